@@ -1,0 +1,215 @@
+package org.varve.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.varve.analysis.expression.Call;
+import org.varve.analysis.expression.DensityBuilder;
+import org.varve.analysis.settings.Setting;
+import org.varve.analysis.settings.Settings;
+import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.density.Range;
+import org.varve.api.model.AnalysisRequest;
+import org.varve.api.model.Calibration;
+import org.varve.api.model.Chronology;
+import org.varve.api.model.Domain;
+import org.varve.api.model.ModelParameter;
+import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.TreePrior;
+import org.varve.phylo.Topology;
+import org.varve.support.AgeBounds;
+import org.varve.support.Numbers;
+import org.varve.support.Providers;
+import org.varve.support.Spelling;
+
+/** Builds the prior on ages from a labelled tree, a table's rows and the settings. */
+final class ChronologyBuilder {
+    private final Settings settings;
+    private final LabelledTree tree;
+    private final Topology topology;
+    private final Job job;
+    private final List<Calibration> calibrations = new ArrayList<>();
+    private final int[] owners;
+
+    ChronologyBuilder(Settings settings, LabelledTree tree, List<FossilRow> rows, DensityBuilder densities, Job job) {
+        this.settings = settings;
+        this.tree = tree;
+        this.job = job;
+        topology = tree.topology;
+        owners = IntStream.range(0, topology.nodes()).toArray();
+        List<FossilRow> kept = new ArrayList<>(rows);
+        calibrations.addAll(tree.calibrations);
+        settings.find(AnalysisRequest.WITHOUT).ifPresent(without -> leaveOut(without, rows, kept));
+        calibrations.addAll(new CalibrationPlacer(topology, densities).place(kept));
+        tieNodes();
+        settings.find(Settings.ROOT_AGE).ifPresent(this::applyRootAge);
+        reportDoubles();
+        if (calibrations.isEmpty()) {
+            throw settings.has(Settings.CONTROL_FILE)
+                    ? unboundedRoot()
+                    : settings.location().error("The analysis has no calibration, so nothing sets its time scale.", "Give a table with calibrations = \"FILE\" or --calibrations.");
+        }
+    }
+
+    private void leaveOut(Setting without, List<FossilRow> rows, List<FossilRow> kept) {
+        for (String name : without.values()) {
+            String clade = name.replaceFirst("#\\d{1,6}$", "");
+            List<FossilRow> own = rows.stream().filter(row -> row.clade().equals(clade)).toList();
+            if (clade.equals(name) && (!own.isEmpty() || calibrations.stream().anyMatch(calibration -> calibration.clade().equals(name)))) {
+                kept.removeAll(own);
+                calibrations.removeIf(calibration -> calibration.clade().equals(name));
+            } else if (!own.isEmpty()) {
+                kept.remove(own.get(without.location().blame(() -> (int) Numbers.parseWhole(name.substring(clade.length() + 1), 1, own.size())) - 1));
+            } else {
+                List<String> known = Stream.concat(rows.stream().map(FossilRow::clade), calibrations.stream().map(Calibration::clade)).distinct().toList();
+                throw without.location().error("There is no calibration named " + Spelling.quote(clade) + " to leave out.", Spelling.suggest(clade, known));
+            }
+        }
+    }
+
+    private void tieNodes() {
+        if (tree.ties.isEmpty()) {
+            return;
+        }
+        if (settings.get(Settings.TIES, "1").text().equals("0")) {
+            job.notice("The tree's # labels tie no nodes, since duplication = 0.");
+            return;
+        }
+        tree.ties.forEach((label, nodes) -> {
+            if (nodes.size() < 2) {
+                throw tree.location.error("Only the clade " + tree.describe(nodes.get(0)) + " has the label #" + label + ".", "Give the label to every node that shares that age, or remove it.");
+            }
+            nodes.forEach(node -> owners[node] = Collections.max(nodes));
+            job.notice("The " + nodes.size() + " nodes labelled #" + label + " share one age.");
+        });
+        // A calibration that is repeated on tied nodes is one fossil, and counts once.
+        Map<Integer, Calibration> ofOwner = new HashMap<>();
+        for (Calibration calibration : tree.calibrations) {
+            Calibration earlier = calibrations.contains(calibration) ? ofOwner.putIfAbsent(owners[calibration.node()], calibration) : null;
+            if (earlier != null && !earlier.expression().equals(calibration.expression())) {
+                throw calibration.location().error(
+                        "The tied clades " + tree.describe(earlier.node()) + " and " + tree.describe(calibration.node()) + " have different calibrations.", "Calibrate one of them, or both alike.");
+            }
+            if (earlier != null) {
+                calibrations.remove(calibration);
+            }
+        }
+    }
+
+    /** RootAge calibrates a root that has no calibration, and supplies the maximum for one that has only a minimum. */
+    private void applyRootAge(Setting rootAge) {
+        String notation = rootAge.text().replaceAll("['\"]", "").strip();
+        Calibration given = tree.calibration("root", topology.root(), notation, rootAge.location());
+        Optional<Calibration> own = calibrations.stream().filter(calibration -> calibration.node() == topology.root()).findFirst();
+        if (own.isEmpty()) {
+            calibrations.add(given);
+        } else if (Call.parse(own.get().expression()).name().equals("L")) {
+            Map<String, Range> minimum = Call.parse(own.get().expression()).bind(List.of("min", "p", "c", "left"));
+            Map<String, Range> maximum = Call.parse(given.expression()).bind(List.of("min", "max", "left", "right", "p", "c", "shape", "rate"));
+            if (!maximum.containsKey("right")) {
+                throw rootAge.location().error("RootAge must give the maximum that the root's minimum lacks.", "Write it like '<1.0'.");
+            }
+            String joined = Stream.of(minimum.get("min"), maximum.get("max"), minimum.get("left"), maximum.get("right")).map(value -> Call.text(requireNonNull(value))).collect(Collectors.joining(", ", "B(", ")"));
+            calibrations.set(calibrations.indexOf(own.get()), tree.calibration(own.get().clade(), topology.root(), joined, rootAge.location()));
+            job.notice("The root's minimum and RootAge's maximum are joined as " + joined + ", as in MCMCTree.");
+        } else {
+            job.notice("RootAge is not used, since the tree calibrates the root.");
+        }
+    }
+
+    /** Two sisters' stems on one node are usual; two crowns on one node may be one fossil entered twice. */
+    private void reportDoubles() {
+        Map<Integer, Calibration> crowns = new HashMap<>();
+        for (Calibration calibration : calibrations) {
+            Calibration earlier = calibration.stem() ? null : crowns.putIfAbsent(calibration.node(), calibration);
+            if (earlier != null) {
+                job.notice(Spelling.quote(earlier.clade()) + " (" + earlier.location() + ") and " + Spelling.quote(calibration.clade()) + " (" + calibration.location()
+                        + ") calibrate the same crown, so their densities multiply.");
+            }
+        }
+    }
+
+    /** The oldest median among the calibrations, from which default priors take their unit of time. */
+    double timeScale() {
+        return settings.find(Settings.TIME_SCALE)
+                .map(setting -> setting.parse(Numbers::parsePositive))
+                .orElseGet(() -> calibrations.stream()
+                        .map(Calibration::density)
+                        .mapToDouble(density -> Math.max(Double.MIN_NORMAL, density.quantile((1 + density.cdf(0)) / 2)))
+                        .max()
+                        .orElseThrow());
+    }
+
+    Chronology build(CladeNames names, PriorBinder priors) {
+        Setting setting = settings.get("model.tree_prior", "birth-death");
+        Call call = setting.parse(Call::parse);
+        if (settings.has(Settings.CONTROL_FILE) && call.name().equals("conditional") && !Arrays.equals(owners, IntStream.range(0, owners.length).toArray())) {
+            job.notice("With tied nodes, MCMCTree's conditional prior is the calibrations alone, and BDparas is not used.");
+            call = Call.parse("flat");
+        }
+        Call chosen = call;
+        TreePrior treePrior = setting.location().blame(() -> Providers.named(job, TreePrior.class, chosen.name(), "tree prior"));
+        List<ModelParameter> parameters = setting.location().blame(() -> bindTreePrior(treePrior, chosen, priors));
+        Chronology chronology = new Chronology(topology, owners, List.copyOf(calibrations), namedNodes(names), treePrior, parameters);
+        AgeBounds bounds = tree.location.blame(() -> new AgeBounds(chronology));
+        if (treePrior.needsRootMaximum() && Double.isInfinite(bounds.of(topology.root()).max())) {
+            throw unboundedRoot();
+        }
+        return chronology;
+    }
+
+    private InputException unboundedRoot() {
+        return tree.location.error(
+                "Nothing bounds the root's age from above, and this tree prior needs a maximum on it.",
+                settings.has(Settings.CONTROL_FILE)
+                        ? "Add a line such as RootAge = '<1.0' to the control file, or a calibration such as '<1.0' after the tree's last parenthesis."
+                        : "Add a row for the clade 'root' with a max, or use tree_prior = \"birth-death\".");
+    }
+
+    private static List<ModelParameter> bindTreePrior(TreePrior treePrior, Call call, PriorBinder priors) {
+        List<String> names = treePrior.parameters().stream().map(ParameterDeclaration::name).toList();
+        Map<String, Range> given = call.bind(names);
+        List<ModelParameter> parameters = new ArrayList<>();
+        for (ParameterDeclaration declared : treePrior.parameters()) {
+            Range range = given.get(declared.name());
+            boolean mustBeGiven = declared.defaultPrior() == null;
+            if (range == null && mustBeGiven) {
+                throw new InputException(treePrior.name() + " needs " + declared.name() + ".", "Write " + treePrior.name() + "(" + String.join("=..., ", names) + "=...).");
+            }
+            if (range != null) {
+                double value = Call.number(declared.name(), range);
+                boolean unit = declared.domain() == Domain.UNIT;
+                // A kernel's constants may lie on their bounds; a process's own parameters may not.
+                if (value < 0 || (unit && value > 1) || (!mustBeGiven && value == (unit ? 1 : 0))) {
+                    throw new InputException(declared.name() + " cannot be " + Numbers.exact(value) + ".", unit ? "Give a value between 0 and 1." : "Give a positive value.");
+                }
+            }
+            parameters.add(priors.bind(declared, "", range == null ? null : new double[] {range.min()}));
+        }
+        return parameters;
+    }
+
+    private Map<String, Integer> namedNodes(CladeNames names) {
+        Map<String, Integer> nodes = new LinkedHashMap<>(tree.names);
+        names.declared().forEach((name, taxa) -> {
+            int ancestor = topology.commonAncestor(taxa);
+            if (topology.tipCount(ancestor) != taxa.cardinality()) {
+                job.notice("The taxa of " + Spelling.quote(name) + " are no clade in the tree, so no node has that name.");
+            } else if (!topology.isTip(ancestor)) {
+                nodes.put(name, ancestor);
+            }
+        });
+        return nodes;
+    }
+}

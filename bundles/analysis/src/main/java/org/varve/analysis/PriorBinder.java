@@ -1,0 +1,151 @@
+package org.varve.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.varve.analysis.expression.Call;
+import org.varve.analysis.expression.DensityBuilder;
+import org.varve.analysis.settings.Setting;
+import org.varve.analysis.settings.Settings;
+import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.model.ClockModel;
+import org.varve.api.model.Domain;
+import org.varve.api.model.ModelParameter;
+import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.Prior;
+import org.varve.api.model.SubstitutionModel;
+import org.varve.api.model.TreePrior;
+import org.varve.support.Numbers;
+import org.varve.support.Spelling;
+
+/** Gives each parameter its prior: the user's, or else its default on the analysis's time scale. */
+final class PriorBinder {
+    /** Root-to-tip distances of real alignments lie within about two of these standard deviations of 0.2. */
+    static final ParameterDeclaration CLOCK_RATE = new ParameterDeclaration(
+            "clock_rate", Domain.POSITIVE, List.of(), -1,
+            (timeScale, taxa) -> "lognormal(meanlog=" + Numbers.rounded(Math.log(0.2 / timeScale), 12) + ", sdlog=2)");
+
+    private static final String SIGMA = "clock_sigma";
+    private static final String VARIANCE = "clock_variance";
+    private static final List<String> OTHER_KEYS = List.of(
+            "clock_rate", "clock_rate_shares", VARIANCE, VARIANCE + "_shares", "partition_rates", "frequencies", "invariant", "alpha", "branch_length");
+
+    private final Map<String, Setting> given;
+    private final Set<String> used = new HashSet<>(Set.of("time_scale"));
+    private final Settings settings;
+    private final DensityBuilder densities;
+    private final double timeScale;
+    private final int taxa;
+
+    PriorBinder(Settings settings, DensityBuilder densities, double timeScale, int taxa) {
+        this.settings = settings;
+        this.densities = densities;
+        this.timeScale = timeScale;
+        this.taxa = taxa;
+        given = settings.table("priors");
+    }
+
+    /** A parameter of which the model has one, or one per partition; {@code suffix} then names the partition. */
+    ModelParameter bind(ParameterDeclaration declared, String suffix, double @Nullable [] fixed) {
+        Prior prior = fixed == null ? prior(declared) : new Prior.Fixed(fixed, "fixed at " + Arrays.stream(fixed).mapToObj(value -> Numbers.rounded(value, 6)).collect(Collectors.joining(", ")));
+        List<String> columns = declared.components().isEmpty()
+                ? List.of(declared.name() + suffix)
+                : declared.components().stream().map(component -> declared.name() + "_" + component + suffix).toList();
+        return new ModelParameter(declared.name() + suffix, columns, declared.domain(), declared.timePower(), prior);
+    }
+
+    /**
+     * A clock's parameter, with one component per clock. The prior on the rate is on the clocks' average: with one
+     * on each, their average would be known ever more exactly as clocks are added (dos Reis et al. 2014).
+     */
+    ModelParameter bindAcrossClocks(ParameterDeclaration declared, List<String> suffixes) {
+        String name = declared.name();
+        boolean squared = name.equals(SIGMA) && given.containsKey(VARIANCE) && !(given.containsKey(SIGMA) && settings.has(Settings.CONTROL_FILE));
+        if (squared && given.containsKey(SIGMA)) {
+            throw setting(VARIANCE, "").location().error("Both clock_sigma and clock_variance have a prior.", "Keep one: the variance is the square of sigma.");
+        }
+        Prior prior = prior(squared ? new ParameterDeclaration(VARIANCE, Domain.POSITIVE, List.of(), 0, declared.defaultPrior()) : declared);
+        if (prior instanceof Prior.Fixed fixed) {
+            double value = squared ? Math.sqrt(fixed.values()[0]) : fixed.values()[0];
+            prior = new Prior.Fixed(suffixes.stream().mapToDouble(suffix -> value).toArray(), "fixed at " + Numbers.exact(value));
+        } else if (prior instanceof Prior.Independent each && (squared || declared.equals(CLOCK_RATE))) {
+            double concentration = setting((squared ? VARIANCE : name) + "_shares", "dirichlet(1)").parse(text -> concentrations(text, 1))[0];
+            String across = suffixes.size() == 1 ? "" : " on average, with shares dirichlet(" + Numbers.exact(concentration) + ")";
+            prior = new Prior.AverageAndShares(each.density(), concentration, squared, (squared ? "its square is " : "") + each.text() + across);
+        }
+        return new ModelParameter(name, suffixes.stream().map(suffix -> name + suffix).toList(), declared.domain(), declared.timePower(), prior);
+    }
+
+    private Setting setting(String name, String fallback) {
+        used.add(name);
+        return settings.get("priors." + name, fallback);
+    }
+
+    private Prior prior(ParameterDeclaration declared) {
+        return setting(declared.name(), requireNonNull(declared.defaultPrior()).expression(timeScale, taxa)).parse(text -> {
+            if (declared.domain() == Domain.SIMPLEX) {
+                double[] concentrations = concentrations(text, declared.size());
+                return new Prior.Dirichlet(concentrations, text);
+            }
+            return Numbers.isNumber(text.strip()) ? fixed(declared, Numbers.parse(text)) : density(declared, text);
+        });
+    }
+
+    private static Prior fixed(ParameterDeclaration declared, double value) {
+        boolean unit = declared.domain() == Domain.UNIT;
+        if (unit ? value < 0 || value >= 1 : value <= 0) {
+            throw new InputException(declared.name() + " cannot be " + Numbers.exact(value) + ".", "Give a value " + (unit ? "from 0 to below 1." : "above 0."));
+        }
+        return new Prior.Fixed(new double[] {value}, "fixed at " + Numbers.exact(value));
+    }
+
+    private Prior density(ParameterDeclaration declared, String text) {
+        DensityBuilder.Built built = densities.build(text);
+        boolean unit = declared.domain() == Domain.UNIT;
+        if ((unit ? built.density().cdf(1) : 1) - built.density().cdf(0) < 1e-6) {
+            throw new InputException("The prior " + built.text() + " allows no value that " + declared.name() + " can take.", "Give a density " + (unit ? "between 0 and 1." : "above 0."));
+        }
+        return new Prior.Independent(built.density(), built.text());
+    }
+
+    private static double[] concentrations(String text, int size) {
+        Call call = Call.parse(text);
+        double[] values = call.arguments().stream().mapToDouble(argument -> Call.number("A concentration", argument.value())).toArray();
+        if (!call.name().equalsIgnoreCase("dirichlet") || (values.length != 1 && values.length != size) || Arrays.stream(values).anyMatch(value -> value <= 0)) {
+            throw new InputException(Spelling.quote(text) + " is no prior for shares of a whole.", "Write dirichlet(1), with one positive number" + (size > 1 ? " or " + size + " of them." : "."));
+        }
+        return IntStream.range(0, size).mapToDouble(k -> values[k % values.length]).toArray();
+    }
+
+    /** Refuses a key that no installed model has, and says which of the others this model does not use. */
+    void checkUnused(Job job) {
+        List<String> unused = given.keySet().stream().filter(key -> !used.contains(key)).toList();
+        if (unused.isEmpty() || (settings.has(Settings.CONTROL_FILE) && unused.stream().allMatch(key -> settings.location().file().equals(setting(key, "").location().file())))) {
+            return;
+        }
+        Set<String> known = new TreeSet<>(OTHER_KEYS);
+        Stream.of(
+                        job.installed(SubstitutionModel.class).stream().map(SubstitutionModel::parameters),
+                        job.installed(ClockModel.class).stream().map(ClockModel::parameters),
+                        job.installed(TreePrior.class).stream().map(TreePrior::parameters))
+                .flatMap(lists -> lists.flatMap(List::stream))
+                .filter(declared -> declared.defaultPrior() != null)
+                .forEach(declared -> known.add(declared.name()));
+        for (String key : unused) {
+            if (!known.contains(key)) {
+                throw setting(key, "").location().error("There is no parameter named " + Spelling.quote(key) + ".", Spelling.suggest(key, known));
+            }
+        }
+        job.notice("This model has no free " + Spelling.list(unused) + ", so the prior given for it is not used.");
+    }
+}

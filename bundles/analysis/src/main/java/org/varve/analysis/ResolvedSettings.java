@@ -1,0 +1,88 @@
+package org.varve.analysis;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.varve.api.density.Density;
+import org.varve.api.model.Calibration;
+import org.varve.api.model.Chronology;
+import org.varve.api.model.DatingModel;
+import org.varve.api.model.Partition;
+import org.varve.api.model.SequenceData;
+import org.varve.phylo.Alignment;
+import org.varve.phylo.Taxa;
+import org.varve.phylo.Topology;
+import org.varve.support.Json;
+import org.varve.support.NodeNames;
+
+/** A model as plain data, for run.json and for {@code check}. */
+final class ResolvedSettings {
+    private ResolvedSettings() {}
+
+    static Map<String, Object> of(DatingModel model, List<Locus> loci, double timeScale) {
+        Chronology chronology = model.chronology();
+        Topology topology = model.topology();
+        Map<String, Object> priors = new LinkedHashMap<>();
+        model.parameters().forEach(parameter -> priors.put(parameter.name(), parameter.prior().text()));
+        return Json.object(
+                "taxa", topology.tips(),
+                "sites", model.partitions().stream().mapToLong(partition -> partition.patterns().sites()).sum(),
+                "likelihood", likelihood(model),
+                "alignments", loci.stream().map(locus -> alignment(locus, topology.taxa())).toList(),
+                "partitions", model.partitions().stream().map(ResolvedSettings::partition).toList(),
+                "clock", model.clocks() == null ? "none" : model.clocks().model().name(),
+                "clocks", model.clockCount(),
+                "tree_prior", chronology.treePrior().name(),
+                "time_scale", timeScale,
+                "priors", priors,
+                "calibrations", chronology.calibrations().stream().map(calibration -> calibration(calibration, topology)).toList());
+    }
+
+    private static String likelihood(DatingModel model) {
+        if (model.isPriorOnly()) {
+            return "none";
+        }
+        return model.uses(SequenceData.Use.EXACT) ? "exact" : model.needsBackend() ? "approximate" : "approximate, from given Hessians";
+    }
+
+    private static Map<String, Object> alignment(Locus locus, Taxa tips) {
+        Alignment alignment = locus.alignment();
+        Map<String, Object> charsets = new LinkedHashMap<>();
+        alignment.charsets().forEach((name, sites) -> charsets.put(name, sites.cardinality()));
+        return Json.object(
+                "name", locus.name(),
+                "file", locus.location().file(),
+                "alphabet", alignment.alphabet().label(),
+                "taxa", alignment.taxa().size(),
+                "sites", Arrays.stream(alignment.weights()).asLongStream().sum(),
+                "missing_taxa", tips.names().stream().filter(tip -> alignment.taxa().indexOf(tip) < 0).toList(),
+                "charsets", charsets,
+                "taxsets", alignment.taxsets());
+    }
+
+    private static Map<String, Object> partition(Partition partition) {
+        return Json.object(
+                "name", partition.name(),
+                "sites", partition.patterns().sites(),
+                "patterns", partition.patterns().count(),
+                "substitution", partition.model().notation(),
+                "clock", partition.clock() + 1);
+    }
+
+    private static Map<String, Object> calibration(Calibration calibration, Topology topology) {
+        Density density = calibration.density();
+        return Json.object(
+                "clade", calibration.clade(),
+                "node", calibration.stem() ? "stem" : "crown",
+                "ancestor_of", NodeNames.spanning(topology, calibration.node()),
+                "density", calibration.expression(),
+                "mean", density.mean(),
+                "median", density.quantile(0.5),
+                "q2.5", density.quantile(0.025),
+                "q97.5", density.quantile(0.975),
+                "fossils", calibration.fossils().stream()
+                        .map(fossil -> Json.object("source", fossil.location().toString(), "density", fossil.expression(), "notes", fossil.notes()))
+                        .toList());
+    }
+}

@@ -1,0 +1,5 @@
+/** Density and model expressions. */
+@NullMarked
+package org.varve.analysis.expression;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,134 @@
+package org.varve.analysis.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.varve.api.Inputs;
+import org.varve.api.Job;
+import org.varve.api.Location;
+import org.varve.api.Source;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Parameter;
+import org.varve.api.model.AnalysisRequest;
+import org.varve.support.RunOptions;
+import org.varve.support.Spelling;
+
+/** What an analysis says, by dotted key. A control file is translated into the same keys, and a few of its own. */
+public final class Settings {
+    public static final String TIME_SCALE = "priors.time_scale";
+
+    /** Keys that only a control file sets. */
+    public static final String CONTROL_FILE = "mcmctree";
+
+    public static final String USE_DATA = "mcmctree.usedata";
+    public static final String LOCI = "mcmctree.ndata";
+    public static final String CLEAN_DATA = "mcmctree.cleandata";
+    public static final String ROOT_AGE = "mcmctree.RootAge";
+    public static final String HESSIANS = "mcmctree.hessians";
+    public static final String STATES = "mcmctree.states";
+    public static final String TIES = "mcmctree.duplication";
+
+    static final List<String> TABLES = List.of("model", "priors", "cladeage", "clades", "hypotheses", "run");
+
+    private static final List<String> OPEN_TABLES = List.of("priors.", "clades.", "hypotheses.");
+    private static final List<String> KEYS = Stream.concat(
+                    Stream.of(
+                            "alignment", "tree", "calibrations", "constraints", "background", AnalysisRequest.WITHOUT,
+                            "model.partitions", "model.substitution", "model.clock", "model.clocks", "model.tree_prior",
+                            "cladeage.diversification", "cladeage.turnover", "cladeage.sampling"),
+                    RunOptions.ALL.stream().map(option -> "run." + option.name().replace('-', '_')))
+            .toList();
+
+    private final Map<String, Setting> entries = new LinkedHashMap<>();
+    private final Location location;
+    private final Path folder;
+
+    Settings(Location location, Path folder) {
+        this.location = location;
+        this.folder = folder;
+    }
+
+    /** The settings of a request: its file's, with its overrides on top. */
+    public static Settings read(AnalysisRequest request, Inputs inputs, Job job) {
+        Settings settings = new Settings(new Location("the command line", 0), request.directory());
+        if (request.file() != null) {
+            Path file = request.directory().resolve(request.file()).normalize();
+            Source source = inputs.read(file);
+            settings = new Settings(source.location(), requireNonNull(file.getParent()));
+            if (ControlFile.recognises(source)) {
+                new ControlFile(source, settings, job).translate();
+            } else {
+                TomlFile.read(source, settings);
+            }
+        }
+        for (Map.Entry<String, List<String>> override : request.overrides().entrySet()) {
+            String key = override.getKey();
+            Location option = new Location(List.of("alignment", "tree", "calibrations").contains(key) ? "--" + key : "the setting " + key, 0);
+            settings.entries.put(checked(key, option), new Setting(key, override.getValue(), option, request.directory()));
+        }
+        return settings;
+    }
+
+    /** The key, if a user may set it. */
+    static String checked(String key, Location at) {
+        if (KEYS.contains(key) || OPEN_TABLES.stream().anyMatch(key::startsWith)) {
+            return key;
+        }
+        String last = key.substring(key.lastIndexOf('.') + 1);
+        String mend = Spelling.nearest(key, Stream.concat(KEYS.stream(), TABLES.stream()).toList())
+                .or(() -> KEYS.stream().filter(known -> known.equals(last) || known.endsWith("." + last)).findFirst())
+                .map(known -> "Did you mean " + Spelling.quote(known) + "?" + (known.contains(".") || !key.contains(".") ? "" : " It must come before the first [table]."))
+                .orElse("The keys are listed in docs/analysis.md.");
+        throw at.error("There is no setting named " + Spelling.quote(key) + ".", mend);
+    }
+
+    void put(String key, List<String> values, Location at) {
+        entries.put(key, new Setting(key, values, at, folder));
+    }
+
+    /** The analysis as a whole. */
+    public Location location() {
+        return location;
+    }
+
+    public boolean has(String key) {
+        return entries.containsKey(key);
+    }
+
+    public Optional<Setting> find(String key) {
+        return Optional.ofNullable(entries.get(key));
+    }
+
+    public Setting get(String key, String fallback) {
+        return find(key).orElseGet(() -> new Setting(key, List.of(fallback), location, folder));
+    }
+
+    /** The settings of a table, by the rest of their keys. */
+    public Map<String, Setting> table(String name) {
+        Map<String, Setting> table = new LinkedHashMap<>();
+        entries.forEach((key, setting) -> {
+            if (key.startsWith(name + ".")) {
+                table.put(key.substring(name.length() + 1), setting);
+            }
+        });
+        return table;
+    }
+
+    /** The [run] table as arguments, checked as the command line's are. */
+    public Arguments runOptions() {
+        Map<String, List<String>> words = new HashMap<>();
+        for (Parameter<?> option : RunOptions.ALL) {
+            find("run." + option.name().replace('-', '_')).ifPresent(setting -> {
+                setting.parse(option.parser());
+                words.put(option.name(), List.of(option.equals(RunOptions.OUT) ? setting.folder().resolve(setting.text()).toString() : setting.text()));
+            });
+        }
+        return new Arguments(words);
+    }
+}

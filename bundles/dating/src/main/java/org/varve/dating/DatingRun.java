@@ -1,0 +1,71 @@
+package org.varve.dating;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.Job;
+import org.varve.api.likelihood.HessianFitter;
+import org.varve.api.model.Analysis;
+import org.varve.api.model.AnalysisReader;
+import org.varve.api.model.DatingModel;
+import org.varve.api.sampling.DatingRunner;
+import org.varve.api.sampling.Sampler;
+import org.varve.api.sampling.Snapshot;
+import org.varve.dating.folder.HessianWriter;
+import org.varve.dating.folder.Results;
+import org.varve.dating.folder.SnapshotFiles;
+import org.varve.dating.summary.DrawLayout;
+import org.varve.support.AnalysisOptions;
+import org.varve.support.Json;
+import org.varve.support.Providers;
+import org.varve.support.runs.RunRecord;
+import org.varve.support.runs.SafeFiles;
+
+/** One dating run, from its record to its results. A new run and a resumed one take the same path. */
+final class DatingRun {
+    static final String COMMAND = "date";
+
+    private static final String FIT = "snapshot/fit.bin";
+
+    private DatingRun() {}
+
+    static DatingRunner.Result execute(RunRecord record, @Nullable Path fitFrom) {
+        long start = System.nanoTime();
+        Job job = record.job();
+        Analysis analysis = Providers.only(job, AnalysisReader.class).read(AnalysisOptions.request(record.arguments(), job), job.inputs(), job);
+        DatingModel model = analysis.model();
+        RunSettings settings = RunSettings.of(record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)), model, start, job);
+        Sampler sampler = Providers.only(job, Sampler.class);
+        record.open(analysis.name(), Json.object("options", settings.describe(), "time_unit", analysis.timeUnit(), "settings", analysis.settings()));
+        Path folder = record.folder();
+        job.notice("Dating " + model.topology().tips() + " taxa in " + record.shownFolder() + ", with the seed " + settings.seed()
+                + (settings.backend() == null ? (model.isPriorOnly() ? ", from the prior alone." : ", on the given Hessians.") : " and the " + settings.backend().name() + " backend."));
+        if (analysis.wantsHessians() && !Files.exists(folder.resolve("out.BV"))) {
+            job.notice("usedata = 3: the Hessians are written to out.BV. Varve needs no second step, and dates the tree at once.");
+            SafeFiles.replace(folder.resolve("out.BV"), HessianWriter.text(model.topology(), Providers.only(job, HessianFitter.class).fit(model, requireNonNull(settings.backend()))));
+        }
+
+        Optional<Snapshot> own = SnapshotFiles.read(folder.resolve(FIT));
+        Snapshot fit = own.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT))).orElse(null);
+        Sampler.Chains chains = sampler.prepare(model, settings.backend(), settings.seed(), fit, job::progress);
+        if (own.isEmpty()) {
+            SnapshotFiles.write(folder.resolve(FIT), chains.snapshot());
+        }
+        DrawLayout layout = new DrawLayout(model);
+        StagedRun.Outcome outcome;
+        try (StagedRun run = new StagedRun(folder, settings, layout, chains, job)) {
+            outcome = run.run();
+        }
+
+        Results results = new Results(outcome.draws(), outcome.converged());
+        results.write(folder);
+        record.finish(outcome.converged(), RunReport.diagnostics(outcome));
+        double[][] ages = new double[model.topology().nodes()][0];
+        Arrays.stream(layout.nodes()).forEach(node -> ages[node] = outcome.draws().pooled(layout.age(node)));
+        return new DatingRunner.Result(folder, analysis, ages, RunReport.of(analysis, settings, outcome, results, record));
+    }
+}

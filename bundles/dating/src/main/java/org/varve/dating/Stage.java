@@ -1,0 +1,53 @@
+package org.varve.dating;
+
+import org.varve.dating.summary.Draws;
+
+/**
+ * A stretch of a run, after which the next is decided from the draws alone, never from a timing.
+ *
+ * @param round counts the stages of warm-up, and is -1 once sampling has begun
+ * @param thinning the iterations per draw
+ * @param first each chain's first row that counts
+ * @param end how many rows each chain has when the stage ends
+ */
+record Stage(int round, int thinning, int first, int end) {
+    private static final int WARM_UP_DRAWS = 100;
+    private static final int MOST_THINNING = 1 << 20;
+
+    /** Warm-up ends with a stage in which every quantity has at least this ESS per chain. */
+    private static final double WARM_ESS = 10;
+
+    /** Thinning aims at this many draws per effective one, for the slowest quantity. */
+    private static final double DRAWS_PER_ESS = 4;
+
+    static final Stage FIRST = new Stage(0, 1, 0, WARM_UP_DRAWS);
+
+    boolean isWarmUp() {
+        return round >= 0;
+    }
+
+    /** The next stage, for a run that has not converged. */
+    Stage next(Draws.Verdict verdict, int chains, int targetEss) {
+        if (!isWarmUp()) {
+            double shortfall = 1.03 * targetEss / Math.max(1, verdict.ess());
+            // R-hat falls only as the draws grow, and says little of how far.
+            double growth = Math.min(4, Math.max(shortfall, verdict.rhat() > Draws.MOST_RHAT ? 1.25 : 1.05));
+            return new Stage(round, thinning, first, first + (int) Math.ceil((end - first) * growth));
+        }
+        // The first stage holds the walk from the start, so it never counts.
+        if (round == 0 || verdict.ess() < WARM_ESS * chains) {
+            return new Stage(round + 1, round == 0 ? 1 : Math.min(MOST_THINNING, 2 * thinning), end, end + WARM_UP_DRAWS);
+        }
+        double drawsPerEss = WARM_UP_DRAWS * chains / verdict.ess();
+        int draws = Math.max(WARM_UP_DRAWS, Math.min(10 * WARM_UP_DRAWS, (targetEss + chains - 1) / chains));
+        return new Stage(-1, Math.max(1, (int) (thinning * drawsPerEss / DRAWS_PER_ESS)), end, end + draws);
+    }
+
+    double[] save() {
+        return new double[] {round, thinning, first, end};
+    }
+
+    static Stage load(double[] saved) {
+        return new Stage((int) saved[0], (int) saved[1], (int) saved[2], (int) saved[3]);
+    }
+}

@@ -1,0 +1,85 @@
+package org.varve.dating.folder;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.zip.CRC32;
+import org.varve.support.runs.RunRecord;
+import org.varve.support.runs.SafeFiles;
+
+/**
+ * Every row that a chain ever drew, warm-up included, as big-endian doubles. It only grows; a snapshot says how much
+ * of it counts, and what a crash left beyond that is cut off.
+ */
+public final class DrawFile implements AutoCloseable {
+    private final Path path;
+    private final FileChannel channel;
+    private final CRC32 crc = new CRC32();
+    private final List<double[]> rows = new ArrayList<>();
+    private int written;
+
+    public DrawFile(Path path, int width, int count, long checksum) {
+        this.path = path;
+        try {
+            channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+            byte[] bytes = new byte[width * Double.BYTES];
+            while (rows.size() < count && channel.read(ByteBuffer.wrap(bytes)) == bytes.length) {
+                crc.update(bytes);
+                double[] row = new double[width];
+                ByteBuffer.wrap(bytes).asDoubleBuffer().get(row);
+                rows.add(row);
+            }
+            if (rows.size() < count || crc.getValue() != checksum) {
+                channel.close();
+                throw RunRecord.damaged(path, "this file fails its checksum");
+            }
+            channel.truncate(channel.position());
+        } catch (IOException e) {
+            throw SafeFiles.failure(path, e);
+        }
+        written = count;
+    }
+
+    public List<double[]> rows() {
+        return Collections.unmodifiableList(rows);
+    }
+
+    public void add(double[] row) {
+        rows.add(row);
+    }
+
+    /** Puts every row on the disk, and returns the checksum of them all. */
+    public long sync() {
+        try {
+            OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
+            for (; written < rows.size(); written++) {
+                byte[] bytes = new byte[rows.get(written).length * Double.BYTES];
+                ByteBuffer.wrap(bytes).asDoubleBuffer().put(rows.get(written));
+                crc.update(bytes);
+                out.write(bytes);
+            }
+            out.flush();
+            channel.force(false);
+        } catch (IOException e) {
+            throw SafeFiles.failure(path, e);
+        }
+        return crc.getValue();
+    }
+
+    @Override
+    public void close() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw SafeFiles.failure(path, e);
+        }
+    }
+}

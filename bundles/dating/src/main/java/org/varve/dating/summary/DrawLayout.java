@@ -1,0 +1,92 @@
+package org.varve.dating.summary;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.varve.api.model.DatingModel;
+import org.varve.api.model.ModelParameter;
+import org.varve.api.sampling.Draw;
+import org.varve.phylo.Topology;
+import org.varve.support.NodeNames;
+
+/**
+ * A draw as one row of numbers: the log prior, the log likelihood, the exact log likelihood where it was checked, the
+ * internal nodes' ages, every parameter's values, and each branch's rate averaged over the clocks.
+ */
+public final class DrawLayout {
+    public static final int LOG_PRIOR = 0;
+    public static final int LOG_LIKELIHOOD = 1;
+    public static final int EXACT_LOG_LIKELIHOOD = 2;
+
+    private static final int FIRST_AGE = 3;
+
+    public final DatingModel model;
+    public final Topology topology;
+    public final NodeNames names;
+
+    /** The column of each component of each free parameter. */
+    public final Map<String, Integer> parameters = new LinkedHashMap<>();
+
+    private final int firstValue;
+    private final int firstRate;
+
+    public DrawLayout(DatingModel model) {
+        this.model = model;
+        topology = model.topology();
+        names = new NodeNames(model.chronology());
+        firstValue = FIRST_AGE + topology.tips() - 1;
+        int column = firstValue;
+        for (ModelParameter parameter : model.parameters()) {
+            for (String name : parameter.columns()) {
+                if (parameter.isFree()) {
+                    parameters.put(name, column);
+                }
+                column++;
+            }
+        }
+        firstRate = column;
+    }
+
+    public boolean hasRates() {
+        return model.clocks() != null;
+    }
+
+    public int width() {
+        return firstRate + (hasRates() ? topology.root() : 0);
+    }
+
+    public int age(int node) {
+        return FIRST_AGE + node - topology.tips();
+    }
+
+    public int rate(int branch) {
+        return firstRate + branch;
+    }
+
+    /** The internal nodes, from the root down. */
+    public int[] nodes() {
+        return Arrays.stream(topology.preorder(topology.root())).filter(node -> !topology.isTip(node)).toArray();
+    }
+
+    public double[] row(Draw draw, double exactLogLikelihood) {
+        double[] row = new double[width()];
+        row[LOG_PRIOR] = draw.logPrior();
+        row[LOG_LIKELIHOOD] = draw.logLikelihood();
+        row[EXACT_LOG_LIKELIHOOD] = exactLogLikelihood;
+        System.arraycopy(draw.ages(), topology.tips(), row, FIRST_AGE, topology.tips() - 1);
+        System.arraycopy(draw.values(), 0, row, firstValue, draw.values().length);
+        for (double[] rates : draw.rates()) {
+            for (int branch = 0; branch < topology.root(); branch++) {
+                row[firstRate + branch] += rates[branch] / draw.rates().length;
+            }
+        }
+        return row;
+    }
+
+    /** A row's ages by node. */
+    public double[] ages(double[] row) {
+        double[] ages = new double[topology.nodes()];
+        System.arraycopy(row, FIRST_AGE, ages, topology.tips(), topology.tips() - 1);
+        return ages;
+    }
+}

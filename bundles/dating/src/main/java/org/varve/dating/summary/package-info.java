@@ -1,0 +1,5 @@
+/** Convergence diagnostics and posterior summaries. */
+@NullMarked
+package org.varve.dating.summary;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,130 @@
+package org.varve.formats;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.varve.phylo.Taxa;
+import org.varve.phylo.Tree;
+import org.varve.support.Limits;
+import org.varve.support.Numbers;
+import org.varve.support.Spelling;
+
+/** Parses one Newick tree without recursion, so that its depth has no limit. */
+final class NewickParser {
+    private static final String PUNCTUATION = "(),:;]";
+
+    private final Tokenizer in;
+    private final UnaryOperator<String> translation;
+    private final List<Tree.Node> nodes = new ArrayList<>();
+    private final Set<String> tips = new HashSet<>();
+
+    private NewickParser(Tokenizer in, UnaryOperator<String> translation) {
+        this.in = in;
+        this.translation = translation;
+    }
+
+    static Tree parse(Tokenizer in, UnaryOperator<String> translation) {
+        return new NewickParser(in, translation).tree();
+    }
+
+    private Tree tree() {
+        Deque<List<Integer>> open = new ArrayDeque<>();
+        if (in.peek() != '(') {
+            throw in.unexpected("'(' at the start of a tree");
+        }
+        do {
+            while (in.accept('(')) {
+                open.push(new ArrayList<>());
+            }
+            addNode(List.of());
+            while (!open.isEmpty()) {
+                open.element().add(nodes.size() - 1);
+                if (in.accept(',')) {
+                    break;
+                }
+                in.expect(')', "or ',' (" + open.size() + " of the tree's parentheses are still open)");
+                addNode(open.pop());
+            }
+        } while (!open.isEmpty());
+        if (in.peek() != Tokenizer.END) {
+            in.expect(';', "after the tree (its parentheses are all closed)");
+        }
+        if (tips.size() < 2) {
+            throw in.here().error("The tree has only one tip.", "Give a tree with two or more.");
+        }
+        return new Tree(nodes);
+    }
+
+    private void addNode(List<Integer> children) {
+        in.takeComments();
+        int line = in.line();
+        String label = label(children.isEmpty());
+        double length = Double.NaN;
+        if (in.accept(':')) {
+            String number = in.word(PUNCTUATION + "'\"#", "a branch length after ':'");
+            length = in.here().blame(() -> Numbers.parse(number));
+            // MCMCTree's labels may follow the length.
+            label = children.isEmpty() ? label : (label + " " + label(false)).strip();
+        }
+        in.peek();
+        if (children.isEmpty()) {
+            label = tipName(label);
+        }
+        Tree.Node node = new Tree.Node(children, label, length, in.takeComments(), line);
+        nodes.add(children.size() == 1 ? merge(nodes.remove(nodes.size() - 1), node) : node);
+    }
+
+    /** Spare parentheses make a node with one child, which is the child with a longer branch. */
+    private Tree.Node merge(Tree.Node child, Tree.Node above) {
+        if (!above.label().isEmpty() || !above.comment().isEmpty()) {
+            throw in.here().error(
+                    "The label " + Spelling.quote(above.label() + above.comment()) + " is on a node with only one child.",
+                    "Remove the spare parentheses, or move the label to a node with two children.");
+        }
+        double length = Double.isNaN(above.length()) ? child.length() : above.length() + child.length();
+        return new Tree.Node(child.children(), child.label(), length, child.comment(), child.line());
+    }
+
+    private String tipName(String label) {
+        if (label.isEmpty()) {
+            throw in.unexpected("a taxon's name");
+        }
+        String name = in.here().blame(() -> translation.apply(label));
+        if (!tips.add(Taxa.key(name))) {
+            throw in.here().error("The taxon " + Spelling.quote(name) + " is in the tree twice.", "Rename or remove one.");
+        }
+        if (tips.size() > Limits.TAXA) {
+            throw in.here().error("The tree is over the limit of " + Limits.TAXA + " taxa.", "Use fewer taxa.");
+        }
+        return name;
+    }
+
+    /** The words of a label, joined by spaces. On an internal node, B(1, 2) and B{1, 2} need no quotes. */
+    private String label(boolean tip) {
+        StringBuilder label = new StringBuilder();
+        while (in.peek() != Tokenizer.END && PUNCTUATION.indexOf(in.peekRaw()) < 0) {
+            String word = in.word(tip ? PUNCTUATION : PUNCTUATION + "{");
+            label.append(label.isEmpty() ? "" : " ").append(word);
+            if (!tip && (in.peekRaw() == '{' || (in.peekRaw() == '(' && !word.isEmpty()))) {
+                appendGroup(label);
+            }
+        }
+        return label.toString();
+    }
+
+    private void appendGroup(StringBuilder label) {
+        int depth = 0;
+        do {
+            int c = in.peekRaw();
+            if (c == Tokenizer.END || c == ';') {
+                throw in.unexpected("the closing bracket of the label " + Spelling.quote(label.toString()));
+            }
+            depth += c == '(' || c == '{' ? 1 : c == ')' || c == '}' ? -1 : 0;
+            label.append((char) in.take());
+        } while (depth > 0);
+    }
+}

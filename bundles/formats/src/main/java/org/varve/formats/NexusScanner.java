@@ -1,0 +1,105 @@
+package org.varve.formats;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.varve.api.Source;
+import org.varve.support.Spelling;
+
+/** Walks through the blocks and commands of a NEXUS file, and keeps the taxa that it declares. */
+final class NexusScanner {
+    static final String STOPS = ";=,";
+
+    private static final Pattern START = Pattern.compile("\\s*#nexus", Pattern.CASE_INSENSITIVE);
+
+    final Tokenizer in;
+    private List<String> taxonLabels = List.of();
+    private String block = "";
+
+    NexusScanner(Source source) {
+        in = new Tokenizer(source);
+        in.word(STOPS);
+    }
+
+    static boolean isNexus(Source source) {
+        return START.matcher(source.text()).lookingAt();
+    }
+
+    /** The current block's name, in lower case. */
+    String block() {
+        return block;
+    }
+
+    List<String> taxonLabels() {
+        return taxonLabels;
+    }
+
+    /** The next command's name in lower case, or empty at the end. The caller reads or skips the rest of it. */
+    Optional<String> nextCommand() {
+        while (in.peek() != Tokenizer.END) {
+            in.takeComments();
+            if (in.accept(';')) {
+                continue;
+            }
+            String command = keyword("a command");
+            if (block.isEmpty()) {
+                if (!command.equals("begin")) {
+                    throw in.here().error(
+                            Spelling.quote(command) + " stands outside any block.",
+                            "Start a block with 'begin', or put notes in [brackets].");
+                }
+                block = keyword("a block's name");
+                skipCommand();
+            } else if (command.equals("end") || command.equals("endblock")) {
+                block = "";
+            } else if (command.equals("begin")) {
+                throw in.here().error("The " + block + " block has no end.", "Put 'end;' before this line.");
+            } else if (command.equals("taxlabels")) {
+                taxonLabels = words();
+            } else {
+                return Optional.of(command);
+            }
+        }
+        return Optional.empty();
+    }
+
+    String keyword(String wanted) {
+        return in.word(STOPS, wanted).toLowerCase(Locale.ROOT);
+    }
+
+    /** The words up to the command's end. */
+    List<String> words() {
+        List<String> words = new ArrayList<>();
+        while (!in.accept(';')) {
+            if (!in.accept(',')) {
+                words.add(in.word(";,", "';' at the end of the command"));
+            }
+        }
+        return words;
+    }
+
+    /** The rest of a command as settings: {@code key=value}, or a key alone, whose value is then empty. */
+    Map<String, String> settings() {
+        Map<String, String> settings = new LinkedHashMap<>();
+        while (!in.accept(';')) {
+            if (!in.accept(',')) {
+                String key = keyword("a setting or ';'");
+                settings.put(key, in.accept('=') ? in.word(";", "the value of " + key) : "");
+            }
+        }
+        return settings;
+    }
+
+    void skipCommand() {
+        while (!in.accept(';')) {
+            if (in.peek() == Tokenizer.END) {
+                throw in.unexpected("';' at the end of the command");
+            }
+            in.word(";");
+        }
+    }
+}

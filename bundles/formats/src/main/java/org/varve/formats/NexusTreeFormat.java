@@ -1,0 +1,88 @@
+package org.varve.formats;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.InputException;
+import org.varve.api.Source;
+import org.varve.api.format.TreeFormat;
+import org.varve.phylo.Tree;
+import org.varve.support.Spelling;
+
+/** The trees block of a NEXUS file, with its translate table and annotations. */
+@Component
+public final class NexusTreeFormat implements TreeFormat {
+    @Override
+    public String name() {
+        return "NEXUS";
+    }
+
+    @Override
+    public String description() {
+        return "Trees in NEXUS.";
+    }
+
+    @Override
+    public boolean recognises(Source source) {
+        return NexusScanner.isNexus(source);
+    }
+
+    @Override
+    public List<Tree> read(Source source, int most) {
+        NexusScanner nexus = new NexusScanner(source);
+        Map<String, String> table = new HashMap<>();
+        List<Tree> trees = new ArrayList<>();
+        while (trees.size() < most) {
+            Optional<String> command = nexus.nextCommand();
+            if (command.isEmpty()) {
+                break;
+            }
+            switch (nexus.block().equals("trees") ? command.get() : "") {
+                case "translate" -> readTable(nexus.in, table);
+                case "tree", "utree" -> {
+                    while (!nexus.in.accept('=')) {
+                        nexus.in.word("=;(", "'=' after the tree's name");
+                    }
+                    trees.add(NewickParser.parse(nexus.in, label -> translate(label, table, nexus.taxonLabels())));
+                }
+                default -> nexus.skipCommand();
+            }
+        }
+        if (trees.isEmpty()) {
+            throw source.location().error("The file holds no tree.", "Give a NEXUS file with a trees block.");
+        }
+        return trees;
+    }
+
+    private static void readTable(Tokenizer in, Map<String, String> table) {
+        table.clear();
+        do {
+            if (in.peek() == ';') {
+                break;
+            }
+            String key = in.word(";,", "a number in the translate table");
+            if (table.put(key, in.word(";,", "the name for " + key)) != null) {
+                throw in.here().error("The translate table gives " + Spelling.quote(key) + " twice.", "Remove one.");
+            }
+        } while (in.accept(','));
+        in.expect(';', "or ',' in the translate table");
+    }
+
+    private static String translate(String label, Map<String, String> table, List<String> declared) {
+        String name = table.get(label);
+        if (name != null) {
+            return name;
+        }
+        if (!label.matches("\\d{1,9}") || declared.contains(label) || (table.isEmpty() && declared.isEmpty())) {
+            return label;
+        }
+        int number = Integer.parseInt(label);
+        if (!table.isEmpty() || number < 1 || number > declared.size()) {
+            throw new InputException("No taxon has the number " + label + ".", "Add it to the translate table.");
+        }
+        return declared.get(number - 1);
+    }
+}

@@ -1,0 +1,115 @@
+package org.varve.formats;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.Location;
+import org.varve.api.Source;
+import org.varve.api.format.HessianFormat;
+import org.varve.api.likelihood.BranchHessian;
+import org.varve.phylo.Taxa;
+import org.varve.phylo.Tree;
+import org.varve.support.Numbers;
+
+/** The in.BV file that PAML and IQ-TREE write: per locus, a tree, its lengths, the gradient and the Hessian. */
+@Component
+public final class PamlHessianFormat implements HessianFormat {
+    private static final Pattern START = Pattern.compile("\\s*+\\d++\\s++\\(");
+
+    @Override
+    public String name() {
+        return "in.BV";
+    }
+
+    @Override
+    public String description() {
+        return "Branch lengths with their gradient and Hessian, from PAML or IQ-TREE.";
+    }
+
+    @Override
+    public boolean recognises(Source source) {
+        return START.matcher(source.text()).lookingAt();
+    }
+
+    @Override
+    public List<BranchHessian> read(Source source) {
+        Tokenizer in = new Tokenizer(source);
+        List<BranchHessian> loci = new ArrayList<>();
+        while (in.peek() != Tokenizer.END) {
+            loci.add(locus(in));
+        }
+        return loci;
+    }
+
+    private static BranchHessian locus(Tokenizer in) {
+        Location at = in.here();
+        double declared = numbers(in, 1, "the number of taxa")[0];
+        Tree tree = NewickParser.parse(in, UnaryOperator.identity());
+        Taxa taxa = tree.taxa();
+        List<BitSet> splits = new ArrayList<>();
+        List<Double> inTree = new ArrayList<>();
+        listBranches(tree, splits, inTree);
+        int branches = splits.size();
+        if (declared != taxa.size() || branches != 2 * taxa.size() - 3) {
+            throw at.error(
+                    "The locus does not have an unrooted binary tree of " + Numbers.exact(declared) + " taxa.",
+                    "Make the file again with usedata = 3, or with IQ-TREE's --dating mcmctree.");
+        }
+        in.peek();
+        Location lengthsAt = in.here();
+        double[] lengths = numbers(in, branches, "a branch length");
+        for (int branch = 0; branch < branches; branch++) {
+            // The tree repeats the lengths, which shows whether they are in the order assumed.
+            if (lengths[branch] < 0 || Math.abs(lengths[branch] - inTree.get(branch)) > 1e-5 + 1e-3 * lengths[branch]) {
+                throw lengthsAt.error(
+                        "Branch length " + (branch + 1) + " is " + Numbers.exact(lengths[branch]) + ", but the tree above has " + Numbers.exact(inTree.get(branch)) + " in that place.",
+                        "The lengths must follow the tree's branches in pre-order. Make the file again, without editing its tree.");
+            }
+        }
+        double[] gradient = numbers(in, branches, "a gradient");
+        if (!in.word("").equalsIgnoreCase("Hessian")) {
+            throw in.here().error("The word 'Hessian' does not follow the " + branches + " gradients.", "Make the file again.");
+        }
+        double[][] hessian = new double[branches][];
+        Arrays.setAll(hessian, row -> numbers(in, branches, "an entry of the Hessian"));
+        return new BranchHessian(at, taxa, splits, lengths, gradient, hessian);
+    }
+
+    private static void listBranches(Tree tree, List<BitSet> splits, List<Double> lengths) {
+        List<BitSet> clades = new ArrayList<>();
+        int tips = 0;
+        for (Tree.Node node : tree.nodes()) {
+            BitSet clade = new BitSet();
+            if (node.isTip()) {
+                clade.set(tips++);
+            }
+            node.children().forEach(child -> clade.or(clades.get(child)));
+            clades.add(clade);
+        }
+        Deque<Integer> waiting = new ArrayDeque<>(tree.nodes().get(clades.size() - 1).children());
+        while (!waiting.isEmpty()) {
+            int index = waiting.pop();
+            Tree.Node node = tree.nodes().get(index);
+            splits.add(clades.get(index));
+            lengths.add(node.length());
+            for (int k = node.children().size() - 1; k >= 0; k--) {
+                waiting.push(node.children().get(k));
+            }
+        }
+    }
+
+    private static double[] numbers(Tokenizer in, int count, String wanted) {
+        double[] numbers = new double[count];
+        for (int i = 0; i < count; i++) {
+            String word = in.word("(", wanted);
+            numbers[i] = in.here().blame(() -> Numbers.parse(word));
+        }
+        return numbers;
+    }
+}

@@ -1,0 +1,173 @@
+package org.varve.formats;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import org.varve.api.InputException;
+import org.varve.api.Location;
+import org.varve.api.Source;
+import org.varve.support.Spelling;
+
+/** The one strict, streaming tokenizer for NEXUS and Newick. */
+final class Tokenizer {
+    static final int END = -1;
+
+    private final Reader reader;
+    private final String file;
+    private final char[] buffer = new char[1 << 14];
+    private final StringBuilder comments = new StringBuilder();
+    private int position;
+    private int filled;
+    private int line = 1;
+
+    Tokenizer(Source source) {
+        reader = new StringReader(source.text());
+        file = source.name();
+    }
+
+    int line() {
+        return line;
+    }
+
+    Location here() {
+        return new Location(file, line);
+    }
+
+    /** The next character, whatever it is. */
+    int peekRaw() {
+        if (position == filled) {
+            try {
+                filled = Math.max(0, reader.read(buffer));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            position = 0;
+        }
+        return position < filled ? buffer[position] : END;
+    }
+
+    int take() {
+        int c = peekRaw();
+        if (c != END) {
+            position++;
+            line += c == '\n' ? 1 : 0;
+        }
+        return c;
+    }
+
+    static boolean isBlank(int c) {
+        return c >= 0 && (Character.isWhitespace(c) || Character.isSpaceChar(c));
+    }
+
+    /** The next character after blanks and comments. */
+    int peek() {
+        while (peekInLine() == '\n') {
+            take();
+        }
+        return peekRaw();
+    }
+
+    /** The same, but a line's end counts as a character. */
+    int peekInLine() {
+        while (true) {
+            int c = peekRaw();
+            if (c == '[') {
+                readComment();
+            } else if (c != '\n' && isBlank(c)) {
+                take();
+            } else {
+                return c;
+            }
+        }
+    }
+
+    private void readComment() {
+        Location start = here();
+        take();
+        comments.append(comments.isEmpty() ? "" : " ");
+        for (int depth = 1; ; ) {
+            int c = take();
+            if (c == END) {
+                throw start.error("A comment starts here and never ends.", "Close it with ']'. Was the file cut short?");
+            }
+            depth += c == '[' ? 1 : c == ']' ? -1 : 0;
+            if (depth == 0) {
+                return;
+            }
+            comments.append((char) c);
+        }
+    }
+
+    /** The comments passed since the last call. */
+    String takeComments() {
+        String text = comments.toString();
+        comments.setLength(0);
+        return text;
+    }
+
+    boolean accept(char punctuation) {
+        boolean found = peek() == punctuation;
+        if (found) {
+            take();
+        }
+        return found;
+    }
+
+    void expect(char punctuation, String where) {
+        if (!accept(punctuation)) {
+            throw unexpected("'" + punctuation + "' " + where);
+        }
+    }
+
+    InputException unexpected(String wanted) {
+        int c = peek();
+        return c == END
+                ? here().error("The file ends where " + wanted + " should be.", "It seems cut short: restore its end.")
+                : here().error("Expected " + wanted + ", but found '" + (char) c + "'.", "Correct the line.");
+    }
+
+    /** A quoted word, or the characters up to a blank, a comment or one of {@code stops}. It may be empty. */
+    String word(String stops) {
+        int c = peek();
+        if (c == '\'' || c == '"') {
+            return quoted();
+        }
+        StringBuilder word = new StringBuilder();
+        while (c != END && c != '[' && !isBlank(c) && stops.indexOf(c) < 0) {
+            word.append((char) take());
+            c = peekRaw();
+        }
+        return word.toString();
+    }
+
+    /** A word that must be there. */
+    String word(String stops, String wanted) {
+        String word = word(stops);
+        if (word.isEmpty()) {
+            throw unexpected(wanted);
+        }
+        return word;
+    }
+
+    private String quoted() {
+        Location start = here();
+        int quote = take();
+        StringBuilder word = new StringBuilder();
+        while (true) {
+            int c = take();
+            if (c == END || c == '\n') {
+                throw start.error(
+                        "A quotation mark opens " + Spelling.quote(word.toString()) + " and is not closed on this line.",
+                        "Close it. A quotation mark inside a name is written twice.");
+            }
+            if (c == quote) {
+                if (peekRaw() != quote) {
+                    return word.toString();
+                }
+                take();
+            }
+            word.append((char) c);
+        }
+    }
+}

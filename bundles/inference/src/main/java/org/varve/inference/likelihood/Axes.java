@@ -1,0 +1,109 @@
+package org.varve.inference.likelihood;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
+import org.varve.api.model.DatingModel;
+import org.varve.api.model.Partition;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Footprint;
+import org.varve.inference.state.ParameterSpace;
+import org.varve.phylo.UnrootedEdges;
+
+/**
+ * The quantities on which the likelihood of one clock's data depends, on scales where it is nearly quadratic: the
+ * transformed length of each unrooted edge, then the coordinates of the substitution parameters, then the log
+ * relative rate of each partition if there are several.
+ */
+public final class Axes {
+    final int clock;
+    final UnrootedEdges edges;
+    final int[] partitions;
+    final int[] coordinates;
+    final RelativeRates relativeRates;
+
+    private final DoubleUnaryOperator lengthScale;
+
+    /** For each parameter that the data see, its axes. */
+    private final Map<Integer, int[]> axesOfParameter = new HashMap<>();
+
+    Axes(DatingModel model, ParameterSpace space, int clock, BitSet taxa, DoubleUnaryOperator lengthScale) {
+        this.clock = clock;
+        this.lengthScale = lengthScale;
+        edges = new UnrootedEdges(model.topology(), taxa);
+        List<Partition> all = model.partitions();
+        partitions = IntStream.range(0, all.size()).filter(partition -> all.get(partition).clock() == clock).toArray();
+        List<Integer> listed = new ArrayList<>();
+        for (int partition : partitions) {
+            for (int parameter : space.indicesOf(all.get(partition).model().parameters())) {
+                int first = edges.count() + listed.size();
+                Arrays.stream(space.coordinatesOf(parameter)).forEach(listed::add);
+                axesOfParameter.put(parameter, IntStream.range(first, edges.count() + listed.size()).toArray());
+            }
+        }
+        coordinates = listed.stream().mapToInt(Integer::intValue).toArray();
+        relativeRates = new RelativeRates(model, space);
+        axesOfParameter.put(relativeRates.parameter, IntStream.range(firstRate(), count()).toArray());
+    }
+
+    /** The axes of alignments, with lengths as their square roots, which makes a Poisson count's curvature constant. */
+    static Axes ofAlignments(DatingModel model, ParameterSpace space, int clock) {
+        BitSet taxa = new BitSet();
+        model.partitions().stream().filter(partition -> partition.clock() == clock).forEach(partition -> taxa.or(partition.patterns().observedTaxa()));
+        return new Axes(model, space, clock, taxa, Math::sqrt);
+    }
+
+    public int clock() {
+        return clock;
+    }
+
+    public List<Integer> partitions() {
+        return Arrays.stream(partitions).boxed().toList();
+    }
+
+    public UnrootedEdges edges() {
+        return edges;
+    }
+
+    int firstRate() {
+        return edges.count() + coordinates.length;
+    }
+
+    public int count() {
+        return firstRate() + (relativeRates.parameter < 0 ? 0 : partitions.length);
+    }
+
+    /** Where a chain is on one axis. */
+    public double read(ChainState state, int axis) {
+        if (axis < edges.count()) {
+            double length = 0;
+            for (int branch : edges.branches(axis)) {
+                length += Math.exp(state.logLengths[clock][branch]);
+            }
+            return lengthScale.applyAsDouble(length);
+        }
+        return axis < firstRate()
+                ? state.coordinates[coordinates[axis - edges.count()]]
+                : Math.log(relativeRates.of(partitions[axis - firstRate()], state.values));
+    }
+
+    int[] axesOf(int parameter) {
+        return axesOfParameter.getOrDefault(parameter, Footprint.NONE);
+    }
+
+    /** The axes along which a move can go. */
+    public int[] touchedBy(Footprint footprint) {
+        boolean onClock = Arrays.stream(footprint.clocks()).anyMatch(touched -> touched == clock);
+        return IntStream.concat(
+                        Arrays.stream(onClock ? footprint.branches() : Footprint.NONE).map(edges::edgeOf).filter(edge -> edge >= 0),
+                        Arrays.stream(footprint.parameters()).flatMap(parameter -> Arrays.stream(axesOf(parameter))))
+                .sorted()
+                .distinct()
+                .toArray();
+    }
+}

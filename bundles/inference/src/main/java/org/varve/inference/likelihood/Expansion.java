@@ -1,0 +1,70 @@
+package org.varve.inference.likelihood;
+
+import java.util.Arrays;
+import java.util.Map;
+import org.varve.api.model.DatingModel;
+import org.varve.api.sampling.Snapshot;
+import org.varve.inference.state.ParameterSpace;
+
+/**
+ * A log likelihood to second order: value + slope·d - d·precision·d/2, where d is the distance from the centre.
+ *
+ * @param lengths the length of each edge at the centre
+ */
+public record Expansion(Axes axes, double[] lengths, double[] centre, double value, double[] slope, double[][] precision) {
+    /** An expansion on the axes of alignments. */
+    static Expansion around(Axes axes, double[] centre, double value, double[] slope, double[][] precision) {
+        double[] lengths = Arrays.stream(centre, 0, axes.edges.count()).map(root -> root * root).toArray();
+        return new Expansion(axes, lengths, centre, value, slope, precision);
+    }
+
+    /** The value at a point, and the slope there. */
+    double at(double[] point, double[] slopeThere) {
+        System.arraycopy(slope, 0, slopeThere, 0, slope.length);
+        for (int i = 0; i < point.length; i++) {
+            moveAlong(i, point[i] - centre[i], slopeThere);
+        }
+        double sum = value;
+        for (int i = 0; i < point.length; i++) {
+            sum += (point[i] - centre[i]) * (slope[i] + slopeThere[i]) / 2;
+        }
+        return sum;
+    }
+
+    /** Updates a slope for a move along one axis. */
+    void moveAlong(int axis, double distance, double[] slopeThere) {
+        double[] row = precision[axis];
+        for (int j = 0; j < row.length; j++) {
+            slopeThere[j] -= distance * row[j];
+        }
+    }
+
+    /** Sets the substitution parameters and the relative rates to the centre's. */
+    public void writeCentre(ParameterSpace space, double[] coordinates) {
+        for (int i = 0; i < axes.coordinates.length; i++) {
+            coordinates[axes.coordinates[i]] = centre[axes.edges.count() + i];
+        }
+        RelativeRates rates = axes.relativeRates;
+        if (rates.parameter >= 0 && space.parameter(rates.parameter).isFree()) {
+            double[] shares = new double[rates.siteShares.length];
+            Arrays.setAll(shares, partition -> rates.siteShares[partition] * Math.exp(centre[axes.firstRate() + partition]));
+            double[] ratios = space.coordinatesFor(rates.parameter, shares);
+            System.arraycopy(ratios, 0, coordinates, space.coordinatesOf(rates.parameter)[0], ratios.length);
+        }
+    }
+
+    public void save(Map<String, double[]> arrays) {
+        arrays.put("centre " + axes.clock, centre);
+        arrays.put("value " + axes.clock, new double[] {value});
+        arrays.put("slope " + axes.clock, slope);
+        arrays.put("precision " + axes.clock, Arrays.stream(precision).flatMapToDouble(Arrays::stream).toArray());
+    }
+
+    public static Expansion load(DatingModel model, ParameterSpace space, int clock, Snapshot snapshot) {
+        double[] centre = snapshot.get("centre " + clock);
+        double[] flat = snapshot.get("precision " + clock);
+        double[][] precision = new double[centre.length][];
+        Arrays.setAll(precision, row -> Arrays.copyOfRange(flat, row * centre.length, (row + 1) * centre.length));
+        return around(Axes.ofAlignments(model, space, clock), centre, snapshot.get("value " + clock)[0], snapshot.get("slope " + clock), precision);
+    }
+}

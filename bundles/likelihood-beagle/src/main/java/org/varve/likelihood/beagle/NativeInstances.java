@@ -1,0 +1,70 @@
+package org.varve.likelihood.beagle;
+
+import beagle.BeagleFlag;
+import beagle.BeagleJNIWrapper;
+import beagle.InstanceDetails;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+import org.varve.phylo.SitePatterns;
+
+/**
+ * BEAGLE's table of native instances. The table has no lock and moves when it grows, so creation and release exclude
+ * all other calls. The JNI wrapper is used directly: the binding's factory can fall back to slow Java code.
+ */
+final class NativeInstances {
+    private static final ReadWriteLock TABLE = new ReentrantReadWriteLock();
+
+    private NativeInstances() {}
+
+    /** Loads the library if that is not yet done, and says why if it fails. */
+    static Optional<String> load() {
+        return holding(TABLE.writeLock(), () -> {
+            try {
+                if (BeagleJNIWrapper.INSTANCE == null) {
+                    BeagleJNIWrapper.loadBeagleLibrary();
+                }
+                return Optional.empty();
+            } catch (UnsatisfiedLinkError e) {
+                return Optional.of(String.valueOf(e.getMessage()).replaceFirst(" in java.library.path.*", ""));
+            }
+        });
+    }
+
+    static int create(SitePatterns patterns, int categories, int partials, int matrices, int scalers) {
+        int tips = patterns.taxa();
+        return holding(TABLE.writeLock(), () -> check(BeagleJNIWrapper.INSTANCE.createInstance(
+                tips, partials, tips, patterns.alphabet().states(), patterns.count(), 1, matrices, categories, scalers,
+                new int[] {0}, 1,
+                BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),
+                BeagleFlag.PRECISION_DOUBLE.getMask(),
+                new InstanceDetails())));
+    }
+
+    static void release(int instance) {
+        holding(TABLE.writeLock(), () -> check(BeagleJNIWrapper.INSTANCE.finalize(instance)));
+    }
+
+    /** Runs calls on instances that exist. Any number of threads may do so at once. */
+    static <T> T using(Supplier<T> calls) {
+        return holding(TABLE.readLock(), calls);
+    }
+
+    private static <T> T holding(Lock lock, Supplier<T> work) {
+        lock.lock();
+        try {
+            return work.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    static int check(int status) {
+        if (status < 0) {
+            throw new IllegalStateException("BEAGLE failed with the status " + status + (status == -2 ? ": it is out of memory." : "."));
+        }
+        return status;
+    }
+}

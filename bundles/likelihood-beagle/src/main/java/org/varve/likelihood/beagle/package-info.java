@@ -1,0 +1,5 @@
+/** The adapter to BEAGLE. */
+@NullMarked
+package org.varve.likelihood.beagle;
+
+import org.jspecify.annotations.NullMarked;

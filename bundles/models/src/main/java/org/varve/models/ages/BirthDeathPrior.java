@@ -1,0 +1,60 @@
+package org.varve.models.ages;
+
+import java.util.List;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.model.AgeDensity;
+import org.varve.api.model.Domain;
+import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.TreePrior;
+import org.varve.support.Numbers;
+
+/** The birth-death process conditioned on its number of tips (Gernhard 2008), as in BEAST. */
+@Component
+public final class BirthDeathPrior implements TreePrior {
+    /** By default, centred on the rate that would grow the tree's tips in its time. */
+    static final ParameterDeclaration DIVERSIFICATION = new ParameterDeclaration(
+            "diversification", Domain.POSITIVE, List.of(), -1,
+            (timeScale, taxa) -> "lognormal(meanlog=" + Numbers.rounded(Math.log(Math.log(taxa) / timeScale), 12) + ", sdlog=1.5)");
+
+    @Override
+    public String name() {
+        return "birth-death";
+    }
+
+    @Override
+    public String description() {
+        return "A birth-death process, with its net diversification and its turnover sampled.";
+    }
+
+    @Override
+    public List<ParameterDeclaration> parameters() {
+        return List.of(DIVERSIFICATION, ParameterDeclaration.number("turnover", Domain.UNIT, "uniform(min=0, max=1)"));
+    }
+
+    @Override
+    public boolean needsRootMaximum() {
+        return false;
+    }
+
+    @Override
+    public AgeDensity density(double[] values, int root, int[] calibrated, int[] uncalibrated) {
+        return new Reconstructed(values[0], values[1], calibrated.length + uncalibrated.length + 2);
+    }
+
+    /** d^(n-1) (1-ε)^n · e^(-d t_root)/(1 - ε e^(-d t_root)) · Π e^(-d t)/(1 - ε e^(-d t))², over all internal nodes. */
+    record Reconstructed(double diversification, double turnover, int tips) implements AgeDensity {
+        private double logSurvivors(double age) {
+            return turnover == 0 ? 0 : Math.log(1 - turnover * Math.exp(-diversification * age));
+        }
+
+        @Override
+        public double nodeTerm(double age) {
+            return -diversification * age - 2 * logSurvivors(age);
+        }
+
+        @Override
+        public double rootTerm(double age) {
+            return (tips - 1) * Math.log(diversification) + tips * Math.log(1 - turnover) - 2 * diversification * age - 3 * logSurvivors(age);
+        }
+    }
+}

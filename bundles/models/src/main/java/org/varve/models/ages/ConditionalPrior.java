@@ -1,0 +1,39 @@
+package org.varve.models.ages;
+
+import java.util.List;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.model.AgeDensity;
+import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.TreePrior;
+
+/** MCMCTree's conditional construction: the uncalibrated ages follow the kernel, given the calibrated ones. */
+@Component
+public final class ConditionalPrior implements TreePrior {
+    @Override
+    public String name() {
+        return "conditional";
+    }
+
+    @Override
+    public String description() {
+        return "MCMCTree's birth-death kernel on the uncalibrated nodes, given the calibrated ones.";
+    }
+
+    @Override
+    public List<ParameterDeclaration> parameters() {
+        return SamplingKernel.PARAMETERS;
+    }
+
+    @Override
+    public boolean needsRootMaximum() {
+        return true;
+    }
+
+    @Override
+    public AgeDensity density(double[] values, int root, int[] calibrated, int[] uncalibrated) {
+        if (calibrated.length == 0) {
+            return new MultiplicativePrior().density(values, root, calibrated, uncalibrated);
+        }
+        return uncalibrated.length == 0 ? FlatPrior.FLAT : new ConditionalDensity(SamplingKernel.of(values), root, calibrated, uncalibrated);
+    }
+}

@@ -1,0 +1,48 @@
+package org.varve.models.ages;
+
+import java.util.List;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.model.AgeDensity;
+import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.TreePrior;
+
+/** The calibrations alone, as MCMCTree has it when nodes are tied. */
+@Component
+public final class FlatPrior implements TreePrior {
+    static final AgeDensity FLAT = new AgeDensity() {
+        @Override
+        public double nodeTerm(double age) {
+            return 0;
+        }
+
+        @Override
+        public double rootTerm(double age) {
+            return 0;
+        }
+    };
+
+    @Override
+    public String name() {
+        return "flat";
+    }
+
+    @Override
+    public String description() {
+        return "The calibrations alone, on ages that are in order.";
+    }
+
+    @Override
+    public List<ParameterDeclaration> parameters() {
+        return List.of();
+    }
+
+    @Override
+    public boolean needsRootMaximum() {
+        return true;
+    }
+
+    @Override
+    public AgeDensity density(double[] values, int root, int[] calibrated, int[] uncalibrated) {
+        return FLAT;
+    }
+}

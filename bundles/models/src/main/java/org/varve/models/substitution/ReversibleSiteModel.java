@@ -1,0 +1,59 @@
+package org.varve.models.substitution;
+
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.math3.linear.Array2DRowRealMatrix;
+import org.apache.commons.math3.linear.EigenDecomposition;
+import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.model.ModelParameter;
+import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.SiteModel;
+import org.varve.api.model.SubstitutionModel;
+
+/**
+ * A reversible model with +I and +G. Its parameters are the substitution model's own, then the frequencies, then the
+ * invariant proportion if it has one, then the gamma shape if it has more than one category.
+ */
+record ReversibleSiteModel(
+        String notation, SubstitutionModel substitution, List<ModelParameter> parameters, boolean hasInvariant, int categories)
+        implements SiteModel {
+
+    @Override
+    public SiteProcess process(double[] values) {
+        int states = substitution.alphabet().states();
+        int next = substitution.parameters().stream().mapToInt(ParameterDeclaration::size).sum();
+        double[] frequencies = Arrays.copyOfRange(values, next, next + states);
+        double[] exchange = substitution.exchangeRates(Arrays.copyOf(values, next), frequencies);
+        double invariant = hasInvariant ? values[next + states] : 0;
+        double[] rates = categories > 1 ? GammaCategories.rates(values[values.length - 1], categories) : new double[] {1};
+        Arrays.setAll(rates, k -> rates[k] / (1 - invariant));
+
+        // With D = diag(√π), D Q D⁻¹ is symmetric: it is U Λ Uᵀ, and so V = D⁻¹ U.
+        double[] roots = Arrays.stream(frequencies).map(Math::sqrt).toArray();
+        double[][] symmetric = new double[states][states];
+        double meanRate = 0;
+        for (int i = 0, pair = 0; i < states; i++) {
+            for (int j = i + 1; j < states; j++, pair++) {
+                symmetric[i][j] = exchange[pair] * roots[i] * roots[j];
+                symmetric[j][i] = symmetric[i][j];
+                symmetric[i][i] -= exchange[pair] * frequencies[j];
+                symmetric[j][j] -= exchange[pair] * frequencies[i];
+                meanRate += 2 * exchange[pair] * frequencies[i] * frequencies[j];
+            }
+        }
+        EigenDecomposition eigen = new EigenDecomposition(new Array2DRowRealMatrix(symmetric, false));
+        double[] eigenvalues = new double[states];
+        double[] vectors = new double[states * states];
+        double[] inverse = new double[states * states];
+        for (int k = 0; k < states; k++) {
+            // They come in falling order, and the first is 0 but for rounding.
+            eigenvalues[k] = k == 0 ? 0 : Math.min(0, eigen.getRealEigenvalue(k) / meanRate);
+            double[] vector = eigen.getEigenvector(k).toArray();
+            for (int i = 0; i < states; i++) {
+                vectors[i * states + k] = vector[i] / roots[i];
+                inverse[k * states + i] = vector[i] * roots[i];
+            }
+        }
+        return new SiteProcess(frequencies, eigenvalues, vectors, inverse, rates, invariant);
+    }
+}

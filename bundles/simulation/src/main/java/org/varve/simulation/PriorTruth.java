@@ -1,0 +1,66 @@
+package org.varve.simulation;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.varve.api.Job;
+import org.varve.api.model.DatingModel;
+import org.varve.api.model.ModelParameter;
+import org.varve.api.model.Partition;
+import org.varve.api.model.SequenceData;
+import org.varve.api.sampling.Chain;
+import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Sampler;
+import org.varve.phylo.Topology;
+import org.varve.support.NodeNames;
+import org.varve.support.Providers;
+
+/** Draws ages, rates and parameters from an analysis's effective prior: the truth that its posterior should cover. */
+final class PriorTruth {
+    private static final int TUNING = 300;
+    private static final int ITERATIONS = 1500;
+
+    private PriorTruth() {}
+
+    /** With {@code sites} above 0, the partitions keep their proportions and have that many sites in all. */
+    static Truth draw(DatingModel model, int sites, long seed, Job job) {
+        Draw draw;
+        try (Chain chain = Providers.only(job, Sampler.class).prepare(model, null, seed, null, job::progress).open(0, null)) {
+            chain.advance(TUNING, true);
+            chain.advance(ITERATIONS, false);
+            draw = chain.draw();
+        }
+        Map<String, double[]> byParameter = new HashMap<>();
+        Map<String, Object> values = new LinkedHashMap<>();
+        int next = 0;
+        for (ModelParameter parameter : model.parameters()) {
+            byParameter.put(parameter.name(), Arrays.copyOfRange(draw.values(), next, next + parameter.size()));
+            for (String column : parameter.columns()) {
+                values.put(column, draw.values()[next++]);
+            }
+        }
+        new NodeNames(model.chronology()).traceNames().forEach((name, node) -> values.put("age(" + name + ")", draw.ages()[node]));
+
+        Topology topology = model.topology();
+        ModelParameter shares = ((SequenceData.Alignments) model.data()).shares();
+        double allSites = model.partitions().stream().mapToDouble(partition -> (double) partition.patterns().sites()).sum();
+        List<Truth.Segment> segments = new ArrayList<>();
+        for (Partition partition : model.partitions()) {
+            double siteShare = (double) partition.patterns().sites() / allSites;
+            double relativeRate = shares == null ? 1 : requireNonNull(byParameter.get(shares.name()))[segments.size()] / siteShare;
+            double[] lengths = new double[topology.nodes()];
+            for (int branch = 0; branch < topology.root(); branch++) {
+                lengths[branch] = relativeRate * draw.rates()[partition.clock()][branch] * (draw.ages()[topology.parent(branch)] - draw.ages()[branch]);
+            }
+            double[] own = partition.model().parameters().stream().flatMapToDouble(parameter -> Arrays.stream(requireNonNull(byParameter.get(parameter.name())))).toArray();
+            int count = (int) Math.max(1, Math.round(siteShare * (sites > 0 ? sites : allSites)));
+            segments.add(new Truth.Segment(partition.name(), count, partition.patterns().alphabet(), partition.model().process(own), lengths));
+        }
+        return new Truth(topology, draw.ages(), segments, values);
+    }
+}

@@ -1,0 +1,31 @@
+package org.varve.api;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** One command at work: its providers, its files and its voice. */
+public interface Job {
+    /** The provider that a job used, and the bundle that it came from. */
+    record Lease(String service, String name, String bundle, String version) {}
+
+    /** Every installed provider of a service, sorted by name. */
+    <T extends Provider> List<T> installed(Class<T> service);
+
+    /** The provider with this name, recorded as used. Two providers with one name are an error. */
+    <T extends Provider> Optional<T> lease(Class<T> service, String name);
+
+    List<Lease> leases();
+
+    /** The folder against which relative paths are resolved. */
+    Path directory();
+
+    /** The files that this job may read. */
+    Inputs inputs();
+
+    /** Tells the user something that they must know about their analysis. */
+    void notice(String message);
+
+    /** Says how far the work is. Each message replaces the last, and some may never be shown. */
+    void progress(String message);
+}

@@ -1,0 +1,9 @@
+/** Commands, their parameters and their reports. */
+@Export
+@Version("0.1.0")
+@NullMarked
+package org.varve.api.command;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

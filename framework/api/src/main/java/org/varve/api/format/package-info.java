@@ -1,0 +1,9 @@
+/** Readers of users' files. */
+@Export
+@Version("0.1.0")
+@NullMarked
+package org.varve.api.format;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,17 @@
+package org.varve.api.likelihood;
+
+import java.util.Optional;
+import org.varve.api.Provider;
+import org.varve.phylo.Alphabet;
+import org.varve.phylo.SitePatterns;
+
+/** A way to compute likelihoods. */
+public interface LikelihoodBackend extends Provider {
+    /** Why this backend cannot take a problem on this machine, and what would mend that; empty if it can. */
+    Optional<String> obstacle(Alphabet alphabet, int categories);
+
+    /** {@code auto} takes the backend with the highest rank. It must follow a fixed rule, never a timing. */
+    int rank(Alphabet alphabet, int categories);
+
+    LikelihoodKernel open(SitePatterns patterns, int categories);
+}

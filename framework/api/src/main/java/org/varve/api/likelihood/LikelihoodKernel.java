@@ -1,0 +1,18 @@
+package org.varve.api.likelihood;
+
+import org.varve.phylo.Topology;
+
+/**
+ * The likelihood of one partition. It owns its buffers and serves one thread at a time. A result depends on the
+ * arguments alone, never on earlier calls.
+ */
+public interface LikelihoodKernel extends AutoCloseable {
+    /** The log likelihood of branch lengths in substitutions per site, indexed by the node below the branch. */
+    double logLikelihood(Topology topology, double[] lengths, SiteProcess process);
+
+    /** The same, and writes its derivative by each branch length to {@code gradient}. */
+    double gradient(Topology topology, double[] lengths, SiteProcess process, double[] gradient);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,26 @@
+package org.varve.api.model;
+
+/** The density of the log rates on the two branches below a node, given the branch above it. */
+public interface RateDensity {
+    /** The three branches at a node. Above the root, the rate is the clock's mean and the duration is 0. */
+    final class Fork {
+        public double logRateAbove;
+        public double durationAbove;
+        public double leftDuration;
+        public double rightDuration;
+
+        /** The left log rate, or its standard normal score. */
+        public double left;
+
+        /** The right log rate, or its standard normal score. */
+        public double right;
+    }
+
+    double logDensity(Fork fork);
+
+    /** Replaces the two log rates by scores that are independent standard normals under this density. */
+    void standardise(Fork fork);
+
+    /** The inverse of {@link #standardise}. */
+    void realise(Fork fork);
+}

@@ -1,0 +1,31 @@
+package org.varve.api.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.likelihood.BranchHessian;
+
+/** What the sequences contribute to a posterior. */
+public sealed interface SequenceData {
+    /** No sequences. */
+    record None() implements SequenceData {}
+
+    /**
+     * Alignments.
+     *
+     * @param shares each partition's share of the substitutions, when several have one clock; its relative rate is
+     *     that over its share of the sites
+     */
+    record Alignments(List<Partition> partitions, @Nullable ModelParameter shares, Use use) implements SequenceData {}
+
+    /** Another program's approximations, one per clock, for sequences with this many states. */
+    record Hessians(List<BranchHessian> loci, int states) implements SequenceData {}
+
+    /** How alignments enter the posterior. */
+    enum Use {
+        EXACT,
+        /** Through the quadratic approximation that the sampler fits. */
+        APPROXIMATE,
+        /** Not at all: the prior is sampled. */
+        IGNORED
+    }
+}

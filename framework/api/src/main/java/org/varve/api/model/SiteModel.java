@@ -1,0 +1,17 @@
+package org.varve.api.model;
+
+import java.util.List;
+import org.varve.api.likelihood.SiteProcess;
+
+/** A substitution model with its frequencies and its rates across sites, as a pure function of its parameters. */
+public interface SiteModel {
+    /** The model in IQ-TREE's notation. */
+    String notation();
+
+    List<ModelParameter> parameters();
+
+    int categories();
+
+    /** The process for every component of every parameter, in order. */
+    SiteProcess process(double[] values);
+}

@@ -1,0 +1,21 @@
+package org.varve.api.model;
+
+import java.util.List;
+import org.varve.api.Provider;
+
+/** A prior on node ages, which the calibration densities multiply. */
+public interface TreePrior extends Provider {
+    /** The parameters. Each is one number. */
+    List<ParameterDeclaration> parameters();
+
+    /** Whether the prior says nothing of the root's age, which a calibration must then bound. */
+    boolean needsRootMaximum();
+
+    /**
+     * The density for one chain.
+     *
+     * @param calibrated the nodes besides the root that have a calibration
+     * @param uncalibrated the other internal nodes besides the root; of tied nodes, only one is in either list
+     */
+    AgeDensity density(double[] values, int root, int[] calibrated, int[] uncalibrated);
+}

@@ -1,0 +1,74 @@
+package org.varve.support;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Parameter;
+import org.varve.api.sampling.Executor;
+
+/** The options that all commands which sample have in common. */
+public final class RunOptions {
+    public static final Parameter<String> OUT =
+            Parameter.text("out", "DIR", "The folder for the results. Default: a new one under varve-runs.");
+    public static final Parameter<Long> SEED = Parameter.option(
+            "seed", "N", "The seed of every random stream. Default: a fresh one, which the run reports.",
+            text -> Numbers.parseWhole(text, 0, Long.MAX_VALUE));
+    public static final Parameter<Integer> THREADS =
+            count("threads", "How many threads to use at most. Default: one per core.", 1, 4096);
+    public static final Parameter<Integer> ESS =
+            count("ess", "The effective sample size that every quantity must reach. Default: 200.", 1, 1_000_000);
+    public static final Parameter<Integer> CHAINS = count("chains", "How many chains to run. Default: 2.", 2, 256);
+    public static final Parameter<Duration> MAX_TIME = Parameter.option(
+            "max-time", "TIME", "Stop after this long, such as 90s, 30m, 2h or 1d. 'resume' goes on from there.",
+            RunOptions::duration);
+    public static final Parameter<String> BACKEND =
+            Parameter.text("backend", "NAME", "The likelihood backend: auto (the default), java or beagle.");
+    public static final Parameter<String> EXECUTOR =
+            Parameter.text("executor", "NAME", "Where the chains run. Default: local.");
+
+    public static final List<Parameter<?>> ALL = List.of(OUT, SEED, THREADS, ESS, CHAINS, MAX_TIME, BACKEND, EXECUTOR);
+
+    /** Those that may change when a run is resumed. */
+    public static final List<Parameter<?>> ON_RESUME = List.of(THREADS, ESS, MAX_TIME, BACKEND, EXECUTOR);
+
+    private static final Pattern SPAN = Pattern.compile("(\\d{1,7}(?:\\.\\d+)?) *(ms|s|min|m|h|d) *");
+    private static final Map<String, Double> SECONDS =
+            Map.of("ms", 0.001, "s", 1.0, "min", 60.0, "m", 60.0, "h", 3600.0, "d", 86_400.0);
+
+    private RunOptions() {}
+
+    public static int threads(Arguments arguments) {
+        return arguments.find(THREADS).orElse(Runtime.getRuntime().availableProcessors());
+    }
+
+    public static Executor executor(Arguments arguments, Job job) {
+        return Providers.named(job, Executor.class, arguments.find(EXECUTOR).orElse("local"), "executor");
+    }
+
+    /** An option whose value is a whole number in a range. */
+    public static Parameter<Integer> count(String name, String description, int min, int max) {
+        return Parameter.option(name, "N", description, text -> (int) Numbers.parseWhole(text, min, max));
+    }
+
+    private static Duration duration(String text) {
+        Matcher span = SPAN.matcher(text);
+        double seconds = 0;
+        int end = 0;
+        while (span.region(end, text.length()).lookingAt()) {
+            seconds += Double.parseDouble(span.group(1)) * requireNonNull(SECONDS.get(span.group(2)));
+            end = span.end();
+        }
+        if (end < text.length() || seconds <= 0) {
+            throw new InputException(
+                    Spelling.quote(text) + " is not a length of time.", "Write a number and a unit: 90s, 30m, 2h or 1d.");
+        }
+        return Duration.ofMillis(Math.round(seconds * 1000));
+    }
+}

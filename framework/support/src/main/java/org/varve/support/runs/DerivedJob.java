@@ -1,0 +1,42 @@
+package org.varve.support.runs;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.varve.api.Inputs;
+import org.varve.api.Job;
+import org.varve.api.Provider;
+
+/** A job with its own files or its own voice, and another job's providers. */
+public record DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<String> notices, Consumer<String> status) implements Job {
+    /** A part of a larger job, whose progress is shown under a label, and whose notices that job has already given. */
+    public static Job part(Job whole, String label) {
+        return new DerivedJob(whole, whole.directory(), whole.inputs(), notice -> {}, progress -> whole.progress(label + ": " + progress));
+    }
+
+    @Override
+    public <T extends Provider> List<T> installed(Class<T> service) {
+        return parent.installed(service);
+    }
+
+    @Override
+    public <T extends Provider> Optional<T> lease(Class<T> service, String name) {
+        return parent.lease(service, name);
+    }
+
+    @Override
+    public List<Lease> leases() {
+        return parent.leases();
+    }
+
+    @Override
+    public void notice(String message) {
+        notices.accept(message);
+    }
+
+    @Override
+    public void progress(String message) {
+        status.accept(message);
+    }
+}
