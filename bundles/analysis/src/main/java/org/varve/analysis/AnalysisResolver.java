@@ -51,7 +51,9 @@ public final class AnalysisResolver implements AnalysisReader {
         boolean control = settings.has(Settings.CONTROL_FILE);
         DensityBuilder densities = new DensityBuilder(job, Map.of("cladeage", cladeAgeRates(settings)));
         List<Locus> loci = readLoci(settings, inputs, job);
-        Optional<LabelledTree> tree = settings.find("tree").map(setting -> setting.read(inputs)).map(source -> new LabelledTree(source, readTree(source, control, job), densities));
+        Optional<LabelledTree> tree = settings.find("tree")
+                .map(setting -> setting.read(inputs))
+                .map(source -> new LabelledTree(source, readTree(source, control, job), densities));
         if (tree.isPresent() && !loci.isEmpty()) {
             Locus.matchTips(loci, tree.get().topology.taxa(), tree.get().location, control, job);
         }
@@ -59,16 +61,24 @@ public final class AnalysisResolver implements AnalysisReader {
             throw noTree(settings);
         }
         CladeNames names = new CladeNames(
-                tree.map(labelled -> labelled.topology.taxa()).orElseGet(() -> Locus.taxaOf(loci)), loci.isEmpty() ? "the tree" : "the alignment", settings, loci);
-        List<FossilRow> rows = settings.find("calibrations").map(setting -> CalibrationTable.read(setting.read(inputs), names, densities, job)).orElse(List.of());
+                tree.map(labelled -> labelled.topology.taxa()).orElseGet(() -> Locus.taxaOf(loci)),
+                loci.isEmpty() ? "the tree" : "the alignment",
+                settings,
+                loci);
+        List<FossilRow> rows = settings.find("calibrations")
+                .map(setting -> CalibrationTable.read(setting.read(inputs), names, densities, job))
+                .orElse(List.of());
         checkModelWords(settings, job);
 
-        ChronologyBuilder ages = new ChronologyBuilder(settings, tree.orElseThrow(() -> noTree(settings)), rows, densities, job);
+        ChronologyBuilder ages =
+                new ChronologyBuilder(settings, tree.orElseThrow(() -> noTree(settings)), rows, densities, job);
         densities.caveats().forEach(job::notice);
         double timeScale = ages.timeScale();
-        PriorBinder priors = new PriorBinder(settings, densities, timeScale, tree.get().topology.tips());
+        PriorBinder priors = new PriorBinder(
+                settings, densities, timeScale, tree.get().topology.tips());
         Chronology chronology = ages.build(names, priors);
-        DatingModel model = joinSequences(request, settings, loci, new SequenceModelBuilder(settings, chronology, priors, job), inputs);
+        DatingModel model = joinSequences(
+                request, settings, loci, new SequenceModelBuilder(settings, chronology, priors, job), inputs);
         priors.checkUnused(job);
         return new Analysis(
                 name(request),
@@ -80,8 +90,10 @@ public final class AnalysisResolver implements AnalysisReader {
                 settings.get(Settings.USE_DATA, "1").text().equals("3") && model.needsBackend());
     }
 
-    private static DatingModel joinSequences(AnalysisRequest request, Settings settings, List<Locus> loci, SequenceModelBuilder builder, Inputs inputs) {
-        SequenceData.Use use = settings.get(Settings.USE_DATA, "1").text().equals("0") ? SequenceData.Use.IGNORED : request.use();
+    private static DatingModel joinSequences(
+            AnalysisRequest request, Settings settings, List<Locus> loci, SequenceModelBuilder builder, Inputs inputs) {
+        SequenceData.Use use =
+                settings.get(Settings.USE_DATA, "1").text().equals("0") ? SequenceData.Use.IGNORED : request.use();
         if (!loci.isEmpty()) {
             return builder.ofAlignments(loci, use);
         }
@@ -92,38 +104,61 @@ public final class AnalysisResolver implements AnalysisReader {
             return new DatingModel(builder.chronology(), null, new SequenceData.None());
         }
         return builder.ofHessians(settings.find(Settings.HESSIANS)
-                .orElseThrow(() -> settings.location().error("The analysis has no alignment.", "Give one with alignment = \"FILE\" or --alignment, or sample the prior alone with --prior-only."))
+                .orElseThrow(
+                        () -> settings.location()
+                                .error(
+                                        "The analysis has no alignment.",
+                                        "Give one with alignment = \"FILE\" or --alignment, or sample the prior alone with --prior-only."))
                 .read(inputs));
     }
 
     private static Locus placeholder(int sites, Settings settings, SequenceModelBuilder builder) {
-        Alphabet alphabet = settings.get("model.substitution", "JC").parse(text -> Providers.only(builder.job(), SiteModelParser.class).alphabet(text, builder.job()));
+        Alphabet alphabet = settings.get("model.substitution", "JC")
+                .parse(text ->
+                        Providers.only(builder.job(), SiteModelParser.class).alphabet(text, builder.job()));
         Taxa taxa = builder.chronology().topology().taxa();
         byte[] row = new byte[sites];
         Arrays.fill(row, alphabet.missing());
-        return new Locus("simulated", settings.location(), Alignment.of(taxa, alphabet, Collections.nCopies(taxa.size(), row).toArray(byte[][]::new)));
+        return new Locus(
+                "simulated",
+                settings.location(),
+                Alignment.of(
+                        taxa, alphabet, Collections.nCopies(taxa.size(), row).toArray(byte[][]::new)));
     }
 
     private static List<Locus> readLoci(Settings settings, Inputs inputs, Job job) {
         Optional<Setting> count = settings.find(Settings.LOCI);
         int most = count.map(setting -> Integer.parseInt(setting.text())).orElse(Integer.MAX_VALUE);
-        List<Locus> loci = settings.find("alignment").map(files -> Locus.readAll(files, most, inputs, job)).orElse(List.of());
+        List<Locus> loci = settings.find("alignment")
+                .map(files -> Locus.readAll(files, most, inputs, job))
+                .orElse(List.of());
         if (count.isPresent() && !loci.isEmpty() && loci.size() < most) {
-            throw count.get().location().error("ndata is " + most + ", but " + loci.get(0).location() + " has " + loci.size() + ".", "Correct ndata, or restore the missing loci.");
+            throw count.get()
+                    .location()
+                    .error(
+                            "ndata is " + most + ", but " + loci.get(0).location() + " has " + loci.size() + ".",
+                            "Correct ndata, or restore the missing loci.");
         }
         return loci;
     }
 
     /** MCMCTree reads the first tree of a file, whatever follows it. */
     private static Tree readTree(Source source, boolean control, Job job) {
-        return control ? Providers.format(job, TreeFormat.class, source, "a tree").read(source, 1).get(0) : Providers.tree(job, source);
+        return control
+                ? Providers.format(job, TreeFormat.class, source, "a tree")
+                        .read(source, 1)
+                        .get(0)
+                : Providers.tree(job, source);
     }
 
     /** A misspelt word is an error even where this run has no sequences to apply it to. */
     private static void checkModelWords(Settings settings, Job job) {
         SequenceModelBuilder.clockModel(settings, job);
         settings.find("constraints").ifPresent(setting -> {
-            throw setting.location().error("Constraints restrict a topology that is inferred, and this version dates fixed topologies.", "Give a tree that obeys them, and remove this line.");
+            throw setting.location()
+                    .error(
+                            "Constraints restrict a topology that is inferred, and this version dates fixed topologies.",
+                            "Give a tree that obeys them, and remove this line.");
         });
         if (settings.has("background") || !settings.table("hypotheses").isEmpty()) {
             job.notice("Hypotheses and their background play no part in dating a fixed topology.");
@@ -131,17 +166,24 @@ public final class AnalysisResolver implements AnalysisReader {
     }
 
     private static InputException noTree(Settings settings) {
-        return settings.location().error("The analysis has no tree, and this version dates fixed topologies.", "Give a rooted binary tree with tree = \"FILE\" or --tree.");
+        return settings.location()
+                .error(
+                        "The analysis has no tree, and this version dates fixed topologies.",
+                        "Give a rooted binary tree with tree = \"FILE\" or --tree.");
     }
 
     private static Map<String, Range> cladeAgeRates(Settings settings) {
         Map<String, Range> rates = new HashMap<>();
-        settings.table("cladeage").forEach((name, setting) -> rates.put(name, setting.location().blame(() -> {
-            if (setting.values().isEmpty() || setting.values().size() > 2) {
-                throw new InputException(name + " has " + setting.values().size() + " values.", "Give a number or [min, max].");
-            }
-            return Call.parse(name + "(" + String.join("..", setting.values()) + ")").bind(List.of(name)).get(name);
-        })));
+        settings.table("cladeage")
+                .forEach((name, setting) -> rates.put(name, setting.location().blame(() -> {
+                    if (setting.values().isEmpty() || setting.values().size() > 2) {
+                        throw new InputException(
+                                name + " has " + setting.values().size() + " values.", "Give a number or [min, max].");
+                    }
+                    return Call.parse(name + "(" + String.join("..", setting.values()) + ")")
+                            .bind(List.of(name))
+                            .get(name);
+                })));
         return rates;
     }
 

@@ -16,7 +16,8 @@ import org.varve.support.Spelling;
 record CalibrationPlacer(Topology topology, DensityBuilder densities) {
     List<Calibration> place(List<FossilRow> rows) {
         Map<List<Object>, List<FossilRow>> groups = new LinkedHashMap<>();
-        rows.forEach(row -> groups.computeIfAbsent(List.of(row.clade(), row.stem()), key -> new ArrayList<>()).add(row));
+        rows.forEach(row -> groups.computeIfAbsent(List.of(row.clade(), row.stem()), key -> new ArrayList<>())
+                .add(row));
         return groups.values().stream().map(this::calibration).toList();
     }
 
@@ -24,17 +25,24 @@ record CalibrationPlacer(Topology topology, DensityBuilder densities) {
         FossilRow first = rows.get(0);
         int node = node(first);
         for (FossilRow row : rows.subList(1, rows.size())) {
-            String both = "The calibration " + row.label() + " is also on line " + first.location().line();
+            String both = "The calibration " + row.label() + " is also on line "
+                    + first.location().line();
             if (node(row) != node || crown(row) != crown(first)) {
                 throw row.location().error(both + ", with other taxa.", "Give different clades different names.");
             }
             if (Double.isNaN(row.weight()) || Double.isNaN(first.weight())) {
-                throw row.location().error(both + ", so the two are competing first records, but not both have a weight.", "Give each a weight, such as 1, or keep only the oldest sure fossil.");
+                throw row.location()
+                        .error(
+                                both + ", so the two are competing first records, but not both have a weight.",
+                                "Give each a weight, such as 1, or keep only the oldest sure fossil.");
             }
         }
         DensityBuilder.Built density = rows.size() == 1
                 ? first.density()
-                : densities.build(rows.stream().map(row -> Numbers.exact(row.weight()) + ": " + row.density().text()).collect(Collectors.joining(", ", "mixture(", ")")));
+                : densities.build(rows.stream()
+                        .map(row -> Numbers.exact(row.weight()) + ": "
+                                + row.density().text())
+                        .collect(Collectors.joining(", ", "mixture(", ")")));
         List<DensityBuilder.Built> parts = density.parts().isEmpty() ? List.of(density) : density.parts();
         List<Calibration.Fossil> fossils = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {
@@ -50,21 +58,29 @@ record CalibrationPlacer(Topology topology, DensityBuilder densities) {
 
     private int node(FossilRow row) {
         int crown = crown(row);
-        if (row.wholeClade() && !row.taxa().isEmpty() && topology.tipCount(crown) != row.taxa().cardinality()) {
+        if (row.wholeClade()
+                && !row.taxa().isEmpty()
+                && topology.tipCount(crown) != row.taxa().cardinality()) {
             BitSet others = topology.clade(crown);
             others.andNot(row.taxa());
-            throw row.location().error(
-                    "The taxa of " + row.label() + " are no clade in the tree: their common ancestor also leads to " + Spelling.list(topology.taxa().names(others)) + ".",
-                    "Add those, or correct the tree. If just the common ancestor is meant, use the mrca column.");
+            throw row.location()
+                    .error(
+                            "The taxa of " + row.label()
+                                    + " are no clade in the tree: their common ancestor also leads to "
+                                    + Spelling.list(topology.taxa().names(others)) + ".",
+                            "Add those, or correct the tree. If just the common ancestor is meant, use the mrca column.");
         }
         if (row.stem() && crown == topology.root()) {
-            throw row.location().error(
-                    "The calibration " + row.label() + " is on the stem of the whole tree, which has no node.",
-                    "Add an outgroup, put the fossil on the clade below the root to which it belongs, or write 'crown' under node.");
+            throw row.location()
+                    .error(
+                            "The calibration " + row.label() + " is on the stem of the whole tree, which has no node.",
+                            "Add an outgroup, put the fossil on the clade below the root to which it belongs, or write 'crown' under node.");
         }
         if (!row.stem() && topology.isTip(crown)) {
-            throw row.location().error(
-                    "The calibration " + row.label() + " is on the crown of one taxon, which has no age.", "Write 'stem' under node, to date that taxon's parent.");
+            throw row.location()
+                    .error(
+                            "The calibration " + row.label() + " is on the crown of one taxon, which has no age.",
+                            "Write 'stem' under node, to date that taxon's parent.");
         }
         return row.stem() ? topology.parent(crown) : crown;
     }

@@ -22,7 +22,9 @@ import org.varve.support.TableNumbers;
 /** Reads the rows of a calibration table. */
 final class CalibrationTable {
     private static final List<String> NUMERIC = List.of("min", "max", "fossil_min", "fossil_max", "weight");
-    private static final List<String> COLUMNS = Stream.concat(Stream.of("clade", "taxa", "mrca", "node", "density"), NUMERIC.stream()).toList();
+    private static final List<String> COLUMNS = Stream.concat(
+                    Stream.of("clade", "taxa", "mrca", "node", "density"), NUMERIC.stream())
+            .toList();
 
     private final Table table;
     private final TableNumbers numbers;
@@ -38,20 +40,27 @@ final class CalibrationTable {
     }
 
     static List<FossilRow> read(Source source, CladeNames names, DensityBuilder densities, Job job) {
-        Table table = Providers.format(job, TableFormat.class, source, "a table").read(source, "clade");
+        Table table =
+                Providers.format(job, TableFormat.class, source, "a table").read(source, "clade");
         CalibrationTable reader = new CalibrationTable(table, names, densities);
         table.columns().stream().filter(column -> !COLUMNS.contains(column)).forEach(reader::refuseIfMisnamed);
-        List<FossilRow> rows = table.rows().stream().map(row -> row.location().blame(() -> reader.fossil(row))).toList();
+        List<FossilRow> rows = table.rows().stream()
+                .map(row -> row.location().blame(() -> reader.fossil(row)))
+                .toList();
         if (!reader.minimumAlone.isEmpty()) {
-            job.notice("A minimum alone is taken as L(min, 0.1, 1, 0), a Cauchy density above it, and ages are sensitive to that choice: "
-                    + Spelling.list(reader.minimumAlone) + ". Give a max or a density to choose otherwise.");
+            job.notice(
+                    "A minimum alone is taken as L(min, 0.1, 1, 0), a Cauchy density above it, and ages are sensitive to that choice: "
+                            + Spelling.list(reader.minimumAlone) + ". Give a max or a density to choose otherwise.");
         }
         return rows;
     }
 
     /** A column such as "maximum" would otherwise pass as a note, and its bounds be lost. */
     private void refuseIfMisnamed(String column) {
-        List<String> cells = table.rows().stream().filter(row -> row.has(column)).map(row -> row.text(column)).toList();
+        List<String> cells = table.rows().stream()
+                .filter(row -> row.has(column))
+                .map(row -> row.text(column))
+                .toList();
         Optional<String> meant = Optional.empty();
         if (cells.stream().allMatch(cell -> cell.matches("(?i)crown|stem"))) {
             meant = Optional.of("node");
@@ -59,15 +68,25 @@ final class CalibrationTable {
             meant = Optional.of("density");
         } else if (cells.stream().allMatch(cell -> cell.matches("[\\d.,]+ ?(?i:ma|myr|mya)?"))) {
             String bare = column.replaceAll("lower|younger|youngest", "min").replaceAll("upper|older|oldest", "max");
-            String bound = bare.matches("(?:.*[^a-z]|fossil|age|hard|soft)?min(?!e).*") ? "min" : bare.contains("max") ? "max" : "";
-            boolean ofFossil = column.contains("fossil") || table.columns().stream().anyMatch(known -> known.equals("fossil_min") || known.equals("fossil_max"));
-            meant = bound.isEmpty() ? Spelling.nearest(column, NUMERIC).filter(near -> near.charAt(0) == column.charAt(0)) : Optional.of((ofFossil ? "fossil_" : "") + bound);
+            String bound = bare.matches("(?:.*[^a-z]|fossil|age|hard|soft)?min(?!e).*")
+                    ? "min"
+                    : bare.contains("max") ? "max" : "";
+            boolean ofFossil = column.contains("fossil")
+                    || table.columns().stream()
+                            .anyMatch(known -> known.equals("fossil_min") || known.equals("fossil_max"));
+            meant = bound.isEmpty()
+                    ? Spelling.nearest(column, NUMERIC).filter(near -> near.charAt(0) == column.charAt(0))
+                    : Optional.of((ofFossil ? "fossil_" : "") + bound);
         }
-        meant.filter(name -> !cells.isEmpty() && !table.columns().contains(name)).ifPresent(name -> {
-            throw table.header().error(
-                    "The column " + Spelling.quote(column) + " looks as if it should count, but Varve would only keep it as a note.",
-                    "Did you mean " + Spelling.quote(name) + "? Rename it, or add an empty column of that name to keep this one as a note.");
-        });
+        meant.filter(name -> !cells.isEmpty() && !table.columns().contains(name))
+                .ifPresent(name -> {
+                    throw table.header()
+                            .error(
+                                    "The column " + Spelling.quote(column)
+                                            + " looks as if it should count, but Varve would only keep it as a note.",
+                                    "Did you mean " + Spelling.quote(name)
+                                            + "? Rename it, or add an empty column of that name to keep this one as a note.");
+                });
     }
 
     private FossilRow fossil(Table.Row row) {
@@ -77,14 +96,21 @@ final class CalibrationTable {
         }
         String owner = "The calibration " + Spelling.quote(clade);
         if (row.has("taxa") && row.has("mrca")) {
-            throw new InputException(owner + " has both taxa and mrca.", "Keep one: taxa lists the whole clade, and mrca some of its members.");
+            throw new InputException(
+                    owner + " has both taxa and mrca.",
+                    "Keep one: taxa lists the whole clade, and mrca some of its members.");
         }
         BitSet taxa = names.resolve(row.text("taxa") + row.text("mrca"), owner);
         if (taxa.isEmpty() && !clade.equalsIgnoreCase("root")) {
-            taxa = names.named(clade).orElseThrow(() -> new InputException(owner + " names no taxa.", "Fill its taxa or mrca column, or define it under [clades]. Only 'root' needs neither."));
+            taxa = names.named(clade)
+                    .orElseThrow(() -> new InputException(
+                            owner + " names no taxa.",
+                            "Fill its taxa or mrca column, or define it under [clades]. Only 'root' needs neither."));
         }
         if (row.has("mrca") && taxa.cardinality() < 2) {
-            throw new InputException(owner + " has one taxon under mrca.", "Name two or more, or put the one under taxa with the node 'stem'.");
+            throw new InputException(
+                    owner + " has one taxon under mrca.",
+                    "Name two or more, or put the one under taxa with the node 'stem'.");
         }
         DensityBuilder.Built density = density(row, owner);
         String node = row.text("node").toLowerCase(Locale.ROOT);
@@ -93,25 +119,43 @@ final class CalibrationTable {
         }
         double weight = row.has("weight") ? numbers.read(row, "weight") : Double.NaN;
         if (weight <= 0) {
-            throw new InputException(owner + " has a weight that is not above 0.", "Give a positive weight, or remove the row.");
+            throw new InputException(
+                    owner + " has a weight that is not above 0.", "Give a positive weight, or remove the row.");
         }
         Map<String, String> notes = new LinkedHashMap<>(row.cells());
         notes.keySet().removeAll(COLUMNS);
-        return new FossilRow(clade, taxa, !row.has("mrca"), node.isEmpty() ? density.forStems() : node.equals("stem"), weight, density, row.location(), notes);
+        return new FossilRow(
+                clade,
+                taxa,
+                !row.has("mrca"),
+                node.isEmpty() ? density.forStems() : node.equals("stem"),
+                weight,
+                density,
+                row.location(),
+                notes);
     }
 
     private DensityBuilder.Built density(Table.Row row, String owner) {
         boolean bounds = row.has("min") || row.has("max");
         boolean fossil = row.has("fossil_min") || row.has("fossil_max");
-        long ways = Stream.of(bounds, fossil, row.has("density")).filter(given -> given).count();
+        long ways = Stream.of(bounds, fossil, row.has("density"))
+                .filter(given -> given)
+                .count();
         if (ways != 1) {
-            throw new InputException(owner + (ways == 0 ? " has no age." : " gives its age in more than one way."), "Fill just one of: min and max; fossil_min and fossil_max; density.");
+            throw new InputException(
+                    owner + (ways == 0 ? " has no age." : " gives its age in more than one way."),
+                    "Fill just one of: min and max; fossil_min and fossil_max; density.");
         }
         if (fossil && !(row.has("fossil_min") && row.has("fossil_max"))) {
-            throw new InputException(owner + " has only one end of its fossil's age.", "Give both fossil_min and fossil_max; they may be equal.");
+            throw new InputException(
+                    owner + " has only one end of its fossil's age.",
+                    "Give both fossil_min and fossil_max; they may be equal.");
         }
         try {
-            return densities.build(fossil ? "cladeage(fossil=" + age(row, "fossil_min") + ".." + age(row, "fossil_max") + ")" : bounds ? bounds(row) : row.text("density"));
+            return densities.build(
+                    fossil
+                            ? "cladeage(fossil=" + age(row, "fossil_min") + ".." + age(row, "fossil_max") + ")"
+                            : bounds ? bounds(row) : row.text("density"));
         } catch (InputException e) {
             throw new InputException(owner + ": " + e.fault(), e.mend());
         }
@@ -122,7 +166,9 @@ final class CalibrationTable {
             minimumAlone.add(row.text("clade"));
             return "L(" + age(row, "min") + ", 0.1, 1, 0)";
         }
-        return row.has("min") ? "B(" + age(row, "min") + ", " + age(row, "max") + ", 0, 0.025)" : "U(" + age(row, "max") + ")";
+        return row.has("min")
+                ? "B(" + age(row, "min") + ", " + age(row, "max") + ", 0, 0.025)"
+                : "U(" + age(row, "max") + ")";
     }
 
     private String age(Table.Row row, String column) {

@@ -58,22 +58,38 @@ final class ChronologyBuilder {
         if (calibrations.isEmpty()) {
             throw settings.has(Settings.CONTROL_FILE)
                     ? unboundedRoot()
-                    : settings.location().error("The analysis has no calibration, so nothing sets its time scale.", "Give a table with calibrations = \"FILE\" or --calibrations.");
+                    : settings.location()
+                            .error(
+                                    "The analysis has no calibration, so nothing sets its time scale.",
+                                    "Give a table with calibrations = \"FILE\" or --calibrations.");
         }
     }
 
     private void leaveOut(Setting without, List<FossilRow> rows, List<FossilRow> kept) {
         for (String name : without.values()) {
             String clade = name.replaceFirst("#\\d{1,6}$", "");
-            List<FossilRow> own = rows.stream().filter(row -> row.clade().equals(clade)).toList();
-            if (clade.equals(name) && (!own.isEmpty() || calibrations.stream().anyMatch(calibration -> calibration.clade().equals(name)))) {
+            List<FossilRow> own =
+                    rows.stream().filter(row -> row.clade().equals(clade)).toList();
+            if (clade.equals(name)
+                    && (!own.isEmpty()
+                            || calibrations.stream()
+                                    .anyMatch(calibration -> calibration.clade().equals(name)))) {
                 kept.removeAll(own);
                 calibrations.removeIf(calibration -> calibration.clade().equals(name));
             } else if (!own.isEmpty()) {
-                kept.remove(own.get(without.location().blame(() -> (int) Numbers.parseWhole(name.substring(clade.length() + 1), 1, own.size())) - 1));
+                kept.remove(own.get(without.location().blame(() ->
+                                (int) Numbers.parseWhole(name.substring(clade.length() + 1), 1, own.size()))
+                        - 1));
             } else {
-                List<String> known = Stream.concat(rows.stream().map(FossilRow::clade), calibrations.stream().map(Calibration::clade)).distinct().toList();
-                throw without.location().error("There is no calibration named " + Spelling.quote(clade) + " to leave out.", Spelling.suggest(clade, known));
+                List<String> known = Stream.concat(
+                                rows.stream().map(FossilRow::clade),
+                                calibrations.stream().map(Calibration::clade))
+                        .distinct()
+                        .toList();
+                throw without.location()
+                        .error(
+                                "There is no calibration named " + Spelling.quote(clade) + " to leave out.",
+                                Spelling.suggest(clade, known));
             }
         }
     }
@@ -88,7 +104,9 @@ final class ChronologyBuilder {
         }
         tree.ties.forEach((label, nodes) -> {
             if (nodes.size() < 2) {
-                throw tree.location.error("Only the clade " + tree.describe(nodes.get(0)) + " has the label #" + label + ".", "Give the label to every node that shares that age, or remove it.");
+                throw tree.location.error(
+                        "Only the clade " + tree.describe(nodes.get(0)) + " has the label #" + label + ".",
+                        "Give the label to every node that shares that age, or remove it.");
             }
             nodes.forEach(node -> owners[node] = Collections.max(nodes));
             job.notice("The " + nodes.size() + " nodes labelled #" + label + " share one age.");
@@ -96,10 +114,16 @@ final class ChronologyBuilder {
         // A calibration that is repeated on tied nodes is one fossil, and counts once.
         Map<Integer, Calibration> ofOwner = new HashMap<>();
         for (Calibration calibration : tree.calibrations) {
-            Calibration earlier = calibrations.contains(calibration) ? ofOwner.putIfAbsent(owners[calibration.node()], calibration) : null;
+            Calibration earlier = calibrations.contains(calibration)
+                    ? ofOwner.putIfAbsent(owners[calibration.node()], calibration)
+                    : null;
             if (earlier != null && !earlier.expression().equals(calibration.expression())) {
-                throw calibration.location().error(
-                        "The tied clades " + tree.describe(earlier.node()) + " and " + tree.describe(calibration.node()) + " have different calibrations.", "Calibrate one of them, or both alike.");
+                throw calibration
+                        .location()
+                        .error(
+                                "The tied clades " + tree.describe(earlier.node()) + " and "
+                                        + tree.describe(calibration.node()) + " have different calibrations.",
+                                "Calibrate one of them, or both alike.");
             }
             if (earlier != null) {
                 calibrations.remove(calibration);
@@ -111,17 +135,25 @@ final class ChronologyBuilder {
     private void applyRootAge(Setting rootAge) {
         String notation = rootAge.text().replaceAll("['\"]", "").strip();
         Calibration given = tree.calibration("root", topology.root(), notation, rootAge.location());
-        Optional<Calibration> own = calibrations.stream().filter(calibration -> calibration.node() == topology.root()).findFirst();
+        Optional<Calibration> own = calibrations.stream()
+                .filter(calibration -> calibration.node() == topology.root())
+                .findFirst();
         if (own.isEmpty()) {
             calibrations.add(given);
         } else if (Call.parse(own.get().expression()).name().equals("L")) {
             Map<String, Range> minimum = Call.parse(own.get().expression()).bind(List.of("min", "p", "c", "left"));
-            Map<String, Range> maximum = Call.parse(given.expression()).bind(List.of("min", "max", "left", "right", "p", "c", "shape", "rate"));
+            Map<String, Range> maximum = Call.parse(given.expression())
+                    .bind(List.of("min", "max", "left", "right", "p", "c", "shape", "rate"));
             if (!maximum.containsKey("right")) {
-                throw rootAge.location().error("RootAge must give the maximum that the root's minimum lacks.", "Write it like '<1.0'.");
+                throw rootAge.location()
+                        .error("RootAge must give the maximum that the root's minimum lacks.", "Write it like '<1.0'.");
             }
-            String joined = Stream.of(minimum.get("min"), maximum.get("max"), minimum.get("left"), maximum.get("right")).map(value -> Call.text(requireNonNull(value))).collect(Collectors.joining(", ", "B(", ")"));
-            calibrations.set(calibrations.indexOf(own.get()), tree.calibration(own.get().clade(), topology.root(), joined, rootAge.location()));
+            String joined = Stream.of(minimum.get("min"), maximum.get("max"), minimum.get("left"), maximum.get("right"))
+                    .map(value -> Call.text(requireNonNull(value)))
+                    .collect(Collectors.joining(", ", "B(", ")"));
+            calibrations.set(
+                    calibrations.indexOf(own.get()),
+                    tree.calibration(own.get().clade(), topology.root(), joined, rootAge.location()));
             job.notice("The root's minimum and RootAge's maximum are joined as " + joined + ", as in MCMCTree.");
         } else {
             job.notice("RootAge is not used, since the tree calibrates the root.");
@@ -134,7 +166,8 @@ final class ChronologyBuilder {
         for (Calibration calibration : calibrations) {
             Calibration earlier = calibration.stem() ? null : crowns.putIfAbsent(calibration.node(), calibration);
             if (earlier != null) {
-                job.notice(Spelling.quote(earlier.clade()) + " (" + earlier.location() + ") and " + Spelling.quote(calibration.clade()) + " (" + calibration.location()
+                job.notice(Spelling.quote(earlier.clade()) + " (" + earlier.location() + ") and "
+                        + Spelling.quote(calibration.clade()) + " (" + calibration.location()
                         + ") calibrate the same crown, so their densities multiply.");
             }
         }
@@ -154,16 +187,22 @@ final class ChronologyBuilder {
     Chronology build(CladeNames names, PriorBinder priors) {
         Setting setting = settings.get("model.tree_prior", "birth-death");
         Call call = setting.parse(Call::parse);
-        if (settings.has(Settings.CONTROL_FILE) && call.name().equals("conditional") && !Arrays.equals(owners, IntStream.range(0, owners.length).toArray())) {
-            job.notice("With tied nodes, MCMCTree's conditional prior is the calibrations alone, and BDparas is not used.");
+        if (settings.has(Settings.CONTROL_FILE)
+                && call.name().equals("conditional")
+                && !Arrays.equals(owners, IntStream.range(0, owners.length).toArray())) {
+            job.notice(
+                    "With tied nodes, MCMCTree's conditional prior is the calibrations alone, and BDparas is not used.");
             call = Call.parse("flat");
         }
         Call chosen = call;
-        TreePrior treePrior = setting.location().blame(() -> Providers.named(job, TreePrior.class, chosen.name(), "tree prior"));
+        TreePrior treePrior =
+                setting.location().blame(() -> Providers.named(job, TreePrior.class, chosen.name(), "tree prior"));
         List<ModelParameter> parameters = setting.location().blame(() -> bindTreePrior(treePrior, chosen, priors));
-        Chronology chronology = new Chronology(topology, owners, List.copyOf(calibrations), namedNodes(names), treePrior, parameters);
+        Chronology chronology =
+                new Chronology(topology, owners, List.copyOf(calibrations), namedNodes(names), treePrior, parameters);
         AgeBounds bounds = tree.location.blame(() -> new AgeBounds(chronology));
-        if (treePrior.needsRootMaximum() && Double.isInfinite(bounds.of(topology.root()).max())) {
+        if (treePrior.needsRootMaximum()
+                && Double.isInfinite(bounds.of(topology.root()).max())) {
             throw unboundedRoot();
         }
         return chronology;
@@ -178,21 +217,26 @@ final class ChronologyBuilder {
     }
 
     private static List<ModelParameter> bindTreePrior(TreePrior treePrior, Call call, PriorBinder priors) {
-        List<String> names = treePrior.parameters().stream().map(ParameterDeclaration::name).toList();
+        List<String> names =
+                treePrior.parameters().stream().map(ParameterDeclaration::name).toList();
         Map<String, Range> given = call.bind(names);
         List<ModelParameter> parameters = new ArrayList<>();
         for (ParameterDeclaration declared : treePrior.parameters()) {
             Range range = given.get(declared.name());
             boolean mustBeGiven = declared.defaultPrior() == null;
             if (range == null && mustBeGiven) {
-                throw new InputException(treePrior.name() + " needs " + declared.name() + ".", "Write " + treePrior.name() + "(" + String.join("=..., ", names) + "=...).");
+                throw new InputException(
+                        treePrior.name() + " needs " + declared.name() + ".",
+                        "Write " + treePrior.name() + "(" + String.join("=..., ", names) + "=...).");
             }
             if (range != null) {
                 double value = Call.number(declared.name(), range);
                 boolean unit = declared.domain() == Domain.UNIT;
                 // A kernel's constants may lie on their bounds; a process's own parameters may not.
                 if (value < 0 || (unit && value > 1) || (!mustBeGiven && value == (unit ? 1 : 0))) {
-                    throw new InputException(declared.name() + " cannot be " + Numbers.exact(value) + ".", unit ? "Give a value between 0 and 1." : "Give a positive value.");
+                    throw new InputException(
+                            declared.name() + " cannot be " + Numbers.exact(value) + ".",
+                            unit ? "Give a value between 0 and 1." : "Give a positive value.");
                 }
             }
             parameters.add(priors.bind(declared, "", range == null ? null : new double[] {range.min()}));
@@ -205,7 +249,8 @@ final class ChronologyBuilder {
         names.declared().forEach((name, taxa) -> {
             int ancestor = topology.commonAncestor(taxa);
             if (topology.tipCount(ancestor) != taxa.cardinality()) {
-                job.notice("The taxa of " + Spelling.quote(name) + " are no clade in the tree, so no node has that name.");
+                job.notice(
+                        "The taxa of " + Spelling.quote(name) + " are no clade in the tree, so no node has that name.");
             } else if (!topology.isTip(ancestor)) {
                 nodes.put(name, ancestor);
             }

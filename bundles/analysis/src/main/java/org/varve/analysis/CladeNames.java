@@ -18,7 +18,8 @@ import org.varve.support.Spelling;
 
 /** Turns the words by which users mean taxa into sets: names, globs, and the names of clades and taxsets. */
 final class CladeNames {
-    private static final Pattern WORD = Pattern.compile("'((?:[^']|'')++)'(?=[\\s,;]|$)|\"([^\"]++)\"|([^\\s,;]++)|([,;])");
+    private static final Pattern WORD =
+            Pattern.compile("'((?:[^']|'')++)'(?=[\\s,;]|$)|\"([^\"]++)\"|([^\\s,;]++)|([,;])");
     private static final int MOST_WORDS_IN_A_NAME = 12;
 
     private final Taxa taxa;
@@ -31,13 +32,20 @@ final class CladeNames {
         this.taxa = taxa;
         this.where = where;
         for (Locus locus : loci) {
-            locus.alignment().taxsets().forEach((name, members) -> members.forEach(member -> taxsets.computeIfAbsent(name, key -> new BitSet()).set(taxa.indexOf(member))));
+            locus.alignment()
+                    .taxsets()
+                    .forEach((name, members) -> members.forEach(member ->
+                            taxsets.computeIfAbsent(name, key -> new BitSet()).set(taxa.indexOf(member))));
         }
         settings.table("clades").forEach((name, setting) -> {
             BitSet members = new BitSet();
-            setting.values().forEach(value -> members.or(setting.location().blame(() -> lookUp(value).orElseGet(() -> resolve(value, "The clade " + Spelling.quote(name))))));
+            setting.values()
+                    .forEach(value -> members.or(setting.location()
+                            .blame(() -> lookUp(value)
+                                    .orElseGet(() -> resolve(value, "The clade " + Spelling.quote(name))))));
             if (members.isEmpty()) {
-                throw setting.location().error("The clade " + Spelling.quote(name) + " has no taxa.", "List them, or give a glob.");
+                throw setting.location()
+                        .error("The clade " + Spelling.quote(name) + " has no taxa.", "List them, or give a glob.");
             }
             clades.put(name, members);
         });
@@ -59,7 +67,10 @@ final class CladeNames {
         List<String> words = new ArrayList<>();
         for (Matcher word = WORD.matcher(list + ","); word.find(); ) {
             if (word.group(4) == null) {
-                words.add(word.group(1) != null ? word.group(1).replace("''", "'") : word.group(2) != null ? word.group(2) : word.group(3));
+                words.add(
+                        word.group(1) != null
+                                ? word.group(1).replace("''", "'")
+                                : word.group(2) != null ? word.group(2) : word.group(3));
                 continue;
             }
             for (int next = 0; next < words.size(); ) {
@@ -79,16 +90,19 @@ final class CladeNames {
                 return end;
             }
         }
-        members.or(lookUp(words.get(first)).orElseThrow(() -> unknown(words.subList(first, Math.min(longest, first + 2)), owner)));
+        members.or(lookUp(words.get(first))
+                .orElseThrow(() -> unknown(words.subList(first, Math.min(longest, first + 2)), owner)));
         return first + 1;
     }
 
     private InputException unknown(List<String> words, String owner) {
         String name = words.get(0);
         // A misspelt binomial is nearer to its taxon as two words than as one.
-        Optional<String> near = Spelling.nearest(name, taxa.names()).or(() -> Spelling.nearest(String.join("_", words), taxa.names()));
+        Optional<String> near =
+                Spelling.nearest(name, taxa.names()).or(() -> Spelling.nearest(String.join("_", words), taxa.names()));
         return new InputException(
-                owner + " names " + Spelling.quote(name) + ", which " + (Globs.isGlob(name) ? "matches nothing in " : "is not in ") + where + ".",
+                owner + " names " + Spelling.quote(name) + ", which "
+                        + (Globs.isGlob(name) ? "matches nothing in " : "is not in ") + where + ".",
                 near.map(taxon -> "Did you mean " + Spelling.quote(taxon) + "?").orElse("Correct or remove the name."));
     }
 
@@ -98,7 +112,9 @@ final class CladeNames {
             members.set(taxa.indexOf(word));
         } else if (Globs.isGlob(word)) {
             Predicate<String> matches = Globs.matcher(Taxa.key(word));
-            IntStream.range(0, taxa.size()).filter(taxon -> matches.test(Taxa.key(taxa.name(taxon)))).forEach(members::set);
+            IntStream.range(0, taxa.size())
+                    .filter(taxon -> matches.test(Taxa.key(taxa.name(taxon))))
+                    .forEach(members::set);
         } else {
             named(word).ifPresent(members::or);
         }

@@ -13,7 +13,15 @@ import org.varve.support.Spelling;
  * @param wholeClade whether the taxa are all the clade's members, rather than some whose ancestor is meant
  * @param weight NaN if the row has none
  */
-record FossilRow(String clade, BitSet taxa, boolean wholeClade, boolean stem, double weight, DensityBuilder.Built density, Location location, Map<String, String> notes) {
+record FossilRow(
+        String clade,
+        BitSet taxa,
+        boolean wholeClade,
+        boolean stem,
+        double weight,
+        DensityBuilder.Built density,
+        Location location,
+        Map<String, String> notes) {
     String label() {
         return Spelling.quote(clade);
     }

@@ -45,14 +45,19 @@ final class LabelledTree {
             Location at = source.at(written.line());
             if (written.children().size() > 2) {
                 throw at.error(
-                        "The tree has a polytomy: " + written.children().size() + " branches meet at the ancestor of " + describe(node) + ".",
-                        node == topology.root() ? "It looks unrooted. Root it on the outgroup, so that the root has two children." : "Resolve it, since a fixed topology must be binary.");
+                        "The tree has a polytomy: " + written.children().size() + " branches meet at the ancestor of "
+                                + describe(node) + ".",
+                        node == topology.root()
+                                ? "It looks unrooted. Root it on the outgroup, so that the root has two children."
+                                : "Resolve it, since a fixed topology must be binary.");
             }
             // Annotations such as [&rate=1] belong to other programs.
             String comment = written.comment().startsWith("&") ? "" : written.comment();
             boolean calibrates = comment.matches("(?s).*(?:[<>]\\s*\\.?\\d|#\\d|\\b(?:[BLUG]|S[NT]|S2N)\\s*[({]).*");
             if (written.isTip() && calibrates) {
-                throw at.error("The tip " + describe(node) + " has the calibration " + Spelling.quote(comment) + ".", "Put it after the closing parenthesis of the clade that it dates.");
+                throw at.error(
+                        "The tip " + describe(node) + " has the calibration " + Spelling.quote(comment) + ".",
+                        "Put it after the closing parenthesis of the clade that it dates.");
             }
             if (!written.isTip()) {
                 readLabel(written.label() + (calibrates ? " " + comment : ""), node, at);
@@ -74,7 +79,9 @@ final class LabelledTree {
         int split = start.find() ? start.start() : text.length();
         String name = text.substring(0, split).strip();
         // A label without letters is a support value.
-        boolean named = name.chars().anyMatch(Character::isLetter) && !Numbers.isNumber(name) && names.putIfAbsent(name, node) == null;
+        boolean named = name.chars().anyMatch(Character::isLetter)
+                && !Numbers.isNumber(name)
+                && names.putIfAbsent(name, node) == null;
         if (split < text.length()) {
             String clade = named ? name : node == topology.root() ? "root" : NodeNames.spanning(topology, node);
             calibrations.add(calibration(clade, node, text.substring(split), at));
@@ -85,7 +92,13 @@ final class LabelledTree {
     Calibration calibration(String clade, int node, String notation, Location at) {
         try {
             DensityBuilder.Built built = densities.build(expression(notation));
-            return new Calibration(clade, false, node, built.density(), built.text(), List.of(new Calibration.Fossil(at, built.text(), Map.of())));
+            return new Calibration(
+                    clade,
+                    false,
+                    node,
+                    built.density(),
+                    built.text(),
+                    List.of(new Calibration.Fossil(at, built.text(), Map.of())));
         } catch (InputException e) {
             throw at.error("On the clade " + describe(node) + ": " + e.fault(), e.mend());
         }
@@ -93,7 +106,9 @@ final class LabelledTree {
 
     private static String expression(String notation) {
         if (notation.startsWith("@")) {
-            throw new InputException("a fixed age (" + notation + ") is not supported.", "Give narrow bounds instead, such as B(0.99, 1.01).");
+            throw new InputException(
+                    "a fixed age (" + notation + ") is not supported.",
+                    "Give narrow bounds instead, such as B(0.99, 1.01).");
         }
         if (!notation.startsWith("<") && !notation.startsWith(">")) {
             return notation;
@@ -101,8 +116,10 @@ final class LabelledTree {
         Map<String, String> bounds = new HashMap<>();
         Matcher bound = BOUND.matcher(notation);
         for (int next = 0; next < notation.length(); next = bound.end()) {
-            if (!bound.region(next, notation.length()).lookingAt() || bounds.put(bound.group(1), bound.group(2)) != null) {
-                throw new InputException(Spelling.quote(notation) + " is not a calibration.", "Write '>0.2', '<0.35' or '>0.2<0.35'.");
+            if (!bound.region(next, notation.length()).lookingAt()
+                    || bounds.put(bound.group(1), bound.group(2)) != null) {
+                throw new InputException(
+                        Spelling.quote(notation) + " is not a calibration.", "Write '>0.2', '<0.35' or '>0.2<0.35'.");
             }
         }
         String min = bounds.get(">");
@@ -111,7 +128,9 @@ final class LabelledTree {
             return min == null ? "U(" + max + ")" : "L(" + min + ")";
         }
         if (Numbers.parse(min) > Numbers.parse(max)) {
-            throw new InputException("the minimum " + min + " exceeds the maximum " + max + ".", "Did you mean '>" + max + "<" + min + "'?");
+            throw new InputException(
+                    "the minimum " + min + " exceeds the maximum " + max + ".",
+                    "Did you mean '>" + max + "<" + min + "'?");
         }
         return "B(" + min + ", " + max + ")";
     }

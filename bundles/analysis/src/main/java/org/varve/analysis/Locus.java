@@ -28,14 +28,22 @@ public record Locus(String name, Location location, Alignment alignment) {
         for (String pattern : files.values()) {
             for (Path path : files.location().blame(() -> inputs.expand(files.folder(), pattern))) {
                 if (!seen.add(path)) {
-                    throw files.location().error("The alignment " + path.getFileName() + " is named twice, which would count its sites twice.", "Name it once.");
+                    throw files.location()
+                            .error(
+                                    "The alignment " + path.getFileName()
+                                            + " is named twice, which would count its sites twice.",
+                                    "Name it once.");
                 }
                 Source source = files.location().blame(() -> inputs.read(path));
-                List<Alignment> alignments = Providers.format(job, AlignmentFormat.class, source, "an alignment").read(source, most, job::notice);
+                List<Alignment> alignments = Providers.format(job, AlignmentFormat.class, source, "an alignment")
+                        .read(source, most, job::notice);
                 String stem = String.valueOf(path.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
                 for (int i = 0; i < alignments.size(); i++) {
                     String name = alignments.size() == 1 ? stem : "locus" + (i + 1);
-                    loci.add(new Locus(names.add(name) ? name : name + "_" + (loci.size() + 1), source.location(), alignments.get(i)));
+                    loci.add(new Locus(
+                            names.add(name) ? name : name + "_" + (loci.size() + 1),
+                            source.location(),
+                            alignments.get(i)));
                 }
             }
         }
@@ -50,7 +58,9 @@ public record Locus(String name, Location location, Alignment alignment) {
         for (Locus locus : loci) {
             if (locus.alignment.alphabet() != first.alignment.alphabet()) {
                 throw locus.location.error(
-                        locus.name + " is " + locus.alignment.alphabet().label() + ", but " + first.name + " (" + first.location + ") is " + first.alignment.alphabet().label() + ".",
+                        locus.name + " is " + locus.alignment.alphabet().label() + ", but " + first.name + " ("
+                                + first.location + ") is "
+                                + first.alignment.alphabet().label() + ".",
                         "Give alignments of one kind.");
             }
         }
@@ -71,30 +81,38 @@ public record Locus(String name, Location location, Alignment alignment) {
      */
     public static void matchTips(List<Locus> loci, Taxa tips, Location tree, boolean tipsMayLackData, Job job) {
         Taxa sequenced = taxaOf(loci);
-        List<String> unsequenced = tips.names().stream().filter(tip -> sequenced.indexOf(tip) < 0).toList();
+        List<String> unsequenced =
+                tips.names().stream().filter(tip -> sequenced.indexOf(tip) < 0).toList();
         for (Locus locus : loci) {
             for (String name : locus.alignment.taxa().names()) {
                 if (tips.indexOf(name) < 0) {
                     String mend = Spelling.nearest(name, unsequenced)
                             .or(() -> Spelling.nearest(name, tips.names()))
-                            .map(tip -> "Did you mean " + Spelling.quote(tip) + ", as the tree has it? Spell it alike in both.")
+                            .map(tip -> "Did you mean " + Spelling.quote(tip)
+                                    + ", as the tree has it? Spell it alike in both.")
                             .orElse("Add it to the tree, or remove its sequence.");
-                    throw locus.location.error("The taxon " + Spelling.quote(name) + " is not in the tree (" + tree.file() + ").", mend);
+                    throw locus.location.error(
+                            "The taxon " + Spelling.quote(name) + " is not in the tree (" + tree.file() + ").", mend);
                 }
             }
         }
         if (!unsequenced.isEmpty() && !tipsMayLackData) {
-            throw tree.error("The tree has taxa that are in no alignment: " + Spelling.list(unsequenced) + ".", "Remove them from the tree, or give each a sequence, even one of '?' alone.");
+            throw tree.error(
+                    "The tree has taxa that are in no alignment: " + Spelling.list(unsequenced) + ".",
+                    "Remove them from the tree, or give each a sequence, even one of '?' alone.");
         }
         List<String> padded = new ArrayList<>();
         for (String tip : tips.names()) {
-            long lacking = loci.stream().filter(locus -> locus.alignment.taxa().indexOf(tip) < 0).count();
+            long lacking = loci.stream()
+                    .filter(locus -> locus.alignment.taxa().indexOf(tip) < 0)
+                    .count();
             if (lacking > 0) {
                 padded.add(tip + " (" + lacking + ")");
             }
         }
         if (!padded.isEmpty()) {
-            job.notice("Some of the " + loci.size() + " alignments lack taxa, which count as missing data there: " + Spelling.list(padded) + ".");
+            job.notice("Some of the " + loci.size() + " alignments lack taxa, which count as missing data there: "
+                    + Spelling.list(padded) + ".");
         }
     }
 }

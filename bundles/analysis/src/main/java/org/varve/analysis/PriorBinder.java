@@ -32,13 +32,24 @@ import org.varve.support.Spelling;
 final class PriorBinder {
     /** Root-to-tip distances of real alignments lie within about two of these standard deviations of 0.2. */
     static final ParameterDeclaration CLOCK_RATE = new ParameterDeclaration(
-            "clock_rate", Domain.POSITIVE, List.of(), -1,
+            "clock_rate",
+            Domain.POSITIVE,
+            List.of(),
+            -1,
             (timeScale, taxa) -> "lognormal(meanlog=" + Numbers.rounded(Math.log(0.2 / timeScale), 12) + ", sdlog=2)");
 
     private static final String SIGMA = "clock_sigma";
     private static final String VARIANCE = "clock_variance";
     private static final List<String> OTHER_KEYS = List.of(
-            "clock_rate", "clock_rate_shares", VARIANCE, VARIANCE + "_shares", "partition_rates", "frequencies", "invariant", "alpha", "branch_length");
+            "clock_rate",
+            "clock_rate_shares",
+            VARIANCE,
+            VARIANCE + "_shares",
+            "partition_rates",
+            "frequencies",
+            "invariant",
+            "alpha",
+            "branch_length");
 
     private final Map<String, Setting> given;
     private final Set<String> used = new HashSet<>(Set.of("time_scale"));
@@ -57,10 +68,19 @@ final class PriorBinder {
 
     /** A parameter of which the model has one, or one per partition; {@code suffix} then names the partition. */
     ModelParameter bind(ParameterDeclaration declared, String suffix, double @Nullable [] fixed) {
-        Prior prior = fixed == null ? prior(declared) : new Prior.Fixed(fixed, "fixed at " + Arrays.stream(fixed).mapToObj(value -> Numbers.rounded(value, 6)).collect(Collectors.joining(", ")));
+        Prior prior = fixed == null
+                ? prior(declared)
+                : new Prior.Fixed(
+                        fixed,
+                        "fixed at "
+                                + Arrays.stream(fixed)
+                                        .mapToObj(value -> Numbers.rounded(value, 6))
+                                        .collect(Collectors.joining(", ")));
         List<String> columns = declared.components().isEmpty()
                 ? List.of(declared.name() + suffix)
-                : declared.components().stream().map(component -> declared.name() + "_" + component + suffix).toList();
+                : declared.components().stream()
+                        .map(component -> declared.name() + "_" + component + suffix)
+                        .toList();
         return new ModelParameter(declared.name() + suffix, columns, declared.domain(), declared.timePower(), prior);
     }
 
@@ -70,20 +90,39 @@ final class PriorBinder {
      */
     ModelParameter bindAcrossClocks(ParameterDeclaration declared, List<String> suffixes) {
         String name = declared.name();
-        boolean squared = name.equals(SIGMA) && given.containsKey(VARIANCE) && !(given.containsKey(SIGMA) && settings.has(Settings.CONTROL_FILE));
+        boolean squared = name.equals(SIGMA)
+                && given.containsKey(VARIANCE)
+                && !(given.containsKey(SIGMA) && settings.has(Settings.CONTROL_FILE));
         if (squared && given.containsKey(SIGMA)) {
-            throw setting(VARIANCE, "").location().error("Both clock_sigma and clock_variance have a prior.", "Keep one: the variance is the square of sigma.");
+            throw setting(VARIANCE, "")
+                    .location()
+                    .error(
+                            "Both clock_sigma and clock_variance have a prior.",
+                            "Keep one: the variance is the square of sigma.");
         }
-        Prior prior = prior(squared ? new ParameterDeclaration(VARIANCE, Domain.POSITIVE, List.of(), 0, declared.defaultPrior()) : declared);
+        Prior prior = prior(
+                squared
+                        ? new ParameterDeclaration(VARIANCE, Domain.POSITIVE, List.of(), 0, declared.defaultPrior())
+                        : declared);
         if (prior instanceof Prior.Fixed fixed) {
             double value = squared ? Math.sqrt(fixed.values()[0]) : fixed.values()[0];
-            prior = new Prior.Fixed(suffixes.stream().mapToDouble(suffix -> value).toArray(), "fixed at " + Numbers.exact(value));
+            prior = new Prior.Fixed(
+                    suffixes.stream().mapToDouble(suffix -> value).toArray(), "fixed at " + Numbers.exact(value));
         } else if (prior instanceof Prior.Independent each && (squared || declared.equals(CLOCK_RATE))) {
-            double concentration = setting((squared ? VARIANCE : name) + "_shares", "dirichlet(1)").parse(text -> concentrations(text, 1))[0];
-            String across = suffixes.size() == 1 ? "" : " on average, with shares dirichlet(" + Numbers.exact(concentration) + ")";
-            prior = new Prior.AverageAndShares(each.density(), concentration, squared, (squared ? "its square is " : "") + each.text() + across);
+            double concentration = setting((squared ? VARIANCE : name) + "_shares", "dirichlet(1)")
+                    .parse(text -> concentrations(text, 1))[0];
+            String across = suffixes.size() == 1
+                    ? ""
+                    : " on average, with shares dirichlet(" + Numbers.exact(concentration) + ")";
+            prior = new Prior.AverageAndShares(
+                    each.density(), concentration, squared, (squared ? "its square is " : "") + each.text() + across);
         }
-        return new ModelParameter(name, suffixes.stream().map(suffix -> name + suffix).toList(), declared.domain(), declared.timePower(), prior);
+        return new ModelParameter(
+                name,
+                suffixes.stream().map(suffix -> name + suffix).toList(),
+                declared.domain(),
+                declared.timePower(),
+                prior);
     }
 
     private Setting setting(String name, String fallback) {
@@ -92,19 +131,24 @@ final class PriorBinder {
     }
 
     private Prior prior(ParameterDeclaration declared) {
-        return setting(declared.name(), requireNonNull(declared.defaultPrior()).expression(timeScale, taxa)).parse(text -> {
-            if (declared.domain() == Domain.SIMPLEX) {
-                double[] concentrations = concentrations(text, declared.size());
-                return new Prior.Dirichlet(concentrations, text);
-            }
-            return Numbers.isNumber(text.strip()) ? fixed(declared, Numbers.parse(text)) : density(declared, text);
-        });
+        return setting(declared.name(), requireNonNull(declared.defaultPrior()).expression(timeScale, taxa))
+                .parse(text -> {
+                    if (declared.domain() == Domain.SIMPLEX) {
+                        double[] concentrations = concentrations(text, declared.size());
+                        return new Prior.Dirichlet(concentrations, text);
+                    }
+                    return Numbers.isNumber(text.strip())
+                            ? fixed(declared, Numbers.parse(text))
+                            : density(declared, text);
+                });
     }
 
     private static Prior fixed(ParameterDeclaration declared, double value) {
         boolean unit = declared.domain() == Domain.UNIT;
         if (unit ? value < 0 || value >= 1 : value <= 0) {
-            throw new InputException(declared.name() + " cannot be " + Numbers.exact(value) + ".", "Give a value " + (unit ? "from 0 to below 1." : "above 0."));
+            throw new InputException(
+                    declared.name() + " cannot be " + Numbers.exact(value) + ".",
+                    "Give a value " + (unit ? "from 0 to below 1." : "above 0."));
         }
         return new Prior.Fixed(new double[] {value}, "fixed at " + Numbers.exact(value));
     }
@@ -113,24 +157,40 @@ final class PriorBinder {
         DensityBuilder.Built built = densities.build(text);
         boolean unit = declared.domain() == Domain.UNIT;
         if ((unit ? built.density().cdf(1) : 1) - built.density().cdf(0) < 1e-6) {
-            throw new InputException("The prior " + built.text() + " allows no value that " + declared.name() + " can take.", "Give a density " + (unit ? "between 0 and 1." : "above 0."));
+            throw new InputException(
+                    "The prior " + built.text() + " allows no value that " + declared.name() + " can take.",
+                    "Give a density " + (unit ? "between 0 and 1." : "above 0."));
         }
         return new Prior.Independent(built.density(), built.text());
     }
 
     private static double[] concentrations(String text, int size) {
         Call call = Call.parse(text);
-        double[] values = call.arguments().stream().mapToDouble(argument -> Call.number("A concentration", argument.value())).toArray();
-        if (!call.name().equalsIgnoreCase("dirichlet") || (values.length != 1 && values.length != size) || Arrays.stream(values).anyMatch(value -> value <= 0)) {
-            throw new InputException(Spelling.quote(text) + " is no prior for shares of a whole.", "Write dirichlet(1), with one positive number" + (size > 1 ? " or " + size + " of them." : "."));
+        double[] values = call.arguments().stream()
+                .mapToDouble(argument -> Call.number("A concentration", argument.value()))
+                .toArray();
+        if (!call.name().equalsIgnoreCase("dirichlet")
+                || (values.length != 1 && values.length != size)
+                || Arrays.stream(values).anyMatch(value -> value <= 0)) {
+            throw new InputException(
+                    Spelling.quote(text) + " is no prior for shares of a whole.",
+                    "Write dirichlet(1), with one positive number" + (size > 1 ? " or " + size + " of them." : "."));
         }
-        return IntStream.range(0, size).mapToDouble(k -> values[k % values.length]).toArray();
+        return IntStream.range(0, size)
+                .mapToDouble(k -> values[k % values.length])
+                .toArray();
     }
 
     /** Refuses a key that no installed model has, and says which of the others this model does not use. */
     void checkUnused(Job job) {
-        List<String> unused = given.keySet().stream().filter(key -> !used.contains(key)).toList();
-        if (unused.isEmpty() || (settings.has(Settings.CONTROL_FILE) && unused.stream().allMatch(key -> settings.location().file().equals(setting(key, "").location().file())))) {
+        List<String> unused =
+                given.keySet().stream().filter(key -> !used.contains(key)).toList();
+        if (unused.isEmpty()
+                || (settings.has(Settings.CONTROL_FILE)
+                        && unused.stream()
+                                .allMatch(key -> settings.location()
+                                        .file()
+                                        .equals(setting(key, "").location().file())))) {
             return;
         }
         Set<String> known = new TreeSet<>(OTHER_KEYS);
@@ -143,7 +203,11 @@ final class PriorBinder {
                 .forEach(declared -> known.add(declared.name()));
         for (String key : unused) {
             if (!known.contains(key)) {
-                throw setting(key, "").location().error("There is no parameter named " + Spelling.quote(key) + ".", Spelling.suggest(key, known));
+                throw setting(key, "")
+                        .location()
+                        .error(
+                                "There is no parameter named " + Spelling.quote(key) + ".",
+                                Spelling.suggest(key, known));
             }
         }
         job.notice("This model has no free " + Spelling.list(unused) + ", so the prior given for it is not used.");

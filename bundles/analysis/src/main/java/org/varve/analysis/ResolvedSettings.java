@@ -24,26 +24,43 @@ final class ResolvedSettings {
         Chronology chronology = model.chronology();
         Topology topology = model.topology();
         Map<String, Object> priors = new LinkedHashMap<>();
-        model.parameters().forEach(parameter -> priors.put(parameter.name(), parameter.prior().text()));
+        model.parameters()
+                .forEach(parameter ->
+                        priors.put(parameter.name(), parameter.prior().text()));
         return Json.object(
                 "taxa", topology.tips(),
-                "sites", model.partitions().stream().mapToLong(partition -> partition.patterns().sites()).sum(),
+                "sites",
+                        model.partitions().stream()
+                                .mapToLong(partition -> partition.patterns().sites())
+                                .sum(),
                 "likelihood", likelihood(model),
-                "alignments", loci.stream().map(locus -> alignment(locus, topology.taxa())).toList(),
-                "partitions", model.partitions().stream().map(ResolvedSettings::partition).toList(),
-                "clock", model.clocks() == null ? "none" : model.clocks().model().name(),
+                "alignments",
+                        loci.stream()
+                                .map(locus -> alignment(locus, topology.taxa()))
+                                .toList(),
+                "partitions",
+                        model.partitions().stream()
+                                .map(ResolvedSettings::partition)
+                                .toList(),
+                "clock",
+                        model.clocks() == null ? "none" : model.clocks().model().name(),
                 "clocks", model.clockCount(),
                 "tree_prior", chronology.treePrior().name(),
                 "time_scale", timeScale,
                 "priors", priors,
-                "calibrations", chronology.calibrations().stream().map(calibration -> calibration(calibration, topology)).toList());
+                "calibrations",
+                        chronology.calibrations().stream()
+                                .map(calibration -> calibration(calibration, topology))
+                                .toList());
     }
 
     private static String likelihood(DatingModel model) {
         if (model.isPriorOnly()) {
             return "none";
         }
-        return model.uses(SequenceData.Use.EXACT) ? "exact" : model.needsBackend() ? "approximate" : "approximate, from given Hessians";
+        return model.uses(SequenceData.Use.EXACT)
+                ? "exact"
+                : model.needsBackend() ? "approximate" : "approximate, from given Hessians";
     }
 
     private static Map<String, Object> alignment(Locus locus, Taxa tips) {
@@ -56,7 +73,10 @@ final class ResolvedSettings {
                 "alphabet", alignment.alphabet().label(),
                 "taxa", alignment.taxa().size(),
                 "sites", Arrays.stream(alignment.weights()).asLongStream().sum(),
-                "missing_taxa", tips.names().stream().filter(tip -> alignment.taxa().indexOf(tip) < 0).toList(),
+                "missing_taxa",
+                        tips.names().stream()
+                                .filter(tip -> alignment.taxa().indexOf(tip) < 0)
+                                .toList(),
                 "charsets", charsets,
                 "taxsets", alignment.taxsets());
     }
@@ -81,8 +101,15 @@ final class ResolvedSettings {
                 "median", density.quantile(0.5),
                 "q2.5", density.quantile(0.025),
                 "q97.5", density.quantile(0.975),
-                "fossils", calibration.fossils().stream()
-                        .map(fossil -> Json.object("source", fossil.location().toString(), "density", fossil.expression(), "notes", fossil.notes()))
-                        .toList());
+                "fossils",
+                        calibration.fossils().stream()
+                                .map(fossil -> Json.object(
+                                        "source",
+                                        fossil.location().toString(),
+                                        "density",
+                                        fossil.expression(),
+                                        "notes",
+                                        fossil.notes()))
+                                .toList());
     }
 }

@@ -30,45 +30,77 @@ import org.varve.support.SplitMatch;
 record SequenceModelBuilder(Settings settings, Chronology chronology, PriorBinder priors, Job job) {
     DatingModel ofAlignments(List<Locus> loci, SequenceData.Use use) {
         boolean clean = settings.get(Settings.CLEAN_DATA, "0").text().equals("1");
-        Map<String, SitePatterns> divided = new Partitioner(loci, chronology.topology().taxa(), clean, job).divide(settings.get("model.partitions", "none"));
-        boolean shared = settings.get("model.clocks", "shared").choice("shared", "per-partition").equals("shared");
-        Setting notation = settings.get("model.substitution", loci.get(0).alignment().alphabet() == Alphabet.DNA ? "GTR+G4" : "LG+G4");
+        Map<String, SitePatterns> divided = new Partitioner(
+                        loci, chronology.topology().taxa(), clean, job)
+                .divide(settings.get("model.partitions", "none"));
+        boolean shared = settings.get("model.clocks", "shared")
+                .choice("shared", "per-partition")
+                .equals("shared");
+        Setting notation = settings.get(
+                "model.substitution", loci.get(0).alignment().alphabet() == Alphabet.DNA ? "GTR+G4" : "LG+G4");
         SiteModelParser parser = Providers.only(job, SiteModelParser.class);
         List<String> names = List.copyOf(divided.keySet());
         List<String> suffixes = suffixes(names);
         List<Partition> partitions = new ArrayList<>();
         divided.forEach((name, patterns) -> {
             String suffix = suffixes.get(partitions.size());
-            SiteModel model = notation.parse(text -> parser.parse(text, patterns, (declared, fixed) -> priors.bind(declared, suffix, fixed), job));
+            SiteModel model = notation.parse(text ->
+                    parser.parse(text, patterns, (declared, fixed) -> priors.bind(declared, suffix, fixed), job));
             partitions.add(new Partition(name, patterns, model, shared ? 0 : partitions.size()));
         });
-        ModelParameter shares = shared && partitions.size() > 1 ? priors.bind(ParameterDeclaration.simplex("partition_rates", names), "", null) : null;
+        ModelParameter shares = shared && partitions.size() > 1
+                ? priors.bind(ParameterDeclaration.simplex("partition_rates", names), "", null)
+                : null;
         if (shares != null) {
             // A trace holds each partition's share of the substitutions, not its rate.
-            shares = new ModelParameter(shares.name(), suffixes.stream().map(suffix -> "substitution_share" + suffix).toList(), shares.domain(), 0, shares.prior());
+            shares = new ModelParameter(
+                    shares.name(),
+                    suffixes.stream()
+                            .map(suffix -> "substitution_share" + suffix)
+                            .toList(),
+                    shares.domain(),
+                    0,
+                    shares.prior());
         }
-        return new DatingModel(chronology, clocks(shared ? List.of("") : suffixes), new SequenceData.Alignments(List.copyOf(partitions), shares, use));
+        return new DatingModel(
+                chronology,
+                clocks(shared ? List.of("") : suffixes),
+                new SequenceData.Alignments(List.copyOf(partitions), shares, use));
     }
 
     DatingModel ofHessians(Source source) {
-        List<BranchHessian> loci = Providers.format(job, HessianFormat.class, source, "a file of Hessians").read(source);
+        List<BranchHessian> loci = Providers.format(job, HessianFormat.class, source, "a file of Hessians")
+                .read(source);
         Setting count = settings.get(Settings.LOCI, "1");
         int wanted = Integer.parseInt(count.text());
         if (loci.size() != wanted) {
-            throw count.location().error("ndata is " + wanted + ", but " + source.name() + " has " + loci.size() + " loci.", "Correct ndata, or make the file again.");
+            throw count.location()
+                    .error(
+                            "ndata is " + wanted + ", but " + source.name() + " has " + loci.size() + " loci.",
+                            "Correct ndata, or make the file again.");
         }
         for (BranchHessian locus : loci) {
             int taxa = new SplitMatch(chronology.topology(), locus).taxa().cardinality();
             if (taxa < chronology.topology().tips()) {
-                job.notice(locus.location() + ": the locus has " + taxa + " of the tree's " + chronology.topology().tips() + " taxa.");
+                job.notice(locus.location() + ": the locus has " + taxa + " of the tree's "
+                        + chronology.topology().tips() + " taxa.");
             }
         }
-        List<String> names = IntStream.rangeClosed(1, wanted).mapToObj(locus -> "locus" + locus).toList();
-        return new DatingModel(chronology, clocks(suffixes(names)), new SequenceData.Hessians(loci, Integer.parseInt(settings.get(Settings.STATES, "4").text())));
+        List<String> names = IntStream.rangeClosed(1, wanted)
+                .mapToObj(locus -> "locus" + locus)
+                .toList();
+        return new DatingModel(
+                chronology,
+                clocks(suffixes(names)),
+                new SequenceData.Hessians(
+                        loci,
+                        Integer.parseInt(settings.get(Settings.STATES, "4").text())));
     }
 
     private static List<String> suffixes(List<String> names) {
-        return names.stream().map(name -> names.size() == 1 ? "" : "(" + name + ")").toList();
+        return names.stream()
+                .map(name -> names.size() == 1 ? "" : "(" + name + ")")
+                .toList();
     }
 
     private Clocks clocks(List<String> suffixes) {
@@ -76,13 +108,16 @@ record SequenceModelBuilder(Settings settings, Chronology chronology, PriorBinde
         return new Clocks(
                 model,
                 priors.bindAcrossClocks(PriorBinder.CLOCK_RATE, suffixes),
-                model.parameters().stream().map(declared -> priors.bindAcrossClocks(declared, suffixes)).toList());
+                model.parameters().stream()
+                        .map(declared -> priors.bindAcrossClocks(declared, suffixes))
+                        .toList());
     }
 
     static ClockModel clockModel(Settings settings, Job job) {
         return settings.get("model.clock", "lognormal").parse(name -> {
             if (name.equalsIgnoreCase("none")) {
-                throw new InputException("Without a clock, a tree has no ages.", "Choose a clock: strict, lognormal or autocorrelated.");
+                throw new InputException(
+                        "Without a clock, a tree has no ages.", "Choose a clock: strict, lognormal or autocorrelated.");
             }
             return Providers.named(job, ClockModel.class, name, "clock");
         });

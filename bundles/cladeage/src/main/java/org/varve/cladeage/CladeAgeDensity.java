@@ -20,10 +20,18 @@ final class CladeAgeDensity implements Density {
         this.fossil = fossil;
         double width = fossil.width();
         // Within the range, y rises from 0 in proportion to the time since its start; the table holds y over that time.
-        within = new LogTable(rates.unit, fossil.isPoint() ? rates.unit : width, time -> fossil.isPoint()
-                ? 0
-                : Math.log(rates.mean(rates.logFirstFossil, 0, time) / (width - time + time * rates.mean(rates.logSurvival, 0, time))));
-        beyond = new LogTable(rates.unit, rates.horizon, time -> Math.log(rates.mean(rates.logFirstFossil, time, width) / rates.mean(rates.logSurvival, time, width)));
+        within = new LogTable(
+                rates.unit,
+                fossil.isPoint() ? rates.unit : width,
+                time -> fossil.isPoint()
+                        ? 0
+                        : Math.log(rates.mean(rates.logFirstFossil, 0, time)
+                                / (width - time + time * rates.mean(rates.logSurvival, 0, time))));
+        beyond = new LogTable(
+                rates.unit,
+                rates.horizon,
+                time -> Math.log(
+                        rates.mean(rates.logFirstFossil, time, width) / rates.mean(rates.logSurvival, time, width)));
         quadrature = new Quadrature(new Density() {
             @Override
             public double logDensity(double age) {
@@ -47,7 +55,9 @@ final class CladeAgeDensity implements Density {
         if (age >= fossil.max()) {
             return beyond.at(age - fossil.max());
         }
-        return age <= fossil.min() ? Double.NEGATIVE_INFINITY : Math.log(age - fossil.min()) + within.at(age - fossil.min());
+        return age <= fossil.min()
+                ? Double.NEGATIVE_INFINITY
+                : Math.log(age - fossil.min()) + within.at(age - fossil.min());
     }
 
     @Override

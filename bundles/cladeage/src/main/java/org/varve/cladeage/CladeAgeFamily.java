@@ -30,7 +30,9 @@ public final class CladeAgeFamily implements DensityFamily {
 
     @Override
     public List<DensityParameter> parameters() {
-        return Stream.of("fossil", "diversification", "turnover", "sampling").map(DensityParameter::range).toList();
+        return Stream.of("fossil", "diversification", "turnover", "sampling")
+                .map(DensityParameter::range)
+                .toList();
     }
 
     @Override
@@ -40,23 +42,29 @@ public final class CladeAgeFamily implements DensityFamily {
 
     @Override
     public Optional<String> caveat() {
-        return Optional.of("CladeAge assumes that every clade with a fossil record is calibrated by its first fossil, and that each such clade's sister is in the tree. Otherwise its ages can be biased.");
+        return Optional.of(
+                "CladeAge assumes that every clade with a fossil record is calibrated by its first fossil, and that each such clade's sister is in the tree. Otherwise its ages can be biased.");
     }
 
     @Override
     public Density create(DensityArguments arguments) {
         for (DensityParameter parameter : parameters()) {
             if (arguments.range(parameter.name()).min() < 0) {
-                throw new InputException("CladeAge's " + parameter.name() + " is below 0.", "Give a value or a range of 0 or more.");
+                throw new InputException(
+                        "CladeAge's " + parameter.name() + " is below 0.", "Give a value or a range of 0 or more.");
             }
         }
         if (arguments.range("turnover").max() >= 1) {
-            throw new InputException("CladeAge's turnover reaches 1.", "Turnover is the death rate over the birth rate: give it below 1.");
+            throw new InputException(
+                    "CladeAge's turnover reaches 1.",
+                    "Turnover is the death rate over the birth rate: give it below 1.");
         }
         if (arguments.range("sampling").max() == 0) {
-            throw new InputException("CladeAge's sampling rate is 0, so there could be no fossil.", "Give a positive rate.");
+            throw new InputException(
+                    "CladeAge's sampling rate is 0, so there could be no fossil.", "Give a positive rate.");
         }
-        List<Range> rates = List.of(arguments.range("diversification"), arguments.range("turnover"), arguments.range("sampling"));
+        List<Range> rates =
+                List.of(arguments.range("diversification"), arguments.range("turnover"), arguments.range("sampling"));
         RateAverages averages = latest;
         if (averages == null || !averages.ranges.equals(rates)) {
             averages = new RateAverages(rates);

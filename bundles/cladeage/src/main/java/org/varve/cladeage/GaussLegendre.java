@@ -35,6 +35,8 @@ final class GaussLegendre {
             addPanel(from, to, nodes);
             to = from;
         }
-        return nodes.stream().map(node -> new Node(node.value(), node.weight() / range.width())).toList();
+        return nodes.stream()
+                .map(node -> new Node(node.value(), node.weight() / range.width()))
+                .toList();
     }
 }

@@ -22,7 +22,9 @@ final class LogTable {
         double span = Math.log1p(end / unit);
         int intervals = Math.max(4, (int) Math.ceil(span / SPACING));
         step = span / intervals;
-        values = IntStream.rangeClosed(0, intervals).mapToDouble(i -> function.applyAsDouble(unit * Math.expm1(i * step))).toArray();
+        values = IntStream.rangeClosed(0, intervals)
+                .mapToDouble(i -> function.applyAsDouble(unit * Math.expm1(i * step)))
+                .toArray();
         finalSlope = (values[intervals] - values[intervals - 1]) / (end - unit * Math.expm1((intervals - 1) * step));
     }
 
@@ -33,6 +35,8 @@ final class LogTable {
         double position = Math.log(1 + time / unit) / step;
         int first = Math.max(0, Math.min(values.length - 4, (int) position - 1));
         double x = position - first;
-        return ((x - 2) * (x - 3) * (3 * x * values[first + 1] - (x - 1) * values[first]) + x * (x - 1) * ((x - 2) * values[first + 3] - 3 * (x - 3) * values[first + 2])) / 6;
+        return ((x - 2) * (x - 3) * (3 * x * values[first + 1] - (x - 1) * values[first])
+                        + x * (x - 1) * ((x - 2) * values[first + 3] - 3 * (x - 3) * values[first + 2]))
+                / 6;
     }
 }

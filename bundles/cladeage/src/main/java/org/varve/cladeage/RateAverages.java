@@ -41,17 +41,28 @@ final class RateAverages {
         this.ranges = ranges;
         List<Rates> grid = new ArrayList<>();
         // The birth rate grows without bound as 1 - ε nears 0, so that is the variable to refine.
-        List<GaussLegendre.Node> complements = GaussLegendre.average(new Range(1 - ranges.get(1).max(), 1 - ranges.get(1).min()));
+        List<GaussLegendre.Node> complements = GaussLegendre.average(
+                new Range(1 - ranges.get(1).max(), 1 - ranges.get(1).min()));
         for (GaussLegendre.Node d : GaussLegendre.average(ranges.get(0))) {
             for (GaussLegendre.Node complement : complements) {
                 for (GaussLegendre.Node psi : GaussLegendre.average(ranges.get(2))) {
                     double gap = psi.value() - d.value();
                     double c = Math.sqrt(gap * gap + 4 * d.value() / complement.value() * psi.value());
-                    grid.add(new Rates(d.value(), 1 - complement.value(), psi.value(), c, gap / c, d.weight() * complement.weight() * psi.weight()));
+                    grid.add(new Rates(
+                            d.value(),
+                            1 - complement.value(),
+                            psi.value(),
+                            c,
+                            gap / c,
+                            d.weight() * complement.weight() * psi.weight()));
                 }
             }
         }
-        unit = 0.5 / grid.stream().mapToDouble(rates -> Math.max(rates.c(), rates.d() / (1 - rates.epsilon()))).max().orElseThrow();
+        unit = 0.5
+                / grid.stream()
+                        .mapToDouble(rates -> Math.max(rates.c(), rates.d() / (1 - rates.epsilon())))
+                        .max()
+                        .orElseThrow();
         horizon = DECAYS / grid.stream().mapToDouble(Rates::c).min().orElseThrow();
         logFirstFossil = new LogTable(unit, horizon, time -> logAverage(grid, rates -> rates.firstFossil(time)));
         logSurvival = new LogTable(unit, horizon, time -> logAverage(grid, rates -> rates.survival(time)));

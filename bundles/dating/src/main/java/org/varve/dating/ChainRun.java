@@ -33,12 +33,16 @@ final class ChainRun implements AutoCloseable {
         prefix = "chain " + (index + 1) + ": ";
         Map<String, double[]> own = new HashMap<>();
         if (run != null) {
-            run.arrays().keySet().stream().filter(name -> name.startsWith(prefix)).forEach(name -> own.put(name.substring(prefix.length()), run.get(name)));
+            run.arrays().keySet().stream()
+                    .filter(name -> name.startsWith(prefix))
+                    .forEach(name -> own.put(name.substring(prefix.length()), run.get(name)));
         }
         double[] place = own.getOrDefault("place", new double[3]);
         sinceDraw = (int) place[0];
         chain = chains.open(index, run == null ? null : new Snapshot(own));
-        file = new DrawFile(folder.resolve("snapshot/draws-" + (index + 1) + ".bin"), layout.width(), (int) place[1], (long) place[2]);
+        file = new DrawFile(
+                folder.resolve("snapshot/draws-" + (index + 1) + ".bin"), layout.width(), (int) place[1], (long)
+                        place[2]);
         logs = new ChainLogs(folder, index, layout);
     }
 
@@ -51,7 +55,10 @@ final class ChainRun implements AutoCloseable {
             if (++sinceDraw == stage.thinning()) {
                 sinceDraw = 0;
                 int draw = file.rows().size() - stage.first();
-                boolean check = layout.model.uses(SequenceData.Use.APPROXIMATE) && !stage.isWarmUp() && draw % CHECK_EVERY == 0 && draw < CHECK_UP_TO;
+                boolean check = layout.model.uses(SequenceData.Use.APPROXIMATE)
+                        && !stage.isWarmUp()
+                        && draw % CHECK_EVERY == 0
+                        && draw < CHECK_UP_TO;
                 file.add(layout.row(chain.draw(), check ? chain.exactLogLikelihood() : Double.NaN));
             }
         }

@@ -29,16 +29,21 @@ public final class DateCommand implements Resumable {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return Stream.concat(AnalysisOptions.ALL.stream(), RunOptions.ALL.stream()).toList();
+        return Stream.concat(AnalysisOptions.ALL.stream(), RunOptions.ALL.stream())
+                .toList();
     }
 
     @Override
     public Report run(Arguments arguments, Job job) {
-        return RunRecord.begin(name(), arguments, job).guard(record -> DatingRun.execute(record, null)).report();
+        return RunRecord.begin(name(), arguments, job)
+                .guard(record -> DatingRun.execute(record, null))
+                .report();
     }
 
     @Override
     public Report resume(Path folder, Arguments changes, Job job) {
-        return RunRecord.load(folder, changes, job).guard(record -> DatingRun.execute(record, null)).report();
+        return RunRecord.load(folder, changes, job)
+                .guard(record -> DatingRun.execute(record, null))
+                .report();
     }
 }

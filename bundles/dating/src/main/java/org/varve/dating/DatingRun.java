@@ -36,21 +36,40 @@ final class DatingRun {
     static DatingRunner.Result execute(RunRecord record, @Nullable Path fitFrom) {
         long start = System.nanoTime();
         Job job = record.job();
-        Analysis analysis = Providers.only(job, AnalysisReader.class).read(AnalysisOptions.request(record.arguments(), job), job.inputs(), job);
+        Analysis analysis = Providers.only(job, AnalysisReader.class)
+                .read(AnalysisOptions.request(record.arguments(), job), job.inputs(), job);
         DatingModel model = analysis.model();
-        RunSettings settings = RunSettings.of(record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)), model, start, job);
+        RunSettings settings =
+                RunSettings.of(record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)), model, start, job);
         Sampler sampler = Providers.only(job, Sampler.class);
-        record.open(analysis.name(), Json.object("options", settings.describe(), "time_unit", analysis.timeUnit(), "settings", analysis.settings()));
+        record.open(
+                analysis.name(),
+                Json.object(
+                        "options",
+                        settings.describe(),
+                        "time_unit",
+                        analysis.timeUnit(),
+                        "settings",
+                        analysis.settings()));
         Path folder = record.folder();
-        job.notice("Dating " + model.topology().tips() + " taxa in " + record.shownFolder() + ", with the seed " + settings.seed()
-                + (settings.backend() == null ? (model.isPriorOnly() ? ", from the prior alone." : ", on the given Hessians.") : " and the " + settings.backend().name() + " backend."));
+        job.notice("Dating " + model.topology().tips() + " taxa in " + record.shownFolder() + ", with the seed "
+                + settings.seed()
+                + (settings.backend() == null
+                        ? (model.isPriorOnly() ? ", from the prior alone." : ", on the given Hessians.")
+                        : " and the " + settings.backend().name() + " backend."));
         if (analysis.wantsHessians() && !Files.exists(folder.resolve("out.BV"))) {
-            job.notice("usedata = 3: the Hessians are written to out.BV. Varve needs no second step, and dates the tree at once.");
-            SafeFiles.replace(folder.resolve("out.BV"), HessianWriter.text(model.topology(), Providers.only(job, HessianFitter.class).fit(model, requireNonNull(settings.backend()))));
+            job.notice(
+                    "usedata = 3: the Hessians are written to out.BV. Varve needs no second step, and dates the tree at once.");
+            SafeFiles.replace(
+                    folder.resolve("out.BV"),
+                    HessianWriter.text(
+                            model.topology(),
+                            Providers.only(job, HessianFitter.class).fit(model, requireNonNull(settings.backend()))));
         }
 
         Optional<Snapshot> own = SnapshotFiles.read(folder.resolve(FIT));
-        Snapshot fit = own.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT))).orElse(null);
+        Snapshot fit = own.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT)))
+                .orElse(null);
         Sampler.Chains chains = sampler.prepare(model, settings.backend(), settings.seed(), fit, job::progress);
         if (own.isEmpty()) {
             SnapshotFiles.write(folder.resolve(FIT), chains.snapshot());
@@ -65,7 +84,9 @@ final class DatingRun {
         results.write(folder);
         record.finish(outcome.converged(), RunReport.diagnostics(outcome));
         double[][] ages = new double[model.topology().nodes()][0];
-        Arrays.stream(layout.nodes()).forEach(node -> ages[node] = outcome.draws().pooled(layout.age(node)));
-        return new DatingRunner.Result(folder, analysis, ages, RunReport.of(analysis, settings, outcome, results, record));
+        Arrays.stream(layout.nodes())
+                .forEach(node -> ages[node] = outcome.draws().pooled(layout.age(node)));
+        return new DatingRunner.Result(
+                folder, analysis, ages, RunReport.of(analysis, settings, outcome, results, record));
     }
 }

@@ -33,7 +33,12 @@ public final class ResumeCommand implements Command {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return Stream.of(List.<Parameter<?>>of(FOLDER), RunOptions.ON_RESUME, List.<Parameter<?>>of(RunRecord.STORED_INPUTS)).flatMap(List::stream).toList();
+        return Stream.of(
+                        List.<Parameter<?>>of(FOLDER),
+                        RunOptions.ON_RESUME,
+                        List.<Parameter<?>>of(RunRecord.STORED_INPUTS))
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override
@@ -41,7 +46,9 @@ public final class ResumeCommand implements Command {
         Path folder = job.directory().resolve(arguments.require(FOLDER)).normalize();
         String name = String.valueOf(RunRecord.manifest(folder).get("command"));
         if (!(Providers.named(job, Command.class, name, "command") instanceof Resumable command)) {
-            throw new InputException("The folder was made by " + Spelling.quote(name) + ", which cannot be resumed.", "Run that command again.");
+            throw new InputException(
+                    "The folder was made by " + Spelling.quote(name) + ", which cannot be resumed.",
+                    "Run that command again.");
         }
         return command.resume(folder, arguments, job);
     }

@@ -27,30 +27,59 @@ final class RunReport {
     static Map<String, Object> diagnostics(StagedRun.Outcome outcome) {
         Draws.Verdict verdict = outcome.draws().verdict();
         Map<String, Object> figures = Json.object(
-                "converged", outcome.converged(), "warm_up_finished", !outcome.stage().isWarmUp(), "draws", outcome.draws().count(),
-                "iterations_per_draw", outcome.stage().thinning(), "lowest_ess", verdict.ess(), "slowest", verdict.slowest(),
-                "highest_rhat", verdict.rhat(), "acceptance", outcome.acceptance());
+                "converged",
+                outcome.converged(),
+                "warm_up_finished",
+                !outcome.stage().isWarmUp(),
+                "draws",
+                outcome.draws().count(),
+                "iterations_per_draw",
+                outcome.stage().thinning(),
+                "lowest_ess",
+                verdict.ess(),
+                "slowest",
+                verdict.slowest(),
+                "highest_rhat",
+                verdict.rhat(),
+                "acceptance",
+                outcome.acceptance());
         ApproximationError.of(outcome.draws()).ifPresent(error -> figures.put("approximation", error.figures()));
         return figures;
     }
 
-    static Report of(Analysis analysis, RunSettings settings, StagedRun.Outcome outcome, Results results, RunRecord record) {
-        Map<String, Object> data = Json.object("folder", record.folder().toString(), "seed", settings.seed(), "backend", settings.backend() == null ? "none" : settings.backend().name());
+    static Report of(
+            Analysis analysis, RunSettings settings, StagedRun.Outcome outcome, Results results, RunRecord record) {
+        Map<String, Object> data = Json.object(
+                "folder",
+                record.folder().toString(),
+                "seed",
+                settings.seed(),
+                "backend",
+                settings.backend() == null ? "none" : settings.backend().name());
         data.putAll(diagnostics(outcome));
-        data.putAll(Json.object("ages", results.ages, "parameters", results.parameters, "first_records", results.firstRecords));
+        data.putAll(Json.object(
+                "ages", results.ages, "parameters", results.parameters, "first_records", results.firstRecords));
         StringJoiner text = new StringJoiner("\n");
         text.add(ages(analysis, outcome.draws().layout, results));
         if (!results.firstRecords.isEmpty()) {
             text.add("The probability that each competing fossil is its clade's first record:\n"
-                    + TextTable.of(results.firstRecords, List.of("clade", "fossil", "minimum_age", "weight", "probability"), 3).aligned());
+                    + TextTable.of(
+                                    results.firstRecords,
+                                    List.of("clade", "fossil", "minimum_age", "weight", "probability"),
+                                    3)
+                            .aligned());
         }
         ApproximationError.of(outcome.draws()).ifPresent(error -> text.add(error.text() + "\n"));
         Draws.Verdict verdict = outcome.draws().verdict();
-        String figures = "lowest ESS " + (long) verdict.ess() + " (" + verdict.slowest() + "), highest R-hat " + Numbers.fixed(verdict.rhat(), 3) + ", " + outcome.draws().count()
-                + " draws from " + settings.chains() + " chains, seed " + settings.seed() + ".";
-        text.add(outcome.converged()
-                ? "Converged: " + figures
-                : "NOT CONVERGED: the time ran out" + (outcome.stage().isWarmUp() ? " during warm-up" : "") + ", with " + figures + "\nDo not rely on these ages. Go on with: varve resume " + record.shownFolder());
+        String figures = "lowest ESS " + (long) verdict.ess() + " (" + verdict.slowest() + "), highest R-hat "
+                + Numbers.fixed(verdict.rhat(), 3) + ", " + outcome.draws().count() + " draws from " + settings.chains()
+                + " chains, seed " + settings.seed() + ".";
+        text.add(
+                outcome.converged()
+                        ? "Converged: " + figures
+                        : "NOT CONVERGED: the time ran out" + (outcome.stage().isWarmUp() ? " during warm-up" : "")
+                                + ", with " + figures + "\nDo not rely on these ages. Go on with: varve resume "
+                                + record.shownFolder());
         text.add("Results are in " + record.shownFolder() + "\n");
         return new Report(data, text.toString(), outcome.converged());
     }
@@ -63,10 +92,16 @@ final class RunReport {
         TextTable table = new TextTable("mean", "95% HPD", "ESS", "clade");
         results.estimates.forEach((node, age) -> {
             if (all || named.contains(node)) {
-                table.add(Numbers.rounded(age.mean(), 4), Numbers.rounded(age.hpd().min(), 4) + " to " + Numbers.rounded(age.hpd().max(), 4), Long.toString((long) age.mixing().ess()), layout.names.label(node));
+                table.add(
+                        Numbers.rounded(age.mean(), 4),
+                        Numbers.rounded(age.hpd().min(), 4) + " to "
+                                + Numbers.rounded(age.hpd().max(), 4),
+                        Long.toString((long) age.mixing().ess()),
+                        layout.names.label(node));
             }
         });
-        return (layout.model.isPriorOnly() ? "Prior" : "Posterior") + " ages" + (all ? "" : " of the named nodes") + ", in "
-                + (analysis.timeUnit().isEmpty() ? "the control file's unit" : analysis.timeUnit()) + ":\n" + table.aligned();
+        return (layout.model.isPriorOnly() ? "Prior" : "Posterior") + " ages" + (all ? "" : " of the named nodes")
+                + ", in " + (analysis.timeUnit().isEmpty() ? "the control file's unit" : analysis.timeUnit()) + ":\n"
+                + table.aligned();
     }
 }

@@ -21,8 +21,23 @@ import org.varve.support.RunOptions;
  * @param backend null if no likelihood is computed
  * @param deadline a {@link System#nanoTime}
  */
-record RunSettings(long seed, int ess, int chains, int threads, Executor executor, @Nullable LikelihoodBackend backend, OptionalLong deadline) {
-    static final Arguments DEFAULTS = new Arguments(Map.of("ess", List.of("200"), "chains", List.of("2"), "backend", List.of(Providers.AUTO), "executor", List.of("local")));
+record RunSettings(
+        long seed,
+        int ess,
+        int chains,
+        int threads,
+        Executor executor,
+        @Nullable LikelihoodBackend backend,
+        OptionalLong deadline) {
+    static final Arguments DEFAULTS = new Arguments(Map.of(
+            "ess",
+            List.of("200"),
+            "chains",
+            List.of("2"),
+            "backend",
+            List.of(Providers.AUTO),
+            "executor",
+            List.of("local")));
 
     /** From arguments with the defaults filled in; the time limit runs from {@code start}. */
     static RunSettings of(Arguments arguments, DatingModel model, long start, Job job) {
@@ -36,8 +51,12 @@ record RunSettings(long seed, int ess, int chains, int threads, Executor executo
                 arguments.require(RunOptions.CHAINS),
                 RunOptions.threads(arguments),
                 RunOptions.executor(arguments, job),
-                model.needsBackend() ? Providers.backend(job, backend, model.partitions().get(0)) : null,
-                arguments.find(RunOptions.MAX_TIME).stream().mapToLong(limit -> start + TimeUnit.NANOSECONDS.convert(limit)).findFirst());
+                model.needsBackend()
+                        ? Providers.backend(job, backend, model.partitions().get(0))
+                        : null,
+                arguments.find(RunOptions.MAX_TIME).stream()
+                        .mapToLong(limit -> start + TimeUnit.NANOSECONDS.convert(limit))
+                        .findFirst());
     }
 
     boolean isOutOfTime() {
@@ -45,6 +64,16 @@ record RunSettings(long seed, int ess, int chains, int threads, Executor executo
     }
 
     Map<String, Object> describe() {
-        return Json.object("ess", ess, "rhat", Draws.MOST_RHAT, "chains", chains, "backend", backend == null ? "none" : backend.name(), "executor", executor.name());
+        return Json.object(
+                "ess",
+                ess,
+                "rhat",
+                Draws.MOST_RHAT,
+                "chains",
+                chains,
+                "backend",
+                backend == null ? "none" : backend.name(),
+                "executor",
+                executor.name());
     }
 }

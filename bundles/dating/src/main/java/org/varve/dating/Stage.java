@@ -36,7 +36,8 @@ record Stage(int round, int thinning, int first, int end) {
         }
         // The first stage holds the walk from the start, so it never counts.
         if (round == 0 || verdict.ess() < WARM_ESS * chains) {
-            return new Stage(round + 1, round == 0 ? 1 : Math.min(MOST_THINNING, 2 * thinning), end, end + WARM_UP_DRAWS);
+            return new Stage(
+                    round + 1, round == 0 ? 1 : Math.min(MOST_THINNING, 2 * thinning), end, end + WARM_UP_DRAWS);
         }
         double drawsPerEss = WARM_UP_DRAWS * chains / verdict.ess();
         int draws = Math.max(WARM_UP_DRAWS, Math.min(10 * WARM_UP_DRAWS, (targetEss + chains - 1) / chains));

@@ -79,8 +79,17 @@ final class StagedRun implements AutoCloseable {
     private void advance() {
         long start = System.nanoTime();
         Stage current = stage;
-        List<Integer> iterations = settings.executor().run(chains.stream().<Supplier<Integer>>map(chain -> () -> chain.advance(current, System.nanoTime() + SLICE)).toList(), settings.threads());
-        secondsPerIteration = (double) (System.nanoTime() - start) * 1e-9 * chains.size() / Math.max(1, iterations.stream().mapToInt(Integer::intValue).sum());
+        List<Integer> iterations = settings.executor()
+                .run(
+                        chains.stream()
+                                .<Supplier<Integer>>map(
+                                        chain -> () -> chain.advance(current, System.nanoTime() + SLICE))
+                                .toList(),
+                        settings.threads());
+        secondsPerIteration = (double) (System.nanoTime() - start)
+                * 1e-9
+                * chains.size()
+                / Math.max(1, iterations.stream().mapToInt(Integer::intValue).sum());
         if (System.nanoTime() - nextSnapshot >= 0) {
             long before = System.nanoTime();
             snapshot();
@@ -101,12 +110,17 @@ final class StagedRun implements AutoCloseable {
 
     private String status() {
         if (stage.isWarmUp() || latest == null) {
-            return (stage.isWarmUp() ? "Warming up, round " + (stage.round() + 1) : "Sampling") + ": " + 100 * drawn() / (stage.end() - stage.first()) + "%";
+            return (stage.isWarmUp() ? "Warming up, round " + (stage.round() + 1) : "Sampling") + ": "
+                    + 100 * drawn() / (stage.end() - stage.first()) + "%";
         }
-        double total = Math.max(stage.end() - stage.first(), neededDraws == 0 ? 3.0 * settings.ess() / chains.size() : neededDraws);
+        double total = Math.max(
+                stage.end() - stage.first(), neededDraws == 0 ? 3.0 * settings.ess() / chains.size() : neededDraws);
         long seconds = Math.round(Math.ceil((total - drawn()) * stage.thinning() * secondsPerIteration));
         String left = seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h";
-        String mixing = neededDraws == 0 ? "" : "; ESS " + (long) latest.ess() + " of " + settings.ess() + ", R-hat " + Numbers.fixed(latest.rhat(), 3);
+        String mixing = neededDraws == 0
+                ? ""
+                : "; ESS " + (long) latest.ess() + " of " + settings.ess() + ", R-hat "
+                        + Numbers.fixed(latest.rhat(), 3);
         return "Sampling: " + drawn() * chains.size() + " draws" + mixing + "; about " + left + " left";
     }
 

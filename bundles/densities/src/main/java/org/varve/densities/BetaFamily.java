@@ -13,7 +13,11 @@ import org.varve.api.density.Range;
 @Component(service = DensityFamily.class)
 public final class BetaFamily extends Family {
     public BetaFamily() {
-        super("beta", "The beta density between 0 and 1.", DensityParameter.number("alpha"), DensityParameter.number("beta"));
+        super(
+                "beta",
+                "The beta density between 0 and 1.",
+                DensityParameter.number("alpha"),
+                DensityParameter.number("beta"));
     }
 
     @Override
@@ -26,7 +30,9 @@ public final class BetaFamily extends Family {
     private record BetaDensity(double alpha, double beta, double logBeta) implements Density {
         @Override
         public double logDensity(double x) {
-            return x <= 0 || x >= 1 ? Double.NEGATIVE_INFINITY : (alpha - 1) * Math.log(x) + (beta - 1) * Math.log1p(-x) - logBeta;
+            return x <= 0 || x >= 1
+                    ? Double.NEGATIVE_INFINITY
+                    : (alpha - 1) * Math.log(x) + (beta - 1) * Math.log1p(-x) - logBeta;
         }
 
         @Override

@@ -15,7 +15,10 @@ public final class BoundsFamily extends Family {
         super(
                 "B",
                 "MCMCTree's soft bounds: flat between them, with these probabilities outside.",
-                DensityParameter.number("min"), DensityParameter.number("max"), tailParameter("left"), tailParameter("right"));
+                DensityParameter.number("min"),
+                DensityParameter.number("max"),
+                tailParameter("left"),
+                tailParameter("right"));
     }
 
     @Override
@@ -24,10 +27,12 @@ public final class BoundsFamily extends Family {
         double left = tail(arguments, "left");
         double right = tail(arguments, "right");
         if (left + right >= 1) {
-            throw new InputException("The two tails leave no probability between the bounds.", "Give tails that sum to less than 1.");
+            throw new InputException(
+                    "The two tails leave no probability between the bounds.", "Give tails that sum to less than 1.");
         }
         if (bounds.min() < 0) {
-            throw new InputException("The minimum is below 0.", "Ages count back from the present, so give positive ones.");
+            throw new InputException(
+                    "The minimum is below 0.", "Ages count back from the present, so give positive ones.");
         }
         // No age is below 0, so a minimum of 0 has no tail.
         return new SoftBounds(bounds.min(), bounds.max(), bounds.min() == 0 ? 0 : left, right);

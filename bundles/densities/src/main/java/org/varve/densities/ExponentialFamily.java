@@ -13,7 +13,9 @@ public final class ExponentialFamily extends Family {
         super(
                 "exponential",
                 "The exponential density of x - offset. Give its mean or its rate.",
-                DensityParameter.alternative("mean"), OFFSET, DensityParameter.alternative("rate"));
+                DensityParameter.alternative("mean"),
+                OFFSET,
+                DensityParameter.alternative("rate"));
     }
 
     @Override

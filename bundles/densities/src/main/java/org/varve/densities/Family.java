@@ -50,7 +50,8 @@ abstract class Family implements DensityFamily {
         double tail = arguments.number(name);
         if (tail < 0 || tail >= 1) {
             throw new InputException(
-                    "The tail probability " + name + " is " + Numbers.exact(tail) + ".", "Give one from 0 (a hard bound) to below 1.");
+                    "The tail probability " + name + " is " + Numbers.exact(tail) + ".",
+                    "Give one from 0 (a hard bound) to below 1.");
         }
         return tail < HARD_TAIL ? 0 : tail;
     }
@@ -60,7 +61,8 @@ abstract class Family implements DensityFamily {
         double max = arguments.number("max");
         if (min >= max) {
             throw new InputException(
-                    "The minimum " + Numbers.exact(min) + (min > max ? " exceeds" : " equals") + " the maximum " + Numbers.exact(max) + ".",
+                    "The minimum " + Numbers.exact(min) + (min > max ? " exceeds" : " equals") + " the maximum "
+                            + Numbers.exact(max) + ".",
                     "Give the younger bound as the minimum, and an older one as the maximum.");
         }
         return new Range(min, max);
@@ -69,7 +71,8 @@ abstract class Family implements DensityFamily {
     /** A rate that is given either itself or as its inverse. */
     static double rate(DensityArguments arguments, String inverse) {
         if (arguments.has("rate") == arguments.has(inverse)) {
-            throw new InputException("Exactly one of rate and " + inverse + " is needed.", "Give either rate= or " + inverse + "=.");
+            throw new InputException(
+                    "Exactly one of rate and " + inverse + " is needed.", "Give either rate= or " + inverse + "=.");
         }
         return arguments.has("rate") ? arguments.positive("rate") : 1 / arguments.positive(inverse);
     }

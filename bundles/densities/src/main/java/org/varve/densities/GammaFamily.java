@@ -13,7 +13,10 @@ public final class GammaFamily extends Family {
         super(
                 "gamma",
                 "The gamma density of x - offset, with mean shape/rate. Give rate or scale.",
-                DensityParameter.number("shape"), DensityParameter.alternative("rate"), OFFSET, DensityParameter.alternative("scale"));
+                DensityParameter.number("shape"),
+                DensityParameter.alternative("rate"),
+                OFFSET,
+                DensityParameter.alternative("scale"));
     }
 
     @Override

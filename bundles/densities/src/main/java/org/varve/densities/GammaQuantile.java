@@ -15,6 +15,10 @@ final class GammaQuantile {
             return 0;
         }
         return Math.exp(new BrentSolver(1e-15, 1e-14, 0)
-                .solve(1000, log -> Gamma.regularizedGammaP(shape, Math.exp(log)) - probability, SMALLEST_LOG, Math.log(100 * (shape + 1))));
+                .solve(
+                        1000,
+                        log -> Gamma.regularizedGammaP(shape, Math.exp(log)) - probability,
+                        SMALLEST_LOG,
+                        Math.log(100 * (shape + 1))));
     }
 }

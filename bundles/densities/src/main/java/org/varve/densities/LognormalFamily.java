@@ -17,7 +17,9 @@ public final class LognormalFamily extends Family {
         super(
                 "lognormal",
                 "ln(x - offset) is normal with this mean and standard deviation.",
-                DensityParameter.number("meanlog"), DensityParameter.number("sdlog"), OFFSET);
+                DensityParameter.number("meanlog"),
+                DensityParameter.number("sdlog"),
+                OFFSET);
     }
 
     @Override
@@ -25,7 +27,8 @@ public final class LognormalFamily extends Family {
         double meanlog = arguments.number("meanlog");
         if (Math.abs(meanlog) > 100) {
             throw new InputException(
-                    "meanlog is " + Numbers.exact(meanlog) + ", which is no plausible logarithm.", "Give the mean of ln(x - offset), not of x.");
+                    "meanlog is " + Numbers.exact(meanlog) + ", which is no plausible logarithm.",
+                    "Give the mean of ln(x - offset), not of x.");
         }
         double sdlog = arguments.positive("sdlog");
         return new Lognormal(meanlog, sdlog, Math.log(sdlog), arguments.number("offset"));

@@ -16,7 +16,10 @@ public final class LowerBoundFamily extends Family {
         super(
                 "L",
                 "MCMCTree's soft minimum: a Cauchy density with its mode at min(1 + p) and the scale min c.",
-                DensityParameter.number("min"), DensityParameter.number("p", 0.1), DensityParameter.number("c", 1), tailParameter("left"));
+                DensityParameter.number("min"),
+                DensityParameter.number("p", 0.1),
+                DensityParameter.number("c", 1),
+                tailParameter("left"));
     }
 
     @Override
@@ -33,11 +36,14 @@ public final class LowerBoundFamily extends Family {
         return new TruncatedCauchy(min, min * (1 + p), min * c, left, peak, atMinimum * min / left);
     }
 
-    private record TruncatedCauchy(double min, double mode, double scale, double left, double peak, double power) implements Density {
+    private record TruncatedCauchy(double min, double mode, double scale, double left, double peak, double power)
+            implements Density {
         @Override
         public double logDensity(double x) {
             if (x < min) {
-                return left == 0 || x <= 0 ? Double.NEGATIVE_INFINITY : Math.log(left * power / min) + (power - 1) * Math.log(x / min);
+                return left == 0 || x <= 0
+                        ? Double.NEGATIVE_INFINITY
+                        : Math.log(left * power / min) + (power - 1) * Math.log(x / min);
             }
             double z = (x - mode) / scale;
             return Math.log(peak / (1 + z * z));

@@ -16,9 +16,18 @@ final class Mixture implements Density {
 
     Mixture(List<Part> weighted) {
         double total = weighted.stream().mapToDouble(Part::weight).sum();
-        parts = weighted.stream().map(part -> new Part(part.weight() / total, part.density())).toList();
-        densities = parts.stream().filter(part -> part.weight() > 0).map(Part::density).toArray(Density[]::new);
-        logWeights = parts.stream().mapToDouble(Part::weight).filter(weight -> weight > 0).map(Math::log).toArray();
+        parts = weighted.stream()
+                .map(part -> new Part(part.weight() / total, part.density()))
+                .toList();
+        densities = parts.stream()
+                .filter(part -> part.weight() > 0)
+                .map(Part::density)
+                .toArray(Density[]::new);
+        logWeights = parts.stream()
+                .mapToDouble(Part::weight)
+                .filter(weight -> weight > 0)
+                .map(Math::log)
+                .toArray();
     }
 
     @Override
@@ -38,7 +47,10 @@ final class Mixture implements Density {
     }
 
     private Range envelope(Function<Density, Range> range) {
-        return Arrays.stream(densities).map(range).reduce((a, b) -> new Range(Math.min(a.min(), b.min()), Math.max(a.max(), b.max()))).orElseThrow();
+        return Arrays.stream(densities)
+                .map(range)
+                .reduce((a, b) -> new Range(Math.min(a.min(), b.min()), Math.max(a.max(), b.max())))
+                .orElseThrow();
     }
 
     @Override
@@ -54,7 +66,9 @@ final class Mixture implements Density {
     @Override
     public List<Double> landmarks() {
         return Arrays.stream(densities)
-                .flatMap(density -> Stream.concat(density.landmarks().stream(), Stream.of(density.support().min(), density.support().max())))
+                .flatMap(density -> Stream.concat(
+                        density.landmarks().stream(),
+                        Stream.of(density.support().min(), density.support().max())))
                 .filter(Double::isFinite)
                 .toList();
     }
@@ -70,7 +84,10 @@ final class Mixture implements Density {
     }
 
     private double average(ToDoubleFunction<Density> value) {
-        return parts.stream().filter(part -> part.weight() > 0).mapToDouble(part -> part.weight() * value.applyAsDouble(part.density())).sum();
+        return parts.stream()
+                .filter(part -> part.weight() > 0)
+                .mapToDouble(part -> part.weight() * value.applyAsDouble(part.density()))
+                .sum();
     }
 
     @Override

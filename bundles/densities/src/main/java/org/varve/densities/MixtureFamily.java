@@ -11,7 +11,10 @@ import org.varve.api.density.DensityParameter;
 @Component(service = DensityFamily.class)
 public final class MixtureFamily extends Family {
     public MixtureFamily() {
-        super("mixture", "Any densities, each after its weight, as in mixture(2: B(1, 2), 1: B(3, 4)).", DensityParameter.parts("parts"));
+        super(
+                "mixture",
+                "Any densities, each after its weight, as in mixture(2: B(1, 2), 1: B(3, 4)).",
+                DensityParameter.parts("parts"));
     }
 
     @Override

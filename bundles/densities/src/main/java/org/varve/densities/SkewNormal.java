@@ -9,13 +9,18 @@ import org.varve.api.density.Range;
 record SkewNormal(double location, double scale, double shape) implements Density {
     /** Reads the parameters whose names end in {@code suffix}. */
     static SkewNormal from(DensityArguments arguments, String suffix) {
-        return new SkewNormal(arguments.number("location" + suffix), arguments.positive("scale" + suffix), arguments.number("shape" + suffix));
+        return new SkewNormal(
+                arguments.number("location" + suffix),
+                arguments.positive("scale" + suffix),
+                arguments.number("shape" + suffix));
     }
 
     @Override
     public double logDensity(double x) {
         double z = (x - location) / scale;
-        return Math.abs(z) > 1e100 ? Double.NEGATIVE_INFINITY : Math.log(2 / scale) + StandardNormal.logDensity(z) + StandardNormal.logCdf(shape * z);
+        return Math.abs(z) > 1e100
+                ? Double.NEGATIVE_INFINITY
+                : Math.log(2 / scale) + StandardNormal.logDensity(z) + StandardNormal.logCdf(shape * z);
     }
 
     @Override

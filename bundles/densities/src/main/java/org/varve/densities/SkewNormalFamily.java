@@ -10,7 +10,12 @@ import org.varve.api.density.DensityParameter;
 @Component(service = DensityFamily.class)
 public final class SkewNormalFamily extends Family {
     public SkewNormalFamily() {
-        super("SN", "Azzalini's skew normal.", DensityParameter.number("location"), DensityParameter.number("scale"), DensityParameter.number("shape"));
+        super(
+                "SN",
+                "Azzalini's skew normal.",
+                DensityParameter.number("location"),
+                DensityParameter.number("scale"),
+                DensityParameter.number("shape"));
     }
 
     @Override

@@ -17,7 +17,9 @@ public final class SkewTFamily extends Family {
         super(
                 "ST",
                 "Azzalini's skew t, with df degrees of freedom.",
-                Stream.of("location", "scale", "shape", "df").map(DensityParameter::number).toArray(DensityParameter[]::new));
+                Stream.of("location", "scale", "shape", "df")
+                        .map(DensityParameter::number)
+                        .toArray(DensityParameter[]::new));
     }
 
     @Override
@@ -28,7 +30,8 @@ public final class SkewTFamily extends Family {
         return new SkewT(arguments.number("location"), scale, arguments.number("shape"), df, logConstant);
     }
 
-    private record SkewT(double location, double scale, double shape, double df, double logConstant) implements Density {
+    private record SkewT(double location, double scale, double shape, double df, double logConstant)
+            implements Density {
         @Override
         public double logDensity(double x) {
             double z = (x - location) / scale;
@@ -53,7 +56,9 @@ public final class SkewTFamily extends Family {
         @Override
         public double mean() {
             double lean = shape / Math.sqrt(1 + shape * shape);
-            return df <= 1 ? Double.NaN : location + scale * lean * Math.sqrt(df) * Math.exp(Beta.logBeta(0.5, (df - 1) / 2)) / Math.PI;
+            return df <= 1
+                    ? Double.NaN
+                    : location + scale * lean * Math.sqrt(df) * Math.exp(Beta.logBeta(0.5, (df - 1) / 2)) / Math.PI;
         }
     }
 }

@@ -5,7 +5,8 @@ import org.varve.api.density.Density;
 import org.varve.api.density.Range;
 
 /** Flat between two bounds, with a power tail below and an exponential tail above that join it continuously. */
-record SoftBounds(double min, double max, double left, double right, double height, double logHeight) implements Density {
+record SoftBounds(double min, double max, double left, double right, double height, double logHeight)
+        implements Density {
     SoftBounds(double min, double max, double left, double right) {
         this(min, max, left, right, (1 - left - right) / (max - min), Math.log((1 - left - right) / (max - min)));
     }
@@ -54,11 +55,15 @@ record SoftBounds(double min, double max, double left, double right, double heig
         if (probability < left) {
             return min * Math.pow(probability / left, 1 / power());
         }
-        return probability <= 1 - right ? min + (probability - left) / height : max - Math.log((1 - probability) / right) / decay();
+        return probability <= 1 - right
+                ? min + (probability - left) / height
+                : max - Math.log((1 - probability) / right) / decay();
     }
 
     @Override
     public double mean() {
-        return left * min / (1 + (left == 0 ? 0 : 1 / power())) + (1 - left - right) * (min + max) / 2 + right * (max + 1 / decay());
+        return left * min / (1 + (left == 0 ? 0 : 1 / power()))
+                + (1 - left - right) * (min + max) / 2
+                + right * (max + 1 / decay());
     }
 }

@@ -17,7 +17,9 @@ public final class TwoSkewNormalsFamily extends Family {
         super(
                 "S2N",
                 "A mixture of two skew normals; the weight is the first one's.",
-                Stream.of("weight", "location1", "scale1", "shape1", "location2", "scale2", "shape2").map(DensityParameter::number).toArray(DensityParameter[]::new));
+                Stream.of("weight", "location1", "scale1", "shape1", "location2", "scale2", "shape2")
+                        .map(DensityParameter::number)
+                        .toArray(DensityParameter[]::new));
     }
 
     @Override
@@ -27,6 +29,7 @@ public final class TwoSkewNormalsFamily extends Family {
             throw new InputException("The weight is " + Numbers.exact(weight) + ".", "Give one from 0 to 1.");
         }
         return new Mixture(List.of(
-                new Density.Part(weight, SkewNormal.from(arguments, "1")), new Density.Part(1 - weight, SkewNormal.from(arguments, "2"))));
+                new Density.Part(weight, SkewNormal.from(arguments, "1")),
+                new Density.Part(1 - weight, SkewNormal.from(arguments, "2"))));
     }
 }

@@ -11,7 +11,12 @@ import org.varve.api.density.Range;
 @Component(service = DensityFamily.class)
 public final class UniformFamily extends Family {
     public UniformFamily() {
-        super("uniform", "Flat between two hard bounds.", DensityParameter.number("min"), DensityParameter.number("max"), OFFSET);
+        super(
+                "uniform",
+                "Flat between two hard bounds.",
+                DensityParameter.number("min"),
+                DensityParameter.number("max"),
+                OFFSET);
     }
 
     @Override

@@ -10,7 +10,11 @@ import org.varve.api.density.DensityParameter;
 @Component(service = DensityFamily.class)
 public final class UpperBoundFamily extends Family {
     public UpperBoundFamily() {
-        super("U", "MCMCTree's soft maximum: flat below it, with this probability above.", DensityParameter.number("max"), tailParameter("right"));
+        super(
+                "U",
+                "MCMCTree's soft maximum: flat below it, with this probability above.",
+                DensityParameter.number("max"),
+                tailParameter("right"));
     }
 
     @Override

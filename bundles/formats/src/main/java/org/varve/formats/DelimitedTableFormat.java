@@ -44,14 +44,17 @@ public final class DelimitedTableFormat implements TableFormat {
         int offset = 0;
         for (int line = 0; line < head.size(); offset += head.get(line++).length() + 1) {
             for (String delimiter : List.of("\t", ";", ",")) {
-                if (Arrays.stream(head.get(line).split(delimiter, -1)).map(DelimitedTableFormat::column).anyMatch(keyColumn::equals)) {
+                if (Arrays.stream(head.get(line).split(delimiter, -1))
+                        .map(DelimitedTableFormat::column)
+                        .anyMatch(keyColumn::equals)) {
                     return parse(source, offset, line + 1, delimiter);
                 }
             }
         }
-        throw source.at(1).error(
-                "No header has a column named " + Spelling.quote(keyColumn) + ".",
-                "Start the table with a row of column names, separated by commas, semicolons or tabs.");
+        throw source.at(1)
+                .error(
+                        "No header has a column named " + Spelling.quote(keyColumn) + ".",
+                        "Start the table with a row of column names, separated by commas, semicolons or tabs.");
     }
 
     private static String column(String heading) {
@@ -63,7 +66,13 @@ public final class DelimitedTableFormat implements TableFormat {
     }
 
     private static Table parse(Source source, int offset, int headerLine, String delimiter) {
-        CSVFormat format = CSVFormat.DEFAULT.builder().setDelimiter(delimiter).setIgnoreEmptyLines(false).setIgnoreSurroundingSpaces(true).setTrailingData(true).get();
+        CSVFormat format = CSVFormat.DEFAULT
+                .builder()
+                .setDelimiter(delimiter)
+                .setIgnoreEmptyLines(false)
+                .setIgnoreSurroundingSpaces(true)
+                .setTrailingData(true)
+                .get();
         List<String> columns = new ArrayList<>();
         List<Table.Row> rows = new ArrayList<>();
         int line = headerLine;
@@ -77,9 +86,15 @@ public final class DelimitedTableFormat implements TableFormat {
                 line = headerLine + (int) parser.getCurrentLineNumber();
             }
         } catch (IOException | UncheckedIOException e) {
-            throw source.at(line).error("A quotation mark opens a cell that never closes.", "Close it. A quotation mark inside a cell is written twice.");
+            throw source.at(line)
+                    .error(
+                            "A quotation mark opens a cell that never closes.",
+                            "Close it. A quotation mark inside a cell is written twice.");
         }
-        return new Table(source.at(headerLine), columns.stream().filter(name -> !name.isEmpty()).toList(), rows);
+        return new Table(
+                source.at(headerLine),
+                columns.stream().filter(name -> !name.isEmpty()).toList(),
+                rows);
     }
 
     private static void addColumns(CSVRecord header, List<String> columns, Location at) {
@@ -102,7 +117,10 @@ public final class DelimitedTableFormat implements TableFormat {
             if (i >= columns.size()) {
                 throw at.error(
                         "The row has more cells than the header: " + Spelling.quote(cell) + " is under no column.",
-                        delimiter.equals("\t") ? "Remove the spare tab, or name the column." : "Put double quotes around any cell that holds '" + delimiter + "', such as a list of taxa or a density.");
+                        delimiter.equals("\t")
+                                ? "Remove the spare tab, or name the column."
+                                : "Put double quotes around any cell that holds '" + delimiter
+                                        + "', such as a list of taxa or a density.");
             }
             // A column without a heading, such as R's row names, is kept by its position.
             cells.put(columns.get(i).isEmpty() ? "column_" + (i + 1) : columns.get(i), cell);

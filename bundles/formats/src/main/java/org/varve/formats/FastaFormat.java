@@ -51,8 +51,12 @@ public final class FastaFormat implements AlignmentFormat {
             }
         }
         // The odd one out is the one to name, even if it comes first.
-        Map<Integer, Long> lengths = rows.stream().collect(Collectors.groupingBy(Sequences.Row::length, LinkedHashMap::new, Collectors.counting()));
-        int sites = lengths.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse(0);
+        Map<Integer, Long> lengths = rows.stream()
+                .collect(Collectors.groupingBy(Sequences.Row::length, LinkedHashMap::new, Collectors.counting()));
+        int sites = lengths.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(0);
         return List.of(sequences.encode(null, sites, "the rest of the alignment", false));
     }
 }

@@ -41,9 +41,11 @@ public final class NewickFormat implements TreeFormat {
         do {
             Tree tree = NewickParser.parse(in, UnaryOperator.identity());
             if (taxa >= 0 && tree.taxa().size() != taxa) {
-                throw source.at(header.line()).error(
-                        "The header says " + taxa + " taxa, but the tree has " + tree.taxa().size() + ".",
-                        "Correct the header or the tree.");
+                throw source.at(header.line())
+                        .error(
+                                "The header says " + taxa + " taxa, but the tree has "
+                                        + tree.taxa().size() + ".",
+                                "Correct the header or the tree.");
             }
             trees.add(tree);
             // PAML reads no further than its header says, and its users keep notes below "//".

@@ -81,9 +81,11 @@ final class NewickParser {
     /** Spare parentheses make a node with one child, which is the child with a longer branch. */
     private Tree.Node merge(Tree.Node child, Tree.Node above) {
         if (!above.label().isEmpty() || !above.comment().isEmpty()) {
-            throw in.here().error(
-                    "The label " + Spelling.quote(above.label() + above.comment()) + " is on a node with only one child.",
-                    "Remove the spare parentheses, or move the label to a node with two children.");
+            throw in.here()
+                    .error(
+                            "The label " + Spelling.quote(above.label() + above.comment())
+                                    + " is on a node with only one child.",
+                            "Remove the spare parentheses, or move the label to a node with two children.");
         }
         double length = Double.isNaN(above.length()) ? child.length() : above.length() + child.length();
         return new Tree.Node(child.children(), child.label(), length, child.comment(), child.line());
@@ -95,7 +97,8 @@ final class NewickParser {
         }
         String name = in.here().blame(() -> translation.apply(label));
         if (!tips.add(Taxa.key(name))) {
-            throw in.here().error("The taxon " + Spelling.quote(name) + " is in the tree twice.", "Rename or remove one.");
+            throw in.here()
+                    .error("The taxon " + Spelling.quote(name) + " is in the tree twice.", "Rename or remove one.");
         }
         if (tips.size() > Limits.TAXA) {
             throw in.here().error("The tree is over the limit of " + Limits.TAXA + " taxa.", "Use fewer taxa.");

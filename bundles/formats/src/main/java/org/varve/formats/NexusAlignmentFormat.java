@@ -53,7 +53,8 @@ public final class NexusAlignmentFormat implements AlignmentFormat {
             }
         }
         if (sets == null) {
-            throw source.location().error("The file holds no matrix.", "Give a NEXUS file with a data or characters block.");
+            throw source.location()
+                    .error("The file holds no matrix.", "Give a NEXUS file with a data or characters block.");
         }
         return List.of(sets.alignment());
     }

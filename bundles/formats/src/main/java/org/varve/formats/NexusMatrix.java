@@ -44,22 +44,27 @@ final class NexusMatrix {
         Location at = in.here();
         nexus.settings().forEach((key, value) -> {
             switch (key) {
-                case "datatype" -> alphabet = switch (value.toLowerCase(Locale.ROOT)) {
-                    case "dna", "rna", "nucleotide" -> Alphabet.DNA;
-                    case "protein" -> Alphabet.PROTEIN;
-                    default -> throw at.error(
-                            "The datatype is " + Spelling.quote(value) + ".", "Give a matrix of DNA, RNA or protein alone.");
-                };
+                case "datatype" ->
+                    alphabet = switch (value.toLowerCase(Locale.ROOT)) {
+                        case "dna", "rna", "nucleotide" -> Alphabet.DNA;
+                        case "protein" -> Alphabet.PROTEIN;
+                        default ->
+                            throw at.error(
+                                    "The datatype is " + Spelling.quote(value) + ".",
+                                    "Give a matrix of DNA, RNA or protein alone.");
+                    };
                 case "interleave" -> interleaved = !value.equalsIgnoreCase("no");
                 case "gap", "missing", "matchchar" -> {
                     if (value.length() != 1) {
-                        throw at.error("The " + key + " symbol must be one character.", "Write, for example, " + key + "=?");
+                        throw at.error(
+                                "The " + key + " symbol must be one character.", "Write, for example, " + key + "=?");
                     }
                     synonyms.put(Character.toUpperCase(value.charAt(0)), key.equals("matchchar") ? '.' : '?');
                 }
-                case "transpose", "nolabels", "equate", "tokens" -> throw at.error(
-                        "Varve does not read matrices with " + Spelling.quote(key) + ".",
-                        "Export the matrix with one named row per taxon, in IUPAC codes.");
+                case "transpose", "nolabels", "equate", "tokens" ->
+                    throw at.error(
+                            "Varve does not read matrices with " + Spelling.quote(key) + ".",
+                            "Export the matrix with one named row per taxon, in IUPAC codes.");
                 default -> {}
             }
         });
@@ -77,12 +82,20 @@ final class NexusMatrix {
             if (name.equalsIgnoreCase("end") && in.peek() == ';') {
                 throw in.here().error("The matrix does not end with ';'.", "Put ';' before this line.");
             }
-            readRow(interleaved ? sequences.continued(name, line) : sequences.add(name, line, "Is the matrix interleaved? Then say 'format interleave'. Otherwise rename one."));
+            readRow(
+                    interleaved
+                            ? sequences.continued(name, line)
+                            : sequences.add(
+                                    name,
+                                    line,
+                                    "Is the matrix interleaved? Then say 'format interleave'. Otherwise rename one."));
         }
         if (taxa > 0 && sequences.count() != taxa) {
             sequences.requireLength(sites, "nchar");
-            throw in.here().error(
-                    "The matrix has " + sequences.count() + " taxa, but ntax is " + taxa + ".", "Correct ntax or the matrix.");
+            throw in.here()
+                    .error(
+                            "The matrix has " + sequences.count() + " taxa, but ntax is " + taxa + ".",
+                            "Correct ntax or the matrix.");
         }
         return sequences.encode(alphabet, sites, "nchar", synonyms.containsValue('.'));
     }
@@ -94,12 +107,15 @@ final class NexusMatrix {
                 break;
             }
             char symbol = Character.toUpperCase((char) in.take());
-            row.append(symbol == '{' || symbol == '(' ? polymorphism() : synonyms.getOrDefault(symbol, symbol), in.line());
+            row.append(
+                    symbol == '{' || symbol == '(' ? polymorphism() : synonyms.getOrDefault(symbol, symbol), in.line());
         }
         in.takeComments();
         if (!interleaved && row.length() != sites) {
             throw row.wrongLength(
-                    sites, "nchar", "Check nchar and this row. Quote a name with spaces, and say 'format interleave' if the matrix is interleaved.");
+                    sites,
+                    "nchar",
+                    "Check nchar and this row. Quote a name with spaces, and say 'format interleave' if the matrix is interleaved.");
         }
     }
 
@@ -114,7 +130,9 @@ final class NexusMatrix {
         }
         return StateCodes.of(alphabet == null ? Alphabet.DNA : alphabet)
                 .symbolFor(members.toString())
-                .orElseThrow(() -> in.here().error(
-                        "No IUPAC code stands for the states " + Spelling.quote(members.toString()) + ".", "Write '?' in their place."));
+                .orElseThrow(() -> in.here()
+                        .error(
+                                "No IUPAC code stands for the states " + Spelling.quote(members.toString()) + ".",
+                                "Write '?' in their place."));
     }
 }

@@ -48,9 +48,10 @@ final class NexusScanner {
             String command = keyword("a command");
             if (block.isEmpty()) {
                 if (!command.equals("begin")) {
-                    throw in.here().error(
-                            Spelling.quote(command) + " stands outside any block.",
-                            "Start a block with 'begin', or put notes in [brackets].");
+                    throw in.here()
+                            .error(
+                                    Spelling.quote(command) + " stands outside any block.",
+                                    "Start a block with 'begin', or put notes in [brackets].");
                 }
                 block = keyword("a block's name");
                 skipCommand();

@@ -45,7 +45,8 @@ final class NexusSets {
                 }
             }
             case "exclude", "delete" -> {
-                notices.accept(at + ": the " + nexus.block() + " block's '" + command + "' is not applied; all the data are used.");
+                notices.accept(at + ": the " + nexus.block() + " block's '" + command
+                        + "' is not applied; all the data are used.");
                 nexus.skipCommand();
             }
             default -> nexus.skipCommand();
@@ -64,14 +65,19 @@ final class NexusSets {
         Location at = in.here();
         String name = in.word(NexusScanner.STOPS + "(", "the set's name");
         while (!in.accept('=')) {
-            if (in.word("=;", "'=' after the set's name").toLowerCase(Locale.ROOT).contains("vector")) {
-                throw at.error("The set " + Spelling.quote(name) + " is written as a vector.", "Write it as ranges, such as 1-300\\3.");
+            if (in.word("=;", "'=' after the set's name")
+                    .toLowerCase(Locale.ROOT)
+                    .contains("vector")) {
+                throw at.error(
+                        "The set " + Spelling.quote(name) + " is written as a vector.",
+                        "Write it as ranges, such as 1-300\\3.");
             }
         }
         BitSet members = new BitSet();
         for (String item : joinSpans(nexus.words())) {
             Matcher span = SPAN.matcher(item);
-            Optional<String> earlier = sets.keySet().stream().filter(item::equalsIgnoreCase).findFirst();
+            Optional<String> earlier =
+                    sets.keySet().stream().filter(item::equalsIgnoreCase).findFirst();
             if (memberNamed.applyAsInt(item) >= 0) {
                 members.set(memberNamed.applyAsInt(item));
             } else if (span.matches()) {
@@ -82,13 +88,18 @@ final class NexusSets {
                 members.set(0, size);
             } else {
                 throw at.error(
-                        "The set " + Spelling.quote(name) + " holds " + Spelling.quote(item) + ", which is no range and no known name.",
-                        Spelling.nearest(item, matrix.taxa().names()).map(near -> "Did you mean " + Spelling.quote(near) + "?").orElse("Write ranges such as 1-300\\3."));
+                        "The set " + Spelling.quote(name) + " holds " + Spelling.quote(item)
+                                + ", which is no range and no known name.",
+                        Spelling.nearest(item, matrix.taxa().names())
+                                .map(near -> "Did you mean " + Spelling.quote(near) + "?")
+                                .orElse("Write ranges such as 1-300\\3."));
             }
         }
         BitSet earlier = sets.putIfAbsent(name, members);
         if (earlier != null && !earlier.equals(members)) {
-            throw at.error("The set " + Spelling.quote(name) + " is defined twice, in different ways.", "Rename or remove one.");
+            throw at.error(
+                    "The set " + Spelling.quote(name) + " is defined twice, in different ways.",
+                    "Rename or remove one.");
         }
     }
 
@@ -112,7 +123,9 @@ final class NexusSets {
         int last = span.group(2) == null ? first : position.applyAsInt(span.group(2));
         int step = span.group(3) == null ? 1 : Integer.parseInt(span.group(3));
         if (first < 1 || last > size || first > last || step < 1) {
-            throw at.error("The range " + span.group() + " does not run upward within 1 to " + size + ".", "Correct the range.");
+            throw at.error(
+                    "The range " + span.group() + " does not run upward within 1 to " + size + ".",
+                    "Correct the range.");
         }
         for (int member = first; member <= last; member += step) {
             members.set(member - 1);

@@ -68,13 +68,17 @@ public final class PamlHessianFormat implements HessianFormat {
             // The tree repeats the lengths, which shows whether they are in the order assumed.
             if (lengths[branch] < 0 || Math.abs(lengths[branch] - inTree.get(branch)) > 1e-5 + 1e-3 * lengths[branch]) {
                 throw lengthsAt.error(
-                        "Branch length " + (branch + 1) + " is " + Numbers.exact(lengths[branch]) + ", but the tree above has " + Numbers.exact(inTree.get(branch)) + " in that place.",
+                        "Branch length " + (branch + 1) + " is " + Numbers.exact(lengths[branch])
+                                + ", but the tree above has " + Numbers.exact(inTree.get(branch)) + " in that place.",
                         "The lengths must follow the tree's branches in pre-order. Make the file again, without editing its tree.");
             }
         }
         double[] gradient = numbers(in, branches, "a gradient");
         if (!in.word("").equalsIgnoreCase("Hessian")) {
-            throw in.here().error("The word 'Hessian' does not follow the " + branches + " gradients.", "Make the file again.");
+            throw in.here()
+                    .error(
+                            "The word 'Hessian' does not follow the " + branches + " gradients.",
+                            "Make the file again.");
         }
         double[][] hessian = new double[branches][];
         Arrays.setAll(hessian, row -> numbers(in, branches, "an entry of the Hessian"));
@@ -92,7 +96,8 @@ public final class PamlHessianFormat implements HessianFormat {
             node.children().forEach(child -> clade.or(clades.get(child)));
             clades.add(clade);
         }
-        Deque<Integer> waiting = new ArrayDeque<>(tree.nodes().get(clades.size() - 1).children());
+        Deque<Integer> waiting =
+                new ArrayDeque<>(tree.nodes().get(clades.size() - 1).children());
         while (!waiting.isEmpty()) {
             int index = waiting.pop();
             Tree.Node node = tree.nodes().get(index);

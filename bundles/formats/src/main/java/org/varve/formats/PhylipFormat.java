@@ -48,12 +48,15 @@ public final class PhylipFormat implements AlignmentFormat {
         while (next < lines.size()) {
             PhylipLocus.Line line = lines.get(next);
             if (loci.size() == most) {
-                notices.accept(source.at(line.number()) + ": the file goes on after locus " + most + ", and the rest is not used.");
+                notices.accept(source.at(line.number()) + ": the file goes on after locus " + most
+                        + ", and the rest is not used.");
                 break;
             }
             if (!START.matcher(line.text()).matches()) {
-                throw source.at(line.number()).error(
-                        "The file goes on after all the sequences that its header counts.", "Correct the header's number of taxa.");
+                throw source.at(line.number())
+                        .error(
+                                "The file goes on after all the sequences that its header counts.",
+                                "Correct the header's number of taxa.");
             }
             PhylipLocus locus = new PhylipLocus(source, lines, next);
             loci.add(locus.read());

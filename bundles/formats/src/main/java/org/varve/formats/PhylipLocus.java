@@ -33,7 +33,12 @@ final class PhylipLocus {
     record Line(String text, int number) {}
 
     /** How far one layout got; {@code fault} is null if it fitted. */
-    private record Attempt(Sequences sequences, List<String> names, int end, long fitted, @Nullable InputException fault) {}
+    private record Attempt(
+            Sequences sequences,
+            List<String> names,
+            int end,
+            long fitted,
+            @Nullable InputException fault) {}
 
     private final Source source;
     private final List<Line> lines;
@@ -48,7 +53,11 @@ final class PhylipLocus {
         this.lines = lines;
         start = header + 1;
         Location at = source.at(lines.get(header).number());
-        String[] fields = lines.get(header).text().strip().replaceFirst("(?<=\\d)(?=\\p{Alpha})", " ").split("\\h+", 3);
+        String[] fields = lines.get(header)
+                .text()
+                .strip()
+                .replaceFirst("(?<=\\d)(?=\\p{Alpha})", " ")
+                .split("\\h+", 3);
         taxa = at.blame(() -> (int) Numbers.parseWhole(fields[0], 1, Limits.TAXA));
         sites = at.blame(() -> (int) Numbers.parseWhole(fields[1], 1, Limits.SITES));
         options = fields.length > 2 ? fields[2].toUpperCase(Locale.ROOT) : "";
@@ -73,10 +82,16 @@ final class PhylipLocus {
         Attempt best = null;
         for (ToIntFunction<String> nameEnd : NAME_ENDS) {
             Attempt sequential = attempt(nameEnd, options.contains("I"));
-            Attempt interleaved = sequential.end() == start + taxa && sequential.fault() == null ? sequential : attempt(nameEnd, !options.contains("S"));
-            if (sequential.fault() == null && interleaved.fault() == null && !sequential.names().equals(interleaved.names())) {
-                throw source.at(lines.get(start - 1).number()).error(
-                        "The sequences can be read both as sequential and as interleaved.", "Add S or I to the end of this line.");
+            Attempt interleaved = sequential.end() == start + taxa && sequential.fault() == null
+                    ? sequential
+                    : attempt(nameEnd, !options.contains("S"));
+            if (sequential.fault() == null
+                    && interleaved.fault() == null
+                    && !sequential.names().equals(interleaved.names())) {
+                throw source.at(lines.get(start - 1).number())
+                        .error(
+                                "The sequences can be read both as sequential and as interleaved.",
+                                "Add S or I to the end of this line.");
             }
             for (Attempt attempt : List.of(sequential, interleaved)) {
                 if (attempt.fault() == null) {
@@ -104,25 +119,39 @@ final class PhylipLocus {
                 Sequences.Row row = sequences.add(names.get(rows.size()), line.number(), "Rename or remove one.");
                 rows.add(row);
                 row.append(line.text().substring(split), line.number());
-                while (!interleaved && row.length() < sites && next < lines.size() && row.length() + symbols(lines.get(next).text()) <= sites) {
+                while (!interleaved
+                        && row.length() < sites
+                        && next < lines.size()
+                        && row.length() + symbols(lines.get(next).text()) <= sites) {
                     row.append(lines.get(next).text(), lines.get(next++).number());
                 }
                 if (!interleaved && row.length() != sites) {
                     sequences.requireLength(sites, "the header");
                 }
             }
-            for (int taxon = 0; next < lines.size() && (taxon > 0 || rows.get(0).length() < sites); taxon = (taxon + 1) % taxa) {
+            for (int taxon = 0;
+                    next < lines.size() && (taxon > 0 || rows.get(0).length() < sites);
+                    taxon = (taxon + 1) % taxa) {
                 Line line = lines.get(next++);
                 // Some programs repeat the names in every block.
                 String name = names.get(taxon);
-                boolean named = line.text().startsWith(name + " ") || line.text().startsWith(name + "\t");
-                rows.get(taxon).append(named && name.length() > 1 ? line.text().substring(name.length()) : line.text(), line.number());
+                boolean named =
+                        line.text().startsWith(name + " ") || line.text().startsWith(name + "\t");
+                rows.get(taxon)
+                        .append(
+                                named && name.length() > 1 ? line.text().substring(name.length()) : line.text(),
+                                line.number());
             }
             sequences.requireLength(sites, "the header");
         } catch (InputException e) {
             fault = e;
         }
-        return new Attempt(sequences, names, next, rows.stream().filter(row -> row.length() == sites).count(), fault);
+        return new Attempt(
+                sequences,
+                names,
+                next,
+                rows.stream().filter(row -> row.length() == sites).count(),
+                fault);
     }
 
     private static long symbols(String text) {
@@ -131,8 +160,10 @@ final class PhylipLocus {
 
     private Line line(int index, int found) {
         if (index >= lines.size()) {
-            throw source.at(lines.get(lines.size() - 1).number()).error(
-                    "The file ends after " + found + " of the header's " + taxa + " taxa.", "Correct the header, or restore the file's end.");
+            throw source.at(lines.get(lines.size() - 1).number())
+                    .error(
+                            "The file ends after " + found + " of the header's " + taxa + " taxa.",
+                            "Correct the header, or restore the file's end.");
         }
         return lines.get(index);
     }
@@ -143,16 +174,21 @@ final class PhylipLocus {
         long total = 0;
         for (int read = 0; read < sites; ) {
             Location at = source.at(lines.get(Math.min(end, lines.size() - 1)).number());
-            List<String> counts = end < lines.size() ? List.of(lines.get(end++).text().strip().split("\\h+")) : List.of();
+            List<String> counts =
+                    end < lines.size() ? List.of(lines.get(end++).text().strip().split("\\h+")) : List.of();
             if (counts.isEmpty() || read + counts.size() > sites) {
-                throw at.error("The number of pattern counts is not the header's " + sites + ".", "Give one count per pattern.");
+                throw at.error(
+                        "The number of pattern counts is not the header's " + sites + ".",
+                        "Give one count per pattern.");
             }
             for (String count : counts) {
                 weights[read] = at.blame(() -> (int) Numbers.parseWhole(count, 0, Limits.SITES));
                 total += weights[read++];
             }
             if (total > Limits.SITES) {
-                throw at.error("The patterns stand for more than the limit of " + Limits.SITES + " sites.", "Use fewer sites.");
+                throw at.error(
+                        "The patterns stand for more than the limit of " + Limits.SITES + " sites.",
+                        "Use fewer sites.");
             }
         }
         return new Alignment(patterns.taxa(), patterns.alphabet(), patterns.codes(), weights, Map.of(), Map.of());

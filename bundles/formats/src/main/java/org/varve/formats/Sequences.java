@@ -66,7 +66,9 @@ final class Sequences {
 
         InputException wrongLength(int sites, String authority, String mend) {
             return location.error(
-                    "The sequence of " + Spelling.quote(name) + " has " + length() + " sites, but " + authority + " has " + sites + ".", mend);
+                    "The sequence of " + Spelling.quote(name) + " has " + length() + " sites, but " + authority
+                            + " has " + sites + ".",
+                    mend);
         }
     }
 
@@ -81,8 +83,11 @@ final class Sequences {
     Row add(String name, int line, String mendRepeat) {
         Row earlier = rows.get(Taxa.key(name));
         if (earlier != null) {
-            throw source.at(line).error(
-                    "The taxon " + Spelling.quote(name) + " already has a sequence, on line " + earlier.location.line() + ".", mendRepeat);
+            throw source.at(line)
+                    .error(
+                            "The taxon " + Spelling.quote(name) + " already has a sequence, on line "
+                                    + earlier.location.line() + ".",
+                            mendRepeat);
         }
         return continued(name, line);
     }
@@ -90,7 +95,8 @@ final class Sequences {
     /** The taxon's row, which is started if it is new. */
     Row continued(String name, int line) {
         if (rows.size() > Limits.TAXA) {
-            throw source.at(line).error("The alignment is over the limit of " + Limits.TAXA + " taxa.", "Use fewer taxa.");
+            throw source.at(line)
+                    .error("The alignment is over the limit of " + Limits.TAXA + " taxa.", "Use fewer taxa.");
         }
         return rows.computeIfAbsent(Taxa.key(name), key -> new Row(name, source.at(line)));
     }
@@ -98,7 +104,10 @@ final class Sequences {
     void requireLength(int sites, String authority) {
         for (Row row : rows.values()) {
             if (row.length() != sites) {
-                throw row.wrongLength(sites, authority, "Align the sequences, and check this one's name and whether it was cut short.");
+                throw row.wrongLength(
+                        sites,
+                        authority,
+                        "Align the sequences, and check this one's name and whether it was cut short.");
             }
         }
     }
@@ -123,9 +132,11 @@ final class Sequences {
                 char symbol = row.symbols.charAt(site);
                 codes[taxon][site] = symbol == '.' && dotsMatch && taxon > 0 ? codes[0][site] : table.code(symbol);
                 if (codes[taxon][site] < 0) {
-                    throw row.locate(site).error(
-                            "'" + symbol + "' is not a " + alphabet.label() + " code: taxon " + row.name + ", site " + (site + 1) + ".",
-                            "Replace it with an IUPAC code, '-' for a gap or '?' for an unknown state.");
+                    throw row.locate(site)
+                            .error(
+                                    "'" + symbol + "' is not a " + alphabet.label() + " code: taxon " + row.name
+                                            + ", site " + (site + 1) + ".",
+                                    "Replace it with an IUPAC code, '-' for a gap or '?' for an unknown state.");
                 }
             }
             taxon++;
@@ -135,7 +146,11 @@ final class Sequences {
 
     private Alphabet detect() {
         long[] counts = new long[128];
-        rows.values().forEach(row -> row.symbols.chars().filter(symbol -> symbol < 128).forEach(symbol -> counts[Character.toUpperCase(symbol)]++));
+        rows.values()
+                .forEach(row -> row.symbols
+                        .chars()
+                        .filter(symbol -> symbol < 128)
+                        .forEach(symbol -> counts[Character.toUpperCase(symbol)]++));
         long letters = 0;
         long bases = 0;
         long foreign = 0;

@@ -47,7 +47,9 @@ final class StateCodes {
         if (members.isEmpty() || members.chars().anyMatch(symbol -> code((char) symbol) < 0)) {
             return Optional.empty();
         }
-        int union = members.chars().map(symbol -> alphabet.stateSet(code((char) symbol))).reduce(0, (a, b) -> a | b);
+        int union = members.chars()
+                .map(symbol -> alphabet.stateSet(code((char) symbol)))
+                .reduce(0, (a, b) -> a | b);
         return IntStream.rangeClosed('A', 'Z')
                 .filter(symbol -> codes[symbol] >= 0 && alphabet.stateSet(codes[symbol]) == union)
                 .mapToObj(symbol -> (char) symbol)

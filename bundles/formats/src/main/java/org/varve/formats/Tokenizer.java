@@ -89,7 +89,8 @@ final class Tokenizer {
         for (int depth = 1; ; ) {
             int c = take();
             if (c == END) {
-                throw start.error("A comment starts here and never ends.", "Close it with ']'. Was the file cut short?");
+                throw start.error(
+                        "A comment starts here and never ends.", "Close it with ']'. Was the file cut short?");
             }
             depth += c == '[' ? 1 : c == ']' ? -1 : 0;
             if (depth == 0) {
@@ -158,7 +159,8 @@ final class Tokenizer {
             int c = take();
             if (c == END || c == '\n') {
                 throw start.error(
-                        "A quotation mark opens " + Spelling.quote(word.toString()) + " and is not closed on this line.",
+                        "A quotation mark opens " + Spelling.quote(word.toString())
+                                + " and is not closed on this line.",
                         "Close it. A quotation mark inside a name is written twice.");
             }
             if (c == quote) {

@@ -37,10 +37,19 @@ final class CorrectedBlock {
         this.partitions = partitions;
         this.steps = steps;
         chosen = new Step[steps.length];
-        surrogates = Arrays.stream(steps).flatMap(step -> Arrays.stream(step.surrogates())).distinct().toArray(Surrogate[]::new);
+        surrogates = Arrays.stream(steps)
+                .flatMap(step -> Arrays.stream(step.surrogates()))
+                .distinct()
+                .toArray(Surrogate[]::new);
         reach = new Tuner(1, TARGET, 1.0 / steps.length, 1);
         double exactCost = exactCost(engine.state.model, partitions);
-        passes = (int) Math.max(2, Math.min(MOST_PASSES, Double.parseDouble(System.getProperty("inner","0.5")) * exactCost / Arrays.stream(steps).mapToDouble(Step::cost).sum()));
+        passes = (int) Math.max(
+                2,
+                Math.min(
+                        MOST_PASSES,
+                        Double.parseDouble(System.getProperty("inner", "0.5"))
+                                * exactCost
+                                / Arrays.stream(steps).mapToDouble(Step::cost).sum()));
         // Small data sets have the roughest surrogates, and the cheapest exact steps.
         unguidedSteps = Math.max(0.05, Math.min(steps.length, 40_000 / exactCost));
     }

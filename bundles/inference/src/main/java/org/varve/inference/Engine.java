@@ -23,7 +23,9 @@ final class Engine {
     Engine(ChainState state, List<Expansion> expansions) {
         this.state = state;
         prior = new LogPrior(state);
-        surrogates = expansions.stream().map(expansion -> new Surrogate(expansion, state)).toList();
+        surrogates = expansions.stream()
+                .map(expansion -> new Surrogate(expansion, state))
+                .toList();
     }
 
     static boolean accepts(double logRatio, RandomGenerator random) {
@@ -78,11 +80,23 @@ final class Engine {
     /** Compares the running terms with those of a fresh copy of the state. */
     private void audit(String move) {
         ChainState copy = new ChainState(
-                state.model, state.space, state.ages.clone(), Arrays.stream(state.logLengths).map(double[]::clone).toArray(double[][]::new), state.coordinates.clone());
+                state.model,
+                state.space,
+                state.ages.clone(),
+                Arrays.stream(state.logLengths).map(double[]::clone).toArray(double[][]::new),
+                state.coordinates.clone());
         LogPrior fresh = new LogPrior(copy);
-        requireSame("log prior", prior.total() + prior.logJacobian(), fresh.total() + fresh.logJacobian(), "the move '" + move + "'");
+        requireSame(
+                "log prior",
+                prior.total() + prior.logJacobian(),
+                fresh.total() + fresh.logJacobian(),
+                "the move '" + move + "'");
         for (Surrogate surrogate : surrogates) {
-            requireSame("approximate likelihood", surrogate.value(), new Surrogate(surrogate.expansion(), copy).value(), "the move '" + move + "'");
+            requireSame(
+                    "approximate likelihood",
+                    surrogate.value(),
+                    new Surrogate(surrogate.expansion(), copy).value(),
+                    "the move '" + move + "'");
         }
     }
 
@@ -99,8 +113,8 @@ final class Engine {
 
     static void requireSame(String what, double running, double fresh, String after) {
         if (!(Math.abs(running - fresh) <= 1e-4 + TOLERANCE * Math.abs(fresh))) {
-            throw new IllegalStateException(
-                    "The chain failed its own audit: after " + after + ", the " + what + " was " + running + ", but from scratch it is " + fresh + ". This is a fault in Varve or in a plug-in.");
+            throw new IllegalStateException("The chain failed its own audit: after " + after + ", the " + what + " was "
+                    + running + ", but from scratch it is " + fresh + ". This is a fault in Varve or in a plug-in.");
         }
     }
 }

@@ -23,8 +23,14 @@ public final class FixedTopologySampler implements Sampler {
     }
 
     @Override
-    public Chains prepare(DatingModel model, @Nullable LikelihoodBackend backend, long seed, @Nullable Snapshot earlier, Consumer<String> progress) {
-        Groundwork groundwork = earlier == null ? Groundwork.lay(model, backend, seed, progress) : Groundwork.load(model, earlier);
+    public Chains prepare(
+            DatingModel model,
+            @Nullable LikelihoodBackend backend,
+            long seed,
+            @Nullable Snapshot earlier,
+            Consumer<String> progress) {
+        Groundwork groundwork =
+                earlier == null ? Groundwork.lay(model, backend, seed, progress) : Groundwork.load(model, earlier);
         return new Chains() {
             @Override
             public Chain open(int index, @Nullable Snapshot snapshot) {

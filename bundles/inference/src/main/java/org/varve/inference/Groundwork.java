@@ -36,14 +36,21 @@ record Groundwork(DatingModel model, ParameterSpace space, List<Expansion> expan
      * Expands the likelihood around its peak, samples on that, and expands again around the sample's centre. The
      * clock may hold the lengths far from the peak, and at the centre no length is on its bound of 0.
      */
-    static Groundwork lay(DatingModel model, @Nullable LikelihoodBackend backend, long seed, Consumer<String> progress) {
+    static Groundwork lay(
+            DatingModel model, @Nullable LikelihoodBackend backend, long seed, Consumer<String> progress) {
         ParameterSpace space = new ParameterSpace(model);
         if (!model.needsBackend()) {
             List<Expansion> given = given(model, space);
-            return new Groundwork(model, space, given, new Pilot(model, space, given, seed).run(given).ages());
+            return new Groundwork(
+                    model,
+                    space,
+                    given,
+                    new Pilot(model, space, given, seed).run(given).ages());
         }
         try (ExactLikelihood exact = new ExactLikelihood(model, space, requireNonNull(backend))) {
-            List<LikelihoodFit> fits = IntStream.range(0, model.clockCount()).mapToObj(clock -> new LikelihoodFit(model, space, exact, clock)).toList();
+            List<LikelihoodFit> fits = IntStream.range(0, model.clockCount())
+                    .mapToObj(clock -> new LikelihoodFit(model, space, exact, clock))
+                    .toList();
             List<Expansion> expansions = new ArrayList<>();
             for (LikelihoodFit fit : fits) {
                 progress.accept("Finding the branch lengths");
@@ -70,7 +77,8 @@ record Groundwork(DatingModel model, ParameterSpace space, List<Expansion> expan
     }
 
     private static DoubleConsumer reporter(Consumer<String> progress, int round, int clock, int clocks) {
-        return done -> progress.accept("Fitting the likelihood's shape, round " + (round + 1) + ": " + Math.round(100 * (clock + done) / clocks) + "%");
+        return done -> progress.accept("Fitting the likelihood's shape, round " + (round + 1) + ": "
+                + Math.round(100 * (clock + done) / clocks) + "%");
     }
 
     private static List<Expansion> given(DatingModel model, ParameterSpace space) {
@@ -78,7 +86,8 @@ record Groundwork(DatingModel model, ParameterSpace space, List<Expansion> expan
             return List.of();
         }
         return IntStream.range(0, hessians.loci().size())
-                .mapToObj(clock -> ArcsineExpansion.of(model, space, clock, hessians.loci().get(clock), hessians.states()))
+                .mapToObj(clock ->
+                        ArcsineExpansion.of(model, space, clock, hessians.loci().get(clock), hessians.states()))
                 .toList();
     }
 
@@ -94,7 +103,9 @@ record Groundwork(DatingModel model, ParameterSpace space, List<Expansion> expan
     static Groundwork load(DatingModel model, Snapshot snapshot) {
         ParameterSpace space = new ParameterSpace(model);
         List<Expansion> expansions = model.needsBackend()
-                ? IntStream.range(0, model.clockCount()).mapToObj(clock -> Expansion.load(model, space, clock, snapshot)).toList()
+                ? IntStream.range(0, model.clockCount())
+                        .mapToObj(clock -> Expansion.load(model, space, clock, snapshot))
+                        .toList()
                 : given(model, space);
         return new Groundwork(model, space, expansions, snapshot.get("typical ages"));
     }

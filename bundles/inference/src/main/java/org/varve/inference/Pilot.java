@@ -27,7 +27,11 @@ final class Pilot {
     /** Goes on from where the last call ended. */
     Centre run(List<Expansion> expansions) {
         Engine engine = new Engine(state, expansions);
-        Centre centre = new Centre(new double[state.ages.length], expansions.stream().map(expansion -> new double[expansion.axes().count()]).toList());
+        Centre centre = new Centre(
+                new double[state.ages.length],
+                expansions.stream()
+                        .map(expansion -> new double[expansion.axes().count()])
+                        .toList());
         Schedule schedule = new Schedule(engine, state.ages.clone());
         for (int iteration = -ITERATIONS; iteration < ITERATIONS; iteration++) {
             schedule.surrogateIteration(random, true);

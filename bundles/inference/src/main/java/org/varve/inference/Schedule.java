@@ -35,8 +35,12 @@ final class Schedule {
 
     Schedule(Engine engine, double[] typicalAges) {
         this.engine = engine;
-        List<UnrootedEdges> edges = engine.surrogates.stream().map(surrogate -> surrogate.axes().edges()).toList();
-        steps = Moves.of(engine.state, typicalAges, edges).stream().map(move -> Step.of(move, engine.surrogates)).toList();
+        List<UnrootedEdges> edges = engine.surrogates.stream()
+                .map(surrogate -> surrogate.axes().edges())
+                .toList();
+        steps = Moves.of(engine.state, typicalAges, edges).stream()
+                .map(move -> Step.of(move, engine.surrogates))
+                .toList();
         free = steps.stream().filter(step -> !step.changesLikelihood()).toArray(Step[]::new);
         costly = steps.stream().filter(Step::changesLikelihood).toArray(Step[]::new);
     }
@@ -46,16 +50,23 @@ final class Schedule {
         DatingModel model = engine.state.model;
         Map<Integer, Integer> partitionOfParameter = new HashMap<>();
         for (int partition = 0; partition < logLikelihoods.length; partition++) {
-            for (int parameter : engine.state.space.indicesOf(model.partitions().get(partition).model().parameters())) {
+            for (int parameter : engine.state.space.indicesOf(
+                    model.partitions().get(partition).model().parameters())) {
                 partitionOfParameter.put(parameter, partition);
             }
         }
         Map<List<Integer>, List<Step>> byPartitions = new LinkedHashMap<>();
         for (Step step : costly) {
-            List<Integer> affected = Arrays.stream(step.surrogates()).flatMap(surrogate -> surrogate.axes().partitions().stream()).toList();
+            List<Integer> affected = Arrays.stream(step.surrogates())
+                    .flatMap(surrogate -> surrogate.axes().partitions().stream())
+                    .toList();
             int[] parameters = step.move().footprint().parameters();
             Integer own = parameters.length == 1 ? partitionOfParameter.get(parameters[0]) : null;
-            byPartitions.computeIfAbsent(own != null && affected.size() > MOST_JOINT_PARTITIONS ? List.of(own) : affected, key -> new ArrayList<>()).add(step);
+            byPartitions
+                    .computeIfAbsent(
+                            own != null && affected.size() > MOST_JOINT_PARTITIONS ? List.of(own) : affected,
+                            key -> new ArrayList<>())
+                    .add(step);
         }
         // Moves that miss a few clocks, for want of taxa there, join those that reach them all.
         List<Integer> all = IntStream.range(0, logLikelihoods.length).boxed().toList();
@@ -67,12 +78,18 @@ final class Schedule {
         }
         double exactCost = 0;
         for (Map.Entry<List<Integer>, List<Step>> entry : byPartitions.entrySet()) {
-            int[] partitions = entry.getKey().stream().mapToInt(Integer::intValue).toArray();
-            blocks.add(new CorrectedBlock(engine, exact, logLikelihoods, partitions, entry.getValue().toArray(Step[]::new)));
+            int[] partitions =
+                    entry.getKey().stream().mapToInt(Integer::intValue).toArray();
+            blocks.add(new CorrectedBlock(
+                    engine, exact, logLikelihoods, partitions, entry.getValue().toArray(Step[]::new)));
             exactCost += CorrectedBlock.exactCost(model, partitions);
         }
         double sweepCost = Arrays.stream(free).mapToDouble(Step::cost).sum();
-        freeSweeps = (int) Math.max(SURROGATE_SWEEPS, Math.min(MOST_FREE_SWEEPS, Double.parseDouble(System.getProperty("free","0.7")) * exactCost / sweepCost));
+        freeSweeps = (int) Math.max(
+                SURROGATE_SWEEPS,
+                Math.min(
+                        MOST_FREE_SWEEPS,
+                        Double.parseDouble(System.getProperty("free", "0.7")) * exactCost / sweepCost));
     }
 
     /** An iteration on the prior times the surrogate, if there is one. */
@@ -97,7 +114,8 @@ final class Schedule {
 
     /** Takes one step of each kind with the audit on, so that a faulty move is named. */
     void auditOneOfEach(RandomGenerator random) {
-        Map<String, List<Step>> kinds = steps.stream().collect(Collectors.groupingBy(step -> step.move().name(), LinkedHashMap::new, Collectors.toList()));
+        Map<String, List<Step>> kinds = steps.stream()
+                .collect(Collectors.groupingBy(step -> step.move().name(), LinkedHashMap::new, Collectors.toList()));
         engine.auditing = true;
         for (List<Step> kind : kinds.values()) {
             Step step = kind.get(random.nextInt(kind.size()));

@@ -17,18 +17,23 @@ import org.varve.phylo.UnrootedEdges;
 final class StartingState {
     private StartingState() {}
 
-    static ChainState draw(DatingModel model, ParameterSpace space, List<Expansion> expansions, RandomGenerator random) {
+    static ChainState draw(
+            DatingModel model, ParameterSpace space, List<Expansion> expansions, RandomGenerator random) {
         double[] ages = StartingAges.draw(model.chronology(), random);
         double[][] logLengths = new double[model.clockCount()][ages.length];
         ChainState state = new ChainState(model, space, ages, logLengths, space.typicalCoordinates());
         double[] fitted = state.coordinates.clone();
         for (Expansion expansion : expansions) {
             expansion.writeCentre(space, fitted);
-            int[] meanRates = space.coordinatesOf(space.indexOf(requireNonNull(model.clocks()).rate()));
+            int[] meanRates = space.coordinatesOf(
+                    space.indexOf(requireNonNull(model.clocks()).rate()));
             double length = Arrays.stream(expansion.lengths()).sum();
             if (meanRates.length > 0 && length > 0) {
                 UnrootedEdges edges = expansion.axes().edges();
-                fitted[meanRates[expansion.axes().clock()]] = Math.log(length / IntStream.range(0, edges.count()).mapToDouble(edge -> duration(state, edges, edge)).sum());
+                fitted[meanRates[expansion.axes().clock()]] = Math.log(length
+                        / IntStream.range(0, edges.count())
+                                .mapToDouble(edge -> duration(state, edges, edge))
+                                .sum());
             }
         }
         adoptWhereAllowed(state, fitted);
@@ -44,7 +49,8 @@ final class StartingState {
                 double logRate = Math.log(expansion.lengths()[edge] / duration(state, edges, edge));
                 for (int branch : edges.branches(edge)) {
                     // A length of 0 starts at a low rate instead.
-                    logLengths[expansion.axes().clock()][branch] = state.logDurations[branch] + Math.max(logRate, state.logRate(expansion.axes().clock(), branch) - 5);
+                    logLengths[expansion.axes().clock()][branch] = state.logDurations[branch]
+                            + Math.max(logRate, state.logRate(expansion.axes().clock(), branch) - 5);
                 }
             }
         }
@@ -58,8 +64,10 @@ final class StartingState {
     private static void adoptWhereAllowed(ChainState state, double[] fitted) {
         double[] values = new double[state.values.length];
         for (int parameter = 0; parameter < state.space.count(); parameter++) {
-            if (state.space.updateValues(parameter, fitted, values, state.journal) && Double.isFinite(state.space.logPrior(parameter, values))) {
-                Arrays.stream(state.space.coordinatesOf(parameter)).forEach(coordinate -> state.coordinates[coordinate] = fitted[coordinate]);
+            if (state.space.updateValues(parameter, fitted, values, state.journal)
+                    && Double.isFinite(state.space.logPrior(parameter, values))) {
+                Arrays.stream(state.space.coordinatesOf(parameter))
+                        .forEach(coordinate -> state.coordinates[coordinate] = fitted[coordinate]);
             }
         }
         state.refresh();

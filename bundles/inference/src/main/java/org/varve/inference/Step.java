@@ -20,13 +20,19 @@ record Step(Move move, Tuner tuner, Surrogate[] surrogates, int[][] touched) {
     static Step of(Move move, List<Surrogate> all) {
         Footprint footprint = move.footprint();
         // A move without parameters can only touch its own clocks, which saves asking all of them.
-        Stream<Surrogate> candidates = footprint.parameters().length > 0 || all.isEmpty() ? all.stream() : Arrays.stream(footprint.clocks()).mapToObj(all::get);
-        Surrogate[] seeing = candidates.filter(surrogate -> surrogate.axes().touchedBy(footprint).length > 0).toArray(Surrogate[]::new);
+        Stream<Surrogate> candidates = footprint.parameters().length > 0 || all.isEmpty()
+                ? all.stream()
+                : Arrays.stream(footprint.clocks()).mapToObj(all::get);
+        Surrogate[] seeing = candidates
+                .filter(surrogate -> surrogate.axes().touchedBy(footprint).length > 0)
+                .toArray(Surrogate[]::new);
         return new Step(
                 move,
                 new Tuner(0.1, TARGET, 1e-12, 10),
                 seeing,
-                Arrays.stream(seeing).map(surrogate -> surrogate.axes().touchedBy(footprint)).toArray(int[][]::new));
+                Arrays.stream(seeing)
+                        .map(surrogate -> surrogate.axes().touchedBy(footprint))
+                        .toArray(int[][]::new));
     }
 
     boolean changesLikelihood() {
@@ -44,9 +50,15 @@ record Step(Move move, Tuner tuner, Surrogate[] surrogates, int[][] touched) {
     /** Roughly the nanoseconds that one step takes. It is a fixed rule, so that a seed always gives the same chain. */
     double cost() {
         Footprint footprint = move.footprint();
-        double cost = 40 + 50.0 * footprint.owners().length + 100.0 * footprint.parameters().length + 12.0 * footprint.clocks().length * footprint.forks().length;
+        double cost = 40
+                + 50.0 * footprint.owners().length
+                + 100.0 * footprint.parameters().length
+                + 12.0 * footprint.clocks().length * footprint.forks().length;
         for (int i = 0; i < surrogates.length; i++) {
-            cost += touched[i].length * (25 + 0.5 * touched[i].length + 0.06 * surrogates[i].axes().count());
+            cost += touched[i].length
+                    * (25
+                            + 0.5 * touched[i].length
+                            + 0.06 * surrogates[i].axes().count());
         }
         return cost;
     }

@@ -39,12 +39,18 @@ final class TimeTreeChain implements Chain {
     private final double[] logLikelihoods;
     private long iteration;
 
-    TimeTreeChain(Groundwork groundwork, @Nullable LikelihoodBackend backend, long seed, int index, @Nullable Snapshot snapshot) {
+    TimeTreeChain(
+            Groundwork groundwork,
+            @Nullable LikelihoodBackend backend,
+            long seed,
+            int index,
+            @Nullable Snapshot snapshot) {
         this.seed = seed;
         this.index = index;
         DatingModel model = groundwork.model();
         state = snapshot == null
-                ? StartingState.draw(model, groundwork.space(), groundwork.expansions(), Seeds.stream(seed, "start", index))
+                ? StartingState.draw(
+                        model, groundwork.space(), groundwork.expansions(), Seeds.stream(seed, "start", index))
                 : loadState(groundwork, snapshot);
         engine = new Engine(state, groundwork.expansions());
         schedule = new Schedule(engine, groundwork.typicalAges());
@@ -83,7 +89,8 @@ final class TimeTreeChain implements Chain {
                 double running = logLikelihood();
                 evaluateAll();
                 if (!onSurrogate) {
-                    Engine.requireSame("log likelihood", running, logLikelihood(), "the moves that should leave it as it is");
+                    Engine.requireSame(
+                            "log likelihood", running, logLikelihood(), "the moves that should leave it as it is");
                 }
             }
         }
@@ -95,7 +102,9 @@ final class TimeTreeChain implements Chain {
 
     @Override
     public double exactLogLikelihood() {
-        return IntStream.range(0, state.model.partitions().size()).mapToDouble(partition -> requireNonNull(exact).of(partition, state)).sum();
+        return IntStream.range(0, state.model.partitions().size())
+                .mapToDouble(partition -> requireNonNull(exact).of(partition, state))
+                .sum();
     }
 
     @Override
@@ -110,7 +119,10 @@ final class TimeTreeChain implements Chain {
     }
 
     private List<Tuner> tuners() {
-        return Stream.concat(schedule.steps.stream().map(Step::tuner), schedule.blocks.stream().map(block -> block.reach)).toList();
+        return Stream.concat(
+                        schedule.steps.stream().map(Step::tuner),
+                        schedule.blocks.stream().map(block -> block.reach))
+                .toList();
     }
 
     @Override
@@ -118,7 +130,9 @@ final class TimeTreeChain implements Chain {
         Map<String, double[]> arrays = new LinkedHashMap<>();
         arrays.put("iteration", new double[] {(double) iteration});
         arrays.put("ages", state.ages.clone());
-        arrays.put("log lengths", Arrays.stream(state.logLengths).flatMapToDouble(Arrays::stream).toArray());
+        arrays.put(
+                "log lengths",
+                Arrays.stream(state.logLengths).flatMapToDouble(Arrays::stream).toArray());
         arrays.put("coordinates", state.coordinates.clone());
         arrays.put("log prior", new double[] {engine.prior.total()});
         arrays.put("log likelihoods", logLikelihoods.clone());
@@ -129,14 +143,25 @@ final class TimeTreeChain implements Chain {
     private static ChainState loadState(Groundwork groundwork, Snapshot snapshot) {
         double[] ages = snapshot.get("ages").clone();
         double[][] logLengths = new double[groundwork.model().clockCount()][];
-        Arrays.setAll(logLengths, clock -> Arrays.copyOfRange(snapshot.get("log lengths"), clock * ages.length, (clock + 1) * ages.length));
-        return new ChainState(groundwork.model(), groundwork.space(), ages, logLengths, snapshot.get("coordinates").clone());
+        Arrays.setAll(
+                logLengths,
+                clock -> Arrays.copyOfRange(
+                        snapshot.get("log lengths"), clock * ages.length, (clock + 1) * ages.length));
+        return new ChainState(
+                groundwork.model(),
+                groundwork.space(),
+                ages,
+                logLengths,
+                snapshot.get("coordinates").clone());
     }
 
     private void restore(Snapshot snapshot) {
         double[] saved = snapshot.get("log likelihoods");
         requireReproduced("prior", snapshot.get("log prior")[0], engine.prior.total());
-        requireReproduced("likelihood", Arrays.stream(saved).sum(), Arrays.stream(logLikelihoods).sum());
+        requireReproduced(
+                "likelihood",
+                Arrays.stream(saved).sum(),
+                Arrays.stream(logLikelihoods).sum());
         System.arraycopy(saved, 0, logLikelihoods, 0, saved.length);
         iteration = (long) snapshot.get("iteration")[0];
         List<Tuner> tuners = tuners();
@@ -148,7 +173,8 @@ final class TimeTreeChain implements Chain {
     private static void requireReproduced(String what, double saved, double now) {
         if (!(Math.abs(saved - now) <= 1e-6 + 1e-9 * Math.abs(saved))) {
             throw new InputException(
-                    "The installed bundles give another " + what + " than the run had (" + now + ", not " + saved + ", as a log).",
+                    "The installed bundles give another " + what + " than the run had (" + now + ", not " + saved
+                            + ", as a log).",
                     "That is another posterior. Restore the bundles that run.json lists, or start a new run.");
         }
     }
@@ -156,11 +182,19 @@ final class TimeTreeChain implements Chain {
     @Override
     public Map<String, Double> acceptance() {
         Map<String, List<Tuner>> kinds = new LinkedHashMap<>();
-        schedule.steps.forEach(step -> kinds.computeIfAbsent(step.move().name(), key -> new ArrayList<>()).add(step.tuner()));
-        schedule.blocks.forEach(block -> kinds.computeIfAbsent("exact correction", key -> new ArrayList<>()).add(block.reach));
+        schedule.steps.forEach(step -> kinds.computeIfAbsent(step.move().name(), key -> new ArrayList<>())
+                .add(step.tuner()));
+        schedule.blocks.forEach(block -> kinds.computeIfAbsent("exact correction", key -> new ArrayList<>())
+                .add(block.reach));
         Map<String, Double> rates = new LinkedHashMap<>();
-        kinds.forEach((name, tuners) -> rates.put(name, tuners.stream().mapToDouble(Tuner::accepted).sum() / tuners.stream().mapToDouble(Tuner::proposed).sum()));
-        schedule.blocks.stream().mapToDouble(block -> block.reach.size()).min().ifPresent(reach -> rates.put("share of moves per correction", reach));
+        kinds.forEach((name, tuners) -> rates.put(
+                name,
+                tuners.stream().mapToDouble(Tuner::accepted).sum()
+                        / tuners.stream().mapToDouble(Tuner::proposed).sum()));
+        schedule.blocks.stream()
+                .mapToDouble(block -> block.reach.size())
+                .min()
+                .ifPresent(reach -> rates.put("share of moves per correction", reach));
         return rates;
     }
 

@@ -22,10 +22,16 @@ final class BirthDeathTrees {
      * @param rootAge NaN to draw it too, under a flat prior on the time of origin
      */
     static TimeTree draw(int tips, double diversification, double turnover, double rootAge, RandomGenerator random) {
-        // F(t) = (1 - e^(-dt))/(1 - ε e^(-dt)) makes the origin the largest of n uniforms, and the splits uniform below it.
+        // F(t) = (1 - e^(-dt))/(1 - ε e^(-dt)) makes the origin the largest of n uniforms, and the splits uniform below
+        // it.
         double decay = Math.exp(-diversification * rootAge);
-        double top = Double.isNaN(rootAge) ? Math.pow(random.nextDouble(), 1.0 / tips) : (1 - decay) / (1 - turnover * decay);
-        double[] splits = random.doubles(tips - 1).map(u -> top * u).map(f -> -Math.log((1 - f) / (1 - turnover * f)) / diversification).toArray();
+        double top = Double.isNaN(rootAge)
+                ? Math.pow(random.nextDouble(), 1.0 / tips)
+                : (1 - decay) / (1 - turnover * decay);
+        double[] splits = random.doubles(tips - 1)
+                .map(u -> top * u)
+                .map(f -> -Math.log((1 - f) / (1 - turnover * f)) / diversification)
+                .toArray();
         splits[0] = Double.isNaN(rootAge) ? splits[0] : rootAge;
         Arrays.sort(splits);
         // Every ranked history is equally likely, so lineages join in random pairs.
@@ -38,6 +44,13 @@ final class BirthDeathTrees {
             right[split] = lineages.set(random.nextInt(lineages.size()), tips + split);
             ages[tips + split] = splits[split];
         }
-        return new TimeTree(new Topology(new Taxa(IntStream.rangeClosed(1, tips).mapToObj(tip -> "t" + tip).toList()), left, right), ages);
+        return new TimeTree(
+                new Topology(
+                        new Taxa(IntStream.rangeClosed(1, tips)
+                                .mapToObj(tip -> "t" + tip)
+                                .toList()),
+                        left,
+                        right),
+                ages);
     }
 }

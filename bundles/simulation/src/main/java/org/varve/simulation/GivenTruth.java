@@ -32,14 +32,21 @@ import org.varve.support.Seeds;
 
 /** A truth that the options spell out: a tree or a birth-death process, perhaps a clock, and a fixed model. */
 final class GivenTruth {
-    static final Parameter<String> MODEL = Parameter.text("model", "M", "The substitution model with its values, such as \"HKY{5}+G4{0.5}\". Default: JC.");
-    static final Parameter<Integer> TAXA = RunOptions.count("taxa", "Draw a birth-death tree with this many tips.", 2, Limits.TAXA);
-    static final Parameter<Double> DIVERSIFICATION = positive("diversification", "The birth rate less the death rate, for --taxa. Default: 0.05.");
-    static final Parameter<Double> TURNOVER = Parameter.option("turnover", "X", "The death rate over the birth rate, for --taxa. Default: 0.", Numbers::parse);
+    static final Parameter<String> MODEL = Parameter.text(
+            "model", "M", "The substitution model with its values, such as \"HKY{5}+G4{0.5}\". Default: JC.");
+    static final Parameter<Integer> TAXA =
+            RunOptions.count("taxa", "Draw a birth-death tree with this many tips.", 2, Limits.TAXA);
+    static final Parameter<Double> DIVERSIFICATION =
+            positive("diversification", "The birth rate less the death rate, for --taxa. Default: 0.05.");
+    static final Parameter<Double> TURNOVER = Parameter.option(
+            "turnover", "X", "The death rate over the birth rate, for --taxa. Default: 0.", Numbers::parse);
     static final Parameter<Double> ROOT_AGE = positive("root-age", "The root's age, for --taxa. Default: drawn.");
-    static final Parameter<String> CLOCK = Parameter.text("clock", "NAME", "Take the tree's lengths as times, and draw rates from this clock. Default: strict.");
-    static final Parameter<Double> RATE = positive("rate", "The clock's mean rate. Default: 0.2 substitutions per site from root to tip.");
-    static final Parameter<double[]> SIGMA = Parameter.option("sigma", "X", "A relaxed clock's sigma; for another clock, its parameters.", Numbers::parseList);
+    static final Parameter<String> CLOCK = Parameter.text(
+            "clock", "NAME", "Take the tree's lengths as times, and draw rates from this clock. Default: strict.");
+    static final Parameter<Double> RATE =
+            positive("rate", "The clock's mean rate. Default: 0.2 substitutions per site from root to tip.");
+    static final Parameter<double[]> SIGMA = Parameter.option(
+            "sigma", "X", "A relaxed clock's sigma; for another clock, its parameters.", Numbers::parseList);
     static final List<Parameter<?>> ALL = List.of(MODEL, TAXA, DIVERSIFICATION, TURNOVER, ROOT_AGE, CLOCK, RATE, SIGMA);
 
     private static final double ULTRAMETRIC_TOLERANCE = 1e-3;
@@ -61,30 +68,40 @@ final class GivenTruth {
 
     Truth build(int sites) {
         if (arguments.has(TAXA) == arguments.has(AnalysisOptions.TREE)) {
-            throw new InputException("There must be one thing to simulate on.", "Give an analysis, or --tree FILE, or --taxa N.");
+            throw new InputException(
+                    "There must be one thing to simulate on.", "Give an analysis, or --tree FILE, or --taxa N.");
         }
         if (arguments.has(TAXA)) {
             return onTimeTree(birthDeathTree(), sites);
         }
         if (Stream.of(DIVERSIFICATION, TURNOVER, ROOT_AGE).anyMatch(arguments::has)) {
-            throw new InputException("--diversification, --turnover and --root-age describe a tree to draw, but --tree gives one.", "Use them with --taxa.");
+            throw new InputException(
+                    "--diversification, --turnover and --root-age describe a tree to draw, but --tree gives one.",
+                    "Use them with --taxa.");
         }
         Source source = job.inputs().read(Path.of(arguments.require(AnalysisOptions.TREE)));
         Tree.Resolution tree = FixedModels.treeWithLengths(job, source);
         if (Stream.of(CLOCK, RATE, SIGMA).anyMatch(arguments::has)) {
             return onTimeTree(new BirthDeathTrees.TimeTree(tree.topology(), ages(tree, source)), sites);
         }
-        return new Truth(tree.topology(), new double[0], List.of(segment(tree.topology(), tree.lengths(), sites)), values);
+        return new Truth(
+                tree.topology(), new double[0], List.of(segment(tree.topology(), tree.lengths(), sites)), values);
     }
 
     private BirthDeathTrees.TimeTree birthDeathTree() {
         double diversification = arguments.find(DIVERSIFICATION).orElse(0.05);
         double turnover = arguments.find(TURNOVER).orElse(0.0);
         if (turnover < 0 || turnover >= 1) {
-            throw TURNOVER.location().error("The turnover is " + Numbers.exact(turnover) + ".", "Give one from 0 to below 1.");
+            throw TURNOVER.location()
+                    .error("The turnover is " + Numbers.exact(turnover) + ".", "Give one from 0 to below 1.");
         }
         values.putAll(Json.object("diversification", diversification, "turnover", turnover));
-        return BirthDeathTrees.draw(arguments.require(TAXA), diversification, turnover, arguments.find(ROOT_AGE).orElse(Double.NaN), Seeds.stream(seed, "tree"));
+        return BirthDeathTrees.draw(
+                arguments.require(TAXA),
+                diversification,
+                turnover,
+                arguments.find(ROOT_AGE).orElse(Double.NaN),
+                Seeds.stream(seed, "tree"));
     }
 
     private static double[] ages(Tree.Resolution tree, Source source) {
@@ -94,10 +111,14 @@ final class GivenTruth {
             double byLeft = ages[topology.left(node)] + tree.lengths()[topology.left(node)];
             double byRight = ages[topology.right(node)] + tree.lengths()[topology.right(node)];
             ages[node] = Math.max(byLeft, byRight);
-            if (Math.abs(byLeft - byRight) > ULTRAMETRIC_TOLERANCE * ages[node] || tree.lengths()[topology.left(node)] * tree.lengths()[topology.right(node)] == 0) {
-                throw source.location().error(
-                        "A clock needs a binary time tree, but the ancestor of " + NodeNames.spanning(topology, node) + " has a branch of length 0 or is not equally far from its tips.",
-                        "Give an ultrametric tree, or leave out --clock and --rate to take its lengths as substitutions.");
+            if (Math.abs(byLeft - byRight) > ULTRAMETRIC_TOLERANCE * ages[node]
+                    || tree.lengths()[topology.left(node)] * tree.lengths()[topology.right(node)] == 0) {
+                throw source.location()
+                        .error(
+                                "A clock needs a binary time tree, but the ancestor of "
+                                        + NodeNames.spanning(topology, node)
+                                        + " has a branch of length 0 or is not equally far from its tips.",
+                                "Give an ultrametric tree, or leave out --clock and --rate to take its lengths as substitutions.");
             }
         }
         return ages;
@@ -106,10 +127,18 @@ final class GivenTruth {
     private Truth onTimeTree(BirthDeathTrees.TimeTree tree, int sites) {
         Topology topology = tree.topology();
         double[] ages = tree.ages();
-        ClockModel clock = Providers.named(job, ClockModel.class, arguments.find(CLOCK).orElse(arguments.has(SIGMA) ? "lognormal" : "strict"), "clock");
+        ClockModel clock = Providers.named(
+                job,
+                ClockModel.class,
+                arguments.find(CLOCK).orElse(arguments.has(SIGMA) ? "lognormal" : "strict"),
+                "clock");
         double[] spread = arguments.find(SIGMA).orElse(new double[0]);
         if (spread.length != clock.parameters().size() || Arrays.stream(spread).anyMatch(value -> value <= 0)) {
-            throw SIGMA.location().error("The " + clock.name() + " clock takes " + clock.parameters().size() + " positive values here.", "Give a relaxed clock one, such as --sigma 0.3, and the strict clock none.");
+            throw SIGMA.location()
+                    .error(
+                            "The " + clock.name() + " clock takes "
+                                    + clock.parameters().size() + " positive values here.",
+                            "Give a relaxed clock one, such as --sigma 0.3, and the strict clock none.");
         }
         double meanRate = arguments.find(RATE).orElse(0.2 / ages[topology.root()]);
         values.putAll(Json.object("age(root)", ages[topology.root()], "clock_rate", meanRate));
@@ -120,7 +149,9 @@ final class GivenTruth {
         Arrays.fill(rates, meanRate);
         clock.density(meanRate, spread).ifPresent(density -> drawRates(tree, density, rates));
         double[] lengths = new double[ages.length];
-        Arrays.setAll(lengths, node -> node == topology.root() ? 0 : rates[node] * (ages[topology.parent(node)] - ages[node]));
+        Arrays.setAll(
+                lengths,
+                node -> node == topology.root() ? 0 : rates[node] * (ages[topology.parent(node)] - ages[node]));
         return new Truth(topology, ages, List.of(segment(topology, lengths, sites)), values);
     }
 
@@ -147,7 +178,8 @@ final class GivenTruth {
         return MODEL.location().blame(() -> {
             Alphabet alphabet = Providers.only(job, SiteModelParser.class).alphabet(notation, job);
             // Counted in no data, frequencies are equal.
-            SiteModel model = FixedModels.siteModel(job, notation, new SitePatterns.Builder(topology.taxa(), alphabet).build());
+            SiteModel model =
+                    FixedModels.siteModel(job, notation, new SitePatterns.Builder(topology.taxa(), alphabet).build());
             return new Truth.Segment("all", sites, alphabet, FixedModels.process(model), lengths);
         });
     }

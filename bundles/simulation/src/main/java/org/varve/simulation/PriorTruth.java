@@ -30,7 +30,9 @@ final class PriorTruth {
     /** With {@code sites} above 0, the partitions keep their proportions and have that many sites in all. */
     static Truth draw(DatingModel model, int sites, long seed, Job job) {
         Draw draw;
-        try (Chain chain = Providers.only(job, Sampler.class).prepare(model, null, seed, null, job::progress).open(0, null)) {
+        try (Chain chain = Providers.only(job, Sampler.class)
+                .prepare(model, null, seed, null, job::progress)
+                .open(0, null)) {
             chain.advance(TUNING, true);
             chain.advance(ITERATIONS, false);
             draw = chain.draw();
@@ -44,22 +46,36 @@ final class PriorTruth {
                 values.put(column, draw.values()[next++]);
             }
         }
-        new NodeNames(model.chronology()).traceNames().forEach((name, node) -> values.put("age(" + name + ")", draw.ages()[node]));
+        new NodeNames(model.chronology())
+                .traceNames()
+                .forEach((name, node) -> values.put("age(" + name + ")", draw.ages()[node]));
 
         Topology topology = model.topology();
         ModelParameter shares = ((SequenceData.Alignments) model.data()).shares();
-        double allSites = model.partitions().stream().mapToDouble(partition -> (double) partition.patterns().sites()).sum();
+        double allSites = model.partitions().stream()
+                .mapToDouble(partition -> (double) partition.patterns().sites())
+                .sum();
         List<Truth.Segment> segments = new ArrayList<>();
         for (Partition partition : model.partitions()) {
             double siteShare = (double) partition.patterns().sites() / allSites;
-            double relativeRate = shares == null ? 1 : requireNonNull(byParameter.get(shares.name()))[segments.size()] / siteShare;
+            double relativeRate =
+                    shares == null ? 1 : requireNonNull(byParameter.get(shares.name()))[segments.size()] / siteShare;
             double[] lengths = new double[topology.nodes()];
             for (int branch = 0; branch < topology.root(); branch++) {
-                lengths[branch] = relativeRate * draw.rates()[partition.clock()][branch] * (draw.ages()[topology.parent(branch)] - draw.ages()[branch]);
+                lengths[branch] = relativeRate
+                        * draw.rates()[partition.clock()][branch]
+                        * (draw.ages()[topology.parent(branch)] - draw.ages()[branch]);
             }
-            double[] own = partition.model().parameters().stream().flatMapToDouble(parameter -> Arrays.stream(requireNonNull(byParameter.get(parameter.name())))).toArray();
+            double[] own = partition.model().parameters().stream()
+                    .flatMapToDouble(parameter -> Arrays.stream(requireNonNull(byParameter.get(parameter.name()))))
+                    .toArray();
             int count = (int) Math.max(1, Math.round(siteShare * (sites > 0 ? sites : allSites)));
-            segments.add(new Truth.Segment(partition.name(), count, partition.patterns().alphabet(), partition.model().process(own), lengths));
+            segments.add(new Truth.Segment(
+                    partition.name(),
+                    count,
+                    partition.patterns().alphabet(),
+                    partition.model().process(own),
+                    lengths));
         }
         return new Truth(topology, draw.ages(), segments, values);
     }

@@ -14,7 +14,9 @@ final class SequenceEvolver {
         SiteProcess process = segment.process();
         int states = process.states();
         int[] categories = new int[segment.sites()];
-        Arrays.setAll(categories, site -> random.nextDouble() < process.invariant() ? -1 : random.nextInt(process.rates().length));
+        Arrays.setAll(
+                categories,
+                site -> random.nextDouble() < process.invariant() ? -1 : random.nextInt(process.rates().length));
         byte[][] sequences = new byte[topology.nodes()][];
         sequences[topology.root()] = new byte[categories.length];
         for (int site = 0; site < categories.length; site++) {

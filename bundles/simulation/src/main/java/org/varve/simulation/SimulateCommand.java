@@ -27,8 +27,8 @@ public final class SimulateCommand implements Command {
     private static final int USUAL_SITES = 1000;
     private static final Parameter<String> ANALYSIS =
             Parameter.operand("ANALYSIS", "Draw the ages, rates and parameters from this analysis's prior.");
-    private static final Parameter<Integer> SITES =
-            RunOptions.count("sites", "How many sites to simulate. Default: as many as the analysis has, or 1000.", 1, Limits.SITES);
+    private static final Parameter<Integer> SITES = RunOptions.count(
+            "sites", "How many sites to simulate. Default: as many as the analysis has, or 1000.", 1, Limits.SITES);
 
     @Override
     public String name() {
@@ -51,23 +51,52 @@ public final class SimulateCommand implements Command {
     @Override
     public Report run(Arguments arguments, Job job) {
         long seed = arguments.find(RunOptions.SEED).orElseGet(Seeds::fresh);
-        if (arguments.has(ANALYSIS) ? GivenTruth.ALL.stream().anyMatch(arguments::has) : arguments.has(AnalysisOptions.SET)) {
-            throw new InputException("The options of an analysis and of a given model are mixed.", "With an analysis, change its model with --set; without one, use --model, --clock and the like.");
+        if (arguments.has(ANALYSIS)
+                ? GivenTruth.ALL.stream().anyMatch(arguments::has)
+                : arguments.has(AnalysisOptions.SET)) {
+            throw new InputException(
+                    "The options of an analysis and of a given model are mixed.",
+                    "With an analysis, change its model with --set; without one, use --model, --clock and the like.");
         }
-        Truth truth = arguments.has(ANALYSIS) ? fromPrior(arguments, seed, job) : new GivenTruth(arguments, seed, job).build(arguments.find(SITES).orElse(USUAL_SITES));
+        Truth truth = arguments.has(ANALYSIS)
+                ? fromPrior(arguments, seed, job)
+                : new GivenTruth(arguments, seed, job)
+                        .build(arguments.find(SITES).orElse(USUAL_SITES));
         long sites = truth.segments().stream().mapToLong(Truth.Segment::sites).sum();
         if (sites * truth.topology().tips() > Limits.FILE_BYTES) {
-            throw new InputException("The alignment would be over the limit of 1 GiB.", "Simulate fewer taxa or sites.");
+            throw new InputException(
+                    "The alignment would be over the limit of 1 GiB.", "Simulate fewer taxa or sites.");
         }
         Path folder = OutputFolders.create(job, arguments.find(RunOptions.OUT), "simulated");
         List<String> files = SimulationFiles.write(folder, truth, seed);
         return new Report(
-                Json.object("folder", folder.toString(), "seed", seed, "taxa", truth.topology().tips(), "sites", sites, "files", files, "truth", truth.values()),
-                "Simulated " + truth.topology().tips() + " taxa and " + sites + " sites with the seed " + seed + ".\n" + OutputFolders.display(job, folder) + " holds " + String.join(", ", files) + ".\n");
+                Json.object(
+                        "folder",
+                        folder.toString(),
+                        "seed",
+                        seed,
+                        "taxa",
+                        truth.topology().tips(),
+                        "sites",
+                        sites,
+                        "files",
+                        files,
+                        "truth",
+                        truth.values()),
+                "Simulated " + truth.topology().tips() + " taxa and " + sites + " sites with the seed " + seed + ".\n"
+                        + OutputFolders.display(job, folder) + " holds " + String.join(", ", files) + ".\n");
     }
 
     private static Truth fromPrior(Arguments arguments, long seed, Job job) {
-        AnalysisRequest request = AnalysisOptions.request(arguments, job).using(SequenceData.Use.IGNORED).withPlaceholderSites(USUAL_SITES);
-        return PriorTruth.draw(Providers.only(job, AnalysisReader.class).read(request, job.inputs(), job).model(), arguments.find(SITES).orElse(0), seed, job);
+        AnalysisRequest request = AnalysisOptions.request(arguments, job)
+                .using(SequenceData.Use.IGNORED)
+                .withPlaceholderSites(USUAL_SITES);
+        return PriorTruth.draw(
+                Providers.only(job, AnalysisReader.class)
+                        .read(request, job.inputs(), job)
+                        .model(),
+                arguments.find(SITES).orElse(0),
+                seed,
+                job);
     }
 }

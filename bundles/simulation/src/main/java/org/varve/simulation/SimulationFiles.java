@@ -20,7 +20,8 @@ final class SimulationFiles {
     /** Returns the names of the files. */
     static List<String> write(Path folder, Truth truth, long seed) {
         Topology topology = truth.topology();
-        StringBuilder[] sequences = Stream.generate(StringBuilder::new).limit(topology.tips()).toArray(StringBuilder[]::new);
+        StringBuilder[] sequences =
+                Stream.generate(StringBuilder::new).limit(topology.tips()).toArray(StringBuilder[]::new);
         StringBuilder charsets = new StringBuilder();
         for (int index = 0; index < truth.segments().size(); index++) {
             Truth.Segment segment = truth.segments().get(index);
@@ -31,15 +32,29 @@ final class SimulationFiles {
                     sequences[tip].append(segment.alphabet().letters().charAt(state));
                 }
             }
-            charsets.append("\tcharset ").append(NexusWriter.quote(segment.name())).append(" = ").append(first).append('-').append(sequences[0].length()).append(";\n");
+            charsets.append("\tcharset ")
+                    .append(NexusWriter.quote(segment.name()))
+                    .append(" = ")
+                    .append(first)
+                    .append('-')
+                    .append(sequences[0].length())
+                    .append(";\n");
         }
         String title = "Simulated by Varve with the seed " + seed + ". These are not real data.";
-        StringBuilder nexus = new StringBuilder("#NEXUS\n[" + title + "]\n\nbegin data;\n\tdimensions ntax=" + sequences.length + " nchar=" + sequences[0].length()
-                + ";\n\tformat datatype=" + truth.segments().get(0).alphabet().label() + " missing=? gap=-;\n\tmatrix\n");
+        StringBuilder nexus = new StringBuilder("#NEXUS\n[" + title + "]\n\nbegin data;\n\tdimensions ntax="
+                + sequences.length + " nchar=" + sequences[0].length() + ";\n\tformat datatype="
+                + truth.segments().get(0).alphabet().label() + " missing=? gap=-;\n\tmatrix\n");
         StringBuilder fasta = new StringBuilder();
         for (int tip = 0; tip < sequences.length; tip++) {
-            nexus.append(NexusWriter.quote(topology.taxa().name(tip))).append("  ").append(sequences[tip]).append('\n');
-            fasta.append('>').append(topology.taxa().name(tip)).append('\n').append(sequences[tip]).append('\n');
+            nexus.append(NexusWriter.quote(topology.taxa().name(tip)))
+                    .append("  ")
+                    .append(sequences[tip])
+                    .append('\n');
+            fasta.append('>')
+                    .append(topology.taxa().name(tip))
+                    .append('\n')
+                    .append(sequences[tip])
+                    .append('\n');
         }
         nexus.append("\t;\nend;\n").append(truth.segments().size() > 1 ? "\nbegin sets;\n" + charsets + "end;\n" : "");
 
@@ -47,10 +62,28 @@ final class SimulationFiles {
         IntFunction<String> names = tip -> NexusWriter.quote(topology.taxa().name(tip));
         files.put("alignment.nex", nexus.toString());
         files.put("alignment.fasta", fasta.toString());
-        files.put("lengths.nwk", NexusWriter.newick(topology, names, branch -> truth.segments().get(0).lengths()[branch], node -> "") + "\n");
+        files.put(
+                "lengths.nwk",
+                NexusWriter.newick(
+                                topology,
+                                names,
+                                branch -> truth.segments().get(0).lengths()[branch],
+                                node -> "") + "\n");
         if (truth.ages().length > 0) {
-            files.put("times.nwk", NexusWriter.newick(topology, names, branch -> truth.ages()[topology.parent(branch)] - truth.ages()[branch], node -> "") + "\n");
-            files.put("truth.tsv", TextTable.of(truth.values().entrySet().stream().map(entry -> Json.object("quantity", entry.getKey(), "value", entry.getValue())).toList()).tsv());
+            files.put(
+                    "times.nwk",
+                    NexusWriter.newick(
+                                    topology,
+                                    names,
+                                    branch -> truth.ages()[topology.parent(branch)] - truth.ages()[branch],
+                                    node -> "")
+                            + "\n");
+            files.put(
+                    "truth.tsv",
+                    TextTable.of(truth.values().entrySet().stream()
+                                    .map(entry -> Json.object("quantity", entry.getKey(), "value", entry.getValue()))
+                                    .toList())
+                            .tsv());
         }
         files.forEach((name, text) -> SafeFiles.replace(folder.resolve(name), text));
         return List.copyOf(files.keySet());

@@ -10,7 +10,7 @@ import org.varve.phylo.Topology;
  * A tree and the processes that sequences evolve by on it.
  *
  * @param ages by node; empty if the tree is no time tree
- 
+ *
  * @param values the parameters that were drawn or given
  */
 record Truth(Topology topology, double[] ages, List<Segment> segments, Map<String, Object> values) {

@@ -9,7 +9,12 @@ package org.varve.api;
  */
 public record Source(String name, String text, String original) {
     public Source(String name, String original) {
-        this(name, (original.startsWith("\uFEFF") ? original.substring(1) : original).replace("\r\n", "\n").replace('\r', '\n'), original);
+        this(
+                name,
+                (original.startsWith("\uFEFF") ? original.substring(1) : original)
+                        .replace("\r\n", "\n")
+                        .replace('\r', '\n'),
+                original);
     }
 
     public Location at(int line) {

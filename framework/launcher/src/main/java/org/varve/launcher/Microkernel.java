@@ -29,15 +29,21 @@ public final class Microkernel implements AutoCloseable {
         storage = Files.createTempDirectory("varve-felix");
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         felix = new Felix(Map.of(
-                Constants.FRAMEWORK_STORAGE, storage.toString(),
+                Constants.FRAMEWORK_STORAGE,
+                storage.toString(),
                 // JNI binds a library to one class loader, so BEAGLE's binding must outlive its adapter bundle.
-                Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, "beagle",
-                "felix.service.urlhandlers", "false",
-                "felix.log.level", "0"));
+                Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
+                "beagle",
+                "felix.service.urlhandlers",
+                "false",
+                "felix.log.level",
+                "0"));
         felix.start();
         List<Bundle> installed = new ArrayList<>();
         try (Stream<Path> files = Files.list(bundles)) {
-            for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).sorted().toList()) {
+            for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
+                    .sorted()
+                    .toList()) {
                 installed.add(felix.getBundleContext().installBundle("reference:" + jar.toUri()));
             }
         }
@@ -74,7 +80,8 @@ public final class Microkernel implements AutoCloseable {
     private void removeStorage() {
         if (Files.exists(storage)) {
             try (Stream<Path> files = Files.walk(storage)) {
-                files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+                files.sorted(Comparator.reverseOrder())
+                        .forEach(file -> file.toFile().delete());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

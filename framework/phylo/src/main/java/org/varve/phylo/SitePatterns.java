@@ -39,12 +39,14 @@ public final class SitePatterns {
         }
 
         public Builder add(Alignment alignment, IntPredicate wanted) {
-            int[] rows = taxa.names().stream().mapToInt(alignment.taxa()::indexOf).toArray();
+            int[] rows =
+                    taxa.names().stream().mapToInt(alignment.taxa()::indexOf).toArray();
             for (int site = 0; site < alignment.columns(); site++) {
                 if (wanted.test(site) && alignment.weights()[site] > 0) {
                     byte[] column = new byte[rows.length];
                     for (int taxon = 0; taxon < rows.length; taxon++) {
-                        column[taxon] = rows[taxon] < 0 ? alphabet.missing() : alignment.codes()[rows[taxon]][site];
+                        column[taxon] =
+                                rows[taxon] < 0 ? alphabet.missing() : alignment.codes()[rows[taxon]][site];
                     }
                     counts.merge(ByteBuffer.wrap(column), alignment.weights()[site], Math::addExact);
                 }
@@ -58,7 +60,9 @@ public final class SitePatterns {
     }
 
     public static SitePatterns of(Alignment alignment) {
-        return new Builder(alignment.taxa(), alignment.alphabet()).add(alignment, site -> true).build();
+        return new Builder(alignment.taxa(), alignment.alphabet())
+                .add(alignment, site -> true)
+                .build();
     }
 
     public Alphabet alphabet() {

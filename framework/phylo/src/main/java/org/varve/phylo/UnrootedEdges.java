@@ -45,7 +45,8 @@ public final class UnrootedEdges {
             int edge = edgeOfBranch[node];
             if (edge >= 0) {
                 // The two paths that meet at the induced root are one edge.
-                paths.computeIfAbsent(edge == halves[1] ? halves[0] : edge, key -> new ArrayList<>()).add(node);
+                paths.computeIfAbsent(edge == halves[1] ? halves[0] : edge, key -> new ArrayList<>())
+                        .add(node);
             }
         }
         branches = paths.values().stream()

@@ -25,7 +25,9 @@ record Catalogue(BundleContext context) {
                 if (provider != null && bundle != null) {
                     String version = bundle.getVersion().toString();
                     entries.add(new Entry<>(
-                            provider, new Job.Lease(service.getSimpleName(), provider.name(), bundle.getSymbolicName(), version)));
+                            provider,
+                            new Job.Lease(
+                                    service.getSimpleName(), provider.name(), bundle.getSymbolicName(), version)));
                 }
             }
         } catch (InvalidSyntaxException e) {

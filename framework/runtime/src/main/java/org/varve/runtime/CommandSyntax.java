@@ -26,7 +26,11 @@ final class CommandSyntax {
 
     CommandSyntax(Command command) {
         CommandSpec spec = CommandSpec.create().name("varve " + command.name());
-        spec.usageMessage().description(literal(command.description())).sortOptions(false).abbreviateSynopsis(true).width(100);
+        spec.usageMessage()
+                .description(literal(command.description()))
+                .sortOptions(false)
+                .abbreviateSynopsis(true)
+                .width(100);
         spec.interpolateVariables(false);
         Stream.concat(command.parameters().stream(), Stream.of(JSON, HELP)).forEach(parameter -> {
             ArgSpec argument = specify(parameter);
@@ -38,13 +42,28 @@ final class CommandSyntax {
 
     private static ArgSpec specify(Parameter<?> parameter) {
         String description = literal(parameter.description());
-        OptionSpec.Builder option = (parameter.equals(HELP) ? OptionSpec.builder("-h", "--help") : OptionSpec.builder("--" + parameter.name())).description(description);
+        OptionSpec.Builder option = (parameter.equals(HELP)
+                        ? OptionSpec.builder("-h", "--help")
+                        : OptionSpec.builder("--" + parameter.name()))
+                .description(description);
         return switch (parameter.kind()) {
-            case OPERAND -> PositionalParamSpec.builder()
-                    .index("0").arity("0..1").type(String.class).paramLabel(parameter.label()).description(description).build();
+            case OPERAND ->
+                PositionalParamSpec.builder()
+                        .index("0")
+                        .arity("0..1")
+                        .type(String.class)
+                        .paramLabel(parameter.label())
+                        .description(description)
+                        .build();
             case FLAG -> option.type(boolean.class).arity("0").build();
-            case OPTION -> option.type(String.class).paramLabel(parameter.label()).build();
-            case LIST -> option.type(List.class).auxiliaryTypes(String.class).arity("1..*").paramLabel(parameter.label()).build();
+            case OPTION ->
+                option.type(String.class).paramLabel(parameter.label()).build();
+            case LIST ->
+                option.type(List.class)
+                        .auxiliaryTypes(String.class)
+                        .arity("1..*")
+                        .paramLabel(parameter.label())
+                        .build();
         };
     }
 
@@ -57,9 +76,12 @@ final class CommandSyntax {
         try {
             parser.parseArgs(words.toArray(String[]::new));
         } catch (CommandLine.ParameterException e) {
-            List<String> options = specs.keySet().stream().map(name -> "--" + name).toList();
+            List<String> options =
+                    specs.keySet().stream().map(name -> "--" + name).toList();
             String hint = e instanceof CommandLine.UnmatchedArgumentException unmatched && unmatched.isUnknownOption()
-                    ? Spelling.nearest(unmatched.getUnmatched().get(0), options).map(name -> "Did you mean " + name + "? ").orElse("")
+                    ? Spelling.nearest(unmatched.getUnmatched().get(0), options)
+                            .map(name -> "Did you mean " + name + "? ")
+                            .orElse("")
                     : "";
             throw new InputException(e.getMessage() + ".", hint + "See: " + parser.getCommandName() + " --help");
         }

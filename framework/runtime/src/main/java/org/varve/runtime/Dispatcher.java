@@ -106,7 +106,7 @@ public final class Dispatcher implements ToolProvider {
     private static String overview(Job job) {
         TextTable commands = new TextTable("Commands:", "");
         job.installed(Command.class).forEach(command -> commands.add("  " + command.name(), command.description()));
-        return "Usage: varve COMMAND [OPTIONS]\nDates evolutionary trees from sequences and fossils.\n\n" + commands.aligned()
-                + "\n'varve COMMAND --help' shows a command's options.\n";
+        return "Usage: varve COMMAND [OPTIONS]\nDates evolutionary trees from sequences and fossils.\n\n"
+                + commands.aligned() + "\n'varve COMMAND --help' shows a command's options.\n";
     }
 }

@@ -32,7 +32,8 @@ public final class LocalExecutor implements Executor {
         ExecutorService pool = Executors.newFixedThreadPool(Math.min(threads, tasks.size()));
         try {
             List<T> results = new ArrayList<>();
-            for (Future<T> future : pool.invokeAll(tasks.stream().<Callable<T>>map(task -> task::get).toList())) {
+            for (Future<T> future : pool.invokeAll(
+                    tasks.stream().<Callable<T>>map(task -> task::get).toList())) {
                 results.add(future.get());
             }
             return results;

@@ -43,7 +43,9 @@ final class TerminalJob implements Job {
 
     @Override
     public synchronized <T extends Provider> List<T> installed(Class<T> service) {
-        return entries(service).stream().map(entry -> service.cast(entry.provider())).toList();
+        return entries(service).stream()
+                .map(entry -> service.cast(entry.provider()))
+                .toList();
     }
 
     @Override
@@ -54,7 +56,9 @@ final class TerminalJob implements Job {
         if (named.size() > 1) {
             throw new InputException(
                     "More than one bundle provides " + Spelling.quote(name) + ": "
-                            + Spelling.list(named.stream().map(entry -> entry.lease().bundle()).toList()) + ".",
+                            + Spelling.list(named.stream()
+                                    .map(entry -> entry.lease().bundle())
+                                    .toList()) + ".",
                     "Remove all but one of them.");
         }
         named.forEach(entry -> leases.add(entry.lease()));

@@ -42,9 +42,11 @@ public final class AgeBounds {
             Range stated = calibration.density().statedBounds();
             int node = owners[calibration.node()];
             if (stated.max() <= 0) {
-                throw calibration.location().error(
-                        "The calibration of " + Spelling.quote(calibration.label()) + " allows no age above 0.",
-                        "Ages count back from the present, so give positive ones.");
+                throw calibration
+                        .location()
+                        .error(
+                                "The calibration of " + Spelling.quote(calibration.label()) + " allows no age above 0.",
+                                "Ages count back from the present, so give positive ones.");
             }
             if (stated.min() > minima[node]) {
                 minima[node] = stated.min();
@@ -85,18 +87,21 @@ public final class AgeBounds {
         }
         if (Arrays.stream(waiting).anyMatch(count -> count > 0)) {
             throw new InputException(
-                    "The # labels tie a node to one that must be older than it.", "Tie only nodes that can have one age.");
+                    "The # labels tie a node to one that must be older than it.",
+                    "Tie only nodes that can have one age.");
         }
         return sorted.stream().mapToInt(Integer::intValue).toArray();
     }
 
     private InputException conflict(Calibration older, Calibration bounding, int node) {
         String relation = owners[older.node()] == node ? "the same node's calibration " : "its ancestor ";
-        return older.location().error(
-                "Two calibrations conflict: " + Spelling.quote(older.label()) + " has a minimum of "
-                        + Numbers.rounded(minima[node], 5) + ", but " + relation + Spelling.quote(bounding.label()) + " ("
-                        + bounding.location() + ") has a maximum of " + Numbers.rounded(maxima[node], 5) + ".",
-                "A clade cannot be older than one that contains it. Check both fossils' ages, taxa, and crown or stem.");
+        return older.location()
+                .error(
+                        "Two calibrations conflict: " + Spelling.quote(older.label()) + " has a minimum of "
+                                + Numbers.rounded(minima[node], 5) + ", but " + relation
+                                + Spelling.quote(bounding.label()) + " ("
+                                + bounding.location() + ") has a maximum of " + Numbers.rounded(maxima[node], 5) + ".",
+                        "A clade cannot be older than one that contains it. Check both fossils' ages, taxa, and crown or stem.");
     }
 
     /** The internal nodes that own an age, each before all that must be younger. */

@@ -23,8 +23,8 @@ public final class AnalysisOptions {
             Parameter.list("set", "KEY=VALUE", "Replaces one setting of the analysis, such as model.clock=strict.");
     public static final Parameter<Boolean> PRIOR_ONLY =
             Parameter.flag("prior-only", "Ignore the sequences, and sample the prior.");
-    public static final Parameter<Boolean> APPROXIMATE = Parameter.flag(
-            "approximate", "Sample on a fitted approximation of the likelihood, and report its error.");
+    public static final Parameter<Boolean> APPROXIMATE =
+            Parameter.flag("approximate", "Sample on a fitted approximation of the likelihood, and report its error.");
 
     public static final List<Parameter<?>> ALL =
             List.of(ANALYSIS, ALIGNMENT, TREE, CALIBRATIONS, SET, PRIOR_ONLY, APPROXIMATE);
@@ -47,7 +47,8 @@ public final class AnalysisOptions {
             overrides.computeIfAbsent(entry.getKey(), key -> new ArrayList<>()).add(entry.getValue());
         }
         if (arguments.has(PRIOR_ONLY) && arguments.has(APPROXIMATE)) {
-            throw new InputException("--prior-only leaves no likelihood to approximate.", "Give one of the two options.");
+            throw new InputException(
+                    "--prior-only leaves no likelihood to approximate.", "Give one of the two options.");
         }
         SequenceData.Use use = arguments.has(PRIOR_ONLY)
                 ? SequenceData.Use.IGNORED
@@ -59,9 +60,12 @@ public final class AnalysisOptions {
     public static Map.Entry<String, String> keyAndValue(String setting, Parameter<?> parameter) {
         int equals = setting.indexOf('=');
         if (equals <= 0) {
-            throw parameter.location().error(
-                    Spelling.quote(setting) + " is not KEY=VALUE.", "Write it like model.clock=strict.");
+            throw parameter
+                    .location()
+                    .error(Spelling.quote(setting) + " is not KEY=VALUE.", "Write it like model.clock=strict.");
         }
-        return Map.entry(setting.substring(0, equals).strip(), setting.substring(equals + 1).strip());
+        return Map.entry(
+                setting.substring(0, equals).strip(),
+                setting.substring(equals + 1).strip());
     }
 }

@@ -25,9 +25,11 @@ public final class FixedModels {
         Tree tree = Providers.tree(job, source);
         for (Tree.Node node : tree.nodes().subList(0, tree.nodes().size() - 1)) {
             if (!(node.length() >= 0)) {
-                throw source.at(node.line()).error(
-                        "The branch to " + (node.isTip() ? Spelling.quote(node.label()) : "an internal node") + (Double.isNaN(node.length()) ? " has no length." : " has a negative length."),
-                        "Give every branch a length of 0 or more, as in (A:0.1,B:0.2).");
+                throw source.at(node.line())
+                        .error(
+                                "The branch to " + (node.isTip() ? Spelling.quote(node.label()) : "an internal node")
+                                        + (Double.isNaN(node.length()) ? " has no length." : " has a negative length."),
+                                "Give every branch a length of 0 or more, as in (A:0.1,B:0.2).");
             }
         }
         return tree.resolve();
@@ -42,10 +44,16 @@ public final class FixedModels {
                 free.add(declared.name());
             }
             double[] values = fixed == null ? new double[declared.size()] : fixed;
-            return new ModelParameter(declared.name(), Collections.nCopies(values.length, declared.name()), declared.domain(), 0, new Prior.Fixed(values, ""));
+            return new ModelParameter(
+                    declared.name(),
+                    Collections.nCopies(values.length, declared.name()),
+                    declared.domain(),
+                    0,
+                    new Prior.Fixed(values, ""));
         };
         SiteModel model = parser.parse(notation, patterns, binder, job);
-        if (free.equals(List.of("frequencies")) && !notation.toUpperCase(Locale.ROOT).contains("+F")) {
+        if (free.equals(List.of("frequencies"))
+                && !notation.toUpperCase(Locale.ROOT).contains("+F")) {
             if (!patterns.observedTaxa().isEmpty()) {
                 job.notice("The model gives no frequencies, so they are counted in the alignment (+F).");
             }
@@ -53,12 +61,15 @@ public final class FixedModels {
         }
         if (!free.isEmpty()) {
             throw new InputException(
-                    Spelling.quote(notation) + " gives no value for " + Spelling.list(free) + ".", "Put each value in braces, as in HKY{5}+F{0.24,0.28,0.27,0.21}+G4{0.3}.");
+                    Spelling.quote(notation) + " gives no value for " + Spelling.list(free) + ".",
+                    "Put each value in braces, as in HKY{5}+F{0.24,0.28,0.27,0.21}+G4{0.3}.");
         }
         return model;
     }
 
     public static SiteProcess process(SiteModel model) {
-        return model.process(model.parameters().stream().flatMapToDouble(parameter -> Arrays.stream(((Prior.Fixed) parameter.prior()).values())).toArray());
+        return model.process(model.parameters().stream()
+                .flatMapToDouble(parameter -> Arrays.stream(((Prior.Fixed) parameter.prior()).values()))
+                .toArray());
     }
 }

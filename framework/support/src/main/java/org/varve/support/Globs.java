@@ -12,7 +12,9 @@ public final class Globs {
     }
 
     public static Predicate<String> matcher(String glob) {
-        String regex = Pattern.quote(glob.replaceAll("\\*+", "*")).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
+        String regex = Pattern.quote(glob.replaceAll("\\*+", "*"))
+                .replace("*", "\\E.*\\Q")
+                .replace("?", "\\E.\\Q");
         return Pattern.compile(regex).asMatchPredicate();
     }
 }

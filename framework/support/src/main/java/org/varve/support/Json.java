@@ -25,7 +25,10 @@ public final class Json {
     /** JSON has no NaN and no infinity: they are written as null. */
     public static String write(Map<String, ?> object) {
         try {
-            return JSON.std.with(JSON.Feature.PRETTY_PRINT_OUTPUT, JSON.Feature.WRITE_NULL_PROPERTIES).asString(finite(object)) + "\n";
+            return JSON.std
+                            .with(JSON.Feature.PRETTY_PRINT_OUTPUT, JSON.Feature.WRITE_NULL_PROPERTIES)
+                            .asString(finite(object))
+                    + "\n";
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -38,7 +41,10 @@ public final class Json {
     /** An object of arrays of strings, as {@link #read} gave it. */
     public static Map<String, List<String>> textLists(Object value) {
         Map<String, List<String>> lists = new LinkedHashMap<>();
-        ((Map<?, ?>) value).forEach((key, items) -> lists.put(key.toString(), ((List<?>) items).stream().map(String::valueOf).toList()));
+        ((Map<?, ?>) value)
+                .forEach((key, items) -> lists.put(
+                        key.toString(),
+                        ((List<?>) items).stream().map(String::valueOf).toList()));
         return lists;
     }
 

@@ -41,16 +41,18 @@ public record LocalInputs(Path directory) implements Inputs {
         int bad = Math.max(text.indexOf('\uFFFD'), text.indexOf('\0'));
         if (bad >= 0) {
             int line = 1 + (int) text.chars().limit(bad).filter(c -> c == '\n').count();
-            throw source.at(line).error(
-                    "The file is not UTF-8 text.",
-                    "Save it as plain text in UTF-8 (in a spreadsheet: 'CSV UTF-8'), and unpack it if it is compressed.");
+            throw source.at(line)
+                    .error(
+                            "The file is not UTF-8 text.",
+                            "Save it as plain text in UTF-8 (in a spreadsheet: 'CSV UTF-8'), and unpack it if it is compressed.");
         }
         return source;
     }
 
     private static String mendMissing(Path path) {
         String[] neighbours = path.resolveSibling("").toFile().list();
-        return Spelling.nearest(String.valueOf(path.getFileName()), neighbours == null ? List.of() : List.of(neighbours))
+        return Spelling.nearest(
+                        String.valueOf(path.getFileName()), neighbours == null ? List.of() : List.of(neighbours))
                 .map(name -> "Did you mean " + Spelling.quote(name) + "?")
                 .orElse("Check the path. In an analysis file, it is relative to that file.");
     }
@@ -65,12 +67,19 @@ public record LocalInputs(Path directory) implements Inputs {
         Path given = Path.of(pattern);
         List<Path> found = List.of(given.isAbsolute() ? requireNonNull(given.getRoot()) : base);
         for (Path step : given) {
-            found = found.stream().flatMap(parent -> children(parent, step.toString()).stream()).toList();
+            found = found.stream()
+                    .flatMap(parent -> children(parent, step.toString()).stream())
+                    .toList();
         }
-        List<Path> files = found.stream().filter(Files::isRegularFile).map(Path::normalize).sorted().toList();
+        List<Path> files = found.stream()
+                .filter(Files::isRegularFile)
+                .map(Path::normalize)
+                .sorted()
+                .toList();
         if (files.isEmpty()) {
             throw new InputException(
-                    "No file matches " + Spelling.quote(pattern) + ".", "Check the glob. It is relative to " + base + ".");
+                    "No file matches " + Spelling.quote(pattern) + ".",
+                    "Check the glob. It is relative to " + base + ".");
         }
         return files;
     }

@@ -28,8 +28,8 @@ public final class NexusWriter {
             labels.add("\t\t" + quote(taxa.name(tip)));
             numbers.add("\t\t" + (tip + 1) + " " + quote(taxa.name(tip)));
         }
-        return "#NEXUS\n[" + comment + "]\n\nBegin taxa;\n\tDimensions ntax=" + taxa.size() + ";\n\tTaxlabels\n" + labels
-                + "\n\t\t;\nEnd;\n\nBegin trees;\n\tTranslate\n" + numbers + "\n\t\t;\n";
+        return "#NEXUS\n[" + comment + "]\n\nBegin taxa;\n\tDimensions ntax=" + taxa.size() + ";\n\tTaxlabels\n"
+                + labels + "\n\t\t;\nEnd;\n\nBegin trees;\n\tTranslate\n" + numbers + "\n\t\t;\n";
     }
 
     /** One tree command. A node's annotation is the text inside {@code [&...]}, or empty. */

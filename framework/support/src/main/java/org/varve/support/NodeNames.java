@@ -27,7 +27,9 @@ public final class NodeNames {
             for (Calibration calibration : chronology.calibrations()) {
                 if (calibration.stem() == stem) {
                     label(calibration.node(), calibration.label());
-                    names.put(names.containsKey(calibration.clade()) ? calibration.label() : calibration.clade(), calibration.node());
+                    names.put(
+                            names.containsKey(calibration.clade()) ? calibration.label() : calibration.clade(),
+                            calibration.node());
                 }
             }
         }
@@ -42,7 +44,8 @@ public final class NodeNames {
         if (ofRoot.stream().allMatch(label -> label.endsWith(" (stem)"))) {
             ofRoot.add(0, "root");
         }
-        Map<Integer, List<String>> namesOfNode = names.keySet().stream().collect(Collectors.groupingBy(name -> requireNonNull(names.get(name))));
+        Map<Integer, List<String>> namesOfNode =
+                names.keySet().stream().collect(Collectors.groupingBy(name -> requireNonNull(names.get(name))));
         for (int node : topology.preorder(topology.root())) {
             if (!topology.isTip(node)) {
                 for (String name : namesOfNode.getOrDefault(node, List.of(spanning(topology, node)))) {
@@ -63,7 +66,8 @@ public final class NodeNames {
     /** A name for a node that has none: two tips whose common ancestor it is. */
     public static String spanning(Topology topology, int node) {
         Taxa taxa = topology.taxa();
-        return taxa.name(topology.firstTip(topology.left(node))) + "+" + taxa.name(topology.firstTip(topology.right(node)));
+        return taxa.name(topology.firstTip(topology.left(node))) + "+"
+                + taxa.name(topology.firstTip(topology.right(node)));
     }
 
     /** All of a node's names, with " (stem)" after a stem's. */

@@ -11,7 +11,8 @@ import org.varve.api.InputException;
 /** Numbers as people write and read them, in every locale. */
 public final class Numbers {
     /** A decimal number, without the suffixes and special words that Java would also take. */
-    public static final Pattern DECIMAL = Pattern.compile("[-+]?(?:\\d++(?:\\.(?!\\.)\\d*+)?|\\.\\d++)(?:[eE][-+]?\\d++)?");
+    public static final Pattern DECIMAL =
+            Pattern.compile("[-+]?(?:\\d++(?:\\.(?!\\.)\\d*+)?|\\.\\d++)(?:[eE][-+]?\\d++)?");
 
     private Numbers() {}
 

@@ -31,7 +31,8 @@ public final class OutputFolders {
             }
         } catch (IOException e) {
             throw new InputException(
-                    "The folder for the results cannot be made (" + e + ").", "Name a place that you can write to with --out.");
+                    "The folder for the results cannot be made (" + e + ").",
+                    "Name a place that you can write to with --out.");
         }
     }
 
@@ -41,7 +42,8 @@ public final class OutputFolders {
         }
         try (Stream<Path> files = Files.list(folder)) {
             // A run that was killed before it wrote its record leaves only its snapshot folder, and a draft.
-            boolean abandoned = Files.exists(folder.resolve("snapshot/lock")) && !Files.exists(folder.resolve("snapshot/fit.bin"));
+            boolean abandoned =
+                    Files.exists(folder.resolve("snapshot/lock")) && !Files.exists(folder.resolve("snapshot/fit.bin"));
             if (files.allMatch(file -> abandoned && (file.endsWith("snapshot") || file.endsWith(".run.json.part")))) {
                 return folder;
             }

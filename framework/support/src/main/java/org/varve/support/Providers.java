@@ -26,7 +26,11 @@ public final class Providers {
         return job.lease(service, name)
                 .orElseThrow(() -> new InputException(
                         "There is no " + kind + " named " + Spelling.quote(name) + ".",
-                        Spelling.suggest(name, job.installed(service).stream().map(Provider::name).toList())));
+                        Spelling.suggest(
+                                name,
+                                job.installed(service).stream()
+                                        .map(Provider::name)
+                                        .toList())));
     }
 
     /** The provider of a service that has one at a time. */
@@ -47,9 +51,13 @@ public final class Providers {
                 return job.lease(service, format.name()).orElseThrow();
             }
         }
-        throw source.location().error(
-                source.text().isBlank() ? "The file is empty." : "This is not " + kind + " that Varve can read.",
-                "Give " + kind + " as " + formats.stream().map(Provider::name).collect(Collectors.joining(" or ")) + ".");
+        throw source.location()
+                .error(
+                        source.text().isBlank()
+                                ? "The file is empty."
+                                : "This is not " + kind + " that Varve can read.",
+                        "Give " + kind + " as "
+                                + formats.stream().map(Provider::name).collect(Collectors.joining(" or ")) + ".");
     }
 
     /** The one tree in a file. */
@@ -70,7 +78,8 @@ public final class Providers {
                 ? name
                 : job.installed(LikelihoodBackend.class).stream()
                         .sorted(Comparator.comparingInt(backend -> -backend.rank(alphabet, categories)))
-                        .filter(backend -> backend.obstacle(alphabet, categories).isEmpty())
+                        .filter(backend ->
+                                backend.obstacle(alphabet, categories).isEmpty())
                         .map(Provider::name)
                         .findFirst()
                         .orElseThrow(() -> new IllegalStateException("No installed likelihood backend can run here."));

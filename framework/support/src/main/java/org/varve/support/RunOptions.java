@@ -18,7 +18,9 @@ public final class RunOptions {
     public static final Parameter<String> OUT =
             Parameter.text("out", "DIR", "The folder for the results. Default: a new one under varve-runs.");
     public static final Parameter<Long> SEED = Parameter.option(
-            "seed", "N", "The seed of every random stream. Default: a fresh one, which the run reports.",
+            "seed",
+            "N",
+            "The seed of every random stream. Default: a fresh one, which the run reports.",
             text -> Numbers.parseWhole(text, 0, Long.MAX_VALUE));
     public static final Parameter<Integer> THREADS =
             count("threads", "How many threads to use at most. Default: one per core.", 1, 4096);
@@ -26,7 +28,9 @@ public final class RunOptions {
             count("ess", "The effective sample size that every quantity must reach. Default: 200.", 1, 1_000_000);
     public static final Parameter<Integer> CHAINS = count("chains", "How many chains to run. Default: 2.", 2, 256);
     public static final Parameter<Duration> MAX_TIME = Parameter.option(
-            "max-time", "TIME", "Stop after this long, such as 90s, 30m, 2h or 1d. 'resume' goes on from there.",
+            "max-time",
+            "TIME",
+            "Stop after this long, such as 90s, 30m, 2h or 1d. 'resume' goes on from there.",
             RunOptions::duration);
     public static final Parameter<String> BACKEND =
             Parameter.text("backend", "NAME", "The likelihood backend: auto (the default), java or beagle.");
@@ -67,7 +71,8 @@ public final class RunOptions {
         }
         if (end < text.length() || seconds <= 0) {
             throw new InputException(
-                    Spelling.quote(text) + " is not a length of time.", "Write a number and a unit: 90s, 30m, 2h or 1d.");
+                    Spelling.quote(text) + " is not a length of time.",
+                    "Write a number and a unit: 90s, 30m, 2h or 1d.");
         }
         return Duration.ofMillis(Math.round(seconds * 1000));
     }

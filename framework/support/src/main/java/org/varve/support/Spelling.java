@@ -25,7 +25,8 @@ public final class Spelling {
     public static String suggest(String typed, Collection<String> known) {
         return nearest(typed, known)
                 .map(name -> "Did you mean " + quote(name) + "?")
-                .orElseGet(() -> known.isEmpty() ? "There is none to choose from." : "Use one of: " + list(known) + ".");
+                .orElseGet(
+                        () -> known.isEmpty() ? "There is none to choose from." : "Use one of: " + list(known) + ".");
     }
 
     /** The first few names, and how many more there are. */

@@ -15,12 +15,15 @@ public final class SplitMatch {
 
     /** Throws an {@code InputException} if the locus has another taxon or another unrooted tree. */
     public SplitMatch(Topology topology, BranchHessian locus) {
-        int[] tipOf = locus.taxa().names().stream().mapToInt(topology.taxa()::indexOf).toArray();
+        int[] tipOf =
+                locus.taxa().names().stream().mapToInt(topology.taxa()::indexOf).toArray();
         for (int taxon = 0; taxon < tipOf.length; taxon++) {
             String name = locus.taxa().name(taxon);
             if (tipOf[taxon] < 0) {
-                throw locus.location().error(
-                        "The locus has the taxon " + Spelling.quote(name) + ", which is not in the tree.", Spelling.suggest(name, topology.taxa().names()));
+                throw locus.location()
+                        .error(
+                                "The locus has the taxon " + Spelling.quote(name) + ", which is not in the tree.",
+                                Spelling.suggest(name, topology.taxa().names()));
             }
             taxa.set(tipOf[taxon]);
         }
@@ -38,9 +41,11 @@ public final class SplitMatch {
             List<String> names = topology.taxa().names(side);
             Integer branch = branches.get(canonical(side));
             if (branch == null) {
-                throw locus.location().error(
-                        "The locus was fitted on another tree: it has no branch to {" + Spelling.list(names) + "}.",
-                        "A Hessian holds for one unrooted tree. Make it again for this one, or use the exact likelihood.");
+                throw locus.location()
+                        .error(
+                                "The locus was fitted on another tree: it has no branch to {" + Spelling.list(names)
+                                        + "}.",
+                                "A Hessian holds for one unrooted tree. Make it again for this one, or use the exact likelihood.");
             }
             branchOfEdge[edge] = branch;
         }

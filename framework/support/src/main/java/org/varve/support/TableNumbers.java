@@ -15,9 +15,16 @@ public final class TableNumbers {
 
     /** The cells of these columns that can be read in only one way decide how the others are. */
     public TableNumbers(Table table, List<String> columns) {
-        List<String> cells = table.rows().stream().flatMap(row -> columns.stream().map(row::text)).toList();
-        decimalCommas = cells.stream().anyMatch(cell -> DECIMAL_COMMA.matcher(cell).matches() && !GROUPED_BY_COMMAS.matcher(cell).matches());
-        decimalPoints = cells.stream().anyMatch(cell -> cell.contains(".") && Numbers.isNumber(cell) && !GROUPED_BY_POINTS.matcher(cell).matches());
+        List<String> cells = table.rows().stream()
+                .flatMap(row -> columns.stream().map(row::text))
+                .toList();
+        decimalCommas = cells.stream()
+                .anyMatch(cell -> DECIMAL_COMMA.matcher(cell).matches()
+                        && !GROUPED_BY_COMMAS.matcher(cell).matches());
+        decimalPoints = cells.stream()
+                .anyMatch(cell -> cell.contains(".")
+                        && Numbers.isNumber(cell)
+                        && !GROUPED_BY_POINTS.matcher(cell).matches());
     }
 
     public double read(Table.Row row, String column) {
@@ -26,14 +33,21 @@ public final class TableNumbers {
         boolean points = GROUPED_BY_POINTS.matcher(cell).matches();
         String plain = DECIMAL_COMMA.matcher(cell).matches() ? cell.replace(',', '.') : cell;
         if (cell.contains(",") && cell.contains(".")) {
-            plain = commas ? cell.replace(",", "") : points ? cell.replace(".", "").replace(',', '.') : cell;
+            plain = commas
+                    ? cell.replace(",", "")
+                    : points ? cell.replace(".", "").replace(',', '.') : cell;
         } else if ((commas && (decimalPoints || !decimalCommas)) || (points && decimalCommas && !decimalPoints)) {
-            throw row.location().error(
-                    "The " + column + " " + Spelling.quote(cell) + " could be " + cell.replace(',', '.') + " or " + cell.replaceAll("[.,]", "") + ".",
-                    "Write the table's numbers with decimal points, and without separators of thousands.");
+            throw row.location()
+                    .error(
+                            "The " + column + " " + Spelling.quote(cell) + " could be " + cell.replace(',', '.')
+                                    + " or " + cell.replaceAll("[.,]", "") + ".",
+                            "Write the table's numbers with decimal points, and without separators of thousands.");
         }
         if (!Numbers.isNumber(plain)) {
-            throw row.location().error("The " + column + " " + Spelling.quote(cell) + " is not a number.", "Write one number without a unit, such as 12.5, or leave the cell empty.");
+            throw row.location()
+                    .error(
+                            "The " + column + " " + Spelling.quote(cell) + " is not a number.",
+                            "Write one number without a unit, such as 12.5, or leave the cell empty.");
         }
         String number = plain;
         return row.location().blame(() -> Numbers.parse(number));

@@ -24,7 +24,8 @@ public final class TextTable {
         for (Map<String, Object> record : records) {
             table.rows.add(columns.stream()
                     .map(column -> record.getOrDefault(column, ""))
-                    .map(value -> value instanceof Double number ? Numbers.rounded(number, digits) : String.valueOf(value))
+                    .map(value ->
+                            value instanceof Double number ? Numbers.rounded(number, digits) : String.valueOf(value))
                     .toList());
         }
         return table;
@@ -38,13 +39,15 @@ public final class TextTable {
     public String aligned() {
         int[] widths = new int[rows.get(0).size()];
         for (List<String> row : rows) {
-            Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
+            Arrays.setAll(
+                    widths, column -> Math.max(widths[column], row.get(column).length()));
         }
         StringBuilder text = new StringBuilder();
         for (List<String> row : rows) {
             StringBuilder line = new StringBuilder();
             for (int column = 0; column < widths.length; column++) {
-                line.append(row.get(column)).append(" ".repeat(widths[column] - row.get(column).length() + 2));
+                line.append(row.get(column))
+                        .append(" ".repeat(widths[column] - row.get(column).length() + 2));
             }
             text.append(line.toString().stripTrailing()).append('\n');
         }

@@ -37,22 +37,41 @@ public final class CheckCommand implements Command {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return Stream.concat(AnalysisOptions.ALL.stream(), Stream.of(RunOptions.BACKEND)).toList();
+        return Stream.concat(AnalysisOptions.ALL.stream(), Stream.of(RunOptions.BACKEND))
+                .toList();
     }
 
     @Override
     public Report run(Arguments arguments, Job job) {
-        Analysis analysis = Providers.only(job, AnalysisReader.class).read(AnalysisOptions.request(arguments, job).withSequencesOptional(), job.inputs(), job);
+        Analysis analysis = Providers.only(job, AnalysisReader.class)
+                .read(AnalysisOptions.request(arguments, job).withSequencesOptional(), job.inputs(), job);
         DatingModel model = analysis.model();
         Map<String, Object> data = new LinkedHashMap<>(analysis.settings());
         StringBuilder text = new StringBuilder();
-        text.append("Tree: ").append(model.topology().tips()).append(" taxa, topology fixed, under the ").append(data.get("tree_prior")).append(" prior.\n");
+        text.append("Tree: ")
+                .append(model.topology().tips())
+                .append(" taxa, topology fixed, under the ")
+                .append(data.get("tree_prior"))
+                .append(" prior.\n");
         if (model.clocks() != null) {
-            text.append("Clock: ").append(data.get("clock")).append(model.clockCount() > 1 ? ", one for each of " + model.clockCount() + " partitions.\n" : ".\n");
+            text.append("Clock: ")
+                    .append(data.get("clock"))
+                    .append(
+                            model.clockCount() > 1
+                                    ? ", one for each of " + model.clockCount() + " partitions.\n"
+                                    : ".\n");
         }
-        text.append("Likelihood: ").append(model.isPriorOnly() ? "none; only the prior is sampled" : data.get("likelihood"));
+        text.append("Likelihood: ")
+                .append(model.isPriorOnly() ? "none; only the prior is sampled" : data.get("likelihood"));
         if (model.needsBackend()) {
-            String backend = Providers.backend(job, arguments.orElse(analysis.runOptions()).find(RunOptions.BACKEND).orElse(Providers.AUTO), model.partitions().get(0)).name();
+            String backend = Providers.backend(
+                            job,
+                            arguments
+                                    .orElse(analysis.runOptions())
+                                    .find(RunOptions.BACKEND)
+                                    .orElse(Providers.AUTO),
+                            model.partitions().get(0))
+                    .name();
             data.put("backend", backend);
             text.append(", on the ").append(backend).append(" backend");
         }
@@ -63,14 +82,20 @@ public final class CheckCommand implements Command {
     private static String partitions(DatingModel model) {
         TextTable table = new TextTable("partition", "sites", "patterns", "model");
         for (Partition partition : model.partitions()) {
-            table.add(partition.name(), Long.toString(partition.patterns().sites()), Integer.toString(partition.patterns().count()), partition.model().notation());
+            table.add(
+                    partition.name(),
+                    Long.toString(partition.patterns().sites()),
+                    Integer.toString(partition.patterns().count()),
+                    partition.model().notation());
         }
         return model.partitions().isEmpty() ? "" : table.aligned() + "\n";
     }
 
     private static String priors(DatingModel model) {
         TextTable table = new TextTable("parameter", "prior");
-        model.parameters().forEach(parameter -> table.add(parameter.name(), parameter.prior().text()));
+        model.parameters()
+                .forEach(parameter ->
+                        table.add(parameter.name(), parameter.prior().text()));
         return model.parameters().isEmpty() ? "" : table.aligned() + "\n";
     }
 
@@ -79,8 +104,12 @@ public final class CheckCommand implements Command {
         for (Calibration calibration : model.chronology().calibrations()) {
             Density density = calibration.density();
             table.add(
-                    calibration.label(), Numbers.rounded(density.mean(), 6), Numbers.rounded(density.quantile(0.5), 6),
-                    Numbers.rounded(density.quantile(0.025), 6), Numbers.rounded(density.quantile(0.975), 6), calibration.expression());
+                    calibration.label(),
+                    Numbers.rounded(density.mean(), 6),
+                    Numbers.rounded(density.quantile(0.5), 6),
+                    Numbers.rounded(density.quantile(0.025), 6),
+                    Numbers.rounded(density.quantile(0.975), 6),
+                    calibration.expression());
         }
         return table.aligned();
     }

@@ -29,7 +29,8 @@ import org.varve.support.RunOptions;
 /** Computes one log likelihood on a tree's own branch lengths. */
 @Component
 public final class LikelihoodCommand implements Command {
-    private static final Parameter<String> MODEL = Parameter.text("model", "M", "The model with its values, such as \"HKY{5}+F+G4{0.3}\".");
+    private static final Parameter<String> MODEL =
+            Parameter.text("model", "M", "The model with its values, such as \"HKY{5}+F+G4{0.3}\".");
 
     @Override
     public String name() {
@@ -50,7 +51,11 @@ public final class LikelihoodCommand implements Command {
     public Report run(Arguments arguments, Job job) {
         arguments.require(AnalysisOptions.ALIGNMENT);
         String notation = arguments.require(MODEL);
-        Setting files = new Setting("alignment", arguments.all(AnalysisOptions.ALIGNMENT), AnalysisOptions.ALIGNMENT.location(), job.directory());
+        Setting files = new Setting(
+                "alignment",
+                arguments.all(AnalysisOptions.ALIGNMENT),
+                AnalysisOptions.ALIGNMENT.location(),
+                job.directory());
         List<Locus> loci = Locus.readAll(files, Integer.MAX_VALUE, job.inputs(), job);
         Source source = job.inputs().read(Path.of(arguments.require(AnalysisOptions.TREE)));
         Tree.Resolution tree = FixedModels.treeWithLengths(job, source);
@@ -58,15 +63,29 @@ public final class LikelihoodCommand implements Command {
         Locus.matchTips(loci, topology.taxa(), source.location(), false, job);
         SitePatterns patterns = new Partitioner(loci, topology.taxa(), false, job).whole();
         SiteModel model = MODEL.location().blame(() -> FixedModels.siteModel(job, notation, patterns));
-        LikelihoodBackend backend = Providers.backend(job, arguments.find(RunOptions.BACKEND).orElse(Providers.AUTO), new Partition("all", patterns, model, 0));
+        LikelihoodBackend backend = Providers.backend(
+                job,
+                arguments.find(RunOptions.BACKEND).orElse(Providers.AUTO),
+                new Partition("all", patterns, model, 0));
         double logLikelihood;
         try (LikelihoodKernel kernel = backend.open(patterns, model.categories())) {
             logLikelihood = kernel.logLikelihood(topology, tree.lengths(), FixedModels.process(model));
         }
         return new Report(
                 Json.object(
-                        "log_likelihood", logLikelihood, "backend", backend.name(), "taxa", topology.tips(), "sites", patterns.sites(),
-                        "patterns", patterns.count(), "model", model.notation()),
-                "ln L = " + Numbers.fixed(logLikelihood, 4) + "\n" + topology.tips() + " taxa, " + patterns.sites() + " sites, " + model.notation() + ", on the " + backend.name() + " backend.\n");
+                        "log_likelihood",
+                        logLikelihood,
+                        "backend",
+                        backend.name(),
+                        "taxa",
+                        topology.tips(),
+                        "sites",
+                        patterns.sites(),
+                        "patterns",
+                        patterns.count(),
+                        "model",
+                        model.notation()),
+                "ln L = " + Numbers.fixed(logLikelihood, 4) + "\n" + topology.tips() + " taxa, " + patterns.sites()
+                        + " sites, " + model.notation() + ", on the " + backend.name() + " backend.\n");
     }
 }

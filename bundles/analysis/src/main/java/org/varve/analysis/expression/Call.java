@@ -29,12 +29,16 @@ public record Call(String name, List<Argument> arguments, List<Weighted> parts) 
             String key = argument.name().toLowerCase(Locale.ROOT);
             if (key.isEmpty() && (named || values.size() >= names.size())) {
                 throw new InputException(
-                        named ? "A value without a name follows one with a name." : name + " takes at most " + names.size() + " values.",
+                        named
+                                ? "A value without a name follows one with a name."
+                                : name + " takes at most " + names.size() + " values.",
                         "Its parameters are: " + String.join(", ", names) + ". Decimals need a point, not a comma.");
             }
             named = !key.isEmpty();
             if (named && !names.contains(key)) {
-                throw new InputException(name + " has no parameter " + Spelling.quote(argument.name()) + ".", Spelling.suggest(key, names));
+                throw new InputException(
+                        name + " has no parameter " + Spelling.quote(argument.name()) + ".",
+                        Spelling.suggest(key, names));
             }
             if (values.put(named ? key : names.get(values.size()), argument.value()) != null) {
                 throw new InputException(name + " is given " + key + " twice.", "Remove one.");

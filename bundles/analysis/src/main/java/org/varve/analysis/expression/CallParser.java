@@ -33,7 +33,9 @@ final class CallParser {
 
     private Call call(int depth) {
         if (depth > Limits.EXPRESSION_DEPTH) {
-            throw new InputException("The expression is nested over the limit of " + Limits.EXPRESSION_DEPTH + " levels.", "Write it as one flat mixture.");
+            throw new InputException(
+                    "The expression is nested over the limit of " + Limits.EXPRESSION_DEPTH + " levels.",
+                    "Write it as one flat mixture.");
         }
         String name = match(NAME).orElseThrow(() -> unexpected("a name such as lognormal"));
         List<Call.Argument> arguments = new ArrayList<>();
@@ -63,7 +65,8 @@ final class CallParser {
         double max = accept("..") ? number() : min;
         if (max < min) {
             throw new InputException(
-                    "The range " + Numbers.exact(min) + ".." + Numbers.exact(max) + " runs downward.", "Write " + Numbers.exact(max) + ".." + Numbers.exact(min) + " if that is meant.");
+                    "The range " + Numbers.exact(min) + ".." + Numbers.exact(max) + " runs downward.",
+                    "Write " + Numbers.exact(max) + ".." + Numbers.exact(min) + " if that is meant.");
         }
         return new Range(min, max);
     }

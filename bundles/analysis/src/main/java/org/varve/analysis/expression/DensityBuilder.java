@@ -50,23 +50,34 @@ public final class DensityBuilder {
     private Built build(Call call) {
         DensityFamily family = Providers.named(job, DensityFamily.class, call.name(), "density family");
         family.caveat().ifPresent(caveats::add);
-        List<DensityParameter> numeric = family.parameters().stream().filter(parameter -> parameter.kind() != DensityParameter.Kind.PARTS).toList();
+        List<DensityParameter> numeric = family.parameters().stream()
+                .filter(parameter -> parameter.kind() != DensityParameter.Kind.PARTS)
+                .toList();
         if (call.parts().isEmpty() != (numeric.size() == family.parameters().size())) {
             throw new InputException(
-                    family.name() + (call.parts().isEmpty() ? " needs densities, each after its weight." : " takes no nested densities."), "Write it like " + usage(family) + ".");
+                    family.name()
+                            + (call.parts().isEmpty()
+                                    ? " needs densities, each after its weight."
+                                    : " takes no nested densities."),
+                    "Write it like " + usage(family) + ".");
         }
-        Map<String, Range> given = call.bind(numeric.stream().map(DensityParameter::name).toList());
+        Map<String, Range> given =
+                call.bind(numeric.stream().map(DensityParameter::name).toList());
         Map<String, Range> values = new LinkedHashMap<>();
         for (DensityParameter parameter : numeric) {
             value(family, parameter, given).ifPresent(value -> values.put(parameter.name(), value));
         }
-        List<Built> parts = call.parts().stream().map(part -> build(part.call())).toList();
+        List<Built> parts =
+                call.parts().stream().map(part -> build(part.call())).toList();
         List<String> written = new ArrayList<>();
-        values.forEach((name, value) -> written.add(name.equals("offset") && value.min() == 0 ? "" : name + "=" + Call.text(value)));
+        values.forEach((name, value) ->
+                written.add(name.equals("offset") && value.min() == 0 ? "" : name + "=" + Call.text(value)));
         List<Density.Part> weighted = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {
-            weighted.add(new Density.Part(call.parts().get(i).weight(), parts.get(i).density()));
-            written.add(Numbers.exact(call.parts().get(i).weight()) + ": " + parts.get(i).text());
+            weighted.add(
+                    new Density.Part(call.parts().get(i).weight(), parts.get(i).density()));
+            written.add(Numbers.exact(call.parts().get(i).weight()) + ": "
+                    + parts.get(i).text());
         }
         written.remove("");
         return new Built(
@@ -77,13 +88,18 @@ public final class DensityBuilder {
     }
 
     private Optional<Range> value(DensityFamily family, DensityParameter parameter, Map<String, Range> given) {
-        Range value = given.getOrDefault(parameter.name(), defaults.getOrDefault(family.name(), Map.of()).get(parameter.name()));
+        Range value = given.getOrDefault(
+                parameter.name(), defaults.getOrDefault(family.name(), Map.of()).get(parameter.name()));
         if (value == null && parameter.required()) {
-            String table = defaults.containsKey(family.name()) ? "Set it under [" + family.name() + "] in the analysis file, or write " : "Write ";
+            String table = defaults.containsKey(family.name())
+                    ? "Set it under [" + family.name() + "] in the analysis file, or write "
+                    : "Write ";
             throw new InputException(family.name() + " needs " + parameter.name() + ".", table + usage(family) + ".");
         }
         if (value == null) {
-            return Double.isNaN(parameter.fallback()) ? Optional.empty() : Optional.of(new Range(parameter.fallback(), parameter.fallback()));
+            return Double.isNaN(parameter.fallback())
+                    ? Optional.empty()
+                    : Optional.of(new Range(parameter.fallback(), parameter.fallback()));
         }
         if (parameter.kind() == DensityParameter.Kind.NUMBER) {
             Call.number(parameter.name(), value);
@@ -97,7 +113,9 @@ public final class DensityBuilder {
                 .map(parameter -> switch (parameter.kind()) {
                     case PARTS -> "WEIGHT: DENSITY, ...";
                     case RANGE -> parameter.name() + "=A..B";
-                    case NUMBER -> parameter.name() + (Double.isNaN(parameter.fallback()) ? "" : "=" + Numbers.exact(parameter.fallback()));
+                    case NUMBER ->
+                        parameter.name()
+                                + (Double.isNaN(parameter.fallback()) ? "" : "=" + Numbers.exact(parameter.fallback()));
                 })
                 .collect(Collectors.joining(", ", family.name() + "(", ")"));
     }

@@ -14,9 +14,12 @@ import org.varve.support.Spelling;
 
 /** Translates an MCMCTree control file into settings with the same statistical meaning. */
 final class ControlFile {
-    private static final Pattern MARK = Pattern.compile("^\\h*(?:seqfile|treefile)\\h*=", Pattern.MULTILINE | Pattern.CASE_INSENSITIVE);
-    private static final List<String> DNA_MODELS = List.of("JC", "K80", "F81+F", "F84+F", "HKY+F", "", "TN93+F", "GTR+F");
-    private static final Map<String, String> PROTEIN_MODELS = Map.of("lg.dat", "LG", "wag.dat", "WAG", "jones.dat", "JTT");
+    private static final Pattern MARK =
+            Pattern.compile("^\\h*(?:seqfile|treefile)\\h*=", Pattern.MULTILINE | Pattern.CASE_INSENSITIVE);
+    private static final List<String> DNA_MODELS =
+            List.of("JC", "K80", "F81+F", "F84+F", "HKY+F", "", "TN93+F", "GTR+F");
+    private static final Map<String, String> PROTEIN_MODELS =
+            Map.of("lg.dat", "LG", "wag.dat", "WAG", "jones.dat", "JTT");
     private static final int[] STATES = {4, 61, 20};
 
     private final ControlLines lines;
@@ -32,7 +35,8 @@ final class ControlFile {
     }
 
     static boolean recognises(Source source) {
-        return source.name().toLowerCase(Locale.ROOT).endsWith(".ctl") || MARK.matcher(source.text()).find();
+        return source.name().toLowerCase(Locale.ROOT).endsWith(".ctl")
+                || MARK.matcher(source.text()).find();
     }
 
     private void put(String key, String value, ControlLines.Line from) {
@@ -41,20 +45,32 @@ final class ControlFile {
 
     void translate() {
         refuse("TipDate", 0, "dated tips", "Varve dates trees whose tips are all of today.");
-        refuse("fossilerror", 0, "the fossil error model", "Remove it, and test doubtful fossils with 'varve sensitivity'.");
+        refuse(
+                "fossilerror",
+                0,
+                "the fossil error model",
+                "Remove it, and test doubtful fossils with 'varve sensitivity'.");
         refuse("BayesFactorBeta", 1, "a power posterior", "Remove it to sample the posterior.");
         ControlLines.Line tree = lines.require("treefile", "tree.nwk");
         put("tree", path(tree, 0), tree);
         put(Settings.CONTROL_FILE, "", tree);
-        lines.find("RootAge").filter(line -> !line.value().isEmpty()).ifPresent(line -> put(Settings.ROOT_AGE, line.value(), line));
+        lines.find("RootAge")
+                .filter(line -> !line.value().isEmpty())
+                .ifPresent(line -> put(Settings.ROOT_AGE, line.value(), line));
         lines.find("duplication").ifPresent(line -> put(Settings.TIES, Integer.toString(line.whole(0, 1)), line));
-        lines.find("seed").filter(line -> line.numbers(1)[0] > 0).ifPresent(line -> put("run.seed", line.words().get(0), line));
+        lines.find("seed")
+                .filter(line -> line.numbers(1)[0] > 0)
+                .ifPresent(line -> put("run.seed", line.words().get(0), line));
         translateAgePrior();
         translateData();
         translateClock();
-        List<String> superseded = ControlLines.SUPERSEDED.stream().filter(key -> lines.find(key).isPresent()).toList();
+        List<String> superseded = ControlLines.SUPERSEDED.stream()
+                .filter(key -> lines.find(key).isPresent())
+                .toList();
         if (!superseded.isEmpty()) {
-            job.notice("The control file's " + String.join(", ", superseded) + " are not used: Varve tunes itself, stops by its own rule (--ess), and writes its own run folder.");
+            job.notice(
+                    "The control file's " + String.join(", ", superseded)
+                            + " are not used: Varve tunes itself, stops by its own rule (--ess), and writes its own run folder.");
         }
     }
 
@@ -70,7 +86,9 @@ final class ControlFile {
     /** A file's name: the rest of the value if it is in quotes, and otherwise one word. */
     private static String path(ControlLines.Line line, int word) {
         String rest = line.value().split("\\h+", word + 1)[word];
-        String path = rest.matches("(['\"]).*\\1") ? rest.substring(1, rest.length() - 1) : line.words().get(word);
+        String path = rest.matches("(['\"]).*\\1")
+                ? rest.substring(1, rest.length() - 1)
+                : line.words().get(word);
         if (path.isEmpty()) {
             throw line.location().error(line.key() + " names no file.", "Write its path after the equals sign.");
         }
@@ -81,13 +99,24 @@ final class ControlFile {
         ControlLines.Line line = lines.get("BDparas", "1 1 0");
         double[] values = line.numbers(3);
         if (values.length > 3 && values[3] != 0) {
-            throw line.lacking("fossil sampling through time", "Give only the birth rate, the death rate and the sampling fraction.");
+            throw line.lacking(
+                    "fossil sampling through time",
+                    "Give only the birth rate, the death rate and the sampling fraction.");
         }
-        String flag = line.words().size() > values.length ? line.words().get(values.length).toLowerCase(Locale.ROOT) : "c";
+        String flag = line.words().size() > values.length
+                ? line.words().get(values.length).toLowerCase(Locale.ROOT)
+                : "c";
         if (!flag.startsWith("c") && !flag.startsWith("m")) {
-            throw line.location().error("BDparas ends in " + Spelling.quote(flag) + ".", "End it with c (conditional) or m (multiplicative), or start a comment with *.");
+            throw line.location()
+                    .error(
+                            "BDparas ends in " + Spelling.quote(flag) + ".",
+                            "End it with c (conditional) or m (multiplicative), or start a comment with *.");
         }
-        put("model.tree_prior", (flag.startsWith("m") ? "multiplicative(" : "conditional(") + Numbers.exact(Arrays.copyOf(values, 3)) + ")", line);
+        put(
+                "model.tree_prior",
+                (flag.startsWith("m") ? "multiplicative(" : "conditional(") + Numbers.exact(Arrays.copyOf(values, 3))
+                        + ")",
+                line);
     }
 
     private void translateData() {
@@ -102,20 +131,26 @@ final class ControlFile {
         put(Settings.STATES, Integer.toString(states), type);
         if (useData == 2) {
             List<String> words = use.words();
-            if (words.size() > 2 && Numbers.isNumber(words.get(2)) && !words.get(2).equals("3")) {
+            if (words.size() > 2
+                    && Numbers.isNumber(words.get(2))
+                    && !words.get(2).equals("3")) {
                 throw use.lacking("a transform other than the arcsine", "Remove the number after the file's name.");
             }
             put(Settings.HESSIANS, words.size() > 1 ? path(use, 1) : "in.BV", use);
         } else if (useData != 0 || (states == STATES[0] && lines.find("seqfile").isPresent())) {
             if (states == STATES[1]) {
-                throw type.lacking("a codon model", "Use seqtype = 0 with one locus per codon position, or usedata = 2.");
+                throw type.lacking(
+                        "a codon model", "Use seqtype = 0 with one locus per codon position, or usedata = 2.");
             }
             ControlLines.Line sequences = lines.require("seqfile", "alignment.phy");
             put("alignment", path(sequences, 0), sequences);
             ControlLines.Line clean = lines.get("cleandata", "0");
             put(Settings.CLEAN_DATA, Integer.toString(clean.whole(0, 1)), clean);
             ControlLines.Line model = lines.get("model", "0");
-            put("model.substitution", (states == STATES[0] ? dnaModel(model) : proteinModel(model)) + gammaRates(), model);
+            put(
+                    "model.substitution",
+                    (states == STATES[0] ? dnaModel(model) : proteinModel(model)) + gammaRates(),
+                    model);
         }
     }
 
@@ -123,9 +158,13 @@ final class ControlFile {
         int number = line.whole(0, 10);
         String model = number < DNA_MODELS.size() ? DNA_MODELS.get(number) : "";
         if (model.isEmpty()) {
-            throw line.lacking(number == 5 ? "T92" : "an unrestricted or user-defined model", "Use model 0 to 4, 6 (TN93) or 7 (GTR).");
+            throw line.lacking(
+                    number == 5 ? "T92" : "an unrestricted or user-defined model",
+                    "Use model 0 to 4, 6 (TN93) or 7 (GTR).");
         }
-        for (String name : number == 6 ? List.of("kappa_ag", "kappa_ct") : List.of(1, 3, 4).contains(number) ? List.of("kappa") : List.<String>of()) {
+        for (String name : number == 6
+                ? List.of("kappa_ag", "kappa_ct")
+                : List.of(1, 3, 4).contains(number) ? List.of("kappa") : List.<String>of()) {
             gammaPrior("kappa_gamma", "6 2", "priors." + name, useData == 1);
         }
         return model;
@@ -134,7 +173,9 @@ final class ControlFile {
     private String proteinModel(ControlLines.Line line) {
         int number = line.whole(0, 10);
         if (number != 2 && number != 3) {
-            throw line.lacking("a protein model that is not empirical", "Use model = 2, or 3 for counted frequencies, with an aaRatefile.");
+            throw line.lacking(
+                    "a protein model that is not empirical",
+                    "Use model = 2, or 3 for counted frequencies, with an aaRatefile.");
         }
         ControlLines.Line file = lines.require("aaRatefile", "lg.dat");
         String matrix = PROTEIN_MODELS.get(path(file, 0).replaceFirst(".*/", "").toLowerCase(Locale.ROOT));
@@ -146,7 +187,8 @@ final class ControlFile {
 
     /** Any alpha but 0 only starts MCMCTree's chain. */
     private String gammaRates() {
-        if (lines.get("alpha", "0").numbers(1)[0] == 0 || (useData == 0 && lines.find("ncatG").isEmpty())) {
+        if (lines.get("alpha", "0").numbers(1)[0] == 0
+                || (useData == 0 && lines.find("ncatG").isEmpty())) {
             return "";
         }
         gammaPrior("alpha_gamma", "1 1", "priors.alpha", useData == 1);
@@ -168,14 +210,20 @@ final class ControlFile {
         lines.find(key).ifPresent(line -> {
             double[] values = line.numbers(2);
             if (values.length > 3 && values[3] != 0) {
-                throw line.lacking("the conditional i.i.d. prior across loci", "Remove the fourth number to use the gamma-Dirichlet prior.");
+                throw line.lacking(
+                        "the conditional i.i.d. prior across loci",
+                        "Remove the fourth number to use the gamma-Dirichlet prior.");
             }
-            put(setting + "_shares", "dirichlet(" + Numbers.exact(values.length > 2 && values[2] > 0 ? values[2] : 1) + ")", line);
+            put(
+                    setting + "_shares",
+                    "dirichlet(" + Numbers.exact(values.length > 2 && values[2] > 0 ? values[2] : 1) + ")",
+                    line);
         });
     }
 
     private void gammaPrior(String key, String example, String setting, boolean required) {
         (required ? Optional.of(lines.require(key, example)) : lines.find(key))
-                .ifPresent(line -> put(setting, "gamma(" + Numbers.exact(Arrays.copyOf(line.numbers(2), 2)) + ")", line));
+                .ifPresent(line ->
+                        put(setting, "gamma(" + Numbers.exact(Arrays.copyOf(line.numbers(2), 2)) + ")", line));
     }
 }

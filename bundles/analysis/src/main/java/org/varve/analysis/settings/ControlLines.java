@@ -15,14 +15,44 @@ import org.varve.support.Spelling;
 /** The lines of an MCMCTree control file. As there, a key is known by its first eight letters. */
 final class ControlLines {
     /** They set the length and tuning of MCMCTree's chain, or its output. */
-    static final List<String> SUPERSEDED = List.of("burnin", "sampfreq", "nsample", "finetune", "print", "noisy", "verbose", "checkpoint", "outfile", "mcmcfile");
+    static final List<String> SUPERSEDED = List.of(
+            "burnin",
+            "sampfreq",
+            "nsample",
+            "finetune",
+            "print",
+            "noisy",
+            "verbose",
+            "checkpoint",
+            "outfile",
+            "mcmcfile");
 
     private static final List<String> KEYS = Stream.concat(
                     SUPERSEDED.stream(),
                     Stream.of(
-                            "seed", "seqfile", "treefile", "seqtype", "aaRatefile", "icode", "usedata", "ndata", "duplication", "model", "clock", "TipDate",
-                            "RootAge", "fossilerror", "alpha", "ncatG", "cleandata", "BDparas", "kappa_gamma", "alpha_gamma", "rgene_gamma",
-                            "sigma2_gamma", "BayesFactorBeta"))
+                            "seed",
+                            "seqfile",
+                            "treefile",
+                            "seqtype",
+                            "aaRatefile",
+                            "icode",
+                            "usedata",
+                            "ndata",
+                            "duplication",
+                            "model",
+                            "clock",
+                            "TipDate",
+                            "RootAge",
+                            "fossilerror",
+                            "alpha",
+                            "ncatG",
+                            "cleandata",
+                            "BDparas",
+                            "kappa_gamma",
+                            "alpha_gamma",
+                            "rgene_gamma",
+                            "sigma2_gamma",
+                            "BayesFactorBeta"))
             .toList();
 
     /** One setting, without its comment. */
@@ -34,10 +64,16 @@ final class ControlLines {
         /** The numbers with which the value starts; words after them are a remark, as they are to MCMCTree. */
         double[] numbers(int least) {
             List<String> words = words();
-            double[] numbers = words.stream().takeWhile(Numbers::isNumber).mapToDouble(word -> location.blame(() -> Numbers.parse(word))).toArray();
-            if (numbers.length < least || (numbers.length < words.size() && words.get(numbers.length).matches("[-+.\\d].*"))) {
+            double[] numbers = words.stream()
+                    .takeWhile(Numbers::isNumber)
+                    .mapToDouble(word -> location.blame(() -> Numbers.parse(word)))
+                    .toArray();
+            if (numbers.length < least
+                    || (numbers.length < words.size()
+                            && words.get(numbers.length).matches("[-+.\\d].*"))) {
                 throw location.error(
-                        key + " needs " + (least == 1 ? "a number" : least + " numbers") + ", but is " + Spelling.quote(value) + ".",
+                        key + " needs " + (least == 1 ? "a number" : least + " numbers") + ", but is "
+                                + Spelling.quote(value) + ".",
                         "Separate numbers with spaces, and write decimals with a point.");
             }
             return numbers;
@@ -59,7 +95,10 @@ final class ControlLines {
         this.source = source;
         List<String> texts = source.text().lines().toList();
         for (int i = 0; i < texts.size(); i++) {
-            String text = texts.get(i).replace('\u00a0', ' ').replaceFirst("[*#].*", "").strip();
+            String text = texts.get(i)
+                    .replace('\u00a0', ' ')
+                    .replaceFirst("[*#].*", "")
+                    .strip();
             Location at = source.at(i + 1);
             if (text.startsWith("//")) {
                 break;
@@ -69,16 +108,22 @@ final class ControlLines {
             }
             String[] sides = text.split("=", 2);
             if (sides.length < 2) {
-                throw at.error(Spelling.quote(text) + " is not a setting.", "Write key = value, or start a comment with *.");
+                throw at.error(
+                        Spelling.quote(text) + " is not a setting.", "Write key = value, or start a comment with *.");
             }
             String typed = sides[0].strip();
             String key = KEYS.stream()
-                    .filter(known -> known.length() < 8 ? known.equalsIgnoreCase(typed) : known.regionMatches(true, 0, typed, 0, 8))
+                    .filter(known -> known.length() < 8
+                            ? known.equalsIgnoreCase(typed)
+                            : known.regionMatches(true, 0, typed, 0, 8))
                     .findFirst()
-                    .orElseThrow(() -> at.error("Varve knows no MCMCTree setting named " + Spelling.quote(typed) + ".", Spelling.suggest(typed, KEYS)));
+                    .orElseThrow(() -> at.error(
+                            "Varve knows no MCMCTree setting named " + Spelling.quote(typed) + ".",
+                            Spelling.suggest(typed, KEYS)));
             Line earlier = lines.put(key, new Line(key, sides[1].strip(), at));
             if (earlier != null) {
-                job.notice(at + ": " + key + " replaces its value on line " + earlier.location().line() + ", as it does in MCMCTree.");
+                job.notice(at + ": " + key + " replaces its value on line "
+                        + earlier.location().line() + ", as it does in MCMCTree.");
             }
         }
     }
@@ -93,6 +138,10 @@ final class ControlLines {
     }
 
     Line require(String key, String example) {
-        return find(key).orElseThrow(() -> source.location().error("This analysis needs " + key + ", and it is not set.", "Add a line such as: " + key + " = " + example));
+        return find(key)
+                .orElseThrow(() -> source.location()
+                        .error(
+                                "This analysis needs " + key + ", and it is not set.",
+                                "Add a line such as: " + key + " = " + example));
     }
 }

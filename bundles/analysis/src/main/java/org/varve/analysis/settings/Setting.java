@@ -31,7 +31,8 @@ public record Setting(String key, List<String> values, Location location, Path f
     public String choice(String... words) {
         String word = text().toLowerCase(Locale.ROOT);
         if (!List.of(words).contains(word)) {
-            throw location.error(key + " cannot be " + Spelling.quote(text()) + ".", Spelling.suggest(word, List.of(words)));
+            throw location.error(
+                    key + " cannot be " + Spelling.quote(text()) + ".", Spelling.suggest(word, List.of(words)));
         }
         return word;
     }

@@ -39,9 +39,20 @@ public final class Settings {
     private static final List<String> OPEN_TABLES = List.of("priors.", "clades.", "hypotheses.");
     private static final List<String> KEYS = Stream.concat(
                     Stream.of(
-                            "alignment", "tree", "calibrations", "constraints", "background", AnalysisRequest.WITHOUT,
-                            "model.partitions", "model.substitution", "model.clock", "model.clocks", "model.tree_prior",
-                            "cladeage.diversification", "cladeage.turnover", "cladeage.sampling"),
+                            "alignment",
+                            "tree",
+                            "calibrations",
+                            "constraints",
+                            "background",
+                            AnalysisRequest.WITHOUT,
+                            "model.partitions",
+                            "model.substitution",
+                            "model.clock",
+                            "model.clocks",
+                            "model.tree_prior",
+                            "cladeage.diversification",
+                            "cladeage.turnover",
+                            "cladeage.sampling"),
                     RunOptions.ALL.stream().map(option -> "run." + option.name().replace('-', '_')))
             .toList();
 
@@ -69,8 +80,10 @@ public final class Settings {
         }
         for (Map.Entry<String, List<String>> override : request.overrides().entrySet()) {
             String key = override.getKey();
-            Location option = new Location(List.of("alignment", "tree", "calibrations").contains(key) ? "--" + key : "the setting " + key, 0);
-            settings.entries.put(checked(key, option), new Setting(key, override.getValue(), option, request.directory()));
+            Location option = new Location(
+                    List.of("alignment", "tree", "calibrations").contains(key) ? "--" + key : "the setting " + key, 0);
+            settings.entries.put(
+                    checked(key, option), new Setting(key, override.getValue(), option, request.directory()));
         }
         return settings;
     }
@@ -81,9 +94,13 @@ public final class Settings {
             return key;
         }
         String last = key.substring(key.lastIndexOf('.') + 1);
-        String mend = Spelling.nearest(key, Stream.concat(KEYS.stream(), TABLES.stream()).toList())
-                .or(() -> KEYS.stream().filter(known -> known.equals(last) || known.endsWith("." + last)).findFirst())
-                .map(known -> "Did you mean " + Spelling.quote(known) + "?" + (known.contains(".") || !key.contains(".") ? "" : " It must come before the first [table]."))
+        String mend = Spelling.nearest(
+                        key, Stream.concat(KEYS.stream(), TABLES.stream()).toList())
+                .or(() -> KEYS.stream()
+                        .filter(known -> known.equals(last) || known.endsWith("." + last))
+                        .findFirst())
+                .map(known -> "Did you mean " + Spelling.quote(known) + "?"
+                        + (known.contains(".") || !key.contains(".") ? "" : " It must come before the first [table]."))
                 .orElse("The keys are listed in docs/analysis.md.");
         throw at.error("There is no setting named " + Spelling.quote(key) + ".", mend);
     }
@@ -126,7 +143,14 @@ public final class Settings {
         for (Parameter<?> option : RunOptions.ALL) {
             find("run." + option.name().replace('-', '_')).ifPresent(setting -> {
                 setting.parse(option.parser());
-                words.put(option.name(), List.of(option.equals(RunOptions.OUT) ? setting.folder().resolve(setting.text()).toString() : setting.text()));
+                words.put(
+                        option.name(),
+                        List.of(
+                                option.equals(RunOptions.OUT)
+                                        ? setting.folder()
+                                                .resolve(setting.text())
+                                                .toString()
+                                        : setting.text()));
             });
         }
         return new Arguments(words);

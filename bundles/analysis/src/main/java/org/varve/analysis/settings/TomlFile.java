@@ -20,16 +20,23 @@ final class TomlFile {
 
     static void read(Source source, Settings settings) {
         String start = source.text().stripLeading();
-        if (start.startsWith(">") || start.startsWith("(") || start.regionMatches(true, 0, "#nexus", 0, 6) || source.text().length() > LARGEST) {
-            throw source.location().error(
-                    "This is not an analysis file.", "Give a TOML or MCMCTree control file, or name data files with --alignment, --tree and --calibrations.");
+        if (start.startsWith(">")
+                || start.startsWith("(")
+                || start.regionMatches(true, 0, "#nexus", 0, 6)
+                || source.text().length() > LARGEST) {
+            throw source.location()
+                    .error(
+                            "This is not an analysis file.",
+                            "Give a TOML or MCMCTree control file, or name data files with --alignment, --tree and --calibrations.");
         }
         TomlParseResult toml = Toml.parse(source.text());
         if (toml.hasErrors()) {
             TomlParseError error = toml.errors().get(0);
-            throw source.at(error.position().line()).error(
-                    "This is not valid TOML: " + error.getMessage() + " (column " + error.position().column() + ").",
-                    "Write key = value, with text in straight double quotes, and with / in paths.");
+            throw source.at(error.position().line())
+                    .error(
+                            "This is not valid TOML: " + error.getMessage() + " (column "
+                                    + error.position().column() + ").",
+                            "Write key = value, with text in straight double quotes, and with / in paths.");
         }
         readTable(toml, "", source, settings);
     }
@@ -46,13 +53,18 @@ final class TomlFile {
                 }
                 throw at.error(
                         key + (value instanceof TomlTable ? " is a value, not a table." : " is a table, not a value."),
-                        value instanceof TomlTable ? "Write " + name + " = ..., and put a name with a dot in quotes." : "Write [" + key + "] on a line of its own, and its settings below it.");
+                        value instanceof TomlTable
+                                ? "Write " + name + " = ..., and put a name with a dot in quotes."
+                                : "Write [" + key + "] on a line of its own, and its settings below it.");
             }
             if (value instanceof TomlTable inner) {
                 readTable(inner, key + ".", source, settings);
             } else {
                 List<Object> items = value instanceof TomlArray array ? array.toList() : List.of(value);
-                settings.put(Settings.checked(key, at), items.stream().map(item -> text(item, key, at)).toList(), at);
+                settings.put(
+                        Settings.checked(key, at),
+                        items.stream().map(item -> text(item, key, at)).toList(),
+                        at);
             }
         }
     }
@@ -61,6 +73,8 @@ final class TomlFile {
         if (item instanceof String || item instanceof Number) {
             return item.toString();
         }
-        throw at.error(key + " holds something that is neither text nor a number.", "Give text in quotes, a number, or one list of those.");
+        throw at.error(
+                key + " holds something that is neither text nor a number.",
+                "Give text in quotes, a number, or one list of those.");
     }
 }

@@ -30,7 +30,11 @@ public final class ChainLogs {
         trace = folder.resolve("chain-" + (chain + 1) + ".log");
         trees = folder.resolve("chain-" + (chain + 1) + ".trees");
         title = "Varve chain " + (chain + 1);
-        columns = Stream.concat(layout.names.traceNames().values().stream().map(layout::age), layout.parameters.values().stream()).mapToInt(Integer::intValue).toArray();
+        columns = Stream.concat(
+                        layout.names.traceNames().values().stream().map(layout::age),
+                        layout.parameters.values().stream())
+                .mapToInt(Integer::intValue)
+                .toArray();
     }
 
     /** Writes the rows that are new. States count the iterations since the first row. */
@@ -65,7 +69,11 @@ public final class ChainLogs {
 
     private String treeLine(long state, double[] row) {
         Topology topology = layout.topology;
-        return NexusWriter.tree("STATE_" + state, topology, layout.ages(row), node -> layout.hasRates() && node != topology.root() ? "rate=" + (float) row[layout.rate(node)] : "");
+        return NexusWriter.tree(
+                "STATE_" + state,
+                topology,
+                layout.ages(row),
+                node -> layout.hasRates() && node != topology.root() ? "rate=" + (float) row[layout.rate(node)] : "");
     }
 
     private static void append(Path file, Stream<String> lines) {

@@ -29,7 +29,8 @@ public final class DrawFile implements AutoCloseable {
     public DrawFile(Path path, int width, int count, long checksum) {
         this.path = path;
         try {
-            channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+            channel = FileChannel.open(
+                    path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
             byte[] bytes = new byte[width * Double.BYTES];
             while (rows.size() < count && channel.read(ByteBuffer.wrap(bytes)) == bytes.length) {
                 crc.update(bytes);

@@ -23,8 +23,15 @@ public final class HessianWriter {
         for (BranchHessian locus : loci) {
             BitSet taxa = new SplitMatch(topology, locus).taxa();
             List<Integer> order = new ArrayList<>();
-            text.append("\n ").append(taxa.cardinality()).append("\n\n").append(newick(topology, taxa, locus.lengths(), order)).append("\n\n");
-            text.append(line(order, locus.lengths())).append('\n').append(line(order, locus.gradient())).append("\n\nHessian\n\n");
+            text.append("\n ")
+                    .append(taxa.cardinality())
+                    .append("\n\n")
+                    .append(newick(topology, taxa, locus.lengths(), order))
+                    .append("\n\n");
+            text.append(line(order, locus.lengths()))
+                    .append('\n')
+                    .append(line(order, locus.gradient()))
+                    .append("\n\nHessian\n\n");
             order.forEach(edge -> text.append(line(order, locus.hessian()[edge])));
         }
         return text.toString();
@@ -51,7 +58,8 @@ public final class HessianWriter {
             waiting.pop();
             if (node != opened) {
                 order.add(edges.edgeOf(node));
-                text.append(topology.isTip(node) ? NexusWriter.quote(topology.taxa().name(node)) : "(");
+                text.append(
+                        topology.isTip(node) ? NexusWriter.quote(topology.taxa().name(node)) : "(");
                 waiting.push((topology.isTip(node) ? ": " : "): ") + Numbers.rounded(lengths[edges.edgeOf(node)], 9));
             }
             if (!topology.isTip(node)) {
@@ -66,7 +74,8 @@ public final class HessianWriter {
     /** The lowest node on a branch's edge, below any nodes at which only one side has data. */
     private static int descend(Topology topology, UnrootedEdges edges, int branch) {
         int node = branch;
-        while (!topology.isTip(node) && Math.min(edges.edgeOf(topology.left(node)), edges.edgeOf(topology.right(node))) < 0) {
+        while (!topology.isTip(node)
+                && Math.min(edges.edgeOf(topology.left(node)), edges.edgeOf(topology.right(node))) < 0) {
             node = edges.edgeOf(topology.left(node)) < 0 ? topology.right(node) : topology.left(node);
         }
         return node;

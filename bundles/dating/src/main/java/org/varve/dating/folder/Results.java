@@ -37,13 +37,16 @@ public final class Results {
         for (int node : layout.nodes()) {
             Estimate estimate = Estimate.of(draws, layout.age(node));
             estimates.put(node, estimate);
-            String taxa = topology.taxa().names(topology.clade(node)).stream().map(name -> name.contains(",") ? NexusWriter.quote(name) : name).collect(Collectors.joining(","));
+            String taxa = topology.taxa().names(topology.clade(node)).stream()
+                    .map(name -> name.contains(",") ? NexusWriter.quote(name) : name)
+                    .collect(Collectors.joining(","));
             ages.add(row(Json.object("clade", layout.names.label(node), "taxa", taxa, "probability", 1.0), estimate));
         }
         if (draws.likelihoodVaries()) {
             parameters.add(row(Json.object("parameter", "likelihood"), Estimate.of(draws, DrawLayout.LOG_LIKELIHOOD)));
         }
-        layout.parameters.forEach((name, column) -> parameters.add(row(Json.object("parameter", name), Estimate.of(draws, column))));
+        layout.parameters.forEach(
+                (name, column) -> parameters.add(row(Json.object("parameter", name), Estimate.of(draws, column))));
         firstRecords = FirstRecords.of(draws);
     }
 
@@ -54,16 +57,23 @@ public final class Results {
     }
 
     public void write(Path folder) {
-        Map.of("ages.tsv", ages, "parameters.tsv", parameters, "first-records.tsv", firstRecords).forEach((name, rows) -> {
-            if (!rows.isEmpty()) {
-                SafeFiles.replace(folder.resolve(name), TextTable.of(rows).tsv());
-            }
-        });
+        Map.of("ages.tsv", ages, "parameters.tsv", parameters, "first-records.tsv", firstRecords)
+                .forEach((name, rows) -> {
+                    if (!rows.isEmpty()) {
+                        SafeFiles.replace(
+                                folder.resolve(name), TextTable.of(rows).tsv());
+                    }
+                });
         Topology topology = layout.topology;
         double[] means = new double[topology.nodes()];
         estimates.forEach((node, estimate) -> means[node] = estimate.mean());
-        String title = (converged ? "" : "NOT CONVERGED. ") + "Varve: " + (layout.model.isPriorOnly() ? "prior" : "posterior") + " mean ages";
-        SafeFiles.replace(folder.resolve("summary.tree"), NexusWriter.header(topology.taxa(), title) + NexusWriter.tree("summary", topology, means, this::annotation) + NexusWriter.END);
+        String title = (converged ? "" : "NOT CONVERGED. ") + "Varve: "
+                + (layout.model.isPriorOnly() ? "prior" : "posterior") + " mean ages";
+        SafeFiles.replace(
+                folder.resolve("summary.tree"),
+                NexusWriter.header(topology.taxa(), title)
+                        + NexusWriter.tree("summary", topology, means, this::annotation)
+                        + NexusWriter.END);
     }
 
     private String annotation(int node) {
@@ -72,10 +82,12 @@ public final class Results {
         if (age != null) {
             fields.add("clade=\"" + layout.names.label(node).replaceAll("[\"'\\[\\]{}=,;\\p{Cntrl}]", " ") + "\"");
             fields.add("height=" + age.mean()).add("height_median=" + age.median());
-            fields.add("height_95%_HPD={" + age.hpd().min() + "," + age.hpd().max() + "}").add("posterior=1.0");
+            fields.add("height_95%_HPD={" + age.hpd().min() + "," + age.hpd().max() + "}")
+                    .add("posterior=1.0");
         }
         if (layout.hasRates() && node != layout.topology.root()) {
-            fields.add("rate=" + (float) (Arrays.stream(draws.pooled(layout.rate(node))).sum() / draws.count()));
+            fields.add("rate="
+                    + (float) (Arrays.stream(draws.pooled(layout.rate(node))).sum() / draws.count()));
         }
         return fields.toString();
     }

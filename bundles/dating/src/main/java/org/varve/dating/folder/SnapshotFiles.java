@@ -22,8 +22,13 @@ public final class SnapshotFiles {
     private SnapshotFiles() {}
 
     public static void write(Path file, Snapshot snapshot) {
-        int size = snapshot.arrays().entrySet().stream().mapToInt(entry -> 8 + 2 * entry.getKey().length() + 8 * entry.getValue().length).reduce(20, Math::addExact);
-        ByteBuffer bytes = ByteBuffer.allocate(size).putInt(MARK).putInt(VERSION).putInt(snapshot.arrays().size());
+        int size = snapshot.arrays().entrySet().stream()
+                .mapToInt(entry -> 8 + 2 * entry.getKey().length() + 8 * entry.getValue().length)
+                .reduce(20, Math::addExact);
+        ByteBuffer bytes = ByteBuffer.allocate(size)
+                .putInt(MARK)
+                .putInt(VERSION)
+                .putInt(snapshot.arrays().size());
         snapshot.arrays().forEach((name, values) -> {
             bytes.putInt(name.length());
             name.chars().forEach(c -> bytes.putChar((char) c));
@@ -48,11 +53,14 @@ public final class SnapshotFiles {
             throw RunRecord.damaged(file, e.toString());
         }
         ByteBuffer bytes = ByteBuffer.wrap(content);
-        if (content.length < 20 || bytes.getInt() != MARK || bytes.getLong(content.length - Long.BYTES) != checksum(content)) {
+        if (content.length < 20
+                || bytes.getInt() != MARK
+                || bytes.getLong(content.length - Long.BYTES) != checksum(content)) {
             throw RunRecord.damaged(file, "this file fails its checksum");
         }
         if (bytes.getInt() > VERSION) {
-            throw new Location(file.toString(), 0).error("A newer Varve wrote this snapshot.", "Resume the run with that version.");
+            throw new Location(file.toString(), 0)
+                    .error("A newer Varve wrote this snapshot.", "Resume the run with that version.");
         }
         Map<String, double[]> arrays = new LinkedHashMap<>();
         for (int count = bytes.getInt(); count > 0; count--) {

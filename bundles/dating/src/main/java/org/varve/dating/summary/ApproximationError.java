@@ -21,31 +21,57 @@ public record ApproximationError(int draws, double mean, double sd, double large
     private static final double WORRYING_SHIFT = 0.3;
 
     public static Optional<ApproximationError> of(Draws all) {
-        List<double[]> rows = all.chains().stream().flatMap(List::stream).filter(row -> !Double.isNaN(row[DrawLayout.EXACT_LOG_LIKELIHOOD])).toList();
+        List<double[]> rows = all.chains().stream()
+                .flatMap(List::stream)
+                .filter(row -> !Double.isNaN(row[DrawLayout.EXACT_LOG_LIKELIHOOD]))
+                .toList();
         if (rows.size() < 2) {
             return Optional.empty();
         }
-        double[] errors = rows.stream().mapToDouble(row -> row[DrawLayout.EXACT_LOG_LIKELIHOOD] - row[DrawLayout.LOG_LIKELIHOOD]).toArray();
+        double[] errors = rows.stream()
+                .mapToDouble(row -> row[DrawLayout.EXACT_LOG_LIKELIHOOD] - row[DrawLayout.LOG_LIKELIHOOD])
+                .toArray();
         Sample sample = new Sample(errors);
-        double[] weights = Arrays.stream(errors).map(error -> Math.exp(error - sample.quantile(1))).toArray();
+        double[] weights = Arrays.stream(errors)
+                .map(error -> Math.exp(error - sample.quantile(1)))
+                .toArray();
         double total = Arrays.stream(weights).sum();
         double largestShift = 0;
         for (int node : all.layout.nodes()) {
             int column = all.layout.age(node);
-            double shift = IntStream.range(0, weights.length).mapToDouble(i -> rows.get(i)[column] * (weights[i] / total - 1.0 / weights.length)).sum();
+            double shift = IntStream.range(0, weights.length)
+                    .mapToDouble(i -> rows.get(i)[column] * (weights[i] / total - 1.0 / weights.length))
+                    .sum();
             largestShift = Math.max(largestShift, Math.abs(shift) / new Sample(all.pooled(column)).sd());
         }
-        double effective = total * total / Arrays.stream(weights).map(weight -> weight * weight).sum();
-        return Optional.of(new ApproximationError(rows.size(), sample.mean(), sample.sd(), largestShift, effective / rows.size()));
+        double effective = total
+                * total
+                / Arrays.stream(weights).map(weight -> weight * weight).sum();
+        return Optional.of(
+                new ApproximationError(rows.size(), sample.mean(), sample.sd(), largestShift, effective / rows.size()));
     }
 
     public Map<String, Object> figures() {
-        return Json.object("draws_checked", draws, "mean_error", mean, "sd_error", sd, "largest_age_shift_in_sd", largestShift, "effective_share", effectiveShare);
+        return Json.object(
+                "draws_checked",
+                draws,
+                "mean_error",
+                mean,
+                "sd_error",
+                sd,
+                "largest_age_shift_in_sd",
+                largestShift,
+                "effective_share",
+                effectiveShare);
     }
 
     public String text() {
-        return "The likelihood was approximated. On " + draws + " draws, its log differs from the exact one with an SD of " + Numbers.rounded(sd, 2)
-                + ", and reweighting them moves no mean age by more than " + Numbers.rounded(largestShift, 2) + " posterior SD, noise included."
-                + (sd > WORRYING_SD || largestShift > WORRYING_SHIFT ? " That is too rough to rely on: confirm the ages without --approximate." : "");
+        return "The likelihood was approximated. On " + draws
+                + " draws, its log differs from the exact one with an SD of " + Numbers.rounded(sd, 2)
+                + ", and reweighting them moves no mean age by more than " + Numbers.rounded(largestShift, 2)
+                + " posterior SD, noise included."
+                + (sd > WORRYING_SD || largestShift > WORRYING_SHIFT
+                        ? " That is too rough to rely on: confirm the ages without --approximate."
+                        : "");
     }
 }

@@ -65,7 +65,9 @@ public final class DrawLayout {
 
     /** The internal nodes, from the root down. */
     public int[] nodes() {
-        return Arrays.stream(topology.preorder(topology.root())).filter(node -> !topology.isTip(node)).toArray();
+        return Arrays.stream(topology.preorder(topology.root()))
+                .filter(node -> !topology.isTip(node))
+                .toArray();
     }
 
     public double[] row(Draw draw, double exactLogLikelihood) {

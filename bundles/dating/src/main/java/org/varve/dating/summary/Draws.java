@@ -32,7 +32,9 @@ public final class Draws {
     public Draws(DrawLayout layout, List<List<double[]>> rows) {
         this.layout = layout;
         int common = rows.stream().mapToInt(List::size).min().orElseThrow();
-        chains = rows.stream().map(chain -> List.copyOf(chain.subList(0, common))).toList();
+        chains = rows.stream()
+                .map(chain -> List.copyOf(chain.subList(0, common)))
+                .toList();
     }
 
     public List<List<double[]>> chains() {
@@ -45,7 +47,9 @@ public final class Draws {
 
     /** A function of each row, by chain. */
     public double[][] series(ToDoubleFunction<double[]> function) {
-        return chains.stream().map(rows -> rows.stream().mapToDouble(function).toArray()).toArray(double[][]::new);
+        return chains.stream()
+                .map(rows -> rows.stream().mapToDouble(function).toArray())
+                .toArray(double[][]::new);
     }
 
     public double[] pooled(int column) {
@@ -90,7 +94,10 @@ public final class Draws {
         Verdict worst = new Verdict(Double.POSITIVE_INFINITY, "", 0);
         for (Map.Entry<Integer, String> entry : watched.entrySet()) {
             Mixing one = measure.apply(entry.getKey());
-            worst = new Verdict(Math.min(worst.ess(), one.ess()), one.ess() < worst.ess() ? entry.getValue() : worst.slowest(), Math.max(worst.rhat(), one.rhat()));
+            worst = new Verdict(
+                    Math.min(worst.ess(), one.ess()),
+                    one.ess() < worst.ess() ? entry.getValue() : worst.slowest(),
+                    Math.max(worst.rhat(), one.rhat()));
         }
         return worst;
     }

@@ -18,16 +18,34 @@ public final class FirstRecords {
         List<Map<String, Object>> rows = new ArrayList<>();
         for (Calibration calibration : draws.layout.model.chronology().calibrations()) {
             int column = draws.layout.age(calibration.node());
-            for (int k = 0; k < calibration.fossils().size() && calibration.fossils().size() > 1; k++) {
+            for (int k = 0;
+                    k < calibration.fossils().size() && calibration.fossils().size() > 1;
+                    k++) {
                 Density.Part part = calibration.density().parts().get(k);
-                double[][] shares = draws.series(row -> part.weight() * Math.exp(part.density().logDensity(row[column]) - calibration.density().logDensity(row[column])));
-                Sample sample = new Sample(Arrays.stream(shares).flatMapToDouble(Arrays::stream).toArray());
+                double[][] shares = draws.series(row -> part.weight()
+                        * Math.exp(part.density().logDensity(row[column])
+                                - calibration.density().logDensity(row[column])));
+                Sample sample = new Sample(
+                        Arrays.stream(shares).flatMapToDouble(Arrays::stream).toArray());
                 double ess = Mixing.ofValues(shares).ess();
                 Calibration.Fossil fossil = calibration.fossils().get(k);
                 rows.add(Json.object(
-                        "clade", calibration.label(), "fossil", k + 1, "weight", part.weight(), "probability", sample.mean(),
-                        "standard_error", ess > 0 ? sample.sd() / Math.sqrt(ess) : 0.0, "minimum_age", part.density().statedBounds().min(),
-                        "source", fossil.location().toString(), "density", fossil.expression()));
+                        "clade",
+                        calibration.label(),
+                        "fossil",
+                        k + 1,
+                        "weight",
+                        part.weight(),
+                        "probability",
+                        sample.mean(),
+                        "standard_error",
+                        ess > 0 ? sample.sd() / Math.sqrt(ess) : 0.0,
+                        "minimum_age",
+                        part.density().statedBounds().min(),
+                        "source",
+                        fossil.location().toString(),
+                        "density",
+                        fossil.expression()));
             }
         }
         return rows;

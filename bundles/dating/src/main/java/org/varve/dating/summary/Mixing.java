@@ -12,7 +12,8 @@ public record Mixing(double ess, double rhat) {
     public static Mixing ofValues(double[][] chains) {
         int length = chains[0].length / 2;
         double[][] halves = Arrays.stream(chains)
-                .flatMap(chain -> Stream.of(Arrays.copyOf(chain, length), Arrays.copyOfRange(chain, chain.length - length, chain.length)))
+                .flatMap(chain -> Stream.of(
+                        Arrays.copyOf(chain, length), Arrays.copyOfRange(chain, chain.length - length, chain.length)))
                 .toArray(double[][]::new);
         double[] means = new double[halves.length];
         for (int h = 0; h < halves.length; h++) {
@@ -63,7 +64,9 @@ public record Mixing(double ess, double rhat) {
 
     /** Blom's normal score of each rank among so many draws. */
     public static double[] normalScores(int draws) {
-        return IntStream.range(0, draws).mapToDouble(rank -> Math.sqrt(2) * Erf.erfInv(2 * (rank + 0.625) / (draws + 0.25) - 1)).toArray();
+        return IntStream.range(0, draws)
+                .mapToDouble(rank -> Math.sqrt(2) * Erf.erfInv(2 * (rank + 0.625) / (draws + 0.25) - 1))
+                .toArray();
     }
 
     private static double autocovariance(double[][] centred, int lag) {

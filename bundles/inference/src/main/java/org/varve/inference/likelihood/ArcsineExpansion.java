@@ -18,7 +18,9 @@ public final class ArcsineExpansion {
         Axes axes = new Axes(model, space, clock, match.taxa(), scale);
         int[] branchOf = match.branchOfEdge();
         int count = branchOf.length;
-        double[] lengths = Arrays.stream(branchOf).mapToDouble(branch -> locus.lengths()[branch]).toArray();
+        double[] lengths = Arrays.stream(branchOf)
+                .mapToDouble(branch -> locus.lengths()[branch])
+                .toArray();
         double[] centre = Arrays.stream(lengths).map(scale).toArray();
         double[] first = new double[count];
         double[] second = new double[count];
@@ -34,7 +36,8 @@ public final class ArcsineExpansion {
             double gradient = locus.gradient()[branchOf[i]];
             slope[i] = gradient * first[i];
             for (int j = 0; j < count; j++) {
-                double entry = (locus.hessian()[branchOf[i]][branchOf[j]] + locus.hessian()[branchOf[j]][branchOf[i]]) / 2;
+                double entry =
+                        (locus.hessian()[branchOf[i]][branchOf[j]] + locus.hessian()[branchOf[j]][branchOf[i]]) / 2;
                 precision[i][j] = -entry * (first[i] * first[j]);
             }
             precision[i][i] -= gradient * second[i];

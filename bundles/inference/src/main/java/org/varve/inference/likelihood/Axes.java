@@ -37,24 +37,31 @@ public final class Axes {
         this.lengthScale = lengthScale;
         edges = new UnrootedEdges(model.topology(), taxa);
         List<Partition> all = model.partitions();
-        partitions = IntStream.range(0, all.size()).filter(partition -> all.get(partition).clock() == clock).toArray();
+        partitions = IntStream.range(0, all.size())
+                .filter(partition -> all.get(partition).clock() == clock)
+                .toArray();
         List<Integer> listed = new ArrayList<>();
         for (int partition : partitions) {
             for (int parameter : space.indicesOf(all.get(partition).model().parameters())) {
                 int first = edges.count() + listed.size();
                 Arrays.stream(space.coordinatesOf(parameter)).forEach(listed::add);
-                axesOfParameter.put(parameter, IntStream.range(first, edges.count() + listed.size()).toArray());
+                axesOfParameter.put(
+                        parameter,
+                        IntStream.range(first, edges.count() + listed.size()).toArray());
             }
         }
         coordinates = listed.stream().mapToInt(Integer::intValue).toArray();
         relativeRates = new RelativeRates(model, space);
-        axesOfParameter.put(relativeRates.parameter, IntStream.range(firstRate(), count()).toArray());
+        axesOfParameter.put(
+                relativeRates.parameter, IntStream.range(firstRate(), count()).toArray());
     }
 
     /** The axes of alignments, with lengths as their square roots, which makes a Poisson count's curvature constant. */
     static Axes ofAlignments(DatingModel model, ParameterSpace space, int clock) {
         BitSet taxa = new BitSet();
-        model.partitions().stream().filter(partition -> partition.clock() == clock).forEach(partition -> taxa.or(partition.patterns().observedTaxa()));
+        model.partitions().stream()
+                .filter(partition -> partition.clock() == clock)
+                .forEach(partition -> taxa.or(partition.patterns().observedTaxa()));
         return new Axes(model, space, clock, taxa, Math::sqrt);
     }
 
@@ -100,7 +107,9 @@ public final class Axes {
     public int[] touchedBy(Footprint footprint) {
         boolean onClock = Arrays.stream(footprint.clocks()).anyMatch(touched -> touched == clock);
         return IntStream.concat(
-                        Arrays.stream(onClock ? footprint.branches() : Footprint.NONE).map(edges::edgeOf).filter(edge -> edge >= 0),
+                        Arrays.stream(onClock ? footprint.branches() : Footprint.NONE)
+                                .map(edges::edgeOf)
+                                .filter(edge -> edge >= 0),
                         Arrays.stream(footprint.parameters()).flatMap(parameter -> Arrays.stream(axesOf(parameter))))
                 .sorted()
                 .distinct()

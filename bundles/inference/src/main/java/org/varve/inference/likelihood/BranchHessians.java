@@ -34,7 +34,9 @@ public final class BranchHessians implements HessianFitter {
     public List<BranchHessian> fit(DatingModel model, LikelihoodBackend backend) {
         ParameterSpace space = new ParameterSpace(model);
         try (ExactLikelihood exact = new ExactLikelihood(model, space, backend)) {
-            return IntStream.range(0, model.clockCount()).mapToObj(clock -> fit(model, space, exact, clock)).toList();
+            return IntStream.range(0, model.clockCount())
+                    .mapToObj(clock -> fit(model, space, exact, clock))
+                    .toList();
         }
     }
 
@@ -43,9 +45,13 @@ public final class BranchHessians implements HessianFitter {
         Expansion expansion = fit.differentiate(fit.exactPeak(), done -> {});
         Topology topology = model.topology();
         UnrootedEdges edges = expansion.axes().edges();
-        int[] tips = IntStream.range(0, topology.tips()).filter(tip -> edges.edgeOf(tip) >= 0).toArray();
+        int[] tips = IntStream.range(0, topology.tips())
+                .filter(tip -> edges.edgeOf(tip) >= 0)
+                .toArray();
         if (tips.length < 3) {
-            throw new InputException("Locus " + (clock + 1) + " has data for fewer than three taxa, and a Hessian needs three.", "Use usedata = 1.");
+            throw new InputException(
+                    "Locus " + (clock + 1) + " has data for fewer than three taxa, and a Hessian needs three.",
+                    "Use usedata = 1.");
         }
         List<BitSet> splits = new ArrayList<>();
         double[] roots = expansion.centre();
@@ -53,14 +59,18 @@ public final class BranchHessians implements HessianFitter {
         double[][] hessian = new double[edges.count()][edges.count()];
         for (int i = 0; i < gradient.length; i++) {
             BitSet clade = topology.clade(edges.branches(i)[0]);
-            splits.add(IntStream.range(0, tips.length).filter(taxon -> clade.get(tips[taxon])).collect(BitSet::new, BitSet::set, BitSet::or));
+            splits.add(IntStream.range(0, tips.length)
+                    .filter(taxon -> clade.get(tips[taxon]))
+                    .collect(BitSet::new, BitSet::set, BitSet::or));
             // The chain rule from u = √b back to b.
             gradient[i] = expansion.slope()[i] / (2 * roots[i]);
             for (int j = 0; j < gradient.length; j++) {
-                hessian[i][j] = -(expansion.precision()[i][j] + (i == j ? 2 * gradient[i] : 0)) / (4 * roots[i] * roots[j]);
+                hessian[i][j] =
+                        -(expansion.precision()[i][j] + (i == j ? 2 * gradient[i] : 0)) / (4 * roots[i] * roots[j]);
             }
         }
         Taxa taxa = new Taxa(Arrays.stream(tips).mapToObj(topology.taxa()::name).toList());
-        return new BranchHessian(new Location("locus " + (clock + 1), 0), taxa, splits, expansion.lengths(), gradient, hessian);
+        return new BranchHessian(
+                new Location("locus " + (clock + 1), 0), taxa, splits, expansion.lengths(), gradient, hessian);
     }
 }

@@ -41,11 +41,14 @@ final class Concavity {
         double[][] scaled = new double[count][count];
         for (int i = 0; i < count; i++) {
             for (int j = 0; j < count; j++) {
-                scaled[i][j] = (precision[i][j] + stiffness * (barred[i] * barred[j])) / Math.sqrt(precision[i][i] * precision[j][j]);
+                scaled[i][j] = (precision[i][j] + stiffness * (barred[i] * barred[j]))
+                        / Math.sqrt(precision[i][i] * precision[j][j]);
             }
         }
         try {
-            return new CholeskyDecomposition(new Array2DRowRealMatrix(scaled, false), 1e-9, 1e-6).getSolver().isNonSingular();
+            return new CholeskyDecomposition(new Array2DRowRealMatrix(scaled, false), 1e-9, 1e-6)
+                    .getSolver()
+                    .isNonSingular();
         } catch (NonPositiveDefiniteMatrixException e) {
             return false;
         }

@@ -26,10 +26,17 @@ public final class ExactLikelihood implements AutoCloseable {
     public ExactLikelihood(DatingModel model, ParameterSpace space, LikelihoodBackend backend) {
         this.model = model;
         List<Partition> partitions = model.partitions();
-        partitions.forEach(partition -> kernels.add(backend.open(partition.patterns(), partition.model().categories())));
-        firstValues = partitions.stream().mapToInt(partition -> space.firstValue(space.indexOf(partition.model().parameters().get(0)))).toArray();
+        partitions.forEach(partition ->
+                kernels.add(backend.open(partition.patterns(), partition.model().categories())));
+        firstValues = partitions.stream()
+                .mapToInt(partition -> space.firstValue(
+                        space.indexOf(partition.model().parameters().get(0))))
+                .toArray();
         processValues = partitions.stream()
-                .map(partition -> new double[partition.model().parameters().stream().mapToInt(ModelParameter::size).sum()])
+                .map(partition -> new double
+                        [partition.model().parameters().stream()
+                                .mapToInt(ModelParameter::size)
+                                .sum()])
                 .toArray(double[][]::new);
         processes = new SiteProcess[partitions.size()];
         relativeRates = new RelativeRates(model, space);

@@ -11,10 +11,13 @@ import org.varve.inference.state.ParameterSpace;
  *
  * @param lengths the length of each edge at the centre
  */
-public record Expansion(Axes axes, double[] lengths, double[] centre, double value, double[] slope, double[][] precision) {
+public record Expansion(
+        Axes axes, double[] lengths, double[] centre, double value, double[] slope, double[][] precision) {
     /** An expansion on the axes of alignments. */
     static Expansion around(Axes axes, double[] centre, double value, double[] slope, double[][] precision) {
-        double[] lengths = Arrays.stream(centre, 0, axes.edges.count()).map(root -> root * root).toArray();
+        double[] lengths = Arrays.stream(centre, 0, axes.edges.count())
+                .map(root -> root * root)
+                .toArray();
         return new Expansion(axes, lengths, centre, value, slope, precision);
     }
 
@@ -47,7 +50,8 @@ public record Expansion(Axes axes, double[] lengths, double[] centre, double val
         RelativeRates rates = axes.relativeRates;
         if (rates.parameter >= 0 && space.parameter(rates.parameter).isFree()) {
             double[] shares = new double[rates.siteShares.length];
-            Arrays.setAll(shares, partition -> rates.siteShares[partition] * Math.exp(centre[axes.firstRate() + partition]));
+            Arrays.setAll(
+                    shares, partition -> rates.siteShares[partition] * Math.exp(centre[axes.firstRate() + partition]));
             double[] ratios = space.coordinatesFor(rates.parameter, shares);
             System.arraycopy(ratios, 0, coordinates, space.coordinatesOf(rates.parameter)[0], ratios.length);
         }
@@ -57,7 +61,9 @@ public record Expansion(Axes axes, double[] lengths, double[] centre, double val
         arrays.put("centre " + axes.clock, centre);
         arrays.put("value " + axes.clock, new double[] {value});
         arrays.put("slope " + axes.clock, slope);
-        arrays.put("precision " + axes.clock, Arrays.stream(precision).flatMapToDouble(Arrays::stream).toArray());
+        arrays.put(
+                "precision " + axes.clock,
+                Arrays.stream(precision).flatMapToDouble(Arrays::stream).toArray());
     }
 
     public static Expansion load(DatingModel model, ParameterSpace space, int clock, Snapshot snapshot) {
@@ -65,6 +71,11 @@ public record Expansion(Axes axes, double[] lengths, double[] centre, double val
         double[] flat = snapshot.get("precision " + clock);
         double[][] precision = new double[centre.length][];
         Arrays.setAll(precision, row -> Arrays.copyOfRange(flat, row * centre.length, (row + 1) * centre.length));
-        return around(Axes.ofAlignments(model, space, clock), centre, snapshot.get("value " + clock)[0], snapshot.get("slope " + clock), precision);
+        return around(
+                Axes.ofAlignments(model, space, clock),
+                centre,
+                snapshot.get("value " + clock)[0],
+                snapshot.get("slope " + clock),
+                precision);
     }
 }

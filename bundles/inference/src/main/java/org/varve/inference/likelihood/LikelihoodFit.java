@@ -25,8 +25,13 @@ public final class LikelihoodFit {
     public LikelihoodFit(DatingModel model, ParameterSpace space, ExactLikelihood exact, int clock) {
         axes = Axes.ofAlignments(model, space, clock);
         edges = axes.edges.count();
-        surfaces = Arrays.stream(axes.partitions).mapToObj(partition -> new PartitionSurface(model, space, axes, exact, partition)).toList();
-        sites = Arrays.stream(axes.partitions).mapToDouble(partition -> (double) model.partitions().get(partition).patterns().sites()).sum();
+        surfaces = Arrays.stream(axes.partitions)
+                .mapToObj(partition -> new PartitionSurface(model, space, axes, exact, partition))
+                .toList();
+        sites = Arrays.stream(axes.partitions)
+                .mapToDouble(partition ->
+                        (double) model.partitions().get(partition).patterns().sites())
+                .sum();
         start = new double[axes.count()];
         Arrays.fill(start, 0, edges, Math.sqrt(FIRST_LENGTH));
         double[] typical = space.typicalCoordinates();
@@ -83,7 +88,8 @@ public final class LikelihoodFit {
                     double below = surface.beside(point, axis, -PARAMETER_STEP, null);
                     double rise = (above - below) / (2 * PARAMETER_STEP);
                     slope[axis] += rise;
-                    curvature[axis] += Math.max(Math.abs(rise), (2 * here - above - below) / (PARAMETER_STEP * PARAMETER_STEP));
+                    curvature[axis] +=
+                            Math.max(Math.abs(rise), (2 * here - above - below) / (PARAMETER_STEP * PARAMETER_STEP));
                 }
             }
         }
@@ -92,7 +98,8 @@ public final class LikelihoodFit {
 
     /** The exact log likelihood at a point, less an expansion's. */
     public double error(Expansion expansion, double[] point) {
-        return surfaces.stream().mapToDouble(surface -> surface.at(point, null)).sum() - expansion.at(point, new double[point.length]);
+        return surfaces.stream().mapToDouble(surface -> surface.at(point, null)).sum()
+                - expansion.at(point, new double[point.length]);
     }
 
     /** The expansion around a point, made concave if it is not. */
@@ -129,15 +136,18 @@ public final class LikelihoodFit {
                 precision[j][i] = precision[i][j];
             }
         }
-        if (!Double.isFinite(value + Arrays.stream(precision).flatMapToDouble(Arrays::stream).sum())) {
-            throw new IllegalStateException("The likelihood is not finite near the lengths that the model implies. Check the time unit of the priors.");
+        if (!Double.isFinite(
+                value + Arrays.stream(precision).flatMapToDouble(Arrays::stream).sum())) {
+            throw new IllegalStateException(
+                    "The likelihood is not finite near the lengths that the model implies. Check the time unit of the priors.");
         }
-        
+
         return Expansion.around(axes, centre, value, slope, precision);
     }
 
     /** Fills the lower triangle in the rows of a partition's own axes. */
-    private void expandParameters(PartitionSurface surface, double[] centre, double height, double[] slope, double[][] precision) {
+    private void expandParameters(
+            PartitionSurface surface, double[] centre, double height, double[] slope, double[][] precision) {
         int[] own = surface.ownAxes;
         double step = PARAMETER_STEP;
         double[] edgeSlopes = new double[edges];

@@ -35,7 +35,9 @@ final class PartitionSurface {
         this.partition = partition;
         parameters = space.indicesOf(model.partitions().get(partition).model().parameters());
         rateAxis = axes.relativeRates.parameter < 0 ? -1 : axes.firstRate() + partition;
-        ownAxes = IntStream.concat(Arrays.stream(parameters).flatMap(parameter -> Arrays.stream(axes.axesOf(parameter))), IntStream.of(rateAxis))
+        ownAxes = IntStream.concat(
+                        Arrays.stream(parameters).flatMap(parameter -> Arrays.stream(axes.axesOf(parameter))),
+                        IntStream.of(rateAxis))
                 .filter(axis -> axis >= 0)
                 .toArray();
         coordinates = new double[space.coordinateCount()];

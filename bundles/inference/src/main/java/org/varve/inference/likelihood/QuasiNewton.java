@@ -10,7 +10,6 @@ final class QuasiNewton {
     private static final int MEMORY = 12;
     private static final int MOST_STEPS = 300;
     private static final int MOST_HALVINGS = 30;
-    
 
     /** A function to maximise. */
     interface Objective {

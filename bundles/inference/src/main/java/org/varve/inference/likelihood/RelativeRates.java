@@ -15,9 +15,13 @@ final class RelativeRates {
     private final int firstValue;
 
     RelativeRates(DatingModel model, ParameterSpace space) {
-        parameter = model.data() instanceof SequenceData.Alignments data && data.shares() != null ? space.indexOf(data.shares()) : -1;
+        parameter = model.data() instanceof SequenceData.Alignments data && data.shares() != null
+                ? space.indexOf(data.shares())
+                : -1;
         firstValue = parameter < 0 ? -1 : space.firstValue(parameter);
-        double[] sites = model.partitions().stream().mapToDouble(partition -> (double) partition.patterns().sites()).toArray();
+        double[] sites = model.partitions().stream()
+                .mapToDouble(partition -> (double) partition.patterns().sites())
+                .toArray();
         double total = Arrays.stream(sites).sum();
         siteShares = Arrays.stream(sites).map(count -> count / total).toArray();
     }

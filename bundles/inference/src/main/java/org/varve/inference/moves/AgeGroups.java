@@ -26,10 +26,24 @@ final class AgeGroups {
     /** Sets of two or more owners, short of all of them. */
     static Set<BitSet> of(Chronology chronology, double[] typicalAges) {
         Topology topology = chronology.topology();
-        List<Integer> branches = IntStream.range(topology.tips(), topology.root()).boxed().toList();
+        List<Integer> branches =
+                IntStream.range(topology.tips(), topology.root()).boxed().toList();
         Set<BitSet> groups = new LinkedHashSet<>();
-        join(chronology, branches.stream().sorted(Comparator.comparingDouble(branch -> typicalAges[topology.parent(branch)] / typicalAges[branch])).toList(), CLUSTER_GROWTH, groups);
-        join(chronology, branches.stream().sorted(Comparator.comparingInt(topology::parent)).toList(), SUBTREE_GROWTH, groups);
+        join(
+                chronology,
+                branches.stream()
+                        .sorted(Comparator.comparingDouble(
+                                branch -> typicalAges[topology.parent(branch)] / typicalAges[branch]))
+                        .toList(),
+                CLUSTER_GROWTH,
+                groups);
+        join(
+                chronology,
+                branches.stream()
+                        .sorted(Comparator.comparingInt(topology::parent))
+                        .toList(),
+                SUBTREE_GROWTH,
+                groups);
         groups.remove(all(chronology));
         return groups;
     }

@@ -47,7 +47,8 @@ public final class Moves {
         Chronology chronology = state.model.chronology();
         BitSet all = AgeGroups.all(chronology);
         Set<BitSet> groups = AgeGroups.of(chronology, typicalAges);
-        for (ScaleAges.Keep keep : state.isRelaxed() ? List.of(ScaleAges.Keep.values()) : List.of(ScaleAges.Keep.RATES)) {
+        for (ScaleAges.Keep keep :
+                state.isRelaxed() ? List.of(ScaleAges.Keep.values()) : List.of(ScaleAges.Keep.RATES)) {
             all.stream().forEach(node -> {
                 BitSet one = new BitSet();
                 one.set(node);

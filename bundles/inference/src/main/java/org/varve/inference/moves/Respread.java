@@ -21,7 +21,12 @@ final class Respread implements Move {
         this.clock = clock;
         coordinate = state.space.coordinatesOf(parameter)[clock];
         footprint = new Footprint(
-                Footprint.NONE, new int[] {parameter}, false, new int[] {clock}, Footprint.allForks(state.topology), Footprint.allBranches(state.topology));
+                Footprint.NONE,
+                new int[] {parameter},
+                false,
+                new int[] {clock},
+                Footprint.allForks(state.topology),
+                Footprint.allBranches(state.topology));
         scores = new double[state.topology.nodes()];
     }
 

@@ -36,17 +36,26 @@ public final class ScaleAges implements Move {
         this.keep = keep;
         Topology topology = state.topology;
         Chronology chronology = state.model.chronology();
-        nodes = IntStream.range(topology.tips(), topology.nodes()).filter(node -> owners.get(chronology.owners()[node])).toArray();
+        nodes = IntStream.range(topology.tips(), topology.nodes())
+                .filter(node -> owners.get(chronology.owners()[node]))
+                .toArray();
         branches = Arrays.stream(nodes)
                 .flatMap(node -> IntStream.of(node, topology.left(node), topology.right(node)))
                 .filter(branch -> branch != topology.root())
                 .sorted()
                 .distinct()
                 .toArray();
-        List<ModelParameter> scaled = along.stream().filter(parameter -> parameter.isFree() && parameter.timePower() != 0).toList();
+        List<ModelParameter> scaled = along.stream()
+                .filter(parameter -> parameter.isFree() && parameter.timePower() != 0)
+                .toList();
         int[] parameters = state.space.indicesOf(scaled);
-        coordinates = Arrays.stream(parameters).flatMap(parameter -> Arrays.stream(state.space.coordinatesOf(parameter))).toArray();
-        powers = scaled.stream().flatMapToDouble(parameter -> DoubleStream.generate(parameter::timePower).limit(parameter.size())).toArray();
+        coordinates = Arrays.stream(parameters)
+                .flatMap(parameter -> Arrays.stream(state.space.coordinatesOf(parameter)))
+                .toArray();
+        powers = scaled.stream()
+                .flatMapToDouble(
+                        parameter -> DoubleStream.generate(parameter::timePower).limit(parameter.size()))
+                .toArray();
         footprint = new Footprint(
                 owners.stream().toArray(),
                 parameters,

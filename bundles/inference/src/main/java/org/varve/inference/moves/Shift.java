@@ -9,13 +9,29 @@ record Shift(String name, int[] coordinates, Footprint footprint) implements Mov
     /** One branch's length. */
     static Shift ofBranch(Topology topology, int clock, int branch) {
         return new Shift(
-                "branch length", Footprint.NONE,
-                new Footprint(Footprint.NONE, Footprint.NONE, false, new int[] {clock}, Footprint.forksAt(topology, branch), new int[] {branch}));
+                "branch length",
+                Footprint.NONE,
+                new Footprint(
+                        Footprint.NONE,
+                        Footprint.NONE,
+                        false,
+                        new int[] {clock},
+                        Footprint.forksAt(topology, branch),
+                        new int[] {branch}));
     }
 
     /** Coordinates of a parameter that no clock has. */
     static Shift ofParameter(String name, int parameter, int[] coordinates, boolean agePrior) {
-        return new Shift(name, coordinates, new Footprint(Footprint.NONE, new int[] {parameter}, agePrior, Footprint.NONE, Footprint.NONE, Footprint.NONE));
+        return new Shift(
+                name,
+                coordinates,
+                new Footprint(
+                        Footprint.NONE,
+                        new int[] {parameter},
+                        agePrior,
+                        Footprint.NONE,
+                        Footprint.NONE,
+                        Footprint.NONE));
     }
 
     /** A clock's parameter, with the lengths as they are. */
@@ -23,7 +39,13 @@ record Shift(String name, int[] coordinates, Footprint footprint) implements Mov
         return new Shift(
                 state.space.parameter(parameter).name() + ", lengths fixed",
                 new int[] {state.space.coordinatesOf(parameter)[clock]},
-                new Footprint(Footprint.NONE, new int[] {parameter}, false, new int[] {clock}, Footprint.allForks(state.topology), Footprint.NONE));
+                new Footprint(
+                        Footprint.NONE,
+                        new int[] {parameter},
+                        false,
+                        new int[] {clock},
+                        Footprint.allForks(state.topology),
+                        Footprint.NONE));
     }
 
     /** Every length of a clock, and its mean rate too if that is free. */
@@ -33,8 +55,12 @@ record Shift(String name, int[] coordinates, Footprint footprint) implements Mov
                 "all lengths",
                 free ? new int[] {state.space.coordinatesOf(meanRate)[clock]} : Footprint.NONE,
                 new Footprint(
-                        Footprint.NONE, free ? new int[] {meanRate} : Footprint.NONE, false, new int[] {clock},
-                        Footprint.allForks(state.topology), Footprint.allBranches(state.topology)));
+                        Footprint.NONE,
+                        free ? new int[] {meanRate} : Footprint.NONE,
+                        false,
+                        new int[] {clock},
+                        Footprint.allForks(state.topology),
+                        Footprint.allBranches(state.topology)));
     }
 
     @Override

@@ -11,8 +11,16 @@ import org.varve.phylo.Topology;
 record SlideAlongEdge(int clock, int first, int second, Footprint footprint) implements Move {
     SlideAlongEdge(Topology topology, int clock, int first, int second) {
         this(
-                clock, first, second,
-                new Footprint(Footprint.NONE, Footprint.NONE, false, new int[] {clock}, Footprint.forksAt(topology, first, second), Footprint.NONE));
+                clock,
+                first,
+                second,
+                new Footprint(
+                        Footprint.NONE,
+                        Footprint.NONE,
+                        false,
+                        new int[] {clock},
+                        Footprint.forksAt(topology, first, second),
+                        Footprint.NONE));
     }
 
     @Override

@@ -44,7 +44,8 @@ public final class ChainState {
     private final RateDensity.Fork fork = new RateDensity.Fork();
     private AgeDensity ageDensity;
 
-    public ChainState(DatingModel model, ParameterSpace space, double[] ages, double[][] logLengths, double[] coordinates) {
+    public ChainState(
+            DatingModel model, ParameterSpace space, double[] ages, double[][] logLengths, double[] coordinates) {
         this.model = model;
         this.space = space;
         this.ages = ages;
@@ -56,10 +57,15 @@ public final class ChainState {
 
         Chronology chronology = model.chronology();
         int[] owners = chronology.owners();
-        Set<Integer> withFossil = chronology.calibrations().stream().map(calibration -> owners[calibration.node()]).collect(Collectors.toSet());
-        int[] inner = IntStream.range(topology.tips(), topology.root()).filter(node -> owners[node] == node).toArray();
+        Set<Integer> withFossil = chronology.calibrations().stream()
+                .map(calibration -> owners[calibration.node()])
+                .collect(Collectors.toSet());
+        int[] inner = IntStream.range(topology.tips(), topology.root())
+                .filter(node -> owners[node] == node)
+                .toArray();
         calibrated = Arrays.stream(inner).filter(withFossil::contains).toArray();
-        uncalibrated = Arrays.stream(inner).filter(node -> !withFossil.contains(node)).toArray();
+        uncalibrated =
+                Arrays.stream(inner).filter(node -> !withFossil.contains(node)).toArray();
         agePriorValues = firstValues(chronology.parameters(), 0);
         agePriorIsFree = chronology.parameters().stream().anyMatch(ModelParameter::isFree);
 
@@ -76,7 +82,9 @@ public final class ChainState {
     }
 
     private int[] firstValues(List<ModelParameter> parameters, int component) {
-        return Arrays.stream(space.indicesOf(parameters)).map(parameter -> space.firstValue(parameter) + component).toArray();
+        return Arrays.stream(space.indicesOf(parameters))
+                .map(parameter -> space.firstValue(parameter) + component)
+                .toArray();
     }
 
     /** Derives everything from scratch. Nothing before it can be undone. */
@@ -125,11 +133,16 @@ public final class ChainState {
     public void rebindClock(int clock) {
         double meanRate = values[firstMeanRate + clock];
         logMeanRates[clock] = Math.log(meanRate);
-        rateDensities[clock] = requireNonNull(model.clocks()).model().density(meanRate, gather(clockValues[clock])).orElse(null);
+        rateDensities[clock] = requireNonNull(model.clocks())
+                .model()
+                .density(meanRate, gather(clockValues[clock]))
+                .orElse(null);
     }
 
     private AgeDensity newAgeDensity() {
-        return model.chronology().treePrior().density(gather(agePriorValues), topology.root(), calibrated, uncalibrated);
+        return model.chronology()
+                .treePrior()
+                .density(gather(agePriorValues), topology.root(), calibrated, uncalibrated);
     }
 
     private double[] gather(int[] indices) {

@@ -29,8 +29,11 @@ public final class LogPrior {
         Topology topology = state.topology;
         Chronology chronology = state.model.chronology();
         int[] ownerOf = chronology.owners();
-        owners = IntStream.range(topology.tips(), topology.nodes()).filter(node -> ownerOf[node] == node).toArray();
-        Map<Integer, List<Calibration>> byNode = chronology.calibrations().stream().collect(Collectors.groupingBy(calibration -> ownerOf[calibration.node()]));
+        owners = IntStream.range(topology.tips(), topology.nodes())
+                .filter(node -> ownerOf[node] == node)
+                .toArray();
+        Map<Integer, List<Calibration>> byNode = chronology.calibrations().stream()
+                .collect(Collectors.groupingBy(calibration -> ownerOf[calibration.node()]));
         calibrations = new Calibration[topology.nodes()][];
         Arrays.setAll(calibrations, node -> byNode.getOrDefault(node, List.of()).toArray(Calibration[]::new));
         nodeTerms = new double[topology.nodes()];
@@ -98,12 +101,14 @@ public final class LogPrior {
 
     private double nodeTerm(int node) {
         double age = state.ages[node];
-        double term = node == state.topology.root() ? state.ageDensity().rootTerm(age) : state.ageDensity().nodeTerm(age);
+        double term = node == state.topology.root()
+                ? state.ageDensity().rootTerm(age)
+                : state.ageDensity().nodeTerm(age);
         for (Calibration calibration : calibrations[node]) {
             double logDensity = calibration.density().logDensity(age);
             if (!(logDensity < Double.POSITIVE_INFINITY)) {
-                throw new IllegalStateException(
-                        "The density " + calibration.expression() + " (" + calibration.location() + ") gave " + logDensity + " at the age " + age + ".");
+                throw new IllegalStateException("The density " + calibration.expression() + " ("
+                        + calibration.location() + ") gave " + logDensity + " at the age " + age + ".");
             }
             term += logDensity;
         }

@@ -19,9 +19,12 @@ final class ParameterPrior {
         if (parameter.prior() instanceof Prior.Dirichlet dirichlet) {
             concentrations = dirichlet.concentrations();
         } else if (parameter.prior() instanceof Prior.AverageAndShares shared) {
-            concentrations = DoubleStream.generate(shared::concentration).limit(parameter.size()).toArray();
+            concentrations = DoubleStream.generate(shared::concentration)
+                    .limit(parameter.size())
+                    .toArray();
         }
-        logDirichletConstant = Gamma.logGamma(Arrays.stream(concentrations).sum()) - Arrays.stream(concentrations).map(Gamma::logGamma).sum();
+        logDirichletConstant = Gamma.logGamma(Arrays.stream(concentrations).sum())
+                - Arrays.stream(concentrations).map(Gamma::logGamma).sum();
     }
 
     double logDensity(double[] values, int first) {
@@ -53,7 +56,10 @@ final class ParameterPrior {
             sum += prior.concentration() == 1 ? 0 : (prior.concentration() - 1) * Math.log(x);
             sum += prior.squared() ? Math.log(2 * value) : 0;
         }
-        return sum + prior.average().logDensity(total / size) + (1 - size * prior.concentration()) * Math.log(total) - Math.log(size);
+        return sum
+                + prior.average().logDensity(total / size)
+                + (1 - size * prior.concentration()) * Math.log(total)
+                - Math.log(size);
     }
 
     /** Components at which the density is high. */
@@ -61,7 +67,9 @@ final class ParameterPrior {
         Prior prior = parameter.prior();
         if (prior instanceof Prior.Dirichlet dirichlet) {
             double total = Arrays.stream(dirichlet.concentrations()).sum();
-            return Arrays.stream(dirichlet.concentrations()).map(concentration -> concentration / total).toArray();
+            return Arrays.stream(dirichlet.concentrations())
+                    .map(concentration -> concentration / total)
+                    .toArray();
         }
         double[] components = new double[parameter.size()];
         if (prior instanceof Prior.AverageAndShares shared) {

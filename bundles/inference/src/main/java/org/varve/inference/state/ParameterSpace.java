@@ -65,7 +65,8 @@ public final class ParameterSpace {
 
     /** A parameter's coordinates: none if it is fixed. */
     public int[] coordinatesOf(int parameter) {
-        return IntStream.range(firstCoordinates[parameter], firstCoordinates[parameter + 1]).toArray();
+        return IntStream.range(firstCoordinates[parameter], firstCoordinates[parameter + 1])
+                .toArray();
     }
 
     public int coordinateCount() {

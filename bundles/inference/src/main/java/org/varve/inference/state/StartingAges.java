@@ -25,11 +25,16 @@ public final class StartingAges {
         this.chronology = chronology;
         this.random = random;
         bounds = new AgeBounds(chronology);
-        calibrations = chronology.calibrations().stream().collect(Collectors.groupingBy(calibration -> chronology.owners()[calibration.node()]));
+        calibrations = chronology.calibrations().stream()
+                .collect(Collectors.groupingBy(calibration -> chronology.owners()[calibration.node()]));
         heights = new int[chronology.topology().nodes()];
         int[] order = bounds.oldestFirst();
         for (int i = order.length - 1; i >= 0; i--) {
-            heights[order[i]] = 1 + bounds.younger(order[i]).stream().mapToInt(child -> heights[child]).max().orElse(0);
+            heights[order[i]] = 1
+                    + bounds.younger(order[i]).stream()
+                            .mapToInt(child -> heights[child])
+                            .max()
+                            .orElse(0);
         }
     }
 
@@ -49,9 +54,14 @@ public final class StartingAges {
             }
         }
         List<Calibration> culprits = calibrations.getOrDefault(stuck, chronology.calibrations());
-        throw culprits.get(0).location().error(
-                "No age satisfies both " + Spelling.list(culprits.stream().map(Calibration::label).toList()) + " and the calibrations above and below it.",
-                "Widen the densities, or check the gaps between a mixture's parts.");
+        throw culprits.get(0)
+                .location()
+                .error(
+                        "No age satisfies both "
+                                + Spelling.list(culprits.stream()
+                                        .map(Calibration::label)
+                                        .toList()) + " and the calibrations above and below it.",
+                        "Widen the densities, or check the gaps between a mixture's parts.");
     }
 
     /** Returns the node for which no age was found, or -1. */
@@ -66,10 +76,17 @@ public final class StartingAges {
                 // The oldest of h uniform ages leaves room for the h - 1 nodes below.
                 double fraction = Math.pow(random.nextDouble(0.1, 0.9), 1.0 / heights[node]);
                 double top = Double.isFinite(ceiling) ? ceiling : 2 * Math.max(floor, typicalAge());
-                double age = floor + (top - floor) * (tries == 0 && node != ages.length - 1 ? fraction : random.nextDouble(tries == 0 ? 0.2 : 0, 1));
+                double age = floor
+                        + (top - floor)
+                                * (tries == 0 && node != ages.length - 1
+                                        ? fraction
+                                        : random.nextDouble(tries == 0 ? 0.2 : 0, 1));
                 ages[node] = age;
-                allowed = age > floor && age < ceiling
-                        && calibrations.getOrDefault(node, List.of()).stream().allMatch(calibration -> Double.isFinite(calibration.density().logDensity(age)));
+                allowed = age > floor
+                        && age < ceiling
+                        && calibrations.getOrDefault(node, List.of()).stream()
+                                .allMatch(calibration ->
+                                        Double.isFinite(calibration.density().logDensity(age)));
             }
             if (!allowed) {
                 return node;
@@ -80,6 +97,9 @@ public final class StartingAges {
     }
 
     private double typicalAge() {
-        return chronology.calibrations().stream().mapToDouble(calibration -> calibration.density().quantile(0.5)).max().orElse(1);
+        return chronology.calibrations().stream()
+                .mapToDouble(calibration -> calibration.density().quantile(0.5))
+                .max()
+                .orElse(1);
     }
 }

@@ -23,7 +23,9 @@ public final class BeagleBackend implements LikelihoodBackend {
     @Override
     public Optional<String> obstacle(Alphabet alphabet, int categories) {
         return NativeInstances.load()
-                .map(reason -> "its native library did not load (" + reason + "). Install Debian's libhmsbeagle1v5, or add the folder of another build's libhmsbeagle-jni to LD_LIBRARY_PATH.");
+                .map(
+                        reason -> "its native library did not load (" + reason
+                                + "). Install Debian's libhmsbeagle1v5, or add the folder of another build's libhmsbeagle-jni to LD_LIBRARY_PATH.");
     }
 
     /** Below the Java backend, which is faster on a CPU; see docs/performance.md. */

@@ -32,8 +32,17 @@ final class BeagleInstance implements AutoCloseable {
             for (int tip = 0; tip < patterns.taxa(); tip++) {
                 setTip(patterns, tip);
             }
-            NativeInstances.check(library.setPatternWeights(id, IntStream.range(0, patterns.count()).mapToDouble(patterns::weight).toArray()));
-            return NativeInstances.check(library.setCategoryWeights(id, 0, DoubleStream.generate(() -> 1.0 / categories).limit(categories).toArray()));
+            NativeInstances.check(library.setPatternWeights(
+                    id,
+                    IntStream.range(0, patterns.count())
+                            .mapToDouble(patterns::weight)
+                            .toArray()));
+            return NativeInstances.check(library.setCategoryWeights(
+                    id,
+                    0,
+                    DoubleStream.generate(() -> 1.0 / categories)
+                            .limit(categories)
+                            .toArray()));
         });
     }
 
@@ -41,16 +50,29 @@ final class BeagleInstance implements AutoCloseable {
     private void setTip(SitePatterns patterns, int tip) {
         Alphabet alphabet = patterns.alphabet();
         int states = alphabet.states();
-        int[] sets = IntStream.range(0, patterns.count()).map(pattern -> alphabet.stateSet(patterns.code(pattern, tip))).toArray();
+        int[] sets = IntStream.range(0, patterns.count())
+                .map(pattern -> alphabet.stateSet(patterns.code(pattern, tip)))
+                .toArray();
         if (Arrays.stream(sets).allMatch(set -> Integer.bitCount(set) == 1 || Integer.bitCount(set) == states)) {
-            NativeInstances.check(library.setTipStates(id, tip, Arrays.stream(sets).map(set -> Integer.bitCount(set) == 1 ? Integer.numberOfTrailingZeros(set) : states).toArray()));
+            NativeInstances.check(library.setTipStates(
+                    id,
+                    tip,
+                    Arrays.stream(sets)
+                            .map(set -> Integer.bitCount(set) == 1 ? Integer.numberOfTrailingZeros(set) : states)
+                            .toArray()));
         } else {
-            NativeInstances.check(library.setTipPartials(id, tip, IntStream.range(0, sets.length * states).mapToDouble(i -> sets[i / states] >> (i % states) & 1).toArray()));
+            NativeInstances.check(library.setTipPartials(
+                    id,
+                    tip,
+                    IntStream.range(0, sets.length * states)
+                            .mapToDouble(i -> sets[i / states] >> (i % states) & 1)
+                            .toArray()));
         }
     }
 
     void setModel(SiteProcess process, double[] lengths) {
-        NativeInstances.check(library.setEigenDecomposition(id, 0, process.eigenvectors(), process.inverseEigenvectors(), process.eigenvalues()));
+        NativeInstances.check(library.setEigenDecomposition(
+                id, 0, process.eigenvectors(), process.inverseEigenvectors(), process.eigenvalues()));
         NativeInstances.check(library.setStateFrequencies(id, 0, process.frequencies()));
         NativeInstances.check(library.setCategoryRates(id, process.rates()));
         NativeInstances.check(library.updateTransitionMatrices(id, 0, branches, null, null, lengths, branches.length));
@@ -81,7 +103,8 @@ final class BeagleInstance implements AutoCloseable {
 
     /** Writes each pattern's log likelihood with these partials at the root. */
     void siteLogs(int partials, int scaler, double[] out) {
-        int status = library.calculateRootLogLikelihoods(id, new int[] {partials}, FIRST, FIRST, new int[] {scaler}, 1, new double[1]);
+        int status = library.calculateRootLogLikelihoods(
+                id, new int[] {partials}, FIRST, FIRST, new int[] {scaler}, 1, new double[1]);
         // An impossible pattern is a result, not a failure.
         NativeInstances.check(status == FLOATING_POINT_ERROR ? 0 : status);
         NativeInstances.check(library.getSiteLogLikelihoods(id, out));

@@ -30,7 +30,8 @@ final class BeagleKernel implements LikelihoodKernel {
     BeagleKernel(SitePatterns patterns, int categories) {
         this.patterns = patterns;
         this.categories = categories;
-        commonStates = IntStream.range(0, patterns.count()).map(patterns::commonStates).toArray();
+        commonStates =
+                IntStream.range(0, patterns.count()).map(patterns::commonStates).toArray();
         siteLogs = new double[patterns.count()];
         variable = new double[patterns.count()];
         instance = new BeagleInstance(patterns, categories, false);
@@ -55,7 +56,8 @@ final class BeagleKernel implements LikelihoodKernel {
 
     private void prune(Topology topology) {
         for (int node = topology.tips(); node < topology.nodes(); node++) {
-            instance.combine(node, scaled, topology.left(node), topology.left(node), topology.right(node), topology.right(node));
+            instance.combine(
+                    node, scaled, topology.left(node), topology.left(node), topology.right(node), topology.right(node));
         }
         instance.siteLogs(topology.root(), scaled ? instance.accumulateScalers() : BeagleInstance.NONE, siteLogs);
     }

@@ -35,12 +35,23 @@ final class NativeInstances {
 
     static int create(SitePatterns patterns, int categories, int partials, int matrices, int scalers) {
         int tips = patterns.taxa();
-        return holding(TABLE.writeLock(), () -> check(BeagleJNIWrapper.INSTANCE.createInstance(
-                tips, partials, tips, patterns.alphabet().states(), patterns.count(), 1, matrices, categories, scalers,
-                new int[] {0}, 1,
-                BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),
-                BeagleFlag.PRECISION_DOUBLE.getMask(),
-                new InstanceDetails())));
+        return holding(
+                TABLE.writeLock(),
+                () -> check(BeagleJNIWrapper.INSTANCE.createInstance(
+                        tips,
+                        partials,
+                        tips,
+                        patterns.alphabet().states(),
+                        patterns.count(),
+                        1,
+                        matrices,
+                        categories,
+                        scalers,
+                        new int[] {0},
+                        1,
+                        BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),
+                        BeagleFlag.PRECISION_DOUBLE.getMask(),
+                        new InstanceDetails())));
     }
 
     static void release(int instance) {
@@ -63,7 +74,8 @@ final class NativeInstances {
 
     static int check(int status) {
         if (status < 0) {
-            throw new IllegalStateException("BEAGLE failed with the status " + status + (status == -2 ? ": it is out of memory." : "."));
+            throw new IllegalStateException(
+                    "BEAGLE failed with the status " + status + (status == -2 ? ": it is out of memory." : "."));
         }
         return status;
     }

@@ -10,7 +10,8 @@ import org.varve.phylo.Topology;
  * Branch derivatives without BEAGLE's pre-order calls, which version 3 lacks. For a reversible model, the ordinary
  * update, run outward from the root, gives the partials of everything outside each subtree.
  */
-record OutwardPass(BeagleInstance instance, Topology topology, SitePatterns patterns, SiteProcess process, boolean scaled) {
+record OutwardPass(
+        BeagleInstance instance, Topology topology, SitePatterns patterns, SiteProcess process, boolean scaled) {
     void differentiate(double[] lengths, double[] variable, double[] gradient) {
         int nodes = topology.nodes();
         int states = process.states();
@@ -18,13 +19,19 @@ record OutwardPass(BeagleInstance instance, Topology topology, SitePatterns patt
         int identity = topology.root();
         int shifted = nodes;
         int scratch = 2 * nodes;
-        instance.setMatrix(identity, IntStream.range(0, categories * states * states).mapToDouble(i -> i % (states * states) % (states + 1) == 0 ? 1 : 0).toArray());
+        instance.setMatrix(
+                identity,
+                IntStream.range(0, categories * states * states)
+                        .mapToDouble(i -> i % (states * states) % (states + 1) == 0 ? 1 : 0)
+                        .toArray());
         double[] ones = new double[categories * states * patterns.count()];
         Arrays.fill(ones, 1);
         instance.setPartials(nodes + topology.root(), ones);
 
         double[] rateMatrix = process.rateMatrix();
-        double bound = 2 * Arrays.stream(process.rates()).max().orElseThrow() * -Arrays.stream(rateMatrix).min().orElseThrow();
+        double bound = 2
+                * Arrays.stream(process.rates()).max().orElseThrow()
+                * -Arrays.stream(rateMatrix).min().orElseThrow();
         double[] plain = new double[patterns.count()];
         double[] raised = new double[patterns.count()];
         gradient[topology.root()] = 0;
@@ -41,7 +48,10 @@ record OutwardPass(BeagleInstance instance, Topology topology, SitePatterns patt
             instance.siteLogs(scratch, BeagleInstance.NONE, raised);
             gradient[node] = 0;
             for (int pattern = 0; pattern < plain.length; pattern++) {
-                gradient[node] += patterns.weight(pattern) * variable[pattern] * bound * (Math.exp(raised[pattern] - plain[pattern]) - 1);
+                gradient[node] += patterns.weight(pattern)
+                        * variable[pattern]
+                        * bound
+                        * (Math.exp(raised[pattern] - plain[pattern]) - 1);
             }
         }
     }
@@ -56,7 +66,8 @@ record OutwardPass(BeagleInstance instance, Topology topology, SitePatterns patt
             for (int entry = 0; entry < transition.length; entry++) {
                 double derivative = 0;
                 for (int k = 0; k < states; k++) {
-                    derivative += rate * rateMatrix[entry / states * states + k] * transition[k * states + entry % states];
+                    derivative +=
+                            rate * rateMatrix[entry / states * states + k] * transition[k * states + entry % states];
                 }
                 matrices[category * transition.length + entry] = transition[entry] + derivative / bound;
             }

@@ -64,7 +64,8 @@ final class Lanes {
         }
     }
 
-    private static void transformRows(double[] matrix, int row, double[] in, int first, int second, int size, double[] out) {
+    private static void transformRows(
+            double[] matrix, int row, double[] in, int first, int second, int size, double[] out) {
         DoubleVector a0 = DoubleVector.zero(SPECIES);
         DoubleVector a1 = a0;
         DoubleVector a2 = a0;
@@ -116,7 +117,14 @@ final class Lanes {
     }
 
     /** The adjoint of {@link #multiply}: each child's adjoint gains the product's, times the other child. */
-    static void scatter(double[] adjoint, double[] left, double[] right, int[] pairs, int states, double[] leftAdjoint, double[] rightAdjoint) {
+    static void scatter(
+            double[] adjoint,
+            double[] left,
+            double[] right,
+            int[] pairs,
+            int states,
+            double[] leftAdjoint,
+            double[] rightAdjoint) {
         int size = states * WIDTH;
         for (int c = 0; c < pairs.length; c++) {
             int l = (pairs[c] >>> 16) * size;

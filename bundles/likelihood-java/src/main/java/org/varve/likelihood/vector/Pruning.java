@@ -44,7 +44,9 @@ final class Pruning {
             tipTables[tip] = new double[size];
             indicators[tip] = shared.computeIfAbsent(
                     Arrays.stream(codes).boxed().toList(),
-                    key -> IntStream.range(0, size).mapToDouble(i -> alphabet.stateSet(codes[i / WIDTH / states]) >> (i / WIDTH % states) & 1).toArray());
+                    key -> IntStream.range(0, size)
+                            .mapToDouble(i -> alphabet.stateSet(codes[i / WIDTH / states]) >> (i / WIDTH % states) & 1)
+                            .toArray());
         }
         int patterns = plan.capacities[topology.root()];
         frequencies = new double[states * WIDTH];

@@ -55,7 +55,9 @@ final class RepeatPlan {
             int left = topology.left(order[i]);
             int right = topology.right(order[i]);
             boolean leftIsLarger = topology.tipCount(left) >= topology.tipCount(right);
-            IntStream.of(leftIsLarger ? left : right, leftIsLarger ? right : left).filter(child -> child >= tips).forEach(waiting::push);
+            IntStream.of(leftIsLarger ? left : right, leftIsLarger ? right : left)
+                    .filter(child -> child >= tips)
+                    .forEach(waiting::push);
         }
         rescales = new boolean[topology.nodes()];
         slots = new int[topology.nodes()];
@@ -98,7 +100,10 @@ final class RepeatPlan {
 
     /** By the tips of the deepest clades first, since the most nodes above them gain from their repeats. */
     private int[] sort(SitePatterns patterns) {
-        int[] tips = Arrays.stream(order).flatMap(node -> IntStream.of(topology.left(node), topology.right(node))).filter(topology::isTip).toArray();
+        int[] tips = Arrays.stream(order)
+                .flatMap(node -> IntStream.of(topology.left(node), topology.right(node)))
+                .filter(topology::isTip)
+                .toArray();
         Comparator<Integer> byCodes = (a, b) -> {
             for (int tip : tips) {
                 if (patterns.code(a, tip) != patterns.code(b, tip)) {
@@ -107,7 +112,11 @@ final class RepeatPlan {
             }
             return 0;
         };
-        return IntStream.range(0, patterns.count()).boxed().sorted(byCodes).mapToInt(Integer::intValue).toArray();
+        return IntStream.range(0, patterns.count())
+                .boxed()
+                .sorted(byCodes)
+                .mapToInt(Integer::intValue)
+                .toArray();
     }
 
     private Block classify(SitePatterns patterns, int[] members) {

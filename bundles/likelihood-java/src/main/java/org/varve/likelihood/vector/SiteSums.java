@@ -23,7 +23,8 @@ final class SiteSums {
     SiteSums(SitePatterns patterns, int categories, int blockSize) {
         this.patterns = patterns;
         this.categories = categories;
-        commonStates = IntStream.range(0, patterns.count()).map(patterns::commonStates).toArray();
+        commonStates =
+                IntStream.range(0, patterns.count()).map(patterns::commonStates).toArray();
         mantissas = new double[blockSize];
         exponents = new int[blockSize];
     }
@@ -98,7 +99,13 @@ final class SiteSums {
     }
 
     /** Writes the derivative of the block's log likelihood by each product of the root's children, after summing. */
-    void rootAdjoint(RepeatPlan.Block block, Pruning pass, int firstCategory, boolean scaled, SiteProcess process, double[] out) {
+    void rootAdjoint(
+            RepeatPlan.Block block,
+            Pruning pass,
+            int firstCategory,
+            boolean scaled,
+            SiteProcess process,
+            double[] out) {
         int states = process.states();
         double share = (1 - process.invariant()) / categories;
         for (int i = 0; i < block.patterns().length; i++) {

@@ -33,7 +33,8 @@ final class Transitions {
         }
         for (int entry = 0, next = 0; entry < states * states; entry++) {
             for (int k = 0; k < states; k++, next += WIDTH) {
-                double value = process.eigenvectors()[entry / states * states + k] * process.inverseEigenvectors()[k * states + entry % states];
+                double value = process.eigenvectors()[entry / states * states + k]
+                        * process.inverseEigenvectors()[k * states + entry % states];
                 Arrays.fill(projections, next, next + WIDTH, value);
             }
         }
@@ -41,7 +42,8 @@ final class Transitions {
         for (int branch = 0; branch < byNode.length - 1; branch++) {
             for (int i = 0; i < factors.length; i++) {
                 boolean repeated = i % WIDTH > 0 && rates[i % WIDTH] == rates[i % WIDTH - 1];
-                factors[i] = repeated ? factors[i - 1] : expm1(eigenvalues[i / WIDTH] * rates[i % WIDTH] * lengths[branch]);
+                factors[i] =
+                        repeated ? factors[i - 1] : expm1(eigenvalues[i / WIDTH] * rates[i % WIDTH] * lengths[branch]);
             }
             Lanes.combine(identity, projections, factors, states, byNode[branch]);
         }

@@ -57,7 +57,8 @@ final class VectorKernel implements LikelihoodKernel {
 
         Workspace(Topology topology) {
             // Larger blocks find more repeats; the gradient's buffers grow with the block times the tips.
-            int blockSize = Math.max(128, Math.min(Integer.getInteger("blk", 8192), (1 << 21) / topology.tips()) / states);
+            int blockSize =
+                    Math.max(128, Math.min(Integer.getInteger("blk", 8192), (1 << 21) / topology.tips()) / states);
             plan = new RepeatPlan(topology, patterns, blockSize);
             passes = new Pruning[(categories + WIDTH - 1) / WIDTH];
             Arrays.setAll(passes, pass -> new Pruning(plan, patterns.alphabet()));
@@ -97,7 +98,8 @@ final class VectorKernel implements LikelihoodKernel {
             derivatives = reverse;
             double[] rateMatrix = process.rateMatrix();
             for (int pass = 0; pass < passes.length; pass++) {
-                sums.rootAdjoint(block, passes[pass], pass * WIDTH, scaled, process, reverse.prune(block, passes[pass], scaled));
+                sums.rootAdjoint(
+                        block, passes[pass], pass * WIDTH, scaled, process, reverse.prune(block, passes[pass], scaled));
                 reverse.addTo(gradient, block, passes[pass], scaled, rateMatrix);
             }
         }

@@ -13,8 +13,12 @@ import org.varve.support.Numbers;
 public final class BirthDeathPrior implements TreePrior {
     /** By default, centred on the rate that would grow the tree's tips in its time. */
     static final ParameterDeclaration DIVERSIFICATION = new ParameterDeclaration(
-            "diversification", Domain.POSITIVE, List.of(), -1,
-            (timeScale, taxa) -> "lognormal(meanlog=" + Numbers.rounded(Math.log(Math.log(taxa) / timeScale), 12) + ", sdlog=1.5)");
+            "diversification",
+            Domain.POSITIVE,
+            List.of(),
+            -1,
+            (timeScale, taxa) ->
+                    "lognormal(meanlog=" + Numbers.rounded(Math.log(Math.log(taxa) / timeScale), 12) + ", sdlog=1.5)");
 
     @Override
     public String name() {
@@ -54,7 +58,10 @@ public final class BirthDeathPrior implements TreePrior {
 
         @Override
         public double rootTerm(double age) {
-            return (tips - 1) * Math.log(diversification) + tips * Math.log(1 - turnover) - 2 * diversification * age - 3 * logSurvivors(age);
+            return (tips - 1) * Math.log(diversification)
+                    + tips * Math.log(1 - turnover)
+                    - 2 * diversification * age
+                    - 3 * logSurvivors(age);
         }
     }
 }

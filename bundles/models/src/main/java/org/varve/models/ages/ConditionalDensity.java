@@ -28,7 +28,9 @@ final class ConditionalDensity implements AgeDensity {
         for (int node : calibrated) {
             isCalibrated[node] = true;
         }
-        logFactorials = IntStream.rangeClosed(0, uncalibrated.length).mapToDouble(n -> Gamma.logGamma(n + 1)).toArray();
+        logFactorials = IntStream.rangeClosed(0, uncalibrated.length)
+                .mapToDouble(n -> Gamma.logGamma(n + 1))
+                .toArray();
         sorted = new double[calibrated.length + 2];
         counts = new int[calibrated.length + 1];
     }
@@ -74,7 +76,9 @@ final class ConditionalDensity implements AgeDensity {
 
     @Override
     public double couplingAfter(double[] ages, int node, double oldAge, double before) {
-        return node == root ? coupling(ages) : before + inserting(ages, node, ages[node]) - inserting(ages, node, oldAge);
+        return node == root
+                ? coupling(ages)
+                : before + inserting(ages, node, ages[node]) - inserting(ages, node, oldAge);
     }
 
     /** What a node at this age adds to the coupling of all the others. */

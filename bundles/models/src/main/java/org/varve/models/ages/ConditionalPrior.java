@@ -34,6 +34,8 @@ public final class ConditionalPrior implements TreePrior {
         if (calibrated.length == 0) {
             return new MultiplicativePrior().density(values, root, calibrated, uncalibrated);
         }
-        return uncalibrated.length == 0 ? FlatPrior.FLAT : new ConditionalDensity(SamplingKernel.of(values), root, calibrated, uncalibrated);
+        return uncalibrated.length == 0
+                ? FlatPrior.FLAT
+                : new ConditionalDensity(SamplingKernel.of(values), root, calibrated, uncalibrated);
     }
 }

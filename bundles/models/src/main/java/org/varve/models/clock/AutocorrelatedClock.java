@@ -26,7 +26,10 @@ public final class AutocorrelatedClock implements ClockModel {
     public List<ParameterDeclaration> parameters() {
         // By default, the drift from root to tip has the spread that the lognormal clock's default has.
         return List.of(new ParameterDeclaration(
-                "clock_sigma", Domain.POSITIVE, List.of(), -0.5,
+                "clock_sigma",
+                Domain.POSITIVE,
+                List.of(),
+                -0.5,
                 (timeScale, taxa) -> "exponential(mean=" + Numbers.rounded(0.5 / Math.sqrt(timeScale), 12) + ")"));
     }
 
@@ -58,7 +61,9 @@ public final class AutocorrelatedClock implements ClockModel {
         }
 
         private double rightMean(Fork fork) {
-            return fork.logRateAbove - spread * (fork.durationAbove + fork.rightDuration) / 2 + regression(fork) * (fork.left - leftMean(fork));
+            return fork.logRateAbove
+                    - spread * (fork.durationAbove + fork.rightDuration) / 2
+                    + regression(fork) * (fork.left - leftMean(fork));
         }
 
         @Override
@@ -67,7 +72,10 @@ public final class AutocorrelatedClock implements ClockModel {
             double right = fork.right - rightMean(fork);
             double leftVariance = leftVariance(fork);
             double rightVariance = rightVariance(fork);
-            return -(left * left / leftVariance + right * right / rightVariance + Math.log(4 * Math.PI * Math.PI * leftVariance * rightVariance)) / 2;
+            return -(left * left / leftVariance
+                            + right * right / rightVariance
+                            + Math.log(4 * Math.PI * Math.PI * leftVariance * rightVariance))
+                    / 2;
         }
 
         @Override

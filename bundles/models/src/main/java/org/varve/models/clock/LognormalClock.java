@@ -29,10 +29,12 @@ public final class LognormalClock implements ClockModel {
     @Override
     public Optional<RateDensity> density(double meanRate, double[] values) {
         double sigma = values[0];
-        return Optional.of(new Independent(Math.log(meanRate) - sigma * sigma / 2, sigma, 1 / sigma, -Math.log(2 * Math.PI * sigma * sigma)));
+        return Optional.of(new Independent(
+                Math.log(meanRate) - sigma * sigma / 2, sigma, 1 / sigma, -Math.log(2 * Math.PI * sigma * sigma)));
     }
 
-    private record Independent(double centre, double sigma, double inverseSigma, double logConstant) implements RateDensity {
+    private record Independent(double centre, double sigma, double inverseSigma, double logConstant)
+            implements RateDensity {
         @Override
         public double logDensity(Fork fork) {
             double left = (fork.left - centre) * inverseSigma;

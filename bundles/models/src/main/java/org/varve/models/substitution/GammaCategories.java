@@ -16,7 +16,9 @@ final class GammaCategories {
         double below = 0;
         for (int k = 0; k < categories; k++) {
             // x f(x; a) is a f(x; a + 1), so a category's mean is a difference of two CDFs.
-            double upTo = k + 1 == categories ? 1 : Gamma.regularizedGammaP(shape + 1, quantile(shape, (k + 1.0) / categories));
+            double upTo = k + 1 == categories
+                    ? 1
+                    : Gamma.regularizedGammaP(shape + 1, quantile(shape, (k + 1.0) / categories));
             rates[k] = categories * (upTo - below);
             below = upTo;
         }

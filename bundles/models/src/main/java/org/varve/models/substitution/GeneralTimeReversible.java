@@ -10,7 +10,11 @@ import org.varve.api.model.SubstitutionModel;
 @Component(service = SubstitutionModel.class)
 public final class GeneralTimeReversible extends NucleotideModel {
     public GeneralTimeReversible() {
-        super("GTR", "Six exchange rates and free frequencies.", Frequencies.FREE, ParameterDeclaration.simplex("exchange_rates", List.of("AC", "AG", "AT", "CG", "CT", "GT")));
+        super(
+                "GTR",
+                "Six exchange rates and free frequencies.",
+                Frequencies.FREE,
+                ParameterDeclaration.simplex("exchange_rates", List.of("AC", "AG", "AT", "CG", "CT", "GT")));
     }
 
     @Override

@@ -7,7 +7,11 @@ import org.varve.api.model.SubstitutionModel;
 @Component(service = SubstitutionModel.class)
 public final class Hasegawa85 extends NucleotideModel {
     public Hasegawa85() {
-        super("HKY", "A transition rate kappa, and free frequencies (Hasegawa, Kishino and Yano 1985).", Frequencies.FREE, KAPPA);
+        super(
+                "HKY",
+                "A transition rate kappa, and free frequencies (Hasegawa, Kishino and Yano 1985).",
+                Frequencies.FREE,
+                KAPPA);
     }
 
     @Override

@@ -15,17 +15,24 @@ import org.varve.api.model.SubstitutionModel;
  * invariant proportion if it has one, then the gamma shape if it has more than one category.
  */
 record ReversibleSiteModel(
-        String notation, SubstitutionModel substitution, List<ModelParameter> parameters, boolean hasInvariant, int categories)
+        String notation,
+        SubstitutionModel substitution,
+        List<ModelParameter> parameters,
+        boolean hasInvariant,
+        int categories)
         implements SiteModel {
 
     @Override
     public SiteProcess process(double[] values) {
         int states = substitution.alphabet().states();
-        int next = substitution.parameters().stream().mapToInt(ParameterDeclaration::size).sum();
+        int next = substitution.parameters().stream()
+                .mapToInt(ParameterDeclaration::size)
+                .sum();
         double[] frequencies = Arrays.copyOfRange(values, next, next + states);
         double[] exchange = substitution.exchangeRates(Arrays.copyOf(values, next), frequencies);
         double invariant = hasInvariant ? values[next + states] : 0;
-        double[] rates = categories > 1 ? GammaCategories.rates(values[values.length - 1], categories) : new double[] {1};
+        double[] rates =
+                categories > 1 ? GammaCategories.rates(values[values.length - 1], categories) : new double[] {1};
         Arrays.setAll(rates, k -> rates[k] / (1 - invariant));
 
         // With D = diag(√π), D Q D⁻¹ is symmetric: it is U Λ Uᵀ, and so V = D⁻¹ U.

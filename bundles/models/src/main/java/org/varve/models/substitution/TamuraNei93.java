@@ -7,7 +7,12 @@ import org.varve.api.model.SubstitutionModel;
 @Component(service = SubstitutionModel.class)
 public final class TamuraNei93 extends NucleotideModel {
     public TamuraNei93() {
-        super("TN93", "One transition rate for purines and one for pyrimidines (Tamura and Nei 1993).", Frequencies.FREE, transitionRate("kappa_ag"), transitionRate("kappa_ct"));
+        super(
+                "TN93",
+                "One transition rate for purines and one for pyrimidines (Tamura and Nei 1993).",
+                Frequencies.FREE,
+                transitionRate("kappa_ag"),
+                transitionRate("kappa_ct"));
     }
 
     @Override

@@ -104,7 +104,9 @@ public final class Quadrature {
 
     public double quantile(double probability) {
         if (probability <= 0 || probability >= 1) {
-            return probability <= 0 ? density.support().min() : density.support().max();
+            return probability <= 0
+                    ? density.support().min()
+                    : density.support().max();
         }
         int panel = 1;
         while (panel < cuts.length - 1 && massBelow[panel] < probability * mass()) {

@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
  *     unless it is prior-only, or -1 to take it as prior-only
  */
 public record AnalysisRequest(
-        Path directory, @Nullable String file, Map<String, List<String>> overrides, SequenceData.Use use, int placeholderSites) {
+        Path directory,
+        @Nullable String file,
+        Map<String, List<String>> overrides,
+        SequenceData.Use use,
+        int placeholderSites) {
 
     /** The key whose values name fossils to leave out: a clade, or {@code clade#2} for its second row. */
     public static final String WITHOUT = "without";

@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param defaultPrior null when the user must fix the value
  */
 public record ParameterDeclaration(
-        String name, Domain domain, List<String> components, double timePower, @Nullable DefaultPrior defaultPrior) {
+        String name,
+        Domain domain,
+        List<String> components,
+        double timePower,
+        @Nullable DefaultPrior defaultPrior) {
 
     /** A proper prior that gives the same ages in any time unit. */
     public interface DefaultPrior {

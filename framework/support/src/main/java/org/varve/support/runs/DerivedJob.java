@@ -9,10 +9,16 @@ import org.varve.api.Job;
 import org.varve.api.Provider;
 
 /** A job with its own files or its own voice, and another job's providers. */
-public record DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<String> notices, Consumer<String> status) implements Job {
+public record DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<String> notices, Consumer<String> status)
+        implements Job {
     /** A part of a larger job, whose progress is shown under a label, and whose notices that job has already given. */
     public static Job part(Job whole, String label) {
-        return new DerivedJob(whole, whole.directory(), whole.inputs(), notice -> {}, progress -> whole.progress(label + ": " + progress));
+        return new DerivedJob(
+                whole,
+                whole.directory(),
+                whole.inputs(),
+                notice -> {},
+                progress -> whole.progress(label + ": " + progress));
     }
 
     @Override

@@ -35,13 +35,22 @@ final class RecordedInputs implements Inputs {
 
     @Override
     public synchronized Source read(Path file) {
-        return files.computeIfAbsent(directory.resolve(file).normalize(), path -> live(path).read(path));
+        return files.computeIfAbsent(
+                directory.resolve(file).normalize(), path -> live(path).read(path));
     }
 
     @Override
     public synchronized List<Path> expand(Path folder, String pattern) {
         Path glob = directory.resolve(folder).resolve(pattern).normalize();
-        return globs.computeIfAbsent(glob.toString(), key -> live(glob).expand(folder, pattern).stream().map(Path::toString).toList()).stream().map(Path::of).toList();
+        return globs
+                .computeIfAbsent(
+                        glob.toString(),
+                        key -> live(glob).expand(folder, pattern).stream()
+                                .map(Path::toString)
+                                .toList())
+                .stream()
+                .map(Path::of)
+                .toList();
     }
 
     private Inputs live(Path wanted) {
@@ -64,12 +73,19 @@ final class RecordedInputs implements Inputs {
 
     synchronized Map<String, Object> describe() {
         List<Map<String, Object>> inputs = new ArrayList<>();
-        files.forEach((path, source) -> inputs.add(Json.object("name", source.name(), "path", path.toString(), "sha256", sha256(source.original().getBytes(StandardCharsets.UTF_8)))));
+        files.forEach((path, source) -> inputs.add(Json.object(
+                "name",
+                source.name(),
+                "path",
+                path.toString(),
+                "sha256",
+                sha256(source.original().getBytes(StandardCharsets.UTF_8)))));
         return Json.object("inputs", inputs, "globs", globs);
     }
 
     /** Loads the copies. Unless {@code despiteChanges}, an original that now differs is refused: the user may expect it to count. */
-    static RecordedInputs load(Path folder, Path directory, Map<String, Object> manifest, boolean despiteChanges) throws IOException {
+    static RecordedInputs load(Path folder, Path directory, Map<String, Object> manifest, boolean despiteChanges)
+            throws IOException {
         RecordedInputs inputs = new RecordedInputs(null, directory);
         for (Object item : (List<?>) requireNonNull(manifest.get("inputs"))) {
             Map<?, ?> input = (Map<?, ?>) item;
@@ -79,12 +95,18 @@ final class RecordedInputs implements Inputs {
             if (!sha256(content).equals(input.get("sha256"))) {
                 throw new IOException(copy + " was changed");
             }
-            if (!despiteChanges && Files.isRegularFile(original) && Files.isReadable(original) && Files.mismatch(original, copy) >= 0) {
-                throw new Location(original.toString(), 0).error(
-                        "The file has changed since the run began, and a run cannot change its analysis.",
-                        "Start a new run to use it, or add --stored-inputs to go on with the run's own copy.");
+            if (!despiteChanges
+                    && Files.isRegularFile(original)
+                    && Files.isReadable(original)
+                    && Files.mismatch(original, copy) >= 0) {
+                throw new Location(original.toString(), 0)
+                        .error(
+                                "The file has changed since the run began, and a run cannot change its analysis.",
+                                "Start a new run to use it, or add --stored-inputs to go on with the run's own copy.");
             }
-            inputs.files.put(original, new Source(String.valueOf(input.get("name")), new String(content, StandardCharsets.UTF_8)));
+            inputs.files.put(
+                    original,
+                    new Source(String.valueOf(input.get("name")), new String(content, StandardCharsets.UTF_8)));
         }
         inputs.globs.putAll(Json.textLists(requireNonNull(manifest.get("globs"))));
         return inputs;

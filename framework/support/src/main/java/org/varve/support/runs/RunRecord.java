@@ -33,8 +33,8 @@ import org.varve.support.Seeds;
 public final class RunRecord implements AutoCloseable {
     public static final int FORMAT_VERSION = 1;
     public static final String FILE = "run.json";
-    public static final Parameter<Boolean> STORED_INPUTS =
-            Parameter.flag("stored-inputs", "Go on with the run's own copies of its inputs, although the originals have changed.");
+    public static final Parameter<Boolean> STORED_INPUTS = Parameter.flag(
+            "stored-inputs", "Go on with the run's own copies of its inputs, although the originals have changed.");
 
     private final String command;
     private final Job caller;
@@ -51,15 +51,21 @@ public final class RunRecord implements AutoCloseable {
         this.arguments = arguments;
         this.caller = caller;
         this.inputs = inputs;
-        job = new DerivedJob(caller, directory, inputs, notice -> {
-            notices.add(notice);
-            caller.notice(notice);
-        }, caller::progress);
+        job = new DerivedJob(
+                caller,
+                directory,
+                inputs,
+                notice -> {
+                    notices.add(notice);
+                    caller.notice(notice);
+                },
+                caller::progress);
     }
 
     /** A record for new work. Nothing is written until {@link #open}. */
     public static RunRecord begin(String command, Arguments arguments, Job job) {
-        return new RunRecord(command, arguments, job, job.directory(), new RecordedInputs(job.inputs(), job.directory()));
+        return new RunRecord(
+                command, arguments, job, job.directory(), new RecordedInputs(job.inputs(), job.directory()));
     }
 
     /** The record in a folder, with the options that {@code changes} may replace. The folder is locked. */
@@ -88,7 +94,10 @@ public final class RunRecord implements AutoCloseable {
     public static Map<String, Object> manifest(Path folder) {
         Path file = folder.resolve(FILE);
         if (!Files.isRegularFile(file)) {
-            throw new InputException("There is no run in " + folder + ".", "Name the folder that holds " + FILE + ". A run that was stopped before it wrote that file must be started again.");
+            throw new InputException(
+                    "There is no run in " + folder + ".",
+                    "Name the folder that holds " + FILE
+                            + ". A run that was stopped before it wrote that file must be started again.");
         }
         Map<String, Object> manifest;
         try {
@@ -96,17 +105,25 @@ public final class RunRecord implements AutoCloseable {
         } catch (IOException e) {
             throw damaged(folder, FILE + " is not JSON");
         }
-        if (!(manifest.get("format_version") instanceof Integer version) || !manifest.keySet().containsAll(List.of("command", "directory", "arguments", "inputs", "globs"))) {
+        if (!(manifest.get("format_version") instanceof Integer version)
+                || !manifest.keySet().containsAll(List.of("command", "directory", "arguments", "inputs", "globs"))) {
             throw damaged(folder, FILE + " lacks some of its keys");
         }
         if (version > FORMAT_VERSION) {
-            throw new Location(file.toString(), 0).error("The run has the format version " + version + ", and this Varve reads up to " + FORMAT_VERSION + ".", "Use a newer Varve.");
+            throw new Location(file.toString(), 0)
+                    .error(
+                            "The run has the format version " + version + ", and this Varve reads up to "
+                                    + FORMAT_VERSION + ".",
+                            "Use a newer Varve.");
         }
         return manifest;
     }
 
     public static InputException damaged(Path folder, String why) {
-        return new Location(folder.toString(), 0).error("The run's folder is damaged: " + why + ".", "Restore it from a backup, or start the run again with its seed.");
+        return new Location(folder.toString(), 0)
+                .error(
+                        "The run's folder is damaged: " + why + ".",
+                        "Restore it from a backup, or start the run again with its seed.");
     }
 
     /** The job through which the work must read its files. */
@@ -129,7 +146,9 @@ public final class RunRecord implements AutoCloseable {
 
     /** Fills in the options that were not given, a seed among them, for good. */
     public Arguments settle(Arguments defaults) {
-        arguments = arguments.orElse(defaults).orElse(new Arguments(Map.of(RunOptions.SEED.name(), List.of(Long.toString(Seeds.fresh())))));
+        arguments = arguments
+                .orElse(defaults)
+                .orElse(new Arguments(Map.of(RunOptions.SEED.name(), List.of(Long.toString(Seeds.fresh())))));
         return arguments;
     }
 
@@ -139,7 +158,8 @@ public final class RunRecord implements AutoCloseable {
             Path created = OutputFolders.create(job, arguments.find(RunOptions.OUT), stem);
             lock(created);
             if (Files.exists(created.resolve(FILE))) {
-                throw new InputException("Another run has just taken the folder " + created + ".", "Choose another --out.");
+                throw new InputException(
+                        "Another run has just taken the folder " + created + ".", "Choose another --out.");
             }
             inputs.writeCopies(created);
         }
@@ -178,11 +198,33 @@ public final class RunRecord implements AutoCloseable {
 
     private void write(String status, Map<String, Object> more) {
         Map<String, Object> manifest = Json.object(
-                "format_version", FORMAT_VERSION, "command", command, "status", status, "seed", arguments.require(RunOptions.SEED),
-                "directory", job.directory().toString(), "arguments", new TreeMap<>(arguments.words()));
+                "format_version",
+                FORMAT_VERSION,
+                "command",
+                command,
+                "status",
+                status,
+                "seed",
+                arguments.require(RunOptions.SEED),
+                "directory",
+                job.directory().toString(),
+                "arguments",
+                new TreeMap<>(arguments.words()));
         manifest.putAll(details);
         manifest.putAll(inputs.describe());
-        manifest.put("providers", job.leases().stream().map(lease -> Json.object("service", lease.service(), "name", lease.name(), "bundle", lease.bundle(), "version", lease.version())).toList());
+        manifest.put(
+                "providers",
+                job.leases().stream()
+                        .map(lease -> Json.object(
+                                "service",
+                                lease.service(),
+                                "name",
+                                lease.name(),
+                                "bundle",
+                                lease.bundle(),
+                                "version",
+                                lease.version()))
+                        .toList());
         manifest.put("java", Runtime.version().toString());
         manifest.put("notes", List.copyOf(notices));
         manifest.putAll(more);
@@ -197,7 +239,10 @@ public final class RunRecord implements AutoCloseable {
             if (folder == null || !Files.exists(folder.resolve(FILE))) {
                 throw e;
             }
-            throw new UncheckedIOException(e.getMessage() + "\n  Nothing is lost. Make room on the disk, then go on with: varve resume " + shownFolder(), requireNonNull(e.getCause()));
+            throw new UncheckedIOException(
+                    e.getMessage() + "\n  Nothing is lost. Make room on the disk, then go on with: varve resume "
+                            + shownFolder(),
+                    requireNonNull(e.getCause()));
         } finally {
             close();
         }

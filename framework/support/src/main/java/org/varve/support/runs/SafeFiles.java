@@ -24,7 +24,8 @@ public final class SafeFiles {
         Path draft = file.resolveSibling("." + file.getFileName() + ".part");
         try {
             Files.createDirectories(requireNonNull(file.getParent()));
-            try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
+            try (FileChannel channel = FileChannel.open(
+                    draft, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
                 writeFully(channel, ByteBuffer.wrap(content));
                 channel.force(false);
             }
