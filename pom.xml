@@ -31,7 +31,10 @@
     <module>bundles/analysis</module>
     <module>bundles/dating</module>
     <module>bundles/simulation</module>
+    <module>bundles/sensitivity</module>
     <module>distributions/workstation</module>
+    <module>itests/osgi</module>
+    <module>itests/acceptance</module>
   </modules>
 
   <properties>
@@ -44,7 +47,7 @@
     <jmh.version>1.37</jmh.version>
     <!-- Records hold primitive arrays that are shared, never written, and never compared. -->
     <error-prone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF</error-prone>
-    <argLine>--add-modules jdk.incubator.vector</argLine>
+    <argLine>--add-modules jdk.incubator.vector -Djava.library.path=/usr/lib/x86_64-linux-gnu/jni:/usr/lib/aarch64-linux-gnu/jni:/usr/local/lib</argLine>
   </properties>
 
   <dependencyManagement>
@@ -139,6 +142,11 @@
       <dependency>
         <groupId>org.varve</groupId>
         <artifactId>varve-simulation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-sensitivity</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

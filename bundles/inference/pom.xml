@@ -25,6 +25,16 @@
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>
+      <artifactId>varve-analysis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-formats</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
       <artifactId>varve-models</artifactId>
       <scope>test</scope>
     </dependency>
@@ -36,6 +46,16 @@
     <dependency>
       <groupId>org.varve</groupId>
       <artifactId>varve-likelihood-java</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.linguaphylo</groupId>
+      <artifactId>jebl</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.tomlj</groupId>
+      <artifactId>tomlj</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

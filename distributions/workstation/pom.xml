@@ -95,6 +95,10 @@
       <groupId>org.varve</groupId>
       <artifactId>varve-simulation</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-sensitivity</artifactId>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

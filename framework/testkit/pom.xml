@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>org.varve</groupId>
-      <artifactId>varve-api</artifactId>
+      <artifactId>varve-support</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

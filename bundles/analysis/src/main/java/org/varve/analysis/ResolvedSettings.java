@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.varve.api.density.Density;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
@@ -14,6 +15,7 @@ import org.varve.phylo.Alignment;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.support.Json;
+import org.varve.support.NexusWriter;
 import org.varve.support.NodeNames;
 
 /** A model as plain data, for run.json and for {@code check}. */
@@ -29,8 +31,9 @@ final class ResolvedSettings {
                         priors.put(parameter.name(), parameter.prior().text()));
         return Json.object(
                 "taxa", topology.tips(),
-                "sites",
-                        model.partitions().stream()
+                "topology", NexusWriter.newick(topology, tip -> NexusWriter.quote(topology.taxa().name(tip)), branch -> Double.NaN, node -> ""),
+                "ties", IntStream.range(0, topology.nodes()).filter(node -> chronology.owners()[node] != node).mapToObj(node -> List.of(NodeNames.spanning(topology, node), NodeNames.spanning(topology, chronology.owners()[node]))).toList(),
+                "sites", model.partitions().stream()
                                 .mapToLong(partition -> partition.patterns().sites())
                                 .sum(),
                 "likelihood", likelihood(model),

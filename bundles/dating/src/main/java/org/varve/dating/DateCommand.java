@@ -1,22 +1,16 @@
 package org.varve.dating;
 
-import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
-import org.varve.api.Job;
-import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
-import org.varve.api.command.Resumable;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.RunOptions;
+import org.varve.support.runs.RecordedCommand;
 import org.varve.support.runs.RunRecord;
 
 /** Dates a tree. */
 @Component(service = Command.class)
-public final class DateCommand implements Resumable {
+public final class DateCommand extends RecordedCommand {
     @Override
     public String name() {
         return DatingRun.COMMAND;
@@ -29,21 +23,11 @@ public final class DateCommand implements Resumable {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return Stream.concat(AnalysisOptions.ALL.stream(), RunOptions.ALL.stream())
-                .toList();
+        return withCommon();
     }
 
     @Override
-    public Report run(Arguments arguments, Job job) {
-        return RunRecord.begin(name(), arguments, job)
-                .guard(record -> DatingRun.execute(record, null))
-                .report();
-    }
-
-    @Override
-    public Report resume(Path folder, Arguments changes, Job job) {
-        return RunRecord.load(folder, changes, job)
-                .guard(record -> DatingRun.execute(record, null))
-                .report();
+    protected Report execute(RunRecord record) {
+        return DatingRun.execute(record, null).report();
     }
 }

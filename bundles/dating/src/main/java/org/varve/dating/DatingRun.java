@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
 import org.varve.api.likelihood.HessianFitter;
 import org.varve.api.model.Analysis;
-import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.DatingModel;
 import org.varve.api.sampling.DatingRunner;
 import org.varve.api.sampling.Sampler;
@@ -36,8 +35,7 @@ final class DatingRun {
     static DatingRunner.Result execute(RunRecord record, @Nullable Path fitFrom) {
         long start = System.nanoTime();
         Job job = record.job();
-        Analysis analysis = Providers.only(job, AnalysisReader.class)
-                .read(AnalysisOptions.request(record.arguments(), job), job.inputs(), job);
+        Analysis analysis = AnalysisOptions.read(record.arguments(), job);
         DatingModel model = analysis.model();
         RunSettings settings =
                 RunSettings.of(record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)), model, start, job);

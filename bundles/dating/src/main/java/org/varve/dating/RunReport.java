@@ -1,9 +1,7 @@
 package org.varve.dating;
 
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import org.varve.api.command.Report;
 import org.varve.api.model.Analysis;
@@ -85,13 +83,11 @@ final class RunReport {
     }
 
     private static String ages(Analysis analysis, DrawLayout layout, Results results) {
-        Set<Integer> named = new HashSet<>(layout.model.chronology().clades().values());
-        layout.model.chronology().calibrations().forEach(calibration -> named.add(calibration.node()));
-        named.add(layout.topology.root());
+        
         boolean all = results.estimates.size() <= MOST_ROWS;
         TextTable table = new TextTable("mean", "95% HPD", "ESS", "clade");
         results.estimates.forEach((node, age) -> {
-            if (all || named.contains(node)) {
+            if (all || layout.names.isNamed(node)) {
                 table.add(
                         Numbers.rounded(age.mean(), 4),
                         Numbers.rounded(age.hpd().min(), 4) + " to "

@@ -26,6 +26,9 @@ final class CorrectedBlock {
     private final int[] partitions;
     private final Step[] steps;
     private final Step[] chosen;
+
+    /** The moves of substitution parameters, whose likelihood often levels off where the surrogate keeps falling. */
+    private final Step[] parameterSteps;
     private final Surrogate[] surrogates;
     private final int passes;
     private final double unguidedSteps;
@@ -37,6 +40,7 @@ final class CorrectedBlock {
         this.partitions = partitions;
         this.steps = steps;
         chosen = new Step[steps.length];
+        parameterSteps = Arrays.stream(steps).filter(step -> step.move().footprint().clocks().length == 0).toArray(Step[]::new);
         surrogates = Arrays.stream(steps)
                 .flatMap(step -> Arrays.stream(step.surrogates()))
                 .distinct()
@@ -47,8 +51,7 @@ final class CorrectedBlock {
                 2,
                 Math.min(
                         MOST_PASSES,
-                        Double.parseDouble(System.getProperty("inner", "0.5"))
-                                * exactCost
+                        exactCost
                                 / Arrays.stream(steps).mapToDouble(Step::cost).sum()));
         // Small data sets have the roughest surrogates, and the cheapest exact steps.
         unguidedSteps = Math.max(0.05, Math.min(steps.length, 40_000 / exactCost));
@@ -78,7 +81,8 @@ final class CorrectedBlock {
         }
         // Steps that ignore the surrogate reach the tails where it is too low.
         for (int left = (int) (unguidedSteps + random.nextDouble()); left > 0; left--) {
-            chosen[0] = steps[random.nextInt(steps.length)];
+            Step[] pool = parameterSteps.length > 0 && random.nextBoolean() ? parameterSteps : steps;
+            chosen[0] = pool[random.nextInt(pool.length)];
             correct(1, 1, false, random, tuning);
         }
     }

@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.varve.api.model.DatingModel;
 import org.varve.inference.likelihood.ExactLikelihood;
+import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.likelihood.Surrogate;
 import org.varve.inference.moves.Moves;
-import org.varve.phylo.UnrootedEdges;
 
 /** Sorts a model's moves by what they cost, and shares an iteration's effort among them by fixed rules. */
 final class Schedule {
@@ -35,10 +35,8 @@ final class Schedule {
 
     Schedule(Engine engine, double[] typicalAges) {
         this.engine = engine;
-        List<UnrootedEdges> edges = engine.surrogates.stream()
-                .map(surrogate -> surrogate.axes().edges())
-                .toList();
-        steps = Moves.of(engine.state, typicalAges, edges).stream()
+        List<Expansion> expansions = engine.surrogates.stream().map(Surrogate::expansion).toList();
+        steps = Moves.of(engine.state, typicalAges, expansions).stream()
                 .map(move -> Step.of(move, engine.surrogates))
                 .toList();
         free = steps.stream().filter(step -> !step.changesLikelihood()).toArray(Step[]::new);
@@ -61,7 +59,8 @@ final class Schedule {
                     .flatMap(surrogate -> surrogate.axes().partitions().stream())
                     .toList();
             int[] parameters = step.move().footprint().parameters();
-            Integer own = parameters.length == 1 ? partitionOfParameter.get(parameters[0]) : null;
+            boolean local = step.move().footprint().clocks().length == 0 && Arrays.stream(parameters).allMatch(partitionOfParameter::containsKey);
+            Integer own = local ? partitionOfParameter.get(parameters[0]) : null;
             byPartitions
                     .computeIfAbsent(
                             own != null && affected.size() > MOST_JOINT_PARTITIONS ? List.of(own) : affected,
@@ -89,7 +88,7 @@ final class Schedule {
                 SURROGATE_SWEEPS,
                 Math.min(
                         MOST_FREE_SWEEPS,
-                        Double.parseDouble(System.getProperty("free", "0.7")) * exactCost / sweepCost));
+                        exactCost / sweepCost));
     }
 
     /** An iteration on the prior times the surrogate, if there is one. */

@@ -8,6 +8,8 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
+import org.varve.api.model.Analysis;
+import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.SequenceData;
 
@@ -20,7 +22,7 @@ public final class AnalysisOptions {
     public static final Parameter<String> TREE = Parameter.text("tree", "FILE", "A tree in Newick or NEXUS.");
     public static final Parameter<String> CALIBRATIONS = Parameter.text("calibrations", "FILE", "A calibration table.");
     public static final Parameter<String> SET =
-            Parameter.list("set", "KEY=VALUE", "Replaces one setting of the analysis, such as model.clock=strict.");
+            Parameter.repeated("set", "KEY=VALUE", "Replaces one setting of the analysis, such as model.clock=strict.");
     public static final Parameter<Boolean> PRIOR_ONLY =
             Parameter.flag("prior-only", "Ignore the sequences, and sample the prior.");
     public static final Parameter<Boolean> APPROXIMATE =
@@ -42,10 +44,12 @@ public final class AnalysisOptions {
             throw new InputException(
                     "No analysis is given.", "Name an analysis file, or give --alignment, --tree and --calibrations.");
         }
+        Map<String, List<String>> settings = new LinkedHashMap<>();
         for (String setting : arguments.all(SET)) {
             Map.Entry<String, String> entry = keyAndValue(setting, SET);
-            overrides.computeIfAbsent(entry.getKey(), key -> new ArrayList<>()).add(entry.getValue());
+            settings.computeIfAbsent(entry.getKey(), key -> new ArrayList<>()).add(entry.getValue());
         }
+        overrides.putAll(settings);
         if (arguments.has(PRIOR_ONLY) && arguments.has(APPROXIMATE)) {
             throw new InputException(
                     "--prior-only leaves no likelihood to approximate.", "Give one of the two options.");
@@ -54,6 +58,19 @@ public final class AnalysisOptions {
                 ? SequenceData.Use.IGNORED
                 : arguments.has(APPROXIMATE) ? SequenceData.Use.APPROXIMATE : SequenceData.Use.EXACT;
         return new AnalysisRequest(job.directory(), arguments.find(ANALYSIS).orElse(null), overrides, use, 0);
+    }
+
+    /** The arguments with more settings, which replace any that {@code --set} gave for the same keys. */
+    public static Arguments overriding(Arguments arguments, Map<String, List<String>> settings) {
+        List<String> words = new ArrayList<>(arguments.all(SET));
+        words.removeIf(word -> settings.containsKey(keyAndValue(word, SET).getKey()));
+        settings.forEach((key, values) -> values.forEach(value -> words.add(key + "=" + value)));
+        return arguments.with(SET, words);
+    }
+
+    /** Reads the analysis that the arguments name. */
+    public static Analysis read(Arguments arguments, Job job) {
+        return Providers.only(job, AnalysisReader.class).read(request(arguments, job), job.inputs(), job);
     }
 
     /** Splits {@code KEY=VALUE} at its first equals sign. */

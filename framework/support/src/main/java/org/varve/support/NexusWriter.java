@@ -43,6 +43,7 @@ public final class NexusWriter {
                 + "\n";
     }
 
+    /** The tree in Newick. A length of NaN is left out. */
     public static String newick(
             Topology topology, IntFunction<String> tips, IntToDoubleFunction lengths, IntFunction<String> annotations) {
         StringBuilder text = new StringBuilder();
@@ -61,7 +62,8 @@ public final class NexusWriter {
                 if (node == topology.root()) {
                     break;
                 }
-                text.append(':').append(lengths.applyAsDouble(node));
+                double length = lengths.applyAsDouble(node);
+                text.append(Double.isNaN(length) ? "" : ":" + length);
                 if (topology.left(topology.parent(node)) == node) {
                     text.append(',');
                     break;

@@ -3,6 +3,7 @@ package org.varve.support;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,6 +19,8 @@ import org.varve.phylo.Topology;
 public final class NodeNames {
     private final Map<Integer, List<String>> labels = new HashMap<>();
     private final Map<String, Integer> traceNames = new LinkedHashMap<>();
+
+    private final BitSet named = new BitSet();
 
     public NodeNames(Chronology chronology) {
         Topology topology = chronology.topology();
@@ -51,6 +54,7 @@ public final class NodeNames {
                 for (String name : namesOfNode.getOrDefault(node, List.of(spanning(topology, node)))) {
                     traceNames.put(name, node);
                 }
+                named.set(node, labels.containsKey(node));
                 labels.putIfAbsent(node, List.of(spanning(topology, node)));
             }
         }
@@ -68,6 +72,11 @@ public final class NodeNames {
         Taxa taxa = topology.taxa();
         return taxa.name(topology.firstTip(topology.left(node))) + "+"
                 + taxa.name(topology.firstTip(topology.right(node)));
+    }
+
+    /** Whether a node is the root, or has a calibration or a name from the user. */
+    public boolean isNamed(int node) {
+        return named.get(node);
     }
 
     /** All of a node's names, with " (stem)" after a stem's. */

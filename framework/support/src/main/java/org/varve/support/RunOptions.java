@@ -42,7 +42,7 @@ public final class RunOptions {
     /** Those that may change when a run is resumed. */
     public static final List<Parameter<?>> ON_RESUME = List.of(THREADS, ESS, MAX_TIME, BACKEND, EXECUTOR);
 
-    private static final Pattern SPAN = Pattern.compile("(\\d{1,7}(?:\\.\\d+)?) *(ms|s|min|m|h|d) *");
+    private static final Pattern SPAN = Pattern.compile("(\\d{1,12}(?:\\.\\d+)?) *(ms|s|min|m|h|d) *");
     private static final Map<String, Double> SECONDS =
             Map.of("ms", 0.001, "s", 1.0, "min", 60.0, "m", 60.0, "h", 3600.0, "d", 86_400.0);
 
@@ -69,7 +69,7 @@ public final class RunOptions {
             seconds += Double.parseDouble(span.group(1)) * requireNonNull(SECONDS.get(span.group(2)));
             end = span.end();
         }
-        if (end < text.length() || seconds <= 0) {
+        if (end < text.length() || seconds <= 0 || seconds > 1e9) {
             throw new InputException(
                     Spelling.quote(text) + " is not a length of time.",
                     "Write a number and a unit: 90s, 30m, 2h or 1d.");

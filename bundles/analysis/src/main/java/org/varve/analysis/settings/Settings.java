@@ -3,6 +3,7 @@ package org.varve.analysis.settings;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.varve.api.Source;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
 import org.varve.api.model.AnalysisRequest;
+import org.varve.support.Numbers;
 import org.varve.support.RunOptions;
 import org.varve.support.Spelling;
 
@@ -79,13 +81,29 @@ public final class Settings {
             }
         }
         for (Map.Entry<String, List<String>> override : request.overrides().entrySet()) {
-            String key = override.getKey();
+            String key = fullKey(override.getKey());
             Location option = new Location(
                     List.of("alignment", "tree", "calibrations").contains(key) ? "--" + key : "the setting " + key, 0);
             settings.entries.put(
-                    checked(key, option), new Setting(key, override.getValue(), option, request.directory()));
+                    checked(key, option), new Setting(key, settings.scaled(key, override.getValue(), option), option, request.directory()));
         }
         return settings;
+    }
+
+    /** On the command line, "clock" will do for "model.clock". */
+    private static String fullKey(String key) {
+        return KEYS.contains(key) ? key : KEYS.stream().filter(known -> known.endsWith("." + key)).findFirst().orElse(key);
+    }
+
+    /** A value such as x2 or x0.5 multiplies the numbers that the file gives. */
+    private List<String> scaled(String key, List<String> values, Location at) {
+        String word = values.size() == 1 ? values.get(0) : "";
+        if (!key.startsWith("cladeage.") || !word.matches("[x*].+")) {
+            return values;
+        }
+        Setting own = find(key).orElseThrow(() -> at.error("The analysis has no " + key + " to multiply.", "Give the value itself, such as 0.01..0.02."));
+        double factor = at.blame(() -> Numbers.parsePositive(word.substring(1)));
+        return own.location().blame(() -> own.values().stream().flatMap(value -> Arrays.stream(value.split("\\.\\.", -1))).map(value -> Numbers.rounded(factor * Numbers.parse(value), 14)).toList());
     }
 
     /** The key, if a user may set it. */

@@ -1,17 +1,23 @@
 package org.varve.inference.moves;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.DatingModel;
-import org.varve.api.model.Domain;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
+import org.varve.inference.likelihood.ConjugateDirections;
+import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.state.ChainState;
 import org.varve.phylo.UnrootedEdges;
 
@@ -24,21 +30,27 @@ public final class Moves {
         this.state = state;
     }
 
-    /** Moves for one chain; {@code edges} are those that the data see on each clock. */
-    public static List<Move> of(ChainState state, double[] typicalAges, List<UnrootedEdges> edges) {
+    /** Moves for one chain, given an expansion for each clock, or none. */
+    public static List<Move> of(ChainState state, double[] typicalAges, List<Expansion> expansions) {
         Moves builder = new Moves(state);
         DatingModel model = state.model;
         builder.addAgeMoves(typicalAges);
-        model.chronology().parameters().forEach(parameter -> builder.addParameterMoves(parameter, true));
+        model.chronology().parameters().forEach(builder::addParameterMoves);
         Clocks clocks = model.clocks();
         for (int clock = 0; clocks != null && clock < clocks.count(); clock++) {
-            builder.addClockMoves(clocks, clock, edges.isEmpty() ? null : edges.get(clock));
-        }
-        if (model.data() instanceof SequenceData.Alignments alignments && alignments.shares() != null) {
-            builder.addParameterMoves(alignments.shares(), false);
+            builder.addClockMoves(clocks, clock, expansions.isEmpty() ? null : expansions.get(clock).axes().edges());
         }
         for (Partition partition : model.partitions()) {
-            partition.model().parameters().forEach(parameter -> builder.addParameterMoves(parameter, false));
+            partition.model().parameters().forEach(builder::addParameterMoves);
+        }
+        if (model.data() instanceof SequenceData.Alignments alignments) {
+            List<ConjugateDirections> directions = expansions.stream().map(expansion -> new ConjugateDirections(expansion, model, state.space)).toList();
+            for (int clock = 0; clock < directions.size(); clock++) {
+                builder.addJointMoves(requireNonNull(clocks), clock, directions.get(clock));
+            }
+            if (alignments.shares() != null) {
+                builder.addShareMoves(alignments.shares(), directions.isEmpty() ? null : directions.get(0));
+            }
         }
         return builder.moves;
     }
@@ -67,13 +79,13 @@ public final class Moves {
     private void addClockMoves(Clocks clocks, int clock, @Nullable UnrootedEdges edges) {
         int meanRate = state.space.indexOf(clocks.rate());
         if (state.isRelaxed() || clocks.rate().isFree()) {
-            moves.add(Shift.ofAllLengths(state, clock, meanRate));
+            moves.add(Shift.ofAllLengths("all lengths", state, clock, meanRate, Map.of()));
         }
         if (!state.isRelaxed()) {
             return;
         }
         for (int branch = 0; branch < state.topology.root(); branch++) {
-            moves.add(Shift.ofBranch(state.topology, clock, branch));
+            moves.add(Shift.ofBranch(state, clock, branch));
         }
         for (int edge = 0; edges != null && edge < edges.count(); edge++) {
             int[] path = edges.branches(edge);
@@ -92,16 +104,38 @@ public final class Moves {
         }
     }
 
-    private void addParameterMoves(ModelParameter parameter, boolean agePrior) {
-        int index = state.space.indexOf(parameter);
-        int[] coordinates = state.space.coordinatesOf(index);
-        String name = parameter.name().replaceFirst("\\(.*", "");
-        for (int coordinate : coordinates) {
-            moves.add(Shift.ofParameter(name, index, new int[] {coordinate}, agePrior));
+    private void addParameterMoves(ModelParameter parameter) {
+        for (int component = 0; parameter.isFree() && component < parameter.size(); component++) {
+            moves.add(Shift.ofParameters(parameter.name().replaceFirst("\\(.*", ""), state, raising(parameter, component)));
         }
-        if (parameter.domain() == Domain.SIMPLEX && coordinates.length > 1) {
-            // All log ratios together: a move of the last component alone.
-            moves.add(Shift.ofParameter(name, index, coordinates, agePrior));
+    }
+
+    /** The weights that raise one component. In a simplex, the last rises as all the log ratios to it fall. */
+    private Map<Integer, Double> raising(ModelParameter parameter, int component) {
+        int[] coordinates = state.space.coordinatesOf(state.space.indexOf(parameter));
+        Map<Integer, Double> weights = new TreeMap<>();
+        if (component < coordinates.length) {
+            weights.put(coordinates[component], 1.0);
+        } else {
+            Arrays.stream(coordinates).forEach(coordinate -> weights.put(coordinate, -1.0));
+        }
+        return weights;
+    }
+
+    private void addJointMoves(Clocks clocks, int clock, ConjugateDirections directions) {
+        directions.withinPartitions().forEach(weights -> moves.add(Shift.ofParameters("substitution parameters together", state, weights)));
+        Map<Integer, Double> following = directions.alongLengths();
+        if (!following.isEmpty() && (state.isRelaxed() || clocks.rate().isFree())) {
+            moves.add(Shift.ofAllLengths("all lengths with substitution parameters", state, clock, state.space.indexOf(clocks.rate()), following));
+        }
+    }
+
+    private void addShareMoves(ModelParameter shares, @Nullable ConjugateDirections directions) {
+        addParameterMoves(shares);
+        for (int partition = 0; directions != null && partition < shares.size(); partition++) {
+            Map<Integer, Double> weights = raising(shares, partition);
+            weights.putAll(directions.alongShare(partition));
+            moves.add(Shift.ofParameters("a partition's rate with its parameters", state, weights));
         }
     }
 }

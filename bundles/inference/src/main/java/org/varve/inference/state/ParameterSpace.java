@@ -69,6 +69,15 @@ public final class ParameterSpace {
                 .toArray();
     }
 
+    /** The parameter to which a coordinate belongs. */
+    public int parameterAt(int coordinate) {
+        int parameter = 0;
+        while (firstCoordinates[parameter + 1] <= coordinate) {
+            parameter++;
+        }
+        return parameter;
+    }
+
     public int coordinateCount() {
         return firstCoordinates[count()];
     }

@@ -36,6 +36,9 @@ public final class BeagleBackend implements LikelihoodBackend {
 
     @Override
     public LikelihoodKernel open(SitePatterns patterns, int categories) {
+        obstacle(patterns.alphabet(), categories).ifPresent(reason -> {
+            throw new IllegalStateException("BEAGLE cannot be used: " + reason);
+        });
         return new BeagleKernel(patterns, categories);
     }
 }

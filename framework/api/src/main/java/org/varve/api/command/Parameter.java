@@ -15,16 +15,28 @@ public record Parameter<T>(String name, Kind kind, String label, String descript
     public enum Kind {
         /** A word without an option's name. */
         OPERAND,
+        /** Any number of such words. */
+        OPERANDS,
         /** An option without a value. */
         FLAG,
         /** An option with one value. */
         OPTION,
-        /** An option with one or more values, which may be repeated. */
+        /** An option with one value, which may be repeated. */
+        REPEATED,
+        /** An option with one or more values. */
         LIST
     }
 
     public static Parameter<String> operand(String label, String description) {
         return new Parameter<>(label, Kind.OPERAND, label, description, Function.identity());
+    }
+
+    public static Parameter<String> operands(String label, String description) {
+        return new Parameter<>(label, Kind.OPERANDS, label, description, Function.identity());
+    }
+
+    public static Parameter<String> repeated(String name, String label, String description) {
+        return new Parameter<>(name, Kind.REPEATED, label, description, Function.identity());
     }
 
     public static Parameter<Boolean> flag(String name, String description) {
@@ -45,6 +57,6 @@ public record Parameter<T>(String name, Kind kind, String label, String descript
 
     /** The parameter as the command line spells it. */
     public Location location() {
-        return new Location(kind == Kind.OPERAND ? name : "--" + name, 0);
+        return new Location(kind == Kind.OPERAND || kind == Kind.OPERANDS ? name : "--" + name, 0);
     }
 }

@@ -1,7 +1,6 @@
 package org.varve.api.model;
 
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +36,5 @@ public record AnalysisRequest(
         return new AnalysisRequest(directory, file, overrides, other, placeholderSites);
     }
 
-    /** This request with more overrides, which replace any of the same key. */
-    public AnalysisRequest overriding(Map<String, List<String>> more) {
-        Map<String, List<String>> merged = new LinkedHashMap<>(overrides);
-        merged.putAll(more);
-        return new AnalysisRequest(directory, file, merged, use, placeholderSites);
-    }
+    
 }

@@ -1,0 +1,88 @@
+package org.varve.models.ages;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.varve.api.model.AgeDensity;
+
+class AgePriorTest {
+    /** The kernel as Yang and Rannala write it. */
+    private static double cumulative(double birth, double death, double sampling, double age) {
+        double net = birth - death;
+        return net == 0 ? age / (1 + sampling * birth * age) : (1 - Math.exp(-net * age)) / (sampling * birth + (net - sampling * birth) * Math.exp(-net * age));
+    }
+
+    @Test
+    void theKernelHasItsWorkedValues() {
+        SamplingKernel kernel = SamplingKernel.of(new double[] {2, 1, 0.1});
+        assertThat(Math.exp(kernel.logDensity(0.7) - kernel.logMass(0, 1.5))).isCloseTo(0.6782305909, within(1e-10));
+        assertThat(Math.exp(kernel.logMass(0, 0.7) - kernel.logMass(0, 1.5))).isCloseTo(0.4106566170, within(1e-10));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, 1, 0.1", "1, 1, 0.1", "1, 1, 0", "1, 3, 0.5", "2, 0, 1", "2, 1, 0"})
+    void massesAreDifferencesOfTheTextbookForm(double birth, double death, double sampling) {
+        SamplingKernel kernel = SamplingKernel.of(new double[] {birth, death, sampling});
+        double mass = cumulative(birth, death, sampling, 0.9) - cumulative(birth, death, sampling, 0.4);
+        assertThat(Math.exp(kernel.logMass(0.4, 0.9))).isCloseTo(mass, withinPercentage(1e-9));
+        assertThat(kernel.logDensity(0.4)).isCloseTo(kernel.logMass(0.4, 0.4 + 1e-7) - Math.log(1e-7), within(1e-5));
+    }
+
+    @Test
+    void theKernelStaysFiniteWhenRatesAreLargeForTheTimeUnit() {
+        SamplingKernel kernel = SamplingKernel.of(new double[] {20, 1, 0.1});
+        assertThat(kernel.logMass(300, 400)).isCloseTo(-19 * 300 + Math.log(19 / 4.0), within(1e-9));
+    }
+
+    @Test
+    void theConditionalPriorIntegratesToOneOverTheUncalibratedAges() {
+        // With one free age below the calibrated one and one above, each is normalised on its own interval.
+        AgeDensity density = new ConditionalPrior().density(new double[] {2, 1, 0.1}, 3, new int[] {1}, new int[] {0, 2});
+        double sum = 0;
+        for (int i = 0; i < 300; i++) {
+            for (int j = 0; j < 300; j++) {
+                sum += Math.exp(density.coupling(new double[] {0.6 * (i + 0.5) / 300, 0.6, 0.6 + 0.9 * (j + 0.5) / 300, 1.5})) * 0.6 * 0.9 / 90_000;
+            }
+        }
+        assertThat(sum).isCloseTo(1, within(1e-5));
+    }
+
+    @Test
+    void theConditionalUpdateEqualsItsFromScratchTwinAsRanksCross() {
+        RandomGenerator random = new SplittableRandom(1);
+        AgeDensity density = new ConditionalPrior().density(new double[] {2, 1, 0.1}, 9, new int[] {0, 3, 4}, new int[] {1, 2, 5, 6, 7, 8});
+        double[] ages = random.doubles(10).toArray();
+        ages[9] = 1.1;
+        double running = density.coupling(ages);
+        for (int step = 0; step < 2000; step++) {
+            int node = random.nextInt(9);
+            double before = ages[node];
+            ages[node] = random.nextDouble();
+            running = density.couplingAfter(ages, node, before, running);
+            assertThat(running).isCloseTo(density.coupling(ages), within(1e-9));
+        }
+    }
+
+    @Test
+    void theBirthDeathPriorHasTheSameMassForAnyRates() {
+        // On three tips, the ordered ages have the mass 1/3! whatever the rates (Gernhard 2008).
+        for (double[] rates : new double[][] {{1, 0}, {0.7, 0.6}}) {
+            AgeDensity density = new BirthDeathPrior().density(rates, 4, new int[0], new int[] {3});
+            double below = 0;
+            double mass = 0;
+            for (int i = 0; i < 300_000; i++) {
+                double age = (i + 0.5) * 1e-4;
+                double here = Math.exp(density.nodeTerm(age)) * 1e-4;
+                mass += Math.exp(density.rootTerm(age)) * (below + here / 2) * 1e-4;
+                below += here;
+            }
+            assertThat(mass).isCloseTo(1 / 6.0, within(1e-6));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package org.varve.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.api.likelihood.LikelihoodKernel;
+import org.varve.api.likelihood.SiteProcess;
+import org.varve.phylo.Alignment;
+import org.varve.phylo.Alphabet;
+import org.varve.phylo.SitePatterns;
+import org.varve.phylo.Topology;
+
+/** What every likelihood backend must do. Expected values come from {@link PlainLikelihood} and from closed forms. */
+public abstract class BackendContract {
+    protected abstract LikelihoodBackend backend();
+
+    private LikelihoodKernel open(SitePatterns patterns, int categories) {
+        Optional<String> obstacle = backend().obstacle(patterns.alphabet(), categories);
+        Prerequisites.require(obstacle.isEmpty(), "the " + backend().name() + " backend, but " + obstacle.orElse(""));
+        return backend().open(patterns, categories);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "DNA, 2, 40, 1, 0, false, 0.1",
+        "DNA, 3, 50, 2, 0.3, false, 0.1",
+        "DNA, 17, 301, 4, 0, false, 0.1",
+        "DNA, 12, 9000, 5, 0.2, false, 0.1",
+        "DNA, 30, 200, 8, 0.5, true, 0.000001",
+        "DNA, 200, 60, 4, 0.1, false, 0.0001",
+        "DNA, 4000, 12, 4, 0.2, false, 0.2",
+        "DNA, 3000, 12, 1, 0, true, 0.5",
+        "PROTEIN, 9, 1501, 4, 0, false, 0.3",
+        "PROTEIN, 5, 33, 3, 0.3, true, 0.01",
+        "PROTEIN, 1000, 8, 2, 0.1, false, 0.2"
+    })
+    public void agreesWithPlainPruningAndItsDifferences(Alphabet alphabet, int tips, int sites, int categories, double invariant, boolean caterpillar, double length) {
+        RandomGenerator random = new SplittableRandom(tips);
+        Topology topology = RandomProblems.topology(tips, caterpillar, random);
+        SitePatterns patterns = RandomProblems.patterns(alphabet, tips, sites, random);
+        SiteProcess process = RandomProblems.process(alphabet.states(), categories, invariant, random);
+        double[] lengths = random.doubles(topology.nodes(), 0.1 * length, 2 * length).toArray();
+        double expected = PlainLikelihood.of(patterns, topology, lengths, process);
+        double[] gradient = new double[lengths.length];
+        try (LikelihoodKernel kernel = open(patterns, categories)) {
+            assertThat(kernel.logLikelihood(topology, lengths, process)).isCloseTo(expected, withinPercentage(1e-6));
+            assertThat(kernel.gradient(topology, lengths, process, gradient)).isCloseTo(expected, withinPercentage(1e-6));
+        }
+        for (int branch : new int[] {0, topology.root() - 1, topology.left(topology.root()), random.nextInt(topology.root())}) {
+            double step = 1e-3 * lengths[branch];
+            double[] moved = lengths.clone();
+            moved[branch] += step;
+            double above = PlainLikelihood.of(patterns, topology, moved, process);
+            moved[branch] -= 2 * step;
+            double slope = (above - PlainLikelihood.of(patterns, topology, moved, process)) / (2 * step);
+            assertThat(gradient[branch]).as("branch %d", branch).isCloseTo(slope, within(1e-5 * (Math.abs(slope) + 1 / lengths[branch] + sites)));
+        }
+    }
+
+    @Test
+    public void givesTheClosedFormForTwoSequences() {
+        RandomGenerator random = new SplittableRandom(1);
+        SiteProcess skewed = RandomProblems.process(4, 1, 0, random);
+        double[] pi = skewed.frequencies();
+        // With equal eigenvalues, the process is F81: P(i, j) = π_j (1 - e^-t) + δ_ij e^-t.
+        SiteProcess f81 = new SiteProcess(pi, new double[] {0, -1, -1, -1}, skewed.eigenvectors(), skewed.inverseEigenvectors(), new double[] {1}, 0);
+        SitePatterns patterns = SitePatterns.of(Alignment.of(RandomProblems.taxa(2), Alphabet.DNA, new byte[][] {{1, 1, 1, 2}, {1, 1, 8, 15}}));
+        double stay = Math.exp(-0.3);
+        double expected = 2 * Math.log(pi[0] * (pi[0] * (1 - stay) + stay)) + Math.log(pi[0] * pi[3] * (1 - stay)) + Math.log(pi[1]);
+        try (LikelihoodKernel kernel = open(patterns, 1)) {
+            assertThat(kernel.logLikelihood(RandomProblems.topology(2, false, random), new double[] {0.1, 0.2, 0}, f81)).isCloseTo(expected, within(1e-12));
+        }
+    }
+
+    @Test
+    public void aResultDoesNotDependOnEarlierCalls() {
+        RandomGenerator random = new SplittableRandom(2);
+        SitePatterns patterns = RandomProblems.patterns(Alphabet.DNA, 150, 100, random);
+        Topology first = RandomProblems.topology(150, false, random);
+        Topology second = RandomProblems.topology(150, true, random);
+        SiteProcess process = RandomProblems.process(4, 4, 0.1, random);
+        double[] lengths = random.doubles(first.nodes(), 0.01, 0.3).toArray();
+        double[] tiny = Arrays.stream(lengths).map(length -> length * 1e-5).toArray();
+        try (LikelihoodKernel kernel = open(patterns, 4)) {
+            double before = kernel.logLikelihood(first, lengths, process);
+            assertThat(kernel.gradient(second, tiny, process, new double[lengths.length])).isCloseTo(PlainLikelihood.of(patterns, second, tiny, process), withinPercentage(1e-6));
+            assertThat(kernel.logLikelihood(first, lengths, process)).isEqualTo(before);
+        }
+    }
+
+    @Test
+    public void kernelsWorkSideBySide() {
+        RandomGenerator random = new SplittableRandom(3);
+        SitePatterns patterns = RandomProblems.patterns(Alphabet.DNA, 10, 100, random);
+        Topology topology = RandomProblems.topology(10, false, random);
+        SiteProcess process = RandomProblems.process(4, 4, 0, random);
+        double[] lengths = random.doubles(topology.nodes(), 0.01, 0.3).toArray();
+        open(patterns, 4).close();
+        Set<Double> results = IntStream.range(0, 200).parallel().mapToObj(task -> {
+            try (LikelihoodKernel kernel = open(patterns, 4)) {
+                return kernel.logLikelihood(topology, lengths, process);
+            }
+        }).collect(Collectors.toSet());
+        assertThat(results).hasSize(1);
+    }
+}

@@ -1,0 +1,117 @@
+package org.varve.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.osgi.framework.BundleException;
+import org.varve.launcher.Microkernel;
+import org.varve.support.Json;
+import org.varve.support.runs.SafeFiles;
+import org.varve.testkit.Prerequisites;
+
+/** Runs the assembled distribution: inside this JVM, which is quick, or as a process of its own. */
+final class Varve {
+    static final Path HOME = Prerequisites.root().resolve("distributions/workstation/target/varve/varve");
+
+    private static Microkernel kernel;
+
+    record Outcome(int status, String out, String err) {
+        Outcome expect(int expected) {
+            assertThat(status).as(err).isEqualTo(expected);
+            assertThat(err).doesNotContain("\tat ", "Exception");
+            return this;
+        }
+
+        Map<String, Object> json() {
+            try {
+                return Json.read(out);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        /** The number at a path of keys and list indices. */
+        double number(Object... path) {
+            return ((Number) at(path)).doubleValue();
+        }
+
+        Object at(Object... path) {
+            Object value = json();
+            for (Object step : path) {
+                value = step instanceof Integer index ? ((List<?>) value).get(index) : ((Map<?, ?>) value).get(step);
+            }
+            return value;
+        }
+    }
+
+    private Varve() {}
+
+    private static synchronized ToolProvider commandLine() {
+        try {
+            if (kernel == null) {
+                kernel = new Microkernel(HOME.resolve("bundles"), new PrintWriter(new OutputStreamWriter(System.err, StandardCharsets.UTF_8), true));
+            }
+            return kernel.commandLine();
+        } catch (IOException | BundleException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Stream<String> words(Object... words) {
+        return Arrays.stream(words).flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word)).map(String::valueOf);
+    }
+
+    static Outcome run(Object... words) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int status = commandLine().run(new PrintWriter(out), new PrintWriter(err), words(words).toArray(String[]::new));
+        return new Outcome(status, out.toString(), err.toString());
+    }
+
+    /** Runs a command that must succeed, with --json. */
+    static Outcome json(Object... words) {
+        return run(Stream.concat(words(words), Stream.of("--json")).toArray()).expect(0);
+    }
+
+    /** Runs a command that must be refused, and returns the message. */
+    static String refusal(Object... words) {
+        Outcome outcome = run(words).expect(2);
+        assertThat(outcome.out()).isEmpty();
+        return outcome.err();
+    }
+
+    /** Starts any program in a folder, with its output in files there. */
+    static Process start(Path folder, Object... words) throws IOException {
+        return new ProcessBuilder(words(words).toList()).directory(folder.toFile()).redirectOutput(folder.resolve("stdout").toFile()).redirectError(folder.resolve("stderr").toFile()).start();
+    }
+
+    static Outcome execute(Path folder, Object... words) throws IOException, InterruptedException {
+        int status = start(folder, words).waitFor();
+        return new Outcome(status, Files.readString(folder.resolve("stdout")), Files.readString(folder.resolve("stderr")));
+    }
+
+    static Path launcher() {
+        return HOME.resolve("bin/varve");
+    }
+
+    static Path example(String file) {
+        return Prerequisites.root().resolve("examples/turtles").resolve(file);
+    }
+
+    static Path write(Path folder, String name, String text) {
+        SafeFiles.replace(folder.resolve(name), text);
+        return folder.resolve(name);
+    }
+}
