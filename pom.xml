@@ -35,6 +35,7 @@
     <module>distributions/workstation</module>
     <module>itests/osgi</module>
     <module>itests/acceptance</module>
+    <module>itests/benchmarks</module>
   </modules>
 
   <properties>
@@ -292,6 +293,10 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>

@@ -21,6 +21,10 @@
         <include>examples/**</include>
       </includes>
     </fileSet>
+  <fileSet>
+      <directory>src/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
   </fileSets>
   <!-- File names carry no version, so that a rebuild replaces each jar and leaves no old one beside it. -->
   <dependencySets>

@@ -31,9 +31,21 @@ final class ResolvedSettings {
                         priors.put(parameter.name(), parameter.prior().text()));
         return Json.object(
                 "taxa", topology.tips(),
-                "topology", NexusWriter.newick(topology, tip -> NexusWriter.quote(topology.taxa().name(tip)), branch -> Double.NaN, node -> ""),
-                "ties", IntStream.range(0, topology.nodes()).filter(node -> chronology.owners()[node] != node).mapToObj(node -> List.of(NodeNames.spanning(topology, node), NodeNames.spanning(topology, chronology.owners()[node]))).toList(),
-                "sites", model.partitions().stream()
+                "topology",
+                        NexusWriter.newick(
+                                topology,
+                                tip -> NexusWriter.quote(topology.taxa().name(tip)),
+                                branch -> Double.NaN,
+                                node -> ""),
+                "ties",
+                        IntStream.range(0, topology.nodes())
+                                .filter(node -> chronology.owners()[node] != node)
+                                .mapToObj(node -> List.of(
+                                        NodeNames.spanning(topology, node),
+                                        NodeNames.spanning(topology, chronology.owners()[node])))
+                                .toList(),
+                "sites",
+                        model.partitions().stream()
                                 .mapToLong(partition -> partition.patterns().sites())
                                 .sum(),
                 "likelihood", likelihood(model),

@@ -41,7 +41,9 @@ class ControlFileTest {
 
     @BeforeEach
     void writeFiles(@TempDir Path folder) {
-        job = LocalJob.discovering(folder).with("a.phy", "4 4\nA  ACGT\nB  ACGT\nC  ACGA\nD  ACRA\n\n3 2\nA  AC\nC  GT\nD  GT\n").with("t.nwk", "((A,B)'>.2',(C,D));");
+        job = LocalJob.discovering(folder)
+                .with("a.phy", "4 4\nA  ACGT\nB  ACGT\nC  ACGA\nD  ACRA\n\n3 2\nA  AC\nC  GT\nD  GT\n")
+                .with("t.nwk", "((A,B)'>.2',(C,D));");
     }
 
     private Analysis read(String more) {
@@ -50,7 +52,9 @@ class ControlFileTest {
 
     private List<String> calibrations(String tree, String more) {
         job.with("t.nwk", tree);
-        return read(more).model().chronology().calibrations().stream().map(Calibration::expression).toList();
+        return read(more).model().chronology().calibrations().stream()
+                .map(Calibration::expression)
+                .toList();
     }
 
     @Test
@@ -59,40 +63,56 @@ class ControlFileTest {
         assertThat(model.chronology().treePrior().name()).isEqualTo("multiplicative");
         assertThat(model.partitions()).extracting(Partition::clock).containsExactly(0, 1);
         assertThat(model.partitions().get(1).model().notation()).isEqualTo("HKY+F+G5");
-        assertThat(model.clocks().rate().prior().text()).isEqualTo("gamma(shape=2, rate=20) on average, with shares dirichlet(3)");
-        assertThat(model.clocks().parameters().get(0).prior().text()).isEqualTo("its square is gamma(shape=1, rate=10) on average, with shares dirichlet(1)");
+        assertThat(model.clocks().rate().prior().text())
+                .isEqualTo("gamma(shape=2, rate=20) on average, with shares dirichlet(3)");
+        assertThat(model.clocks().parameters().get(0).prior().text())
+                .isEqualTo("its square is gamma(shape=1, rate=10) on average, with shares dirichlet(1)");
         assertThat(job.notices()).anyMatch(notice -> notice.contains("burnin") && notice.contains("not used"));
     }
 
     @Test
     void rootAgeAppliesOnlyWhereTheRootLacksAMaximum() {
-        assertThat(calibrations("((A,B),(C,D));", "RootAge = B(0.5, 1, 0.1, 0.2)")).containsExactly("B(min=0.5, max=1, left=0.1, right=0.2)");
-        assertThat(calibrations("((A,B),(C,D))'L(0.3,0.1,1,0.01)';", "")).containsExactly("B(min=0.3, max=1, left=0.01, right=0.025)");
-        assertThat(calibrations("((A,B),(C,D))'<2>1';", "")).containsExactly("B(min=1, max=2, left=0.025, right=0.025)");
+        assertThat(calibrations("((A,B),(C,D));", "RootAge = B(0.5, 1, 0.1, 0.2)"))
+                .containsExactly("B(min=0.5, max=1, left=0.1, right=0.2)");
+        assertThat(calibrations("((A,B),(C,D))'L(0.3,0.1,1,0.01)';", ""))
+                .containsExactly("B(min=0.3, max=1, left=0.01, right=0.025)");
+        assertThat(calibrations("((A,B),(C,D))'<2>1';", ""))
+                .containsExactly("B(min=1, max=2, left=0.025, right=0.025)");
     }
 
     @Test
     void tiedNodesShareOneAgeAndOneCalibration() {
-        assertThat(calibrations("((A,B)[#1 B{0.2,0.4}],(C,D) '#1 B(0.2,0.4)');", "duplication = 1")).hasSize(2);
+        assertThat(calibrations("((A,B)[#1 B{0.2,0.4}],(C,D) '#1 B(0.2,0.4)');", "duplication = 1"))
+                .hasSize(2);
         Chronology chronology = read("duplication = 1").model().chronology();
         assertThat(chronology.owners()).containsExactly(0, 1, 2, 3, 5, 5, 6);
         assertThat(chronology.treePrior().name()).isEqualTo("flat");
         assertThatThrownBy(() -> calibrations("((A,B)#1,(C,D))#1;", "")).hasMessageContaining("must be older");
-        assertThatThrownBy(() -> calibrations("((A,B)'#1 >0.2',(C,D)'#1 >0.3');", "")).hasMessageContaining("different calibrations");
+        assertThatThrownBy(() -> calibrations("((A,B)'#1 >0.2',(C,D)'#1 >0.3');", ""))
+                .hasMessageContaining("different calibrations");
     }
 
     @Test
     void cleandataDropsSitesWithAmbiguityButNotThoseOfAbsentTaxa() {
-        assertThat(read("cleandata = 1").model().partitions()).extracting(partition -> partition.patterns().sites()).containsExactly(3L, 2L);
+        assertThat(read("cleandata = 1").model().partitions())
+                .extracting(partition -> partition.patterns().sites())
+                .containsExactly(3L, 2L);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "TipDate = 1 100|TipDate", "fossilerror = 1 10 2|fossilerror", "BayesFactorBeta = 0.5|BayesFactorBeta", "model = 5|T92", "seqtype = 1|codon",
-        "rgene_gamma = 2 20 1 1|i.i.d.", "BDparas = 1 1 0 0.5|through time", "BDparas = 1 1|3 numbers", "BDparas = 1 1 0,1|3 numbers", "clok = 3|Did you mean 'clock'?",
-        "usedata = 2 in.BV 1|arcsine", "ndata = 3|has 2", "clock = 4|from 1 to 3"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "TipDate = 1 100|TipDate", "fossilerror = 1 10 2|fossilerror", "BayesFactorBeta = 0.5|BayesFactorBeta",
+                        "model = 5|T92", "seqtype = 1|codon",
+                "rgene_gamma = 2 20 1 1|i.i.d.", "BDparas = 1 1 0 0.5|through time", "BDparas = 1 1|3 numbers",
+                        "BDparas = 1 1 0,1|3 numbers", "clok = 3|Did you mean 'clock'?",
+                "usedata = 2 in.BV 1|arcsine", "ndata = 3|has 2", "clock = 4|from 1 to 3"
+            })
     void whatWouldChangeTheModelIsRefusedByName(String line, String message) {
-        assertThatThrownBy(() -> read(line)).isInstanceOf(InputException.class).hasMessageContainingAll("m.ctl, line 15", message);
+        assertThatThrownBy(() -> read(line))
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll("m.ctl, line 15", message);
     }
 
     @Test

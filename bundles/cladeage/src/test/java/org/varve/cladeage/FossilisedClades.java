@@ -13,7 +13,8 @@ final class FossilisedClades {
      * Grows one clade for a time. Returns the density of its first fossil at that time, ψ N e^(-ψS), where N counts its
      * living species and S their summed durations, and whether it survived.
      */
-    static double[] grow(double time, double diversification, double turnover, double sampling, RandomGenerator random) {
+    static double[] grow(
+            double time, double diversification, double turnover, double sampling, RandomGenerator random) {
         double birth = diversification / (1 - turnover);
         double death = birth * turnover;
         int species = 1;
@@ -34,11 +35,21 @@ final class FossilisedClades {
     static double[] density(double age, List<Range> ranges, int clades, RandomGenerator random) {
         double[][] draws = new double[clades][];
         for (int i = 0; i < clades; i++) {
-            double[] values = ranges.stream().mapToDouble(range -> range.min() + range.width() * random.nextDouble()).toArray();
-            draws[i] = values[0] > age ? new double[] {0, 1} : grow(age - values[0], values[1], values[2], values[3], random);
+            double[] values = ranges.stream()
+                    .mapToDouble(range -> range.min() + range.width() * random.nextDouble())
+                    .toArray();
+            draws[i] = values[0] > age
+                    ? new double[] {0, 1}
+                    : grow(age - values[0], values[1], values[2], values[3], random);
         }
         double survivors = Arrays.stream(draws).mapToDouble(draw -> draw[1]).sum();
         double ratio = Arrays.stream(draws).mapToDouble(draw -> draw[0]).sum() / survivors;
-        return new double[] {ratio, Math.sqrt(Arrays.stream(draws).mapToDouble(draw -> Math.pow(draw[0] - ratio * draw[1], 2)).sum()) / survivors};
+        return new double[] {
+            ratio,
+            Math.sqrt(Arrays.stream(draws)
+                            .mapToDouble(draw -> Math.pow(draw[0] - ratio * draw[1], 2))
+                            .sum())
+                    / survivors
+        };
     }
 }

@@ -83,7 +83,7 @@ final class RunReport {
     }
 
     private static String ages(Analysis analysis, DrawLayout layout, Results results) {
-        
+
         boolean all = results.estimates.size() <= MOST_ROWS;
         TextTable table = new TextTable("mean", "95% HPD", "ESS", "clade");
         results.estimates.forEach((node, age) -> {

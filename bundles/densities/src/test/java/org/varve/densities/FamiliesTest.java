@@ -18,18 +18,39 @@ class FamiliesTest extends DensityContract {
     @Override
     protected List<Density> examples() {
         return List.of(
-                make(new UniformFamily(), 10, 20), make(new NormalFamily(), 300, 0.01), make(new LognormalFamily(), 2, 0.5, 60), make(new LognormalFamily(), -7, 2),
-                make(new ExponentialFamily(), 5, 100), make(new GammaFamily(), 0.5, 2000), make(new GammaFamily(), 400, NONE, 3, 0.1), make(new BetaFamily(), 2, 5),
-                make(new McmcTreeGammaFamily(), 188, 2690), make(new BoundsFamily(), 1, 2), make(new BoundsFamily(), 0.06, 0.08, 1e-300, 0.1), make(new BoundsFamily(), 0, 2),
-                make(new BoundsFamily(), 1, 30), make(new UpperBoundFamily(), 1), make(new UpperBoundFamily(), 1, 0), make(new LowerBoundFamily(), 1),
-                make(new LowerBoundFamily(), 150, 0.5, 0.2, 0), make(new SkewNormalFamily(), 1, 0.5, 50), make(new SkewTFamily(), 1, 0.5, -2, 4), make(new SkewTFamily(), 1, 0.1, 10, 1),
+                make(new UniformFamily(), 10, 20),
+                make(new NormalFamily(), 300, 0.01),
+                make(new LognormalFamily(), 2, 0.5, 60),
+                make(new LognormalFamily(), -7, 2),
+                make(new ExponentialFamily(), 5, 100),
+                make(new GammaFamily(), 0.5, 2000),
+                make(new GammaFamily(), 400, NONE, 3, 0.1),
+                make(new BetaFamily(), 2, 5),
+                make(new McmcTreeGammaFamily(), 188, 2690),
+                make(new BoundsFamily(), 1, 2),
+                make(new BoundsFamily(), 0.06, 0.08, 1e-300, 0.1),
+                make(new BoundsFamily(), 0, 2),
+                make(new BoundsFamily(), 1, 30),
+                make(new UpperBoundFamily(), 1),
+                make(new UpperBoundFamily(), 1, 0),
+                make(new LowerBoundFamily(), 1),
+                make(new LowerBoundFamily(), 150, 0.5, 0.2, 0),
+                make(new SkewNormalFamily(), 1, 0.5, 50),
+                make(new SkewTFamily(), 1, 0.5, -2, 4),
+                make(new SkewTFamily(), 1, 0.1, 10, 1),
                 make(new TwoSkewNormalsFamily(), 0.3, 1, 0.5, 3, 2, 1, -1),
-                new Mixture(List.of(new Density.Part(2, make(new UniformFamily(), 1, 2)), new Density.Part(1, make(new LognormalFamily(), 0, 1, 5)))));
+                new Mixture(List.of(
+                        new Density.Part(2, make(new UniformFamily(), 1, 2)),
+                        new Density.Part(1, make(new LognormalFamily(), 0, 1, 5)))));
     }
 
     /** The formulas of MCMCTree's manual, evaluated by hand. */
     @ParameterizedTest
-    @CsvSource({"0.9, -2.878485, -0.025318, -3.949632", "1.5, -0.686840, -19.525318, -0.051293", "2.1, -1.231567, -42.925318, -3.851293"})
+    @CsvSource({
+        "0.9, -2.878485, -0.025318, -3.949632",
+        "1.5, -0.686840, -19.525318, -0.051293",
+        "2.1, -1.231567, -42.925318, -3.851293"
+    })
     void softBoundsHaveTheirPublishedForm(double age, double lower, double upper, double both) {
         assertThat(make(new LowerBoundFamily(), 1).logDensity(age)).isCloseTo(lower, within(1e-6));
         assertThat(make(new UpperBoundFamily(), 1).logDensity(age)).isCloseTo(upper, within(1e-6));
@@ -47,7 +68,8 @@ class FamiliesTest extends DensityContract {
         assertThat(make(new SkewNormalFamily(), 1, 0.5, 3).logDensity(1.3)).isCloseTo(0.250764124009, within(1e-9));
         assertThat(make(new SkewTFamily(), 1, 0.5, -2, 4).logDensity(1.3)).isCloseTo(-1.86931336768, within(1e-9));
         assertThat(make(new SkewNormalFamily(), 1, 0.5, 50).logDensity(-1)).isCloseTo(-20013.7499251, within(1e-6));
-        assertThat(make(new TwoSkewNormalsFamily(), 0.3, 1, 0.5, 3, 2, 1, -1).logDensity(1.3)).isCloseTo(-0.332844239119, within(1e-9));
+        assertThat(make(new TwoSkewNormalsFamily(), 0.3, 1, 0.5, 3, 2, 1, -1).logDensity(1.3))
+                .isCloseTo(-0.332844239119, within(1e-9));
     }
 
     @Test
@@ -58,7 +80,8 @@ class FamiliesTest extends DensityContract {
 
     @Test
     void refusesValuesThatMakeNoDensity() {
-        assertThatThrownBy(() -> make(new BoundsFamily(), 2, 1)).hasMessageContaining("minimum 2 exceeds the maximum 1");
+        assertThatThrownBy(() -> make(new BoundsFamily(), 2, 1))
+                .hasMessageContaining("minimum 2 exceeds the maximum 1");
         assertThatThrownBy(() -> make(new BoundsFamily(), 1, 2, 0.6, 0.5)).hasMessageContaining("no probability");
         assertThatThrownBy(() -> make(new NormalFamily(), 1, 0)).hasMessageContaining("sd");
         assertThatThrownBy(() -> make(new GammaFamily(), 2, 1, 0, 1)).hasMessageContaining("Exactly one");

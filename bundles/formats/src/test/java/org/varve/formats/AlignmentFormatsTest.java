@@ -20,11 +20,13 @@ import org.varve.testkit.LocalJob;
 
 class AlignmentFormatsTest {
     private static final LocalJob JOB = LocalJob.discovering(Path.of(""));
-    private static final String NEXUS = "#NEXUS\nbegin data;\ndimensions ntax=2 nchar=12;\nformat datatype=dna %s;\nmatrix\n%s\n;\nend;\n";
+    private static final String NEXUS =
+            "#NEXUS\nbegin data;\ndimensions ntax=2 nchar=12;\nformat datatype=dna %s;\nmatrix\n%s\n;\nend;\n";
 
     private static List<Alignment> read(String text) {
         Source source = new Source("file", text);
-        return Providers.format(JOB, AlignmentFormat.class, source, "an alignment").read(source, 9, JOB::notice);
+        return Providers.format(JOB, AlignmentFormat.class, source, "an alignment")
+                .read(source, 9, JOB::notice);
     }
 
     static Stream<String> spellings() {
@@ -37,7 +39,10 @@ class AlignmentFormatsTest {
                 "2 12\nHomo_sapiens ACGTAC\nPan          ACGTAC\n\nGTRN-A\nGTACGT\n",
                 "2 12 I\nHomo_sapiens ACGTAC\nPan          ACGTAC\n\nHomo_sapiens GTRN-A\nPan          GTACGT\n",
                 NEXUS.formatted("", "'Homo sapiens' ACGTAC\nGT{AG}N-A\nPan ACGT[x]ACGTACGT"),
-                NEXUS.formatted("interleave=yes matchchar=. missing=0 gap=~", "Homo_sapiens ACGTAC [6]\nPan ......\n\nPan ..ACGT\nHomo_sapiens GT(A,G)0~A").replace('\n', '\r'));
+                NEXUS.formatted(
+                                "interleave=yes matchchar=. missing=0 gap=~",
+                                "Homo_sapiens ACGTAC [6]\nPan ......\n\nPan ..ACGT\nHomo_sapiens GT(A,G)0~A")
+                        .replace('\n', '\r'));
     }
 
     @ParameterizedTest
@@ -46,7 +51,9 @@ class AlignmentFormatsTest {
         Alignment alignment = read(text).get(0);
         assertThat(alignment.taxa().indexOf("Homo_sapiens")).isZero();
         assertThat(alignment.taxa().name(1)).isEqualTo("Pan");
-        assertThat(alignment.codes()).isDeepEqualTo(new byte[][] {{1, 2, 4, 8, 1, 2, 4, 8, 5, 15, 15, 1}, {1, 2, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8}});
+        assertThat(alignment.codes())
+                .isDeepEqualTo(
+                        new byte[][] {{1, 2, 4, 8, 1, 2, 4, 8, 5, 15, 15, 1}, {1, 2, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8}});
     }
 
     @ParameterizedTest
@@ -57,7 +64,8 @@ class AlignmentFormatsTest {
             try {
                 Alignment alignment = read(text.substring(0, length)).get(0);
                 // Only FASTA, cut within its first sequence, cannot tell.
-                assertThat(alignment.taxa().size() == 1 || alignment.columns() == 12).isTrue();
+                assertThat(alignment.taxa().size() == 1 || alignment.columns() == 12)
+                        .isTrue();
             } catch (InputException e) {
                 refused++;
             }
@@ -71,12 +79,15 @@ class AlignmentFormatsTest {
         assertThat(read(">a\nMRWSYKVHDBN\n").get(0).codes()[0]).containsExactly(3, 5, 9, 6, 10, 12, 7, 11, 13, 14, 15);
         Alignment protein = read(">a\nARNDCQEGHILKMFPSTWYVBZJX*\n").get(0);
         assertThat(protein.alphabet()).isEqualTo(Alphabet.PROTEIN);
-        assertThat(protein.codes()[0]).containsExactly(IntStream.range(0, 25).map(code -> Math.min(code, 23)).toArray());
+        assertThat(protein.codes()[0])
+                .containsExactly(
+                        IntStream.range(0, 25).map(code -> Math.min(code, 23)).toArray());
     }
 
     @Test
     void readsStrictNamesLociAndSitePatterns() {
-        assertThat(read("2 4\nHomo sapieACGT\nPan trogloACGA\n").get(0).taxa().names()).containsExactly("Homo sapie", "Pan troglo");
+        assertThat(read("2 4\nHomo sapieACGT\nPan trogloACGA\n").get(0).taxa().names())
+                .containsExactly("Homo sapie", "Pan troglo");
         List<Alignment> loci = read("2 2 P\na  AC\nb  AT\n 30\n 4\n\n1 3\nb  ACG\n");
         assertThat(loci.get(0).weights()).containsExactly(30, 4);
         assertThat(loci.get(1).taxa().names()).containsExactly("b");
@@ -84,7 +95,9 @@ class AlignmentFormatsTest {
 
     @Test
     void readsCharsetsAndTaxsetsFromAnyBlock() {
-        Alignment alignment = read(NEXUS.formatted("", "a ACGTACGTACGT\nb-1 ACGTACGTACGT") + "begin mrbayes; charset x = 1 - .\\ 3 2; lset nst=6; charset 'y z'=x 12; taxset t = b-1; end;").get(0);
+        Alignment alignment = read(NEXUS.formatted("", "a ACGTACGTACGT\nb-1 ACGTACGTACGT")
+                        + "begin mrbayes; charset x = 1 - .\\ 3 2; lset nst=6; charset 'y z'=x 12; taxset t = b-1; end;")
+                .get(0);
         assertThat(alignment.charsets().toString()).isEqualTo("{x={0, 1, 3, 6, 9}, y z={0, 1, 3, 6, 9, 11}}");
         assertThat(alignment.taxsets()).containsEntry("t", List.of("b-1"));
     }

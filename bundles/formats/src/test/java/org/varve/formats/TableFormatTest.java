@@ -16,17 +16,23 @@ class TableFormatTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "clade,taxa,fossil_min\nx,\"A, B\",5\n",
-        "\uFEFFTable S1: \"fossils\r\n\r\nClade;Taxa;Fossil min;;\r\n;;;;\r\nx;A, B; 5\u00a0;;\r\n",
-        "sep=\t\n\"clade\"\t\"taxa\"\tFOSSIL-MIN\nx\tA, B\t5"})
+    @ValueSource(
+            strings = {
+                "clade,taxa,fossil_min\nx,\"A, B\",5\n",
+                "\uFEFFTable S1: \"fossils\r\n\r\nClade;Taxa;Fossil min;;\r\n;;;;\r\nx;A, B; 5\u00a0;;\r\n",
+                "sep=\t\n\"clade\"\t\"taxa\"\tFOSSIL-MIN\nx\tA, B\t5"
+            })
     void everySpellingGivesTheSameRows(String text) {
-        assertThat(read(text).rows()).extracting(Table.Row::cells).containsExactly(Map.of("clade", "x", "taxa", "A, B", "fossil_min", "5"));
+        assertThat(read(text).rows())
+                .extracting(Table.Row::cells)
+                .containsExactly(Map.of("clade", "x", "taxa", "A, B", "fossil_min", "5"));
     }
 
     @Test
     void linesCountTitlesBlanksAndCellsThatSpanLines() {
-        assertThat(read("title\nclade,note\n\na,\"one\ntwo\"\nb,c").rows()).extracting(row -> row.location().line()).containsExactly(4, 6);
+        assertThat(read("title\nclade,note\n\na,\"one\ntwo\"\nb,c").rows())
+                .extracting(row -> row.location().line())
+                .containsExactly(4, 6);
     }
 
     @Test

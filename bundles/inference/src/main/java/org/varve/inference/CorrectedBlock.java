@@ -29,8 +29,11 @@ final class CorrectedBlock {
 
     /** The moves of substitution parameters, whose likelihood often levels off where the surrogate keeps falling. */
     private final Step[] parameterSteps;
+
     private final Surrogate[] surrogates;
-    private final int passes;
+    /** How many passes over all the moves cost as much as the exact evaluation. */
+    private final double affordablePasses;
+
     private final double unguidedSteps;
 
     CorrectedBlock(Engine engine, ExactLikelihood exact, double[] logLikelihoods, int[] partitions, Step[] steps) {
@@ -40,19 +43,17 @@ final class CorrectedBlock {
         this.partitions = partitions;
         this.steps = steps;
         chosen = new Step[steps.length];
-        parameterSteps = Arrays.stream(steps).filter(step -> step.move().footprint().clocks().length == 0).toArray(Step[]::new);
+        parameterSteps = Arrays.stream(steps)
+                .filter(step -> step.move().footprint().clocks().length == 0)
+                .toArray(Step[]::new);
         surrogates = Arrays.stream(steps)
                 .flatMap(step -> Arrays.stream(step.surrogates()))
                 .distinct()
                 .toArray(Surrogate[]::new);
         reach = new Tuner(1, TARGET, 1.0 / steps.length, 1);
         double exactCost = exactCost(engine.state.model, partitions);
-        passes = (int) Math.max(
-                2,
-                Math.min(
-                        MOST_PASSES,
-                        exactCost
-                                / Arrays.stream(steps).mapToDouble(Step::cost).sum()));
+        affordablePasses =
+                exactCost / Arrays.stream(steps).mapToDouble(Step::cost).sum();
         // Small data sets have the roughest surrogates, and the cheapest exact steps.
         unguidedSteps = Math.max(0.05, Math.min(steps.length, 40_000 / exactCost));
     }
@@ -77,6 +78,7 @@ final class CorrectedBlock {
             }
         }
         if (count > 0) {
+            int passes = (int) Math.max(2, Math.min(MOST_PASSES, affordablePasses / reach.size()));
             reach.record(correct(count, passes, true, random, tuning), tuning);
         }
         // Steps that ignore the surrogate reach the tails where it is too low.

@@ -36,7 +36,7 @@ final class Engine {
     boolean step(Step step, boolean guided, RandomGenerator random) {
         int mark = state.journal.mark();
         Footprint footprint = step.move().footprint();
-        double logRatio = step.move().apply(state, step.draw(random));
+        double logRatio = step.move().apply(state, step.move().step(step.draw(random), random));
         if (logRatio > Double.NEGATIVE_INFINITY) {
             logRatio += prior.update(footprint);
         }

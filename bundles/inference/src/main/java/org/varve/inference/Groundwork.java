@@ -54,7 +54,7 @@ record Groundwork(DatingModel model, ParameterSpace space, List<Expansion> expan
             List<Expansion> expansions = new ArrayList<>();
             for (LikelihoodFit fit : fits) {
                 progress.accept("Finding the branch lengths");
-                expansions.add(fit.expand(fit.peak(), reporter(progress, 0, expansions.size(), fits.size())));
+                expansions.add(fit.expand(fit.peak(), false, reporter(progress, 0, expansions.size(), fits.size())));
             }
             Pilot pilot = new Pilot(model, space, expansions, seed);
             for (int round = 1; ; round++) {
@@ -65,7 +65,7 @@ record Groundwork(DatingModel model, ParameterSpace space, List<Expansion> expan
                     LikelihoodFit fit = fits.get(clock);
                     boolean good = Math.abs(fit.error(expansions.get(clock), point)) < GOOD_FIT;
                     if (round == 1 || !good) {
-                        expansions.set(clock, fit.expand(point, reporter(progress, round, clock, fits.size())));
+                        expansions.set(clock, fit.expand(point, true, reporter(progress, round, clock, fits.size())));
                     }
                     settled &= good;
                 }

@@ -35,7 +35,8 @@ final class Schedule {
 
     Schedule(Engine engine, double[] typicalAges) {
         this.engine = engine;
-        List<Expansion> expansions = engine.surrogates.stream().map(Surrogate::expansion).toList();
+        List<Expansion> expansions =
+                engine.surrogates.stream().map(Surrogate::expansion).toList();
         steps = Moves.of(engine.state, typicalAges, expansions).stream()
                 .map(move -> Step.of(move, engine.surrogates))
                 .toList();
@@ -59,7 +60,8 @@ final class Schedule {
                     .flatMap(surrogate -> surrogate.axes().partitions().stream())
                     .toList();
             int[] parameters = step.move().footprint().parameters();
-            boolean local = step.move().footprint().clocks().length == 0 && Arrays.stream(parameters).allMatch(partitionOfParameter::containsKey);
+            boolean local = step.move().footprint().clocks().length == 0
+                    && Arrays.stream(parameters).allMatch(partitionOfParameter::containsKey);
             Integer own = local ? partitionOfParameter.get(parameters[0]) : null;
             byPartitions
                     .computeIfAbsent(
@@ -84,11 +86,7 @@ final class Schedule {
             exactCost += CorrectedBlock.exactCost(model, partitions);
         }
         double sweepCost = Arrays.stream(free).mapToDouble(Step::cost).sum();
-        freeSweeps = (int) Math.max(
-                SURROGATE_SWEEPS,
-                Math.min(
-                        MOST_FREE_SWEEPS,
-                        exactCost / sweepCost));
+        freeSweeps = (int) Math.max(SURROGATE_SWEEPS, Math.min(MOST_FREE_SWEEPS, exactCost / sweepCost));
     }
 
     /** An iteration on the prior times the surrogate, if there is one. */

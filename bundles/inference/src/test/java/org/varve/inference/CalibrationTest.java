@@ -50,20 +50,29 @@ class CalibrationTest {
             DatingModel model = prior.simulate(truth, replicate % 2 == 0 ? 40 : 1500, stretch);
             Map<String, Double> actual = atTruth(model, truth);
             Map<String, Double> below = new HashMap<>();
-            try (Chain chain = new FixedTopologySampler().prepare(model, new VectorBackend(), replicate, null, progress -> {}).open(0, null)) {
+            try (Chain chain = new FixedTopologySampler()
+                    .prepare(model, new VectorBackend(), replicate, null, progress -> {})
+                    .open(0, null)) {
                 chain.advance(60, true);
                 for (int i = 0; i < DRAWS; i++) {
                     chain.advance(THINNING, false);
                     Draw draw = chain.draw();
-                    quantities(model, draw.ages(), draw.values(), draw.logLikelihood()).forEach((name, value) -> below.merge(name, value < actual.get(name) ? 1.0 : 0, Double::sum));
+                    quantities(model, draw.ages(), draw.values(), draw.logLikelihood())
+                            .forEach((name, value) ->
+                                    below.merge(name, value < actual.get(name) ? 1.0 : 0, Double::sum));
                 }
             }
-            actual.keySet().forEach(name -> ranks.computeIfAbsent(name, key -> new ArrayList<>()).add((below.get(name) + random.nextDouble()) / (DRAWS + 1)));
+            actual.keySet()
+                    .forEach(name -> ranks.computeIfAbsent(name, key -> new ArrayList<>())
+                            .add((below.get(name) + random.nextDouble()) / (DRAWS + 1)));
         }
         Map<String, Double> scores = new TreeMap<>();
         ranks.forEach((name, values) -> {
             double shift = values.stream().mapToDouble(rank -> rank - 0.5).sum() * Math.sqrt(12.0 / replicates);
-            double spread = values.stream().mapToDouble(rank -> Math.abs(rank - 0.5) - 0.25).sum() * Math.sqrt(48.0 / replicates);
+            double spread = values.stream()
+                            .mapToDouble(rank -> Math.abs(rank - 0.5) - 0.25)
+                            .sum()
+                    * Math.sqrt(48.0 / replicates);
             scores.put(name, Math.max(Math.abs(shift), Math.abs(spread)));
         });
         return scores;
@@ -78,7 +87,8 @@ class CalibrationTest {
         }
     }
 
-    private static Map<String, Double> quantities(DatingModel model, double[] ages, double[] values, double logLikelihood) {
+    private static Map<String, Double> quantities(
+            DatingModel model, double[] ages, double[] values, double logLikelihood) {
         Map<String, Double> quantities = new TreeMap<>(Map.of("likelihood", logLikelihood));
         IntStream.rangeClosed(6, 10).forEach(node -> quantities.put("age " + node, ages[node]));
         int next = 0;
@@ -93,15 +103,28 @@ class CalibrationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"strict, false, yule", "strict, true, multiplicative", "lognormal, false, birth-death", "lognormal, true, conditional", "autocorrelated, false, conditional", "autocorrelated, true, birth-death"})
+    @CsvSource({
+        "strict, false, yule",
+        "strict, true, multiplicative",
+        "lognormal, false, birth-death",
+        "lognormal, true, conditional",
+        "autocorrelated, false, conditional",
+        "autocorrelated, true, birth-death"
+    })
     void theTruthsRanksAreUniform(String clock, boolean perPartition, String treePrior) {
         Map<String, Double> scores = scores(new KnownPrior(clock, perPartition, treePrior, folder), REPLICATES, 1);
-        System.out.println(clock + ", " + (perPartition ? "two clocks, " : "one clock, ") + treePrior + ": the worst of " + scores.size() + " scores is " + Collections.max(scores.entrySet(), Map.Entry.comparingByValue()));
-        assertThat(scores).containsKey("likelihood").allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
+        System.out.println(clock + ", " + (perPartition ? "two clocks, " : "one clock, ") + treePrior
+                + ": the worst of " + scores.size() + " scores is "
+                + Collections.max(scores.entrySet(), Map.Entry.comparingByValue()));
+        assertThat(scores)
+                .containsKey("likelihood")
+                .allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
     }
 
     @Test
     void dataFromAnotherModelAreCaught() {
-        assertThat(scores(new KnownPrior("strict", false, "yule", folder), 60, 1.5).get("clock_rate")).isGreaterThan(CRITICAL);
+        assertThat(scores(new KnownPrior("strict", false, "yule", folder), 60, 1.5)
+                        .get("clock_rate"))
+                .isGreaterThan(CRITICAL);
     }
 }

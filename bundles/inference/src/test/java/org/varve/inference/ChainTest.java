@@ -27,9 +27,14 @@ class ChainTest {
 
     private DatingModel twoSequences(int sites, int differences) {
         return LocalJob.discovering(folder)
-                .with("a.fasta", ">A\n" + "A".repeat(sites) + "\n>B\n" + "C".repeat(differences) + "A".repeat(sites - differences) + "\n")
+                .with(
+                        "a.fasta",
+                        ">A\n" + "A".repeat(sites) + "\n>B\n" + "C".repeat(differences)
+                                + "A".repeat(sites - differences) + "\n")
                 .with("t.nwk", "(A,B)'uniform(1, 3)';")
-                .with("a.toml", "alignment='a.fasta'\ntree='t.nwk'\n[model]\nsubstitution='JC'\nclock='strict'\ntree_prior='flat'\n[priors]\nclock_rate='lognormal(-2, 1)'\n")
+                .with(
+                        "a.toml",
+                        "alignment='a.fasta'\ntree='t.nwk'\n[model]\nsubstitution='JC'\nclock='strict'\ntree_prior='flat'\n[priors]\nclock_rate='lognormal(-2, 1)'\n")
                 .analysis("a.toml", SequenceData.Use.EXACT)
                 .model();
     }
@@ -44,14 +49,18 @@ class ChainTest {
                 double age = 1 + (i + 0.5) / 200;
                 double logRate = -10 + j / 200.0;
                 double changed = 0.75 * (1 - Math.exp(-8 * age * Math.exp(logRate) / 3));
-                double weight = Math.exp(differences * Math.log(changed) + (sites - differences) * Math.log(1 - changed) - Math.pow(logRate + 2, 2) / 2);
+                double weight = Math.exp(differences * Math.log(changed)
+                        + (sites - differences) * Math.log(1 - changed)
+                        - Math.pow(logRate + 2, 2) / 2);
                 sums[0] += weight;
                 sums[1] += weight * age;
                 sums[2] += weight * logRate;
             }
         }
         double[][] batches = new double[2][50];
-        try (Chain chain = new FixedTopologySampler().prepare(twoSequences(sites, differences), new VectorBackend(), 1, null, progress -> {}).open(0, null)) {
+        try (Chain chain = new FixedTopologySampler()
+                .prepare(twoSequences(sites, differences), new VectorBackend(), 1, null, progress -> {})
+                .open(0, null)) {
             chain.advance(300, true);
             for (int i = 0; i < 20_000; i++) {
                 chain.advance(1, false);
@@ -71,7 +80,8 @@ class ChainTest {
         KnownPrior prior = new KnownPrior("autocorrelated", false, "conditional", folder);
         DatingModel model = prior.simulate(prior.draw(), 200, 1);
         Sampler.Chains chains = new FixedTopologySampler().prepare(model, new VectorBackend(), 5, null, progress -> {});
-        Sampler.Chains reloaded = new FixedTopologySampler().prepare(model, new VectorBackend(), 5, chains.snapshot(), progress -> {});
+        Sampler.Chains reloaded =
+                new FixedTopologySampler().prepare(model, new VectorBackend(), 5, chains.snapshot(), progress -> {});
         Snapshot snapshot = null;
         for (int iteration = 0; iteration < 300; iteration++) {
             try (Chain chain = reloaded.open(1, snapshot)) {
@@ -82,22 +92,29 @@ class ChainTest {
         try (Chain unbroken = chains.open(1, null)) {
             unbroken.advance(100, true);
             unbroken.advance(200, false);
-            assertThat(snapshot.arrays()).usingRecursiveComparison().isEqualTo(unbroken.snapshot().arrays());
+            assertThat(snapshot.arrays())
+                    .usingRecursiveComparison()
+                    .isEqualTo(unbroken.snapshot().arrays());
         }
     }
 
     @Test
     void everySeedStartsInsideNarrowNestedBoundsAndGaps() {
         Chronology chronology = LocalJob.discovering(folder)
-                .with("t.nwk", "(((((A,B)'uniform(9.99, 50)',C),D)'uniform(1, 10)',(E,F)'mixture(1: uniform(1, 2), 1: uniform(400, 500))'),G)'uniform(2, 10.001)';")
+                .with(
+                        "t.nwk",
+                        "(((((A,B)'uniform(9.99, 50)',C),D)'uniform(1, 10)',(E,F)'mixture(1: uniform(1, 2), 1: uniform(400, 500))'),G)'uniform(2, 10.001)';")
                 .with("a.toml", "tree='t.nwk'")
                 .analysis("a.toml", SequenceData.Use.IGNORED)
                 .model()
                 .chronology();
         for (int seed = 0; seed < 300; seed++) {
             double[] ages = StartingAges.draw(chronology, new SplittableRandom(seed));
-            assertThat(chronology.calibrations()).allMatch(calibration -> Double.isFinite(calibration.density().logDensity(ages[calibration.node()])));
-            assertThat(IntStream.range(0, ages.length - 1)).allMatch(node -> ages[node] < ages[chronology.topology().parent(node)]);
+            assertThat(chronology.calibrations())
+                    .allMatch(
+                            calibration -> Double.isFinite(calibration.density().logDensity(ages[calibration.node()])));
+            assertThat(IntStream.range(0, ages.length - 1))
+                    .allMatch(node -> ages[node] < ages[chronology.topology().parent(node)]);
         }
     }
 }

@@ -53,9 +53,12 @@ final class KnownPrior {
         clocks = perPartition ? 2 : 1;
         random = Seeds.stream(1, clock + treePrior, clocks);
         forGammas = new Well19937c(random.nextLong());
+        // The mixture is uniform as a whole, and brings in the leaps between its parts.
         job = LocalJob.discovering(folder)
                 .with("t.nwk", TREE)
-                .with("c.tsv", "clade\ttaxa\tdensity\nroot\t\tuniform(1, 2)\nx\tA B C\tuniform(0.4, 1.3)\n")
+                .with(
+                        "c.tsv",
+                        "clade\ttaxa\tdensity\nroot\t\tuniform(1, 2)\nx\tA B C\tmixture(1: uniform(0.4, 0.7), 2: uniform(0.7, 1.3))\n")
                 .with("a.toml", """
                         alignment = "*.fasta"
                         tree = "t.nwk"
@@ -76,8 +79,16 @@ final class KnownPrior {
                         invariant = "uniform(0, 0.5)"
                         frequencies = "dirichlet(5)"
                         partition_rates = "dirichlet(4)"
-                        """.formatted(clock, perPartition ? "per-partition" : "shared", treePrior.matches("cond.*|mult.*") ? treePrior + "(2, 1, 0.1)" : treePrior));
-        highest = 1.5 * Stream.generate(this::proposeAges).limit(300_000).mapToDouble(this::ageDensity).max().orElseThrow();
+                        """.formatted(
+                                clock,
+                                perPartition ? "per-partition" : "shared",
+                                treePrior.matches("cond.*|mult.*") ? treePrior + "(2, 1, 0.1)" : treePrior));
+        highest = 1.5
+                * Stream.generate(this::proposeAges)
+                        .limit(300_000)
+                        .mapToDouble(this::ageDensity)
+                        .max()
+                        .orElseThrow();
     }
 
     private double gamma(double shape, double rate) {
@@ -85,7 +96,8 @@ final class KnownPrior {
     }
 
     private double[] dirichlet(int size, double concentration) {
-        double[] gammas = DoubleStream.generate(() -> gamma(concentration, 1)).limit(size).toArray();
+        double[] gammas =
+                DoubleStream.generate(() -> gamma(concentration, 1)).limit(size).toArray();
         double total = Arrays.stream(gammas).sum();
         return Arrays.stream(gammas).map(value -> value / total).toArray();
     }
@@ -94,7 +106,13 @@ final class KnownPrior {
     private double[] proposeAges() {
         double[] x = new double[13];
         do {
-            Arrays.setAll(x, node -> node < 6 ? 0 : node == 7 ? random.nextDouble(0.4, 1.3) : node == 10 ? random.nextDouble(1, 2) : random.nextDouble(2));
+            Arrays.setAll(
+                    x,
+                    node -> node < 6
+                            ? 0
+                            : node == 7
+                                    ? random.nextDouble(0.4, 1.3)
+                                    : node == 10 ? random.nextDouble(1, 2) : random.nextDouble(2));
         } while (IntStream.range(6, 10).anyMatch(node -> x[node] >= x[PARENTS[node]]));
         x[11] = -Math.log(random.doubles(4).reduce(1, (a, b) -> a * b)) / 4;
         x[12] = treePrior.equals("yule") ? 0 : random.nextDouble();
@@ -104,26 +122,40 @@ final class KnownPrior {
     private double ageDensity(double[] x) {
         double root = x[10];
         DoubleUnaryOperator divisor = t -> 0.2 + 0.8 * Math.exp(-t);
-        DoubleUnaryOperator cdf = t -> (1 - Math.exp(-t)) / divisor.applyAsDouble(t) / ((1 - Math.exp(-root)) / divisor.applyAsDouble(root));
+        DoubleUnaryOperator cdf = t ->
+                (1 - Math.exp(-t)) / divisor.applyAsDouble(t) / ((1 - Math.exp(-root)) / divisor.applyAsDouble(root));
         DoubleUnaryOperator kernel = t -> (cdf.applyAsDouble(t + 1e-6) - cdf.applyAsDouble(t - 1e-6)) / 2e-6;
         double uncalibrated = DoubleStream.of(x[6], x[8], x[9]).map(kernel).reduce(1, (a, b) -> a * b);
         if (treePrior.equals("multiplicative")) {
             return uncalibrated * kernel.applyAsDouble(x[7]);
         }
         if (treePrior.equals("conditional")) {
-            int below = (int) DoubleStream.of(x[6], x[8], x[9]).filter(t -> t < x[7]).count();
+            int below = (int)
+                    DoubleStream.of(x[6], x[8], x[9]).filter(t -> t < x[7]).count();
             double[] factorials = {1, 1, 2, 6};
             double share = cdf.applyAsDouble(x[7]);
             // The density is unbounded as the calibrated age nears the root's; the cap leaves out a negligible corner.
-            return Math.min(2000, uncalibrated * factorials[below] * factorials[3 - below] / Math.pow(share, below) / Math.pow(1 - share, 3 - below));
+            return Math.min(
+                    2000,
+                    uncalibrated
+                            * factorials[below]
+                            * factorials[3 - below]
+                            / Math.pow(share, below)
+                            / Math.pow(1 - share, 3 - below));
         }
         DoubleUnaryOperator survivors = t -> 1 - x[12] * Math.exp(-x[11] * t);
-        double density = Math.pow(x[11], 5) * Math.pow(1 - x[12], 6) * Math.exp(-x[11] * root) / survivors.applyAsDouble(root);
-        return IntStream.rangeClosed(6, 10).mapToDouble(node -> Math.exp(-x[11] * x[node]) / Math.pow(survivors.applyAsDouble(x[node]), 2)).reduce(density, (a, b) -> a * b);
+        double density =
+                Math.pow(x[11], 5) * Math.pow(1 - x[12], 6) * Math.exp(-x[11] * root) / survivors.applyAsDouble(root);
+        return IntStream.rangeClosed(6, 10)
+                .mapToDouble(node -> Math.exp(-x[11] * x[node]) / Math.pow(survivors.applyAsDouble(x[node]), 2))
+                .reduce(density, (a, b) -> a * b);
     }
 
     Truth draw() {
-        double[] x = Stream.generate(this::proposeAges).filter(proposal -> random.nextDouble(highest) < ageDensity(proposal)).findFirst().orElseThrow();
+        double[] x = Stream.generate(this::proposeAges)
+                .filter(proposal -> random.nextDouble(highest) < ageDensity(proposal))
+                .findFirst()
+                .orElseThrow();
         Map<String, Double> values = new HashMap<>(Map.of("diversification", x[11], "turnover", x[12]));
         double[] rateShares = dirichlet(clocks, 3);
         double[] varianceShares = dirichlet(clocks, 1);
@@ -138,7 +170,15 @@ final class KnownPrior {
                 values.put("clock_sigma" + (clocks > 1 ? suffix : ""), Math.sqrt(totalVariance * varianceShares[p]));
                 logRates[p] = logRates(x, totalRate * rateShares[p], totalVariance * varianceShares[p]);
             }
-            values.putAll(Map.of("kappa" + suffix, gamma(6, 2), "alpha" + suffix, gamma(2, 2), "invariant" + suffix, random.nextDouble(0.5), "substitution_share" + suffix, shares[p]));
+            values.putAll(Map.of(
+                    "kappa" + suffix,
+                    gamma(6, 2),
+                    "alpha" + suffix,
+                    gamma(2, 2),
+                    "invariant" + suffix,
+                    random.nextDouble(0.5),
+                    "substitution_share" + suffix,
+                    shares[p]));
             double[] frequencies = dirichlet(4, 5);
             for (int state = 0; state < 4; state++) {
                 values.put("frequencies_" + "ACGT".charAt(state) + suffix, frequencies[state]);
@@ -169,8 +209,13 @@ final class KnownPrior {
         System.arraycopy(truth.ages(), 0, state.ages, 0, state.ages.length);
         for (int p = 0; p < state.space.count(); p++) {
             if (state.space.parameter(p).isFree()) {
-                double[] coordinates = state.space.coordinatesFor(p, state.space.parameter(p).columns().stream().mapToDouble(truth.values()::get).toArray());
-                System.arraycopy(coordinates, 0, state.coordinates, state.space.coordinatesOf(p)[0], coordinates.length);
+                double[] coordinates = state.space.coordinatesFor(
+                        p,
+                        state.space.parameter(p).columns().stream()
+                                .mapToDouble(truth.values()::get)
+                                .toArray());
+                System.arraycopy(
+                        coordinates, 0, state.coordinates, state.space.coordinatesOf(p)[0], coordinates.length);
             }
         }
         for (int c = 0; c < state.logLengths.length; c++) {
@@ -186,12 +231,32 @@ final class KnownPrior {
         for (int p = 0; p < 2; p++) {
             String suffix = "(p" + p + ")";
             Function<String, Double> value = name -> truth.values().get(name + suffix);
-            String notation = "HKY{%s}+F{%s,%s,%s,%s}+I{%s}+G4{%s}".formatted(Stream.of("kappa", "frequencies_A", "frequencies_C", "frequencies_G", "frequencies_T", "invariant", "alpha").map(value).toArray());
-            SiteProcess process = FixedModels.process(FixedModels.siteModel(job, notation, new SitePatterns.Builder(RandomProblems.taxa(2), Alphabet.DNA).build()));
+            String notation = "HKY{%s}+F{%s,%s,%s,%s}+I{%s}+G4{%s}"
+                    .formatted(Stream.of(
+                                    "kappa",
+                                    "frequencies_A",
+                                    "frequencies_C",
+                                    "frequencies_G",
+                                    "frequencies_T",
+                                    "invariant",
+                                    "alpha")
+                            .map(value)
+                            .toArray());
+            SiteProcess process = FixedModels.process(FixedModels.siteModel(
+                    job, notation, new SitePatterns.Builder(RandomProblems.taxa(2), Alphabet.DNA).build()));
             double[] logRates = truth.logRates()[p % clocks];
             double relative = stretch * (clocks > 1 ? 1 : 2 * value.apply("substitution_share"));
-            char[][] letters = evolve(process, branch -> relative * Math.exp(logRates[branch]) * (truth.ages()[PARENTS[branch]] - truth.ages()[branch]), sites);
-            job.with("p" + p + ".fasta", IntStream.range(0, 6 - p).mapToObj(tip -> ">" + (char) ('A' + tip) + "\n" + new String(letters[tip]) + "\n").collect(Collectors.joining()));
+            char[][] letters = evolve(
+                    process,
+                    branch -> relative
+                            * Math.exp(logRates[branch])
+                            * (truth.ages()[PARENTS[branch]] - truth.ages()[branch]),
+                    sites);
+            job.with(
+                    "p" + p + ".fasta",
+                    IntStream.range(0, 6 - p)
+                            .mapToObj(tip -> ">" + (char) ('A' + tip) + "\n" + new String(letters[tip]) + "\n")
+                            .collect(Collectors.joining()));
         }
         return job.analysis("a.toml", SequenceData.Use.EXACT).model();
     }
@@ -199,7 +264,8 @@ final class KnownPrior {
     private char[][] evolve(SiteProcess process, IntToDoubleFunction lengths, int sites) {
         double[][][] matrices = new double[5][10][16];
         for (int i = 0; i < 50; i++) {
-            process.transitionMatrix(i < 40 ? process.rates()[i / 10] * lengths.applyAsDouble(i % 10) : 0, matrices[i / 10][i % 10]);
+            process.transitionMatrix(
+                    i < 40 ? process.rates()[i / 10] * lengths.applyAsDouble(i % 10) : 0, matrices[i / 10][i % 10]);
         }
         char[][] letters = new char[11][sites];
         for (int site = 0; site < sites; site++) {

@@ -43,21 +43,31 @@ class MovesTest {
         KnownPrior prior = new KnownPrior(clock, perPartition, treePrior, folder);
         truths = Stream.generate(prior::draw).limit(DRAWS).toList();
         // The data only shape the moves; the engine below runs without them.
-        Groundwork groundwork = Groundwork.lay(prior.simulate(truths.get(0), 300, 1), new VectorBackend(), 1, progress -> {});
-        ChainState state = StartingState.draw(groundwork.model(), groundwork.space(), List.of(), new SplittableRandom(1));
+        Groundwork groundwork =
+                Groundwork.lay(prior.simulate(truths.get(0), 300, 1), new VectorBackend(), 1, progress -> {});
+        ChainState state =
+                StartingState.draw(groundwork.model(), groundwork.space(), List.of(), new SplittableRandom(1));
         engine = new Engine(state, List.of());
-        kinds = Moves.of(state, groundwork.typicalAges(), groundwork.expansions()).stream().collect(Collectors.groupingBy(Move::name, TreeMap::new, Collectors.toList()));
+        kinds = Moves.of(state, groundwork.typicalAges(), groundwork.expansions()).stream()
+                .collect(Collectors.groupingBy(Move::name, TreeMap::new, Collectors.toList()));
     }
 
     private double[] features() {
         ChainState state = engine.state;
-        return Stream.concat(Stream.of(Arrays.copyOfRange(state.ages, 6, 11), state.coordinates), Arrays.stream(state.logLengths)).flatMapToDouble(Arrays::stream).flatMap(x -> DoubleStream.of(x, x * x)).toArray();
+        return Stream.concat(
+                        Stream.of(Arrays.copyOfRange(state.ages, 6, 11), state.coordinates),
+                        Arrays.stream(state.logLengths))
+                .flatMapToDouble(Arrays::stream)
+                .flatMap(x -> DoubleStream.of(x, x * x))
+                .toArray();
     }
 
     /** The largest standard score among the mean changes of all features, and the share of steps accepted. */
     private double[] drift(List<Move> moves) {
         RandomGenerator random = new SplittableRandom(2);
-        Step[] steps = moves.stream().map(move -> new Step(move, new Tuner(0.3, 0.4, 0, 1), new Surrogate[0], new int[0][])).toArray(Step[]::new);
+        Step[] steps = moves.stream()
+                .map(move -> new Step(move, new Tuner(0.3, 0.4, 0, 1), new Surrogate[0], new int[0][]))
+                .toArray(Step[]::new);
         for (KnownPrior.Truth truth : truths.subList(0, 200)) {
             KnownPrior.load(truth, engine.state);
             engine.prior.refresh();
@@ -78,13 +88,27 @@ class MovesTest {
             Arrays.setAll(squares, i -> squares[i] + Math.pow(after[i] - before[i], 2));
         }
         return new double[] {
-            IntStream.range(0, sums.length).filter(i -> squares[i] > 1e-12).mapToDouble(i -> Math.abs(sums[i]) / Math.sqrt(squares[i])).max().orElseThrow(),
-            Arrays.stream(steps).mapToDouble(step -> step.tuner().accepted() / step.tuner().proposed()).min().orElseThrow()
+            IntStream.range(0, sums.length)
+                    .filter(i -> squares[i] > 1e-12)
+                    .mapToDouble(i -> Math.abs(sums[i]) / Math.sqrt(squares[i]))
+                    .max()
+                    .orElseThrow(),
+            Arrays.stream(steps)
+                    .mapToDouble(step -> step.tuner().accepted() / step.tuner().proposed())
+                    .min()
+                    .orElseThrow()
         };
     }
 
     @ParameterizedTest
-    @CsvSource({"strict, true, yule", "strict, false, conditional", "lognormal, false, birth-death", "lognormal, true, conditional", "autocorrelated, true, multiplicative", "autocorrelated, false, birth-death"})
+    @CsvSource({
+        "strict, true, yule",
+        "strict, false, conditional",
+        "lognormal, false, birth-death",
+        "lognormal, true, conditional",
+        "autocorrelated, true, multiplicative",
+        "autocorrelated, false, birth-death"
+    })
     void everyMoveKeepsThePrior(String clock, boolean perPartition, String treePrior) {
         prepare(clock, perPartition, treePrior);
         assertThat(kinds).hasSizeGreaterThan(9);
@@ -112,10 +136,16 @@ class MovesTest {
     void aLostJacobianIsCaughtAndAStaleCacheIsNamed() {
         prepare("lognormal", false, "yule");
         for (String name : List.of("one age, lengths fixed", "all ages, lengths fixed", "clock_sigma, scores fixed")) {
-            assertThat(drift(kinds.get(name).stream().<Move>map(move -> new Faulty(move, move.footprint(), 0)).toList())[0]).as(name).isGreaterThan(CRITICAL);
+            assertThat(drift(kinds.get(name).stream()
+                            .<Move>map(move -> new Faulty(move, move.footprint(), 0))
+                            .toList())[0])
+                    .as(name)
+                    .isGreaterThan(CRITICAL);
         }
         Move branch = kinds.get("branch length").get(0);
-        Footprint blind = new Footprint(Footprint.NONE, Footprint.NONE, false, new int[] {0}, Footprint.NONE, Footprint.NONE);
-        assertThatThrownBy(() -> drift(List.of(new Faulty(branch, blind, 1)))).hasMessageContainingAll("audit", "faulty branch length");
+        Footprint blind =
+                new Footprint(Footprint.NONE, Footprint.NONE, false, new int[] {0}, Footprint.NONE, Footprint.NONE);
+        assertThatThrownBy(() -> drift(List.of(new Faulty(branch, blind, 1))))
+                .hasMessageContainingAll("audit", "faulty branch length");
     }
 }

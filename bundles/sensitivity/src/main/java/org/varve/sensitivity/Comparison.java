@@ -37,11 +37,21 @@ final class Comparison {
         Chronology baseline = results.get(0).analysis().model().chronology();
         Topology topology = baseline.topology();
         NodeNames labels = new NodeNames(baseline);
-        int[] nodes = Arrays.stream(topology.preorder(topology.root())).filter(node -> !topology.isTip(node)).toArray();
+        int[] nodes = Arrays.stream(topology.preorder(topology.root()))
+                .filter(node -> !topology.isTip(node))
+                .toArray();
         Map<Integer, List<String>> cells = new LinkedHashMap<>();
         for (int run = 0; run < results.size(); run++) {
             DatingRunner.Result result = results.get(run);
-            Map<String, Object> largest = Json.object("variant", names.get(run), "folder", String.valueOf(result.folder().getFileName()), "most_moved", "", "shift_in_sd", 0.0);
+            Map<String, Object> largest = Json.object(
+                    "variant",
+                    names.get(run),
+                    "folder",
+                    String.valueOf(result.folder().getFileName()),
+                    "most_moved",
+                    "",
+                    "shift_in_sd",
+                    0.0);
             double largestShift = 0;
             for (int node : nodes) {
                 List<String> row = cells.computeIfAbsent(node, key -> new ArrayList<>(List.of(labels.label(node))));
@@ -53,10 +63,26 @@ final class Comparison {
                 Sample before = new Sample(results.get(0).ages()[node]);
                 Sample age = new Sample(result.ages()[match]);
                 double shift = (age.mean() - before.mean()) / before.sd();
-                row.add(Numbers.rounded(age.mean(), 4) + " (" + Numbers.rounded(age.hpd().min(), 4) + "-" + Numbers.rounded(age.hpd().max(), 4) + ")");
+                row.add(Numbers.rounded(age.mean(), 4) + " ("
+                        + Numbers.rounded(age.hpd().min(), 4) + "-"
+                        + Numbers.rounded(age.hpd().max(), 4) + ")");
                 ages.add(Json.object(
-                        "variant", names.get(run), "clade", labels.label(node), "mean", age.mean(), "sd", age.sd(), "hpd_low", age.hpd().min(), "hpd_high", age.hpd().max(),
-                        "shift", age.mean() - before.mean(), "shift_in_sd", shift));
+                        "variant",
+                        names.get(run),
+                        "clade",
+                        labels.label(node),
+                        "mean",
+                        age.mean(),
+                        "sd",
+                        age.sd(),
+                        "hpd_low",
+                        age.hpd().min(),
+                        "hpd_high",
+                        age.hpd().max(),
+                        "shift",
+                        age.mean() - before.mean(),
+                        "shift_in_sd",
+                        shift));
                 if (Math.abs(shift) > largestShift) {
                     largestShift = Math.abs(shift);
                     largest.putAll(Map.of("most_moved", labels.label(node), "shift_in_sd", shift));
@@ -64,7 +90,8 @@ final class Comparison {
             }
             runs.add(largest);
         }
-        sideBySide = new TextTable(Stream.concat(Stream.of("clade"), names.stream()).toArray(String[]::new));
+        sideBySide =
+                new TextTable(Stream.concat(Stream.of("clade"), names.stream()).toArray(String[]::new));
         cells.forEach((node, row) -> {
             if (nodes.length <= MOST_ROWS || labels.isNamed(node)) {
                 sideBySide.add(row.toArray(String[]::new));
@@ -75,15 +102,24 @@ final class Comparison {
     /** The node with the same descendants or, on another topology, the one that the same calibration dates; or -1. */
     private static int match(Chronology baseline, int node, Chronology other) {
         Topology topology = other.topology();
-        int[] tips = baseline.topology().taxa().names(baseline.topology().clade(node)).stream().mapToInt(topology.taxa()::indexOf).toArray();
+        int[] tips = baseline.topology().taxa().names(baseline.topology().clade(node)).stream()
+                .mapToInt(topology.taxa()::indexOf)
+                .toArray();
         if (Arrays.stream(tips).allMatch(tip -> tip >= 0)) {
             int ancestor = topology.commonAncestor(Arrays.stream(tips).collect(BitSet::new, BitSet::set, BitSet::or));
             if (topology.tipCount(ancestor) == tips.length) {
                 return ancestor;
             }
         }
-        Set<String> labels = baseline.calibrations().stream().filter(calibration -> calibration.node() == node).map(Calibration::label).collect(Collectors.toSet());
-        int[] dated = other.calibrations().stream().filter(calibration -> labels.contains(calibration.label())).mapToInt(Calibration::node).distinct().toArray();
+        Set<String> labels = baseline.calibrations().stream()
+                .filter(calibration -> calibration.node() == node)
+                .map(Calibration::label)
+                .collect(Collectors.toSet());
+        int[] dated = other.calibrations().stream()
+                .filter(calibration -> labels.contains(calibration.label()))
+                .mapToInt(Calibration::node)
+                .distinct()
+                .toArray();
         return dated.length == 1 ? dated[0] : -1;
     }
 }

@@ -47,32 +47,44 @@ public final class SensitivityCommand extends RecordedCommand {
         List<Integer> memberOfName = new ArrayList<>(List.of(0));
         // Every variant is read before any is run, so that a faulty one costs no time.
         for (Variant variant : Variant.parse(arguments, baseline.model().chronology())) {
-            Arguments varied = AnalysisOptions.overriding(AnalysisOptions.overriding(arguments, baseline.inherited()), variant.settings());
+            Arguments varied = AnalysisOptions.overriding(
+                    AnalysisOptions.overriding(arguments, baseline.inherited()), variant.settings());
             boolean same = read(variant, varied, job).settings().equals(baseline.settings());
             names.add(variant.name());
             memberOfName.add(same ? 0 : members.size());
             if (same) {
                 job.notice(variant.name() + " changes nothing in the model, so it has the baseline's result.");
             } else {
-                members.add(new Study.Member(variant.name(), Study.folderName(members.size(), variant.name()), varied, null));
+                members.add(new Study.Member(
+                        variant.name(), Study.folderName(members.size(), variant.name()), varied, null));
             }
         }
-        record.open(baseline.name() + "-sensitivity", Json.object("time_unit", baseline.timeUnit(), "settings", baseline.settings()));
+        record.open(
+                baseline.name() + "-sensitivity",
+                Json.object("time_unit", baseline.timeUnit(), "settings", baseline.settings()));
 
         List<DatingRunner.Result> results = study.run(members);
-        Comparison comparison = new Comparison(names, memberOfName.stream().map(results::get).toList());
+        Comparison comparison =
+                new Comparison(names, memberOfName.stream().map(results::get).toList());
         study.write("sensitivity.tsv", comparison.ages);
         return study.finish(
                 Json.object("variants", comparison.runs, "ages", comparison.ages),
-                "Mean ages, with 95% HPD intervals:\n" + comparison.sideBySide.aligned() + "\nThe largest shift of a mean, in the baseline's posterior SDs:\n"
-                        + TextTable.of(comparison.runs.subList(1, names.size()), List.of("variant", "shift_in_sd", "most_moved"), 2).aligned());
+                "Mean ages, with 95% HPD intervals:\n" + comparison.sideBySide.aligned()
+                        + "\nThe largest shift of a mean, in the baseline's posterior SDs:\n"
+                        + TextTable.of(
+                                        comparison.runs.subList(1, names.size()),
+                                        List.of("variant", "shift_in_sd", "most_moved"),
+                                        2)
+                                .aligned());
     }
 
     private static Analysis read(Variant variant, Arguments varied, Job job) {
         try {
             return AnalysisOptions.read(varied, job);
         } catch (InputException e) {
-            throw e.location().orElse(Variant.VARY.location()).error("With " + variant.name() + ": " + e.fault(), e.mend());
+            throw e.location()
+                    .orElse(Variant.VARY.location())
+                    .error("With " + variant.name() + ": " + e.fault(), e.mend());
         }
     }
 }

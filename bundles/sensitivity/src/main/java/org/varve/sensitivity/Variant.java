@@ -16,7 +16,8 @@ import org.varve.support.Spelling;
 /** One change to an analysis. */
 record Variant(String name, Map<String, List<String>> settings) {
     static final Parameter<String> VARY = Parameter.repeated(
-            "vary", "KEY=A,B",
+            "vary",
+            "KEY=A,B",
             "A setting and its other values, each of which gets a run: clock=strict,autocorrelated, tree=other.nwk, sampling=x0.5,x2, or without=CLADE,CLADE#2 (or without=each) to leave fossils out. A semicolon joins fossils that are left out together.");
 
     static List<Variant> parse(Arguments arguments, Chronology baseline) {
@@ -26,9 +27,15 @@ record Variant(String name, Map<String, List<String>> settings) {
             Map.Entry<String, String> entry = AnalysisOptions.keyAndValue(option, VARY);
             String key = entry.getKey();
             boolean without = key.equals(AnalysisRequest.WITHOUT);
-            List<String> values = without && entry.getValue().equals("each") ? baseline.calibrations().stream().map(Calibration::clade).distinct().toList() : split(entry.getValue());
+            List<String> values = without && entry.getValue().equals("each")
+                    ? baseline.calibrations().stream()
+                            .map(Calibration::clade)
+                            .distinct()
+                            .toList()
+                    : split(entry.getValue());
             for (String value : values) {
-                variants.add(new Variant(key + "=" + value, Map.of(key, without ? leftOut(arguments, value) : items(value))));
+                variants.add(new Variant(
+                        key + "=" + value, Map.of(key, without ? leftOut(arguments, value) : items(value))));
             }
         }
         return variants.stream().distinct().toList();
@@ -40,12 +47,15 @@ record Variant(String name, Map<String, List<String>> settings) {
                 .map(setting -> AnalysisOptions.keyAndValue(setting, AnalysisOptions.SET))
                 .filter(entry -> entry.getKey().equals(AnalysisRequest.WITHOUT))
                 .map(Map.Entry::getValue);
-        return Stream.concat(already, Arrays.stream(value.split(";", -1)).map(String::strip)).toList();
+        return Stream.concat(already, Arrays.stream(value.split(";", -1)).map(String::strip))
+                .toList();
     }
 
     /** A value in square brackets is a list, as in TOML. */
     private static List<String> items(String value) {
-        return value.startsWith("[") && value.endsWith("]") ? split(value.substring(1, value.length() - 1)) : List.of(value);
+        return value.startsWith("[") && value.endsWith("]")
+                ? split(value.substring(1, value.length() - 1))
+                : List.of(value);
     }
 
     /** Splits at the commas that are outside all brackets. */
@@ -62,7 +72,10 @@ record Variant(String name, Map<String, List<String>> settings) {
             }
         }
         if (depth != 0 || values.contains("")) {
-            throw VARY.location().error(Spelling.quote(list) + " has an empty value or an unclosed bracket.", "Write it like clock=strict,autocorrelated.");
+            throw VARY.location()
+                    .error(
+                            Spelling.quote(list) + " has an empty value or an unclosed bracket.",
+                            "Write it like clock=strict,autocorrelated.");
         }
         return values;
     }

@@ -23,10 +23,19 @@ class BirthDeathTreesTest {
     @Test
     void yuleTreesHaveTheKnownAgeAndBalance() {
         RandomGenerator random = new SplittableRandom(1);
-        List<BirthDeathTrees.TimeTree> trees = Stream.generate(() -> BirthDeathTrees.draw(4, 0.5, 0, Double.NaN, random)).limit(20_000).toList();
+        List<BirthDeathTrees.TimeTree> trees = Stream.generate(
+                        () -> BirthDeathTrees.draw(4, 0.5, 0, Double.NaN, random))
+                .limit(20_000)
+                .toList();
         // The root's mean age is Σ 1/(kλ) for k from 2 to n, and a third of four-tip trees are balanced.
-        assertThat(trees.stream().mapToDouble(tree -> tree.ages()[6]).average().orElseThrow()).isCloseTo(2 * (1 / 2.0 + 1 / 3.0 + 1 / 4.0), within(0.04));
-        assertThat((double) trees.stream().filter(tree -> tree.topology().tipCount(tree.topology().left(6)) == 2).count() / trees.size()).isCloseTo(1 / 3.0, within(0.014));
+        assertThat(trees.stream().mapToDouble(tree -> tree.ages()[6]).average().orElseThrow())
+                .isCloseTo(2 * (1 / 2.0 + 1 / 3.0 + 1 / 4.0), within(0.04));
+        assertThat((double) trees.stream()
+                                .filter(tree ->
+                                        tree.topology().tipCount(tree.topology().left(6)) == 2)
+                                .count()
+                        / trees.size())
+                .isCloseTo(1 / 3.0, within(0.014));
     }
 
     @Test
@@ -35,21 +44,35 @@ class BirthDeathTreesTest {
         double[] ages = BirthDeathTrees.draw(3000, 0.3, 0.6, 10, random).ages();
         DoubleUnaryOperator cumulative = age -> (1 - Math.exp(-0.3 * age)) / (1 - 0.6 * Math.exp(-0.3 * age));
         assertThat(ages[5998]).isEqualTo(10);
-        assertThat(Uniformity.statistic(Arrays.stream(ages, 3000, 5998).map(age -> cumulative.applyAsDouble(age) / cumulative.applyAsDouble(10)).toArray())).isLessThan(Uniformity.CRITICAL);
+        assertThat(Uniformity.statistic(Arrays.stream(ages, 3000, 5998)
+                        .map(age -> cumulative.applyAsDouble(age) / cumulative.applyAsDouble(10))
+                        .toArray()))
+                .isLessThan(Uniformity.CRITICAL);
     }
 
     @Test
     void sitePatternsOccurAsOftenAsTheirLikelihood() {
         RandomGenerator random = new SplittableRandom(3);
         Topology topology = RandomProblems.topology(3, false, random);
-        Truth.Segment segment = new Truth.Segment("", 200_000, Alphabet.DNA, RandomProblems.process(4, 4, 0.2, random), new double[] {0.1, 0.5, 0.9, 0.3, 0});
+        Truth.Segment segment =
+                new Truth.Segment("", 200_000, Alphabet.DNA, RandomProblems.process(4, 4, 0.2, random), new double[] {
+                    0.1, 0.5, 0.9, 0.3, 0
+                });
         byte[][] states = SequenceEvolver.evolve(topology, segment, random);
         int[] counts = new int[64];
-        IntStream.range(0, segment.sites()).forEach(site -> counts[16 * states[0][site] + 4 * states[1][site] + states[2][site]]++);
+        IntStream.range(0, segment.sites())
+                .forEach(site -> counts[16 * states[0][site] + 4 * states[1][site] + states[2][site]]++);
         double chiSquare = 0;
         for (int pattern = 0; pattern < 64; pattern++) {
-            byte[][] codes = {{(byte) (1 << (pattern / 16))}, {(byte) (1 << (pattern / 4 % 4))}, {(byte) (1 << (pattern % 4))}};
-            double expected = segment.sites() * Math.exp(PlainLikelihood.of(SitePatterns.of(Alignment.of(topology.taxa(), Alphabet.DNA, codes)), topology, segment.lengths(), segment.process()));
+            byte[][] codes = {
+                {(byte) (1 << (pattern / 16))}, {(byte) (1 << (pattern / 4 % 4))}, {(byte) (1 << (pattern % 4))}
+            };
+            double expected = segment.sites()
+                    * Math.exp(PlainLikelihood.of(
+                            SitePatterns.of(Alignment.of(topology.taxa(), Alphabet.DNA, codes)),
+                            topology,
+                            segment.lengths(),
+                            segment.process()));
             chiSquare += Math.pow(counts[pattern] - expected, 2) / expected;
         }
         // The 0.9999 quantile for 63 degrees of freedom.

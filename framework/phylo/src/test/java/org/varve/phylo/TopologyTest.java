@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 
 class TopologyTest {
     /** ((A,B)5,(C,(D,E)6)7)8 */
-    private static final Topology TREE = new Topology(new Taxa(List.of("A", "B", "C", "D", "E")), new int[] {0, 3, 2, 5}, new int[] {1, 4, 6, 7});
+    private static final Topology TREE =
+            new Topology(new Taxa(List.of("A", "B", "C", "D", "E")), new int[] {0, 3, 2, 5}, new int[] {1, 4, 6, 7});
 
     private static BitSet tips(int... members) {
         BitSet set = new BitSet();
@@ -20,7 +21,9 @@ class TopologyTest {
 
     private static List<String> paths(BitSet present) {
         UnrootedEdges edges = new UnrootedEdges(TREE, present);
-        return IntStream.range(0, edges.count()).mapToObj(edge -> Arrays.toString(edges.branches(edge))).toList();
+        return IntStream.range(0, edges.count())
+                .mapToObj(edge -> Arrays.toString(edges.branches(edge)))
+                .toList();
     }
 
     @Test

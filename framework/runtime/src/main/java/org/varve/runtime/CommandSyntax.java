@@ -55,12 +55,22 @@ final class CommandSyntax {
                         .paramLabel(parameter.label())
                         .description(description)
                         .build();
-            case OPERANDS -> PositionalParamSpec.builder()
-                    .index("0..*").arity("0..*").type(List.class).auxiliaryTypes(String.class).paramLabel(parameter.label()).description(description).build();
+            case OPERANDS ->
+                PositionalParamSpec.builder()
+                        .index("0..*")
+                        .arity("0..*")
+                        .type(List.class)
+                        .auxiliaryTypes(String.class)
+                        .paramLabel(parameter.label())
+                        .description(description)
+                        .build();
             case FLAG -> option.type(boolean.class).arity("0").build();
             case OPTION ->
                 option.type(String.class).paramLabel(parameter.label()).build();
-            case REPEATED, LIST -> option.type(List.class).auxiliaryTypes(String.class).arity(parameter.kind() == Parameter.Kind.LIST ? "1..*" : "1")
+            case REPEATED, LIST ->
+                option.type(List.class)
+                        .auxiliaryTypes(String.class)
+                        .arity(parameter.kind() == Parameter.Kind.LIST ? "1..*" : "1")
                         .paramLabel(parameter.label())
                         .build();
         };

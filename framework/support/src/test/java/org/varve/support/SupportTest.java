@@ -23,7 +23,9 @@ import org.varve.api.format.Table;
 
 class SupportTest {
     private static double[] numbers(String... cells) {
-        List<Table.Row> rows = Arrays.stream(cells).map(cell -> new Table.Row(new Location("t", 2), Map.of("min", cell))).toList();
+        List<Table.Row> rows = Arrays.stream(cells)
+                .map(cell -> new Table.Row(new Location("t", 2), Map.of("min", cell)))
+                .toList();
         TableNumbers reader = new TableNumbers(new Table(new Location("t", 1), List.of("min"), rows), List.of("min"));
         return rows.stream().mapToDouble(row -> reader.read(row, "min")).toArray();
     }
@@ -49,24 +51,35 @@ class SupportTest {
 
     @Test
     void namesStayTextInSpreadsheets() {
-        assertThat(TextTable.tsvLine(List.of("=cmd()", "-1.5", "a\tb", "say \"x\""))).isEqualTo("'=cmd()\t-1.5\ta b\t\"say \"\"x\"\"\"\n");
+        assertThat(TextTable.tsvLine(List.of("=cmd()", "-1.5", "a\tb", "say \"x\"")))
+                .isEqualTo("'=cmd()\t-1.5\ta b\t\"say \"\"x\"\"\"\n");
     }
 
     @Test
     void suggestsOnlyNearNames() {
-        assertThat(Spelling.nearest("Beta_minr", List.of("Alpha_major", "Beta_minor"))).contains("Beta_minor");
-        assertThat(Spelling.nearest("Zebra", List.of("Alpha_major", "Beta_minor"))).isEmpty();
+        assertThat(Spelling.nearest("Beta_minr", List.of("Alpha_major", "Beta_minor")))
+                .contains("Beta_minor");
+        assertThat(Spelling.nearest("Zebra", List.of("Alpha_major", "Beta_minor")))
+                .isEmpty();
     }
 
     @Test
     void streamsDifferByEveryPartOfTheirPlace() {
-        assertThat(Stream.of(Seeds.stream(1, "a", 0, 1), Seeds.stream(1, "a", 1, 0), Seeds.stream(2, "a", 0, 1), Seeds.stream(1, "b", 0, 1)).map(SplittableRandom::nextLong)).doesNotHaveDuplicates();
+        assertThat(Stream.of(
+                                Seeds.stream(1, "a", 0, 1),
+                                Seeds.stream(1, "a", 1, 0),
+                                Seeds.stream(2, "a", 0, 1),
+                                Seeds.stream(1, "b", 0, 1))
+                        .map(SplittableRandom::nextLong))
+                .doesNotHaveDuplicates();
     }
 
     @Test
     void theShortestIntervalOfAnExponentialStartsAtZero() {
         // The 95% HPD of a unit exponential is 0 to ln 20.
-        Sample sample = new Sample(IntStream.range(0, 10_000).mapToDouble(i -> -Math.log(1 - (i + 0.5) / 10_000)).toArray());
+        Sample sample = new Sample(IntStream.range(0, 10_000)
+                .mapToDouble(i -> -Math.log(1 - (i + 0.5) / 10_000))
+                .toArray());
         assertThat(sample.hpd().min()).isCloseTo(0, within(1e-3));
         assertThat(sample.hpd().max()).isCloseTo(Math.log(20), within(1e-2));
         assertThat(sample.quantile(0.5)).isCloseTo(Math.log(2), within(1e-3));
@@ -79,7 +92,8 @@ class SupportTest {
             Files.write(folder.resolve("genes").resolve(name), new byte[] {'x', '\n', (byte) 0xE9});
         }
         LocalInputs inputs = new LocalInputs(folder);
-        assertThat(inputs.expand(folder, "g*/*.nex")).containsExactly(folder.resolve("genes/a.nex"), folder.resolve("genes/b.nex"));
+        assertThat(inputs.expand(folder, "g*/*.nex"))
+                .containsExactly(folder.resolve("genes/a.nex"), folder.resolve("genes/b.nex"));
         assertThatThrownBy(() -> inputs.read(Path.of("genes/a.nex"))).hasMessageContainingAll("line 2", "UTF-8");
         assertThatThrownBy(() -> inputs.read(Path.of("genes/b.nx"))).hasMessageContaining("Did you mean 'b.nex'?");
     }

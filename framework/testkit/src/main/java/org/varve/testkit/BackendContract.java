@@ -46,26 +46,38 @@ public abstract class BackendContract {
         "PROTEIN, 5, 33, 3, 0.3, true, 0.01",
         "PROTEIN, 1000, 8, 2, 0.1, false, 0.2"
     })
-    public void agreesWithPlainPruningAndItsDifferences(Alphabet alphabet, int tips, int sites, int categories, double invariant, boolean caterpillar, double length) {
+    public void agreesWithPlainPruningAndItsDifferences(
+            Alphabet alphabet,
+            int tips,
+            int sites,
+            int categories,
+            double invariant,
+            boolean caterpillar,
+            double length) {
         RandomGenerator random = new SplittableRandom(tips);
         Topology topology = RandomProblems.topology(tips, caterpillar, random);
         SitePatterns patterns = RandomProblems.patterns(alphabet, tips, sites, random);
         SiteProcess process = RandomProblems.process(alphabet.states(), categories, invariant, random);
-        double[] lengths = random.doubles(topology.nodes(), 0.1 * length, 2 * length).toArray();
+        double[] lengths =
+                random.doubles(topology.nodes(), 0.1 * length, 2 * length).toArray();
         double expected = PlainLikelihood.of(patterns, topology, lengths, process);
         double[] gradient = new double[lengths.length];
         try (LikelihoodKernel kernel = open(patterns, categories)) {
             assertThat(kernel.logLikelihood(topology, lengths, process)).isCloseTo(expected, withinPercentage(1e-6));
-            assertThat(kernel.gradient(topology, lengths, process, gradient)).isCloseTo(expected, withinPercentage(1e-6));
+            assertThat(kernel.gradient(topology, lengths, process, gradient))
+                    .isCloseTo(expected, withinPercentage(1e-6));
         }
-        for (int branch : new int[] {0, topology.root() - 1, topology.left(topology.root()), random.nextInt(topology.root())}) {
+        for (int branch :
+                new int[] {0, topology.root() - 1, topology.left(topology.root()), random.nextInt(topology.root())}) {
             double step = 1e-3 * lengths[branch];
             double[] moved = lengths.clone();
             moved[branch] += step;
             double above = PlainLikelihood.of(patterns, topology, moved, process);
             moved[branch] -= 2 * step;
             double slope = (above - PlainLikelihood.of(patterns, topology, moved, process)) / (2 * step);
-            assertThat(gradient[branch]).as("branch %d", branch).isCloseTo(slope, within(1e-5 * (Math.abs(slope) + 1 / lengths[branch] + sites)));
+            assertThat(gradient[branch])
+                    .as("branch %d", branch)
+                    .isCloseTo(slope, within(1e-5 * (Math.abs(slope) + 1 / lengths[branch] + sites)));
         }
     }
 
@@ -75,12 +87,22 @@ public abstract class BackendContract {
         SiteProcess skewed = RandomProblems.process(4, 1, 0, random);
         double[] pi = skewed.frequencies();
         // With equal eigenvalues, the process is F81: P(i, j) = π_j (1 - e^-t) + δ_ij e^-t.
-        SiteProcess f81 = new SiteProcess(pi, new double[] {0, -1, -1, -1}, skewed.eigenvectors(), skewed.inverseEigenvectors(), new double[] {1}, 0);
-        SitePatterns patterns = SitePatterns.of(Alignment.of(RandomProblems.taxa(2), Alphabet.DNA, new byte[][] {{1, 1, 1, 2}, {1, 1, 8, 15}}));
+        SiteProcess f81 = new SiteProcess(
+                pi,
+                new double[] {0, -1, -1, -1},
+                skewed.eigenvectors(),
+                skewed.inverseEigenvectors(),
+                new double[] {1},
+                0);
+        SitePatterns patterns = SitePatterns.of(Alignment.of(
+                RandomProblems.taxa(2), Alphabet.DNA, new byte[][] {{1, 1, 1, 2}, {1, 1, 8, 15}}));
         double stay = Math.exp(-0.3);
-        double expected = 2 * Math.log(pi[0] * (pi[0] * (1 - stay) + stay)) + Math.log(pi[0] * pi[3] * (1 - stay)) + Math.log(pi[1]);
+        double expected = 2 * Math.log(pi[0] * (pi[0] * (1 - stay) + stay))
+                + Math.log(pi[0] * pi[3] * (1 - stay))
+                + Math.log(pi[1]);
         try (LikelihoodKernel kernel = open(patterns, 1)) {
-            assertThat(kernel.logLikelihood(RandomProblems.topology(2, false, random), new double[] {0.1, 0.2, 0}, f81)).isCloseTo(expected, within(1e-12));
+            assertThat(kernel.logLikelihood(RandomProblems.topology(2, false, random), new double[] {0.1, 0.2, 0}, f81))
+                    .isCloseTo(expected, within(1e-12));
         }
     }
 
@@ -95,7 +117,8 @@ public abstract class BackendContract {
         double[] tiny = Arrays.stream(lengths).map(length -> length * 1e-5).toArray();
         try (LikelihoodKernel kernel = open(patterns, 4)) {
             double before = kernel.logLikelihood(first, lengths, process);
-            assertThat(kernel.gradient(second, tiny, process, new double[lengths.length])).isCloseTo(PlainLikelihood.of(patterns, second, tiny, process), withinPercentage(1e-6));
+            assertThat(kernel.gradient(second, tiny, process, new double[lengths.length]))
+                    .isCloseTo(PlainLikelihood.of(patterns, second, tiny, process), withinPercentage(1e-6));
             assertThat(kernel.logLikelihood(first, lengths, process)).isEqualTo(before);
         }
     }
@@ -108,11 +131,14 @@ public abstract class BackendContract {
         SiteProcess process = RandomProblems.process(4, 4, 0, random);
         double[] lengths = random.doubles(topology.nodes(), 0.01, 0.3).toArray();
         open(patterns, 4).close();
-        Set<Double> results = IntStream.range(0, 200).parallel().mapToObj(task -> {
-            try (LikelihoodKernel kernel = open(patterns, 4)) {
-                return kernel.logLikelihood(topology, lengths, process);
-            }
-        }).collect(Collectors.toSet());
+        Set<Double> results = IntStream.range(0, 200)
+                .parallel()
+                .mapToObj(task -> {
+                    try (LikelihoodKernel kernel = open(patterns, 4)) {
+                        return kernel.logLikelihood(topology, lengths, process);
+                    }
+                })
+                .collect(Collectors.toSet());
         assertThat(results).hasSize(1);
     }
 }

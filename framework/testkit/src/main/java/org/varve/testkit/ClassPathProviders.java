@@ -21,14 +21,20 @@ final class ClassPathProviders {
     private static List<Provider> find() {
         List<Provider> providers = new ArrayList<>();
         try {
-            for (URL url : Collections.list(ClassPathProviders.class.getClassLoader().getResources("META-INF/MANIFEST.MF"))) {
+            for (URL url :
+                    Collections.list(ClassPathProviders.class.getClassLoader().getResources("META-INF/MANIFEST.MF"))) {
                 try (InputStream in = url.openStream()) {
-                    String components = Objects.toString(new Manifest(in).getMainAttributes().getValue("Service-Component"), "");
+                    String components = Objects.toString(
+                            new Manifest(in).getMainAttributes().getValue("Service-Component"), "");
                     // bnd names each descriptor after its class.
-                    for (Matcher name = Pattern.compile("OSGI-INF/([\\w.]+)\\.xml").matcher(components); name.find(); ) {
+                    for (Matcher name =
+                                    Pattern.compile("OSGI-INF/([\\w.]+)\\.xml").matcher(components);
+                            name.find(); ) {
                         Class<?> type = Class.forName(name.group(1));
                         if (Provider.class.isAssignableFrom(type)) {
-                            providers.add(type.asSubclass(Provider.class).getConstructor().newInstance());
+                            providers.add(type.asSubclass(Provider.class)
+                                    .getConstructor()
+                                    .newInstance());
                         }
                     }
                 }

@@ -27,7 +27,8 @@ public abstract class DensityContract {
     public static Density make(DensityFamily family, double... values) {
         Map<String, Range> arguments = new HashMap<>();
         for (int i = 0; i < family.parameters().size(); i++) {
-            double value = i < values.length ? values[i] : family.parameters().get(i).fallback();
+            double value =
+                    i < values.length ? values[i] : family.parameters().get(i).fallback();
             if (!Double.isNaN(value)) {
                 arguments.put(family.parameters().get(i).name(), new Range(value, value));
             }
@@ -37,7 +38,8 @@ public abstract class DensityContract {
 
     private Stream<DynamicTest> forEach(Consumer<Density> check) {
         assertThat(examples()).isNotEmpty();
-        return examples().stream().map(density -> DynamicTest.dynamicTest(density.toString(), () -> check.accept(density)));
+        return examples().stream()
+                .map(density -> DynamicTest.dynamicTest(density.toString(), () -> check.accept(density)));
     }
 
     @TestFactory
@@ -64,7 +66,8 @@ public abstract class DensityContract {
             if (Double.isNaN(density.mean())) {
                 assertThat(integral).isNaN();
             } else {
-                assertThat(integral).isCloseTo(density.mean(), within(1e-5 * (density.quantile(0.9) - density.quantile(0.1))));
+                assertThat(integral)
+                        .isCloseTo(density.mean(), within(1e-5 * (density.quantile(0.9) - density.quantile(0.1))));
             }
         });
     }
@@ -73,10 +76,25 @@ public abstract class DensityContract {
     public Stream<DynamicTest> isZeroOutsideItsSupportAndNeverNaN() {
         return forEach(density -> {
             Range support = density.support();
-            DoubleStream.concat(DoubleStream.of(-1e200, -1, 0, 1e-200, 1, 1e200, support.min(), support.max(), Math.nextDown(support.min()), Math.nextUp(support.max())), density.landmarks().stream().mapToDouble(Double::doubleValue))
+            DoubleStream.concat(
+                            DoubleStream.of(
+                                    -1e200,
+                                    -1,
+                                    0,
+                                    1e-200,
+                                    1,
+                                    1e200,
+                                    support.min(),
+                                    support.max(),
+                                    Math.nextDown(support.min()),
+                                    Math.nextUp(support.max())),
+                            density.landmarks().stream().mapToDouble(Double::doubleValue))
                     .filter(x -> Math.abs(x) <= 1e200)
                     .forEach(x -> {
-                        assertThat(density.logDensity(x)).as("at %s", x).isNotNaN().isLessThan(Double.POSITIVE_INFINITY);
+                        assertThat(density.logDensity(x))
+                                .as("at %s", x)
+                                .isNotNaN()
+                                .isLessThan(Double.POSITIVE_INFINITY);
                         assertThat(density.cdf(x)).as("the CDF at %s", x).isBetween(0.0, 1.0);
                         if (x < support.min() || x > support.max()) {
                             assertThat(density.logDensity(x)).as("at %s", x).isEqualTo(Double.NEGATIVE_INFINITY);
@@ -92,12 +110,16 @@ public abstract class DensityContract {
             double x = density.quantile(0.61);
             double step = 1e-5 * spread;
             double expected = (density.logDensity(x + step) - density.logDensity(x - step)) / (2 * step);
-            assertThat(density.logDensitySlope(x)).isCloseTo(expected, within(1e-3 * (Math.abs(expected) + 1 / spread)));
+            assertThat(density.logDensitySlope(x))
+                    .isCloseTo(expected, within(1e-3 * (Math.abs(expected) + 1 / spread)));
         });
     }
 
     @TestFactory
     public Stream<DynamicTest> statedBoundsHoldMostOfTheMass() {
-        return forEach(density -> assertThat(density.cdf(Math.min(1e200, density.statedBounds().max())) - density.cdf(density.statedBounds().min())).isGreaterThan(0.5));
+        return forEach(density -> assertThat(
+                        density.cdf(Math.min(1e200, density.statedBounds().max()))
+                                - density.cdf(density.statedBounds().min()))
+                .isGreaterThan(0.5));
     }
 }

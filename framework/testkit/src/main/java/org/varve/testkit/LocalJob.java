@@ -37,12 +37,18 @@ public final class LocalJob implements Job {
 
     @Override
     public <T extends Provider> List<T> installed(Class<T> service) {
-        return providers.stream().filter(service::isInstance).map(service::cast).sorted(Comparator.comparing(Provider::name, String.CASE_INSENSITIVE_ORDER)).toList();
+        return providers.stream()
+                .filter(service::isInstance)
+                .map(service::cast)
+                .sorted(Comparator.comparing(Provider::name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
     }
 
     @Override
     public <T extends Provider> Optional<T> lease(Class<T> service, String name) {
-        return installed(service).stream().filter(provider -> provider.name().equalsIgnoreCase(name)).findFirst();
+        return installed(service).stream()
+                .filter(provider -> provider.name().equalsIgnoreCase(name))
+                .findFirst();
     }
 
     @Override
@@ -80,7 +86,10 @@ public final class LocalJob implements Job {
 
     /** Reads an analysis file in the job's folder, with {@code KEY=VALUE} overrides. */
     public Analysis analysis(String file, SequenceData.Use use, String... settings) {
-        Arguments arguments = new Arguments(Map.of()).with(AnalysisOptions.ANALYSIS, List.of(file)).with(AnalysisOptions.SET, List.of(settings));
-        return Providers.only(this, AnalysisReader.class).read(AnalysisOptions.request(arguments, this).using(use), inputs(), this);
+        Arguments arguments = new Arguments(Map.of())
+                .with(AnalysisOptions.ANALYSIS, List.of(file))
+                .with(AnalysisOptions.SET, List.of(settings));
+        return Providers.only(this, AnalysisReader.class)
+                .read(AnalysisOptions.request(arguments, this).using(use), inputs(), this);
     }
 }

@@ -20,15 +20,19 @@ public final class PlainLikelihood {
                 process.transitionMatrix(rate * lengths[branch], matrices[branch]);
             }
             for (int pattern = 0; pattern < siteLogs.length; pattern++) {
-                double log = Math.log((1 - process.invariant()) / process.rates().length) + prune(patterns, pattern, topology, matrices, process.frequencies());
+                double log = Math.log((1 - process.invariant()) / process.rates().length)
+                        + prune(patterns, pattern, topology, matrices, process.frequencies());
                 double larger = Math.max(log, siteLogs[pattern]);
                 siteLogs[pattern] = larger + Math.log(Math.exp(log - larger) + Math.exp(siteLogs[pattern] - larger));
             }
         }
-        return IntStream.range(0, siteLogs.length).mapToDouble(pattern -> patterns.weight(pattern) * siteLogs[pattern]).sum();
+        return IntStream.range(0, siteLogs.length)
+                .mapToDouble(pattern -> patterns.weight(pattern) * siteLogs[pattern])
+                .sum();
     }
 
-    private static double prune(SitePatterns patterns, int pattern, Topology topology, double[][] matrices, double[] frequencies) {
+    private static double prune(
+            SitePatterns patterns, int pattern, Topology topology, double[][] matrices, double[] frequencies) {
         int states = frequencies.length;
         double[][] partials = new double[topology.nodes()][states];
         double log = 0;
@@ -37,7 +41,8 @@ public final class PlainLikelihood {
             for (int i = 0; i < states; i++) {
                 partials[node][i] = topology.isTip(node)
                         ? patterns.alphabet().stateSet(patterns.code(pattern, node)) >> i & 1
-                        : dot(matrices[topology.left(node)], i * states, partials[topology.left(node)]) * dot(matrices[topology.right(node)], i * states, partials[topology.right(node)]);
+                        : dot(matrices[topology.left(node)], i * states, partials[topology.left(node)])
+                                * dot(matrices[topology.right(node)], i * states, partials[topology.right(node)]);
                 sum += partials[node][i];
             }
             for (int i = 0; i < states; i++) {

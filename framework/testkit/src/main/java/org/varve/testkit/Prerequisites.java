@@ -35,7 +35,9 @@ public final class Prerequisites {
     /** A program on the PATH. */
     public static String program(String name) {
         String path = Objects.toString(System.getenv("PATH"), "");
-        require(Pattern.compile(":").splitAsStream(path).anyMatch(folder -> Files.isExecutable(Path.of(folder, name))), "the program " + name);
+        require(
+                Pattern.compile(":").splitAsStream(path).anyMatch(folder -> Files.isExecutable(Path.of(folder, name))),
+                "the program " + name);
         return name;
     }
 }

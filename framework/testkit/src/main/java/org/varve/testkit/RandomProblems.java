@@ -22,7 +22,8 @@ public final class RandomProblems {
 
     /** Joins lineages in random pairs or, for a caterpillar, each to the last. */
     public static Topology topology(int tips, boolean caterpillar, RandomGenerator random) {
-        List<Integer> lineages = new ArrayList<>(IntStream.range(0, tips).boxed().toList());
+        List<Integer> lineages =
+                new ArrayList<>(IntStream.range(0, tips).boxed().toList());
         int[] left = new int[tips - 1];
         int[] right = new int[tips - 1];
         for (int fork = 0; fork < left.length; fork++) {
@@ -55,9 +56,12 @@ public final class RandomProblems {
     public static SiteProcess process(int states, int categories, double invariant, RandomGenerator random) {
         double[] weights = random.doubles(states, 1, 2).toArray();
         double total = Arrays.stream(weights).sum();
-        double[] frequencies = Arrays.stream(weights).map(weight -> weight / total).toArray();
+        double[] frequencies =
+                Arrays.stream(weights).map(weight -> weight / total).toArray();
         double[] roots = Arrays.stream(frequencies).map(Math::sqrt).toArray();
-        double[] mirror = IntStream.range(0, states).mapToDouble(i -> roots[i] - (i == 0 ? 1 : 0)).toArray();
+        double[] mirror = IntStream.range(0, states)
+                .mapToDouble(i -> roots[i] - (i == 0 ? 1 : 0))
+                .toArray();
         double norm = Arrays.stream(mirror).map(x -> x * x).sum();
         double[] vectors = new double[states * states];
         double[] inverse = new double[states * states];
@@ -69,8 +73,12 @@ public final class RandomProblems {
             }
         }
         // Eigenvalues this close to F81's keep every exchange rate positive.
-        double[] eigenvalues = IntStream.range(0, states).mapToDouble(k -> k == 0 ? 0 : -1.2 * (1 + random.nextDouble(0.5 / states))).toArray();
-        double[] rates = IntStream.range(0, categories).mapToDouble(k -> Math.pow(20, (k + 0.5) / categories - 0.7)).toArray();
+        double[] eigenvalues = IntStream.range(0, states)
+                .mapToDouble(k -> k == 0 ? 0 : -1.2 * (1 + random.nextDouble(0.5 / states)))
+                .toArray();
+        double[] rates = IntStream.range(0, categories)
+                .mapToDouble(k -> Math.pow(20, (k + 0.5) / categories - 0.7))
+                .toArray();
         return new SiteProcess(frequencies, eigenvalues, vectors, inverse, rates, invariant);
     }
 }

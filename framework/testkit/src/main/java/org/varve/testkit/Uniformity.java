@@ -13,7 +13,11 @@ public final class Uniformity {
     /** The Kolmogorov distance from the uniform distribution. */
     public static double distance(double[] values) {
         double[] sorted = Arrays.stream(values).sorted().toArray();
-        return IntStream.range(0, sorted.length).mapToDouble(i -> Math.max(sorted[i] - (double) i / sorted.length, (i + 1.0) / sorted.length - sorted[i])).max().orElseThrow();
+        return IntStream.range(0, sorted.length)
+                .mapToDouble(
+                        i -> Math.max(sorted[i] - (double) i / sorted.length, (i + 1.0) / sorted.length - sorted[i]))
+                .max()
+                .orElseThrow();
     }
 
     /** The distance times √n, for independent values. */

@@ -46,19 +46,35 @@ class PeersTest {
     Path folder;
 
     private Path simulate(String name, String tree, String model, int sites) {
-        Varve.json("simulate", "--tree", Varve.write(folder, name + ".nwk", tree), "--model", model, "--sites", sites, "--seed", 1, "--out", folder.resolve(name));
+        Varve.json(
+                "simulate",
+                "--tree",
+                Varve.write(folder, name + ".nwk", tree),
+                "--model",
+                model,
+                "--sites",
+                sites,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve(name));
         return folder.resolve(name + "/alignment.fasta");
     }
 
     private static String phylip(Path fasta) throws IOException {
         List<String> lines = Files.readAllLines(fasta);
-        return lines.size() / 2 + " " + lines.get(1).length() + "\n" + String.join("\n", lines).replaceAll(">(\\w+)\n", "$1  ") + "\n\n";
+        return lines.size() / 2 + " " + lines.get(1).length() + "\n"
+                + String.join("\n", lines).replaceAll(">(\\w+)\n", "$1  ") + "\n\n";
     }
 
     /** Two loci, of which the second lacks a taxon. Later lines of a control file replace earlier ones. */
     private Path prepare(String label, String more) throws IOException {
         Prerequisites.program("mcmctree");
-        Path first = simulate("first", "(((A:0.03,B:0.05):0.04,C:0.11):0.08,((D:0.02,E:0.03):0.05,F:0.06):0.07);", "HKY{3}+F{0.3,0.2,0.2,0.3}", 1000);
+        Path first = simulate(
+                "first",
+                "(((A:0.03,B:0.05):0.04,C:0.11):0.08,((D:0.02,E:0.03):0.05,F:0.06):0.07);",
+                "HKY{3}+F{0.3,0.2,0.2,0.3}",
+                1000);
         Path second = simulate("second", "(((A:0.06,B:0.05):0.07,C:0.1):0.2,(D:0.15,F:0.22):0.1);", "HKY{3}", 600);
         Varve.write(folder, "loci.phy", phylip(first) + phylip(second));
         Varve.write(folder, "tree.txt", TREE.formatted(label, label));
@@ -69,10 +85,20 @@ class PeersTest {
         assertThat(Varve.execute(folder, "mcmctree", "m.ctl").status()).isZero();
         Tsv trace = Tsv.read(folder.resolve("mcmc.txt"));
         List<String> pairs = List.of("AF", "AC", "AB", "DF", "DE");
-        return new Tsv(IntStream.range(0, 5).mapToObj(i -> {
-            Sample age = new Sample(trace.column("t_n" + (7 + i)));
-            return Map.of("taxon_a", pairs.get(i).substring(0, 1), "taxon_b", pairs.get(i).substring(1), "mean", "" + age.mean(), "sd", "" + age.sd());
-        }).toList());
+        return new Tsv(IntStream.range(0, 5)
+                .mapToObj(i -> {
+                    Sample age = new Sample(trace.column("t_n" + (7 + i)));
+                    return Map.of(
+                            "taxon_a",
+                            pairs.get(i).substring(0, 1),
+                            "taxon_b",
+                            pairs.get(i).substring(1),
+                            "mean",
+                            "" + age.mean(),
+                            "sd",
+                            "" + age.sd());
+                })
+                .toList());
     }
 
     private Tsv varve(String name) throws IOException {
@@ -87,9 +113,14 @@ class PeersTest {
         varve("run").assertAgrees(mcmcTree());
         Tsv theirs = Tsv.read(folder.resolve("mcmc.txt"));
         Tsv ours = Tsv.read(folder.resolve("run/chain-1.log"));
-        Map<String, double[]> columns = new HashMap<>(Map.of("mu2", ours.column("clock_rate(locus2)"), "kappa_1", ours.column("kappa(locus1)")));
+        Map<String, double[]> columns = new HashMap<>(
+                Map.of("mu2", ours.column("clock_rate(locus2)"), "kappa_1", ours.column("kappa(locus1)")));
         if (settings.equals("clock = 3")) {
-            columns.put("sigma2_2", Arrays.stream(ours.column("clock_sigma(locus2)")).map(sigma -> sigma * sigma).toArray());
+            columns.put(
+                    "sigma2_2",
+                    Arrays.stream(ours.column("clock_sigma(locus2)"))
+                            .map(sigma -> sigma * sigma)
+                            .toArray());
         }
         columns.forEach((name, draws) -> {
             Sample expected = new Sample(theirs.column(name));
@@ -101,7 +132,8 @@ class PeersTest {
     void tiedNodesAgreeWithMcmcTree() throws Exception {
         prepare("[#1]", "clock = 2\nduplication = 1\n");
         Tsv ours = varve("run");
-        assertThat(ours.ancestor("A", "B").get("mean")).isEqualTo(ours.ancestor("D", "E").get("mean"));
+        assertThat(ours.ancestor("A", "B").get("mean"))
+                .isEqualTo(ours.ancestor("D", "E").get("mean"));
         ours.assertAgrees(mcmcTree());
     }
 
@@ -119,18 +151,47 @@ class PeersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"LG+G4{0.6}", "WAG+I{0.2}+G4{1.5}", "JTT", "LG+F+G4{0.6}", "TN93{2,5}+F+I{0.3}", "K80{3}+G6{0.2}"})
+    @ValueSource(
+            strings = {"LG+G4{0.6}", "WAG+I{0.2}+G4{1.5}", "JTT", "LG+F+G4{0.6}", "TN93{2,5}+F+I{0.3}", "K80{3}+G6{0.2}"
+            })
     void likelihoodsAgreeWithIqTreeOnBothBackends(String model) throws Exception {
         Prerequisites.program("iqtree2");
         RealDataTest.requireBeagle();
-        Path alignment = simulate("data", "((A:0.3,B:0.5):0.2,C:0.1,((D:0.2,E:0.03):0.4,F:0.6):0.1);", model.replace("+F", ""), 500);
+        Path alignment = simulate(
+                "data", "((A:0.3,B:0.5):0.2,C:0.1,((D:0.2,E:0.03):0.4,F:0.6):0.1);", model.replace("+F", ""), 500);
         // Gaps and partial ambiguity, in codes that both alphabets have.
         Files.writeString(alignment, Files.readString(alignment).replaceAll("(?m)^[A-Z]{3}(?=[A-Z]{99}A)", "-B?"));
-        assertThat(Varve.execute(folder, "iqtree2", "-s", alignment, "-te", "data.nwk", "-blfix", "-m", model, "-pre", "iq", "-nt", 1).status()).isZero();
-        Matcher reported = Pattern.compile("Log-likelihood of the tree: (\\S+)").matcher(Files.readString(folder.resolve("iq.iqtree")));
+        assertThat(Varve.execute(
+                                folder,
+                                "iqtree2",
+                                "-s",
+                                alignment,
+                                "-te",
+                                "data.nwk",
+                                "-blfix",
+                                "-m",
+                                model,
+                                "-pre",
+                                "iq",
+                                "-nt",
+                                1)
+                        .status())
+                .isZero();
+        Matcher reported = Pattern.compile("Log-likelihood of the tree: (\\S+)")
+                .matcher(Files.readString(folder.resolve("iq.iqtree")));
         assertThat(reported.find()).isTrue();
         for (String backend : List.of("java", "beagle")) {
-            assertThat(Varve.json("likelihood", "--alignment", alignment, "--tree", folder.resolve("data.nwk"), "--model", model, "--backend", backend).number("log_likelihood"))
+            assertThat(Varve.json(
+                                    "likelihood",
+                                    "--alignment",
+                                    alignment,
+                                    "--tree",
+                                    folder.resolve("data.nwk"),
+                                    "--model",
+                                    model,
+                                    "--backend",
+                                    backend)
+                            .number("log_likelihood"))
                     .isCloseTo(Double.parseDouble(reported.group(1)), within(1e-3));
         }
     }

@@ -21,8 +21,10 @@ import org.varve.support.Sample;
 
 /** The example, its run folder, and every way of stopping and going on. */
 class RunFolderTest {
-    private static final List<String> RESULTS = List.of("chain-1.log", "chain-2.log", "chain-1.trees", "chain-2.trees", "ages.tsv", "summary.tree");
-    private static final List<Object> DATE = List.of("date", Varve.example("analysis.toml"), "--seed", 7, "--ess", 1500);
+    private static final List<String> RESULTS =
+            List.of("chain-1.log", "chain-2.log", "chain-1.trees", "chain-2.trees", "ages.tsv", "summary.tree");
+    private static final List<Object> DATE =
+            List.of("date", Varve.example("analysis.toml"), "--seed", 7, "--ess", 1500);
 
     @TempDir
     static Path unbroken;
@@ -45,7 +47,8 @@ class RunFolderTest {
         List<Boolean> covered = Tsv.read(Varve.example("truth.tsv")).rows().stream()
                 .filter(row -> row.get("quantity").startsWith("age("))
                 .map(row -> {
-                    Map<String, String> age = ages.named(row.get("quantity").replaceAll("^age\\(|\\)$", "").replace("root", "Testudines"));
+                    Map<String, String> age = ages.named(
+                            row.get("quantity").replaceAll("^age\\(|\\)$", "").replace("root", "Testudines"));
                     return Math.abs(Tsv.number(row, "value") - Tsv.number(age, "mean")) < 3.5 * Tsv.number(age, "sd");
                 })
                 .toList();
@@ -55,16 +58,29 @@ class RunFolderTest {
     @Test
     void theFilesAgreeWithEachOther() throws IOException, ImportException {
         Tsv trace = Tsv.read(unbroken.resolve("chain-1.log"));
-        List<jebl.evolution.trees.Tree> trees = new NexusImporter(new StringReader(Files.readString(unbroken.resolve("chain-1.trees")))).importTrees();
-        assertThat(trees.stream().map(RootedTree.class::cast).mapToDouble(tree -> tree.getHeight(tree.getRootNode())).toArray()).containsExactly(trace.column("age(Testudines)"), within(1e-9));
-        double mean = (new Sample(trace.column("age(Testudines)")).mean() + new Sample(Tsv.read(unbroken.resolve("chain-2.log")).column("age(Testudines)")).mean()) / 2;
+        List<jebl.evolution.trees.Tree> trees =
+                new NexusImporter(new StringReader(Files.readString(unbroken.resolve("chain-1.trees")))).importTrees();
+        assertThat(trees.stream()
+                        .map(RootedTree.class::cast)
+                        .mapToDouble(tree -> tree.getHeight(tree.getRootNode()))
+                        .toArray())
+                .containsExactly(trace.column("age(Testudines)"), within(1e-9));
+        double mean = (new Sample(trace.column("age(Testudines)")).mean()
+                        + new Sample(Tsv.read(unbroken.resolve("chain-2.log")).column("age(Testudines)")).mean())
+                / 2;
         Map<String, String> root = Tsv.read(unbroken.resolve("ages.tsv")).named("Testudines");
         assertThat(Tsv.number(root, "mean")).isCloseTo(mean, within(1e-4));
-        RootedTree summary = (RootedTree) new NexusImporter(new StringReader(Files.readString(unbroken.resolve("summary.tree")))).importNextTree();
+        RootedTree summary =
+                (RootedTree) new NexusImporter(new StringReader(Files.readString(unbroken.resolve("summary.tree"))))
+                        .importNextTree();
         assertThat(summary.getHeight(summary.getRootNode())).isCloseTo(mean, within(1e-9));
-        assertThat((Double) ((Object[]) summary.getRootNode().getAttribute("height_95%_HPD"))[1]).isCloseTo(Tsv.number(root, "hpd_high"), within(1e-4));
+        assertThat((Double) ((Object[]) summary.getRootNode().getAttribute("height_95%_HPD"))[1])
+                .isCloseTo(Tsv.number(root, "hpd_high"), within(1e-4));
         Map<String, Object> manifest = Json.read(Files.readString(unbroken.resolve("run.json")));
-        assertThat(manifest).containsEntry("format_version", 1).containsEntry("seed", 7).containsEntry("status", "converged");
+        assertThat(manifest)
+                .containsEntry("format_version", 1)
+                .containsEntry("seed", 7)
+                .containsEntry("status", "converged");
         assertThat(manifest.get("providers").toString()).contains("org.varve.likelihood.java", "org.varve.models");
         assertThat((List<?>) manifest.get("inputs")).hasSize(4);
     }
@@ -91,7 +107,17 @@ class RunFolderTest {
     @Test
     void aRunThatCannotWriteSaysSoAndLosesNothing() throws Exception {
         // A limit on the size of files fails a write part-way, as a full disk does.
-        Varve.Outcome full = Varve.execute(folder, "bash", "-c", "ulimit -f 400; exec \"$@\"", "bash", Varve.launcher(), DATE, "--out", "run").expect(1);
+        Varve.Outcome full = Varve.execute(
+                        folder,
+                        "bash",
+                        "-c",
+                        "ulimit -f 400; exec \"$@\"",
+                        "bash",
+                        Varve.launcher(),
+                        DATE,
+                        "--out",
+                        "run")
+                .expect(1);
         assertThat(full.err()).contains("Cannot write", "varve resume run");
         Varve.json("resume", folder.resolve("run"));
         assertSameAsUnbroken(folder.resolve("run"));
@@ -100,9 +126,11 @@ class RunFolderTest {
     @Test
     void aRunOutOfTimeIsMarkedAndGoesOn() throws IOException {
         Path run = folder.resolve("run");
-        assertThat(Varve.run(DATE, "--max-time", "1ms", "--out", run).expect(3).out()).contains("NOT CONVERGED");
+        assertThat(Varve.run(DATE, "--max-time", "1ms", "--out", run).expect(3).out())
+                .contains("NOT CONVERGED");
         assertThat(run.resolve("summary.tree")).content().contains("NOT CONVERGED");
-        assertThat(Tsv.read(run.resolve("ages.tsv")).rows()).allMatch(row -> row.get("converged").equals("false"));
+        assertThat(Tsv.read(run.resolve("ages.tsv")).rows())
+                .allMatch(row -> row.get("converged").equals("false"));
         Varve.json("resume", run);
         assertSameAsUnbroken(run);
     }
@@ -111,22 +139,28 @@ class RunFolderTest {
     void aRunIsExtendedButNeverOverwrittenOrChanged() throws IOException {
         Path table = Files.copy(Varve.example("calibrations.csv"), folder.resolve("fossils.csv"));
         Path run = folder.resolve("run");
-        List<Object> date = List.of("date", Varve.example("analysis.toml"), "--calibrations", table, "--seed", 1, "--out", run);
+        List<Object> date =
+                List.of("date", Varve.example("analysis.toml"), "--calibrations", table, "--seed", 1, "--out", run);
         Varve.json(date);
         String before = Files.readString(run.resolve("chain-1.log"));
         assertThat(Varve.refusal(date)).contains("already holds a run");
-        assertThat(Varve.refusal("date", Varve.example("analysis.toml"), "--out", folder)).contains("not empty");
+        assertThat(Varve.refusal("date", Varve.example("analysis.toml"), "--out", folder))
+                .contains("not empty");
         Files.writeString(table, Files.readString(table).replace("155.6", "160"));
         assertThat(Varve.refusal("resume", run)).contains("fossils.csv", "has changed");
         Files.delete(table);
         assertThat(Varve.json("resume", run, "--ess", 800).number("lowest_ess")).isGreaterThanOrEqualTo(800);
-        assertThat(Files.readString(run.resolve("chain-1.log"))).startsWith(before).isNotEqualTo(before);
+        assertThat(Files.readString(run.resolve("chain-1.log")))
+                .startsWith(before)
+                .isNotEqualTo(before);
 
         byte[] state = Files.readAllBytes(run.resolve("snapshot/state.bin"));
         state[100] ^= 1;
         Files.write(run.resolve("snapshot/state.bin"), state);
         assertThat(Varve.refusal("resume", run)).contains("damaged");
-        Files.writeString(run.resolve("run.json"), Files.readString(run.resolve("run.json")).replace("\"format_version\" : 1", "\"format_version\" : 99"));
+        Files.writeString(
+                run.resolve("run.json"),
+                Files.readString(run.resolve("run.json")).replace("\"format_version\" : 1", "\"format_version\" : 99"));
         assertThat(Varve.refusal("resume", run)).contains("newer Varve");
     }
 
@@ -134,6 +168,9 @@ class RunFolderTest {
     void anotherBackendTakesOver() {
         RealDataTest.requireBeagle();
         Varve.json("date", Varve.example("analysis.toml"), "--seed", 1, "--out", folder.resolve("run"));
-        assertThat(Varve.json("resume", folder.resolve("run"), "--backend", "beagle", "--ess", 500).json()).containsEntry("backend", "beagle").containsEntry("converged", true);
+        assertThat(Varve.json("resume", folder.resolve("run"), "--backend", "beagle", "--ess", 500)
+                        .json())
+                .containsEntry("backend", "beagle")
+                .containsEntry("converged", true);
     }
 }

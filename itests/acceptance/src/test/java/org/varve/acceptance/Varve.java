@@ -61,7 +61,9 @@ final class Varve {
     private static synchronized ToolProvider commandLine() {
         try {
             if (kernel == null) {
-                kernel = new Microkernel(HOME.resolve("bundles"), new PrintWriter(new OutputStreamWriter(System.err, StandardCharsets.UTF_8), true));
+                kernel = new Microkernel(
+                        HOME.resolve("bundles"),
+                        new PrintWriter(new OutputStreamWriter(System.err, StandardCharsets.UTF_8), true));
             }
             return kernel.commandLine();
         } catch (IOException | BundleException e) {
@@ -70,13 +72,16 @@ final class Varve {
     }
 
     private static Stream<String> words(Object... words) {
-        return Arrays.stream(words).flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word)).map(String::valueOf);
+        return Arrays.stream(words)
+                .flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word))
+                .map(String::valueOf);
     }
 
     static Outcome run(Object... words) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = commandLine().run(new PrintWriter(out), new PrintWriter(err), words(words).toArray(String[]::new));
+        int status = commandLine()
+                .run(new PrintWriter(out), new PrintWriter(err), words(words).toArray(String[]::new));
         return new Outcome(status, out.toString(), err.toString());
     }
 
@@ -94,12 +99,17 @@ final class Varve {
 
     /** Starts any program in a folder, with its output in files there. */
     static Process start(Path folder, Object... words) throws IOException {
-        return new ProcessBuilder(words(words).toList()).directory(folder.toFile()).redirectOutput(folder.resolve("stdout").toFile()).redirectError(folder.resolve("stderr").toFile()).start();
+        return new ProcessBuilder(words(words).toList())
+                .directory(folder.toFile())
+                .redirectOutput(folder.resolve("stdout").toFile())
+                .redirectError(folder.resolve("stderr").toFile())
+                .start();
     }
 
     static Outcome execute(Path folder, Object... words) throws IOException, InterruptedException {
         int status = start(folder, words).waitFor();
-        return new Outcome(status, Files.readString(folder.resolve("stdout")), Files.readString(folder.resolve("stderr")));
+        return new Outcome(
+                status, Files.readString(folder.resolve("stdout")), Files.readString(folder.resolve("stderr")));
     }
 
     static Path launcher() {

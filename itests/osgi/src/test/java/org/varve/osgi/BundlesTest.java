@@ -30,13 +30,20 @@ class BundlesTest {
     static void boot() throws IOException {
         List<Option> options = new ArrayList<>(List.of(
                 CoreOptions.systemPackage("beagle"),
-                CoreOptions.systemProperty("varve.root").value(Prerequisites.root().toString())));
-        try (Stream<Path> jars = Files.list(Prerequisites.root().resolve("distributions/workstation/target/varve/varve/bundles"))) {
-            jars.sorted().forEach(jar -> options.add(CoreOptions.bundle(jar.toUri().toString())));
+                CoreOptions.systemProperty("varve.root")
+                        .value(Prerequisites.root().toString())));
+        try (Stream<Path> jars =
+                Files.list(Prerequisites.root().resolve("distributions/workstation/target/varve/varve/bundles"))) {
+            jars.sorted()
+                    .forEach(jar -> options.add(CoreOptions.bundle(jar.toUri().toString())));
         }
         ExamSystem system = PaxExamRuntime.createTestSystem(options.toArray(Option[]::new));
         TestProbeBuilder probe = system.createProbe();
-        for (String name : List.of("everyBundleIsActive", "bundlesMeetOnlyThroughTheApi", "aFamilyComesAndGoesWithItsBundle", "twoFamiliesWithOneNameAreAnError")) {
+        for (String name : List.of(
+                "everyBundleIsActive",
+                "bundlesMeetOnlyThroughTheApi",
+                "aFamilyComesAndGoesWithItsBundle",
+                "twoFamiliesWithOneNameAreAnError")) {
             ADDRESSES.put(name, probe.addTest(Probe.class, name));
         }
         container = PaxExamRuntime.createContainer(system);
@@ -51,6 +58,7 @@ class BundlesTest {
 
     @TestFactory
     Stream<DynamicTest> insideTheFramework() {
-        return ADDRESSES.entrySet().stream().map(entry -> DynamicTest.dynamicTest(entry.getKey(), () -> container.call(entry.getValue())));
+        return ADDRESSES.entrySet().stream()
+                .map(entry -> DynamicTest.dynamicTest(entry.getKey(), () -> container.call(entry.getValue())));
     }
 }

@@ -16,7 +16,8 @@ import org.varve.api.density.DensityFamily;
 
 /** Runs as a bundle, where no assertion library is installed. */
 public final class Probe {
-    private static final Set<String> SHARED = Set.of("org.varve.api", "org.varve.phylo", "org.varve.support", "org.varve.jebl");
+    private static final Set<String> SHARED =
+            Set.of("org.varve.api", "org.varve.phylo", "org.varve.support", "org.varve.jebl");
 
     private static void check(boolean holds, Object what) {
         if (!holds) {
@@ -26,12 +27,15 @@ public final class Probe {
 
     private static String varve(BundleContext context, String... words) {
         StringWriter text = new StringWriter();
-        int status = context.getService(context.getServiceReference(ToolProvider.class)).run(new PrintWriter(text), new PrintWriter(text), words);
+        int status = context.getService(context.getServiceReference(ToolProvider.class))
+                .run(new PrintWriter(text), new PrintWriter(text), words);
         return status + " " + text;
     }
 
     private static List<Bundle> own(BundleContext context) {
-        return Arrays.stream(context.getBundles()).filter(bundle -> bundle.getSymbolicName().startsWith("org.varve.")).toList();
+        return Arrays.stream(context.getBundles())
+                .filter(bundle -> bundle.getSymbolicName().startsWith("org.varve."))
+                .toList();
     }
 
     public void everyBundleIsActive(BundleContext context) {
@@ -52,7 +56,10 @@ public final class Probe {
     }
 
     public void aFamilyComesAndGoesWithItsBundle(BundleContext context) throws BundleException {
-        Bundle densities = own(context).stream().filter(bundle -> bundle.getSymbolicName().equals("org.varve.densities")).findFirst().orElseThrow();
+        Bundle densities = own(context).stream()
+                .filter(bundle -> bundle.getSymbolicName().equals("org.varve.densities"))
+                .findFirst()
+                .orElseThrow();
         densities.stop();
         String without = varve(context, "density", "U(1)");
         densities.start();

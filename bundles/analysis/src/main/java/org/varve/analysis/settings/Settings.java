@@ -85,14 +85,20 @@ public final class Settings {
             Location option = new Location(
                     List.of("alignment", "tree", "calibrations").contains(key) ? "--" + key : "the setting " + key, 0);
             settings.entries.put(
-                    checked(key, option), new Setting(key, settings.scaled(key, override.getValue(), option), option, request.directory()));
+                    checked(key, option),
+                    new Setting(key, settings.scaled(key, override.getValue(), option), option, request.directory()));
         }
         return settings;
     }
 
     /** On the command line, "clock" will do for "model.clock". */
     private static String fullKey(String key) {
-        return KEYS.contains(key) ? key : KEYS.stream().filter(known -> known.endsWith("." + key)).findFirst().orElse(key);
+        return KEYS.contains(key)
+                ? key
+                : KEYS.stream()
+                        .filter(known -> known.endsWith("." + key))
+                        .findFirst()
+                        .orElse(key);
     }
 
     /** A value such as x2 or x0.5 multiplies the numbers that the file gives. */
@@ -101,9 +107,15 @@ public final class Settings {
         if (!key.startsWith("cladeage.") || !word.matches("[x*].+")) {
             return values;
         }
-        Setting own = find(key).orElseThrow(() -> at.error("The analysis has no " + key + " to multiply.", "Give the value itself, such as 0.01..0.02."));
+        Setting own = find(key)
+                .orElseThrow(() -> at.error(
+                        "The analysis has no " + key + " to multiply.", "Give the value itself, such as 0.01..0.02."));
         double factor = at.blame(() -> Numbers.parsePositive(word.substring(1)));
-        return own.location().blame(() -> own.values().stream().flatMap(value -> Arrays.stream(value.split("\\.\\.", -1))).map(value -> Numbers.rounded(factor * Numbers.parse(value), 14)).toList());
+        return own.location()
+                .blame(() -> own.values().stream()
+                        .flatMap(value -> Arrays.stream(value.split("\\.\\.", -1)))
+                        .map(value -> Numbers.rounded(factor * Numbers.parse(value), 14))
+                        .toList());
     }
 
     /** The key, if a user may set it. */

@@ -45,6 +45,8 @@ class MixingTest {
 
     @Test
     void aStuckChainHasNoEss() {
-        assertThat(Mixing.ofValues(new double[][] {{0.1, 0.1, 0.1, 0.1, 0.1, 0.1}, {0.1, 0.1, 0.1, 0.1, 0.1, 0.1}}).ess()).isZero();
+        assertThat(Mixing.ofValues(new double[][] {{0.1, 0.1, 0.1, 0.1, 0.1, 0.1}, {0.1, 0.1, 0.1, 0.1, 0.1, 0.1}})
+                        .ess())
+                .isZero();
     }
 }

@@ -42,6 +42,6 @@ public final class ArcsineExpansion {
             }
             precision[i][i] -= gradient * second[i];
         }
-        return new Expansion(axes, lengths, centre, 0, slope, precision);
+        return new Expansion(axes, lengths, centre, 0, slope, precision, Remainder.none(count));
     }
 }

@@ -30,7 +30,8 @@ public final class ConjugateDirections {
         axes = expansion.axes();
         for (int partition : axes.partitions) {
             List<double[]> basis = new ArrayList<>();
-            for (int parameter : space.indicesOf(model.partitions().get(partition).model().parameters())) {
+            for (int parameter :
+                    space.indicesOf(model.partitions().get(partition).model().parameters())) {
                 for (int axis : axes.axesOf(parameter)) {
                     basis.add(conjugate(unit(axis), basis));
                 }
@@ -41,7 +42,11 @@ public final class ConjugateDirections {
 
     /** Directions within each partition's parameters, as weights by coordinate. */
     public List<Map<Integer, Double>> withinPartitions() {
-        return bases.values().stream().flatMap(List::stream).map(this::byCoordinate).filter(weights -> weights.size() > 1).toList();
+        return bases.values().stream()
+                .flatMap(List::stream)
+                .map(this::byCoordinate)
+                .filter(weights -> weights.size() > 1)
+                .toList();
     }
 
     /** How the parameters follow a unit rise in the log of every length. */
@@ -50,14 +55,16 @@ public final class ConjugateDirections {
         for (int edge = 0; edge < axes.edges.count(); edge++) {
             direction[edge] = expansion.centre()[edge] / 2;
         }
-        return byCoordinate(conjugate(direction, bases.values().stream().flatMap(List::stream).toList()));
+        return byCoordinate(conjugate(
+                direction, bases.values().stream().flatMap(List::stream).toList()));
     }
 
     /** How one partition's parameters follow a unit rise in the log of its share of the substitutions. */
     public Map<Integer, Double> alongShare(int partition) {
         int axis = axes.firstRate() + partition;
         double[] direction = unit(axis);
-        direction[axis] -= axes.relativeRates.siteShares[partition] * Math.exp(expansion.centre()[axis]);
+        direction[axis] -=
+                axes.relativeRates.siteShares[partition] * Math.exp(expansion.centre()[axis]);
         return byCoordinate(conjugate(direction, requireNonNull(bases.get(partition))));
     }
 

@@ -7,21 +7,33 @@ import org.varve.api.sampling.Snapshot;
 import org.varve.inference.state.ParameterSpace;
 
 /**
- * A log likelihood to second order: value + slope·d - d·precision·d/2, where d is the distance from the centre.
+ * A log likelihood as value + slope·d - d·precision·d/2, where d is the distance from the centre, plus a remainder
+ * along each axis.
  *
  * @param lengths the length of each edge at the centre
  */
 public record Expansion(
-        Axes axes, double[] lengths, double[] centre, double value, double[] slope, double[][] precision) {
+        Axes axes,
+        double[] lengths,
+        double[] centre,
+        double value,
+        double[] slope,
+        double[][] precision,
+        Remainder[] remainders) {
     /** An expansion on the axes of alignments. */
-    static Expansion around(Axes axes, double[] centre, double value, double[] slope, double[][] precision) {
+    static Expansion around(
+            Axes axes, double[] centre, double value, double[] slope, double[][] precision, Remainder[] remainders) {
         double[] lengths = Arrays.stream(centre, 0, axes.edges.count())
                 .map(root -> root * root)
                 .toArray();
-        return new Expansion(axes, lengths, centre, value, slope, precision);
+        return new Expansion(axes, lengths, centre, value, slope, precision, remainders);
     }
 
-    /** The value at a point, and the slope there. */
+    double remainder(int axis, double position) {
+        return remainders[axis].at(position - centre[axis]);
+    }
+
+    /** The value at a point, and the quadratic's slope there. */
     double at(double[] point, double[] slopeThere) {
         System.arraycopy(slope, 0, slopeThere, 0, slope.length);
         for (int i = 0; i < point.length; i++) {
@@ -29,7 +41,7 @@ public record Expansion(
         }
         double sum = value;
         for (int i = 0; i < point.length; i++) {
-            sum += (point[i] - centre[i]) * (slope[i] + slopeThere[i]) / 2;
+            sum += (point[i] - centre[i]) * (slope[i] + slopeThere[i]) / 2 + remainder(i, point[i]);
         }
         return sum;
     }
@@ -61,6 +73,7 @@ public record Expansion(
         arrays.put("centre " + axes.clock, centre);
         arrays.put("value " + axes.clock, new double[] {value});
         arrays.put("slope " + axes.clock, slope);
+        arrays.put("remainders " + axes.clock, Remainder.save(remainders));
         arrays.put(
                 "precision " + axes.clock,
                 Arrays.stream(precision).flatMapToDouble(Arrays::stream).toArray());
@@ -76,6 +89,7 @@ public record Expansion(
                 centre,
                 snapshot.get("value " + clock)[0],
                 snapshot.get("slope " + clock),
-                precision);
+                precision,
+                Remainder.load(snapshot.get("remainders " + clock)));
     }
 }

@@ -102,9 +102,21 @@ public final class LikelihoodFit {
                 - expansion.at(point, new double[point.length]);
     }
 
-    /** The expansion around a point, made concave if it is not. */
-    public Expansion expand(double[] centre, DoubleConsumer progress) {
-        Expansion expansion = differentiate(centre, progress);
+    /** The expansion around a point, made concave if it is not. Remainders are measured only if it is {@code thorough}. */
+    public Expansion expand(double[] centre, boolean thorough, DoubleConsumer progress) {
+        Expansion expansion = differentiate(centre, done -> progress.accept(thorough ? done / 2 : done));
+        for (int edge = 0; thorough && edge < edges; edge++) {
+            progress.accept(0.5 + 0.5 * edge / edges);
+            int axis = edge;
+            expansion.remainders()[edge] = Remainder.measure(
+                    centre[edge],
+                    expansion.slope()[edge],
+                    expansion.precision()[edge][edge],
+                    distance -> surfaces.stream()
+                                    .mapToDouble(surface -> surface.beside(centre, axis, distance, null))
+                                    .sum()
+                            - expansion.value());
+        }
         Concavity.enforce(axes, centre, expansion.slope(), expansion.precision());
         return expansion;
     }
@@ -142,7 +154,7 @@ public final class LikelihoodFit {
                     "The likelihood is not finite near the lengths that the model implies. Check the time unit of the priors.");
         }
 
-        return Expansion.around(axes, centre, value, slope, precision);
+        return Expansion.around(axes, centre, value, slope, precision, Remainder.none(centre.length));
     }
 
     /** Fills the lower triangle in the rows of a partition's own axes. */

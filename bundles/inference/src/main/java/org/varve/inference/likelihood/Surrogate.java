@@ -58,7 +58,9 @@ public final class Surrogate {
                 pull += row[touched[j]] * distances[j];
             }
             distances[i] = distance;
-            change += distance * (slope[axis] - pull);
+            change += distance * (slope[axis] - pull)
+                    + expansion.remainder(axis, point[axis] + distance)
+                    - expansion.remainder(axis, point[axis]);
         }
         proposedChange = change;
         return change;

@@ -1,5 +1,6 @@
 package org.varve.inference.moves;
 
+import java.util.random.RandomGenerator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Footprint;
 
@@ -12,6 +13,11 @@ public interface Move {
     String name();
 
     Footprint footprint();
+
+    /** The step to take, given a symmetric draw of the size that the engine has tuned. It must be symmetric too. */
+    default double step(double tuned, RandomGenerator random) {
+        return tuned;
+    }
 
     /** Edits the state through its journal. Returns the log Jacobian, or minus infinity for an impossible state. */
     double apply(ChainState state, double step);

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.DatingModel;
@@ -19,6 +22,7 @@ import org.varve.api.model.SequenceData;
 import org.varve.inference.likelihood.ConjugateDirections;
 import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.state.ChainState;
+import org.varve.phylo.Topology;
 import org.varve.phylo.UnrootedEdges;
 
 /** Every move that applies to a model. */
@@ -38,13 +42,18 @@ public final class Moves {
         model.chronology().parameters().forEach(builder::addParameterMoves);
         Clocks clocks = model.clocks();
         for (int clock = 0; clocks != null && clock < clocks.count(); clock++) {
-            builder.addClockMoves(clocks, clock, expansions.isEmpty() ? null : expansions.get(clock).axes().edges());
+            builder.addClockMoves(
+                    clocks,
+                    clock,
+                    expansions.isEmpty() ? null : expansions.get(clock).axes().edges());
         }
         for (Partition partition : model.partitions()) {
             partition.model().parameters().forEach(builder::addParameterMoves);
         }
         if (model.data() instanceof SequenceData.Alignments alignments) {
-            List<ConjugateDirections> directions = expansions.stream().map(expansion -> new ConjugateDirections(expansion, model, state.space)).toList();
+            List<ConjugateDirections> directions = expansions.stream()
+                    .map(expansion -> new ConjugateDirections(expansion, model, state.space))
+                    .toList();
             for (int clock = 0; clock < directions.size(); clock++) {
                 builder.addJointMoves(requireNonNull(clocks), clock, directions.get(clock));
             }
@@ -68,12 +77,38 @@ public final class Moves {
             });
             groups.forEach(group -> moves.add(new ScaleAges("a group of ages", state, group, keep, List.of())));
         }
-        moves.add(new ScaleAges("all ages", state, all, ScaleAges.Keep.RATES, chronology.parameters()));
+        Move whole = new ScaleAges("all ages", state, all, ScaleAges.Keep.RATES, chronology.parameters());
+        moves.add(whole);
         Clocks clocks = state.model.clocks();
         if (clocks != null && (state.isRelaxed() || clocks.rate().isFree())) {
             // A change of the unit of time, which only the priors can see.
-            moves.add(new ScaleAges("all ages", state, all, ScaleAges.Keep.LENGTHS, state.model.parameters()));
+            whole = new ScaleAges("all ages", state, all, ScaleAges.Keep.LENGTHS, state.model.parameters());
+            moves.add(whole);
         }
+        for (Calibration calibration : chronology.calibrations()) {
+            addLeaps(calibration, whole);
+        }
+    }
+
+    /** A node may have to take its descendants along, or its ancestors, or the whole tree. */
+    private void addLeaps(Calibration calibration, Move whole) {
+        double[] logAges = Leap.logAges(calibration.density());
+        if (logAges.length == 0) {
+            return;
+        }
+        Topology topology = state.topology;
+        int node = calibration.node();
+        ScaleAges.Keep keep =
+                state.isRelaxed() && !state.model.isPriorOnly() ? ScaleAges.Keep.LENGTHS : ScaleAges.Keep.RATES;
+        Stream.of(
+                        IntStream.of(node),
+                        Arrays.stream(topology.preorder(node)).filter(below -> !topology.isTip(below)),
+                        IntStream.iterate(node, above -> above >= 0, topology::parent))
+                .map(nodes -> nodes.map(member -> state.model.chronology().owners()[member])
+                        .collect(BitSet::new, BitSet::set, BitSet::or))
+                .distinct()
+                .forEach(owners -> moves.add(new Leap(new ScaleAges("", state, owners, keep, List.of()), logAges)));
+        moves.add(new Leap(whole, logAges));
     }
 
     private void addClockMoves(Clocks clocks, int clock, @Nullable UnrootedEdges edges) {
@@ -106,7 +141,8 @@ public final class Moves {
 
     private void addParameterMoves(ModelParameter parameter) {
         for (int component = 0; parameter.isFree() && component < parameter.size(); component++) {
-            moves.add(Shift.ofParameters(parameter.name().replaceFirst("\\(.*", ""), state, raising(parameter, component)));
+            moves.add(Shift.ofParameters(
+                    parameter.name().replaceFirst("\\(.*", ""), state, raising(parameter, component)));
         }
     }
 
@@ -123,10 +159,17 @@ public final class Moves {
     }
 
     private void addJointMoves(Clocks clocks, int clock, ConjugateDirections directions) {
-        directions.withinPartitions().forEach(weights -> moves.add(Shift.ofParameters("substitution parameters together", state, weights)));
+        directions
+                .withinPartitions()
+                .forEach(weights -> moves.add(Shift.ofParameters("substitution parameters together", state, weights)));
         Map<Integer, Double> following = directions.alongLengths();
         if (!following.isEmpty() && (state.isRelaxed() || clocks.rate().isFree())) {
-            moves.add(Shift.ofAllLengths("all lengths with substitution parameters", state, clock, state.space.indexOf(clocks.rate()), following));
+            moves.add(Shift.ofAllLengths(
+                    "all lengths with substitution parameters",
+                    state,
+                    clock,
+                    state.space.indexOf(clocks.rate()),
+                    following));
         }
     }
 

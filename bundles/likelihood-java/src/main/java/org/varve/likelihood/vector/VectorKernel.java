@@ -57,8 +57,7 @@ final class VectorKernel implements LikelihoodKernel {
 
         Workspace(Topology topology) {
             // Larger blocks find more repeats; the gradient's buffers grow with the block times the tips.
-            int blockSize =
-                    Math.max(128, Math.min(8192, (1 << 21) / topology.tips()) / states);
+            int blockSize = Math.max(128, Math.min(8192, (1 << 21) / topology.tips()) / states);
             plan = new RepeatPlan(topology, patterns, blockSize);
             passes = new Pruning[(categories + WIDTH - 1) / WIDTH];
             Arrays.setAll(passes, pass -> new Pruning(plan, patterns.alphabet()));

@@ -15,7 +15,9 @@ class AgePriorTest {
     /** The kernel as Yang and Rannala write it. */
     private static double cumulative(double birth, double death, double sampling, double age) {
         double net = birth - death;
-        return net == 0 ? age / (1 + sampling * birth * age) : (1 - Math.exp(-net * age)) / (sampling * birth + (net - sampling * birth) * Math.exp(-net * age));
+        return net == 0
+                ? age / (1 + sampling * birth * age)
+                : (1 - Math.exp(-net * age)) / (sampling * birth + (net - sampling * birth) * Math.exp(-net * age));
     }
 
     @Test
@@ -43,11 +45,16 @@ class AgePriorTest {
     @Test
     void theConditionalPriorIntegratesToOneOverTheUncalibratedAges() {
         // With one free age below the calibrated one and one above, each is normalised on its own interval.
-        AgeDensity density = new ConditionalPrior().density(new double[] {2, 1, 0.1}, 3, new int[] {1}, new int[] {0, 2});
+        AgeDensity density =
+                new ConditionalPrior().density(new double[] {2, 1, 0.1}, 3, new int[] {1}, new int[] {0, 2});
         double sum = 0;
         for (int i = 0; i < 300; i++) {
             for (int j = 0; j < 300; j++) {
-                sum += Math.exp(density.coupling(new double[] {0.6 * (i + 0.5) / 300, 0.6, 0.6 + 0.9 * (j + 0.5) / 300, 1.5})) * 0.6 * 0.9 / 90_000;
+                sum += Math.exp(density.coupling(
+                                new double[] {0.6 * (i + 0.5) / 300, 0.6, 0.6 + 0.9 * (j + 0.5) / 300, 1.5}))
+                        * 0.6
+                        * 0.9
+                        / 90_000;
             }
         }
         assertThat(sum).isCloseTo(1, within(1e-5));
@@ -56,7 +63,8 @@ class AgePriorTest {
     @Test
     void theConditionalUpdateEqualsItsFromScratchTwinAsRanksCross() {
         RandomGenerator random = new SplittableRandom(1);
-        AgeDensity density = new ConditionalPrior().density(new double[] {2, 1, 0.1}, 9, new int[] {0, 3, 4}, new int[] {1, 2, 5, 6, 7, 8});
+        AgeDensity density = new ConditionalPrior()
+                .density(new double[] {2, 1, 0.1}, 9, new int[] {0, 3, 4}, new int[] {1, 2, 5, 6, 7, 8});
         double[] ages = random.doubles(10).toArray();
         ages[9] = 1.1;
         double running = density.coupling(ages);

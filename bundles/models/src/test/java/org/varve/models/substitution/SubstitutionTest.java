@@ -21,7 +21,8 @@ import org.varve.testkit.RandomProblems;
 
 class SubstitutionTest {
     private static final LocalJob JOB = LocalJob.discovering(Path.of(""));
-    private static final SitePatterns DNA = SitePatterns.of(Alignment.of(RandomProblems.taxa(2), Alphabet.DNA, new byte[][] {{1, 1, 1, 2, 15}, {4, 8, 5, 5, 15}}));
+    private static final SitePatterns DNA = SitePatterns.of(Alignment.of(
+            RandomProblems.taxa(2), Alphabet.DNA, new byte[][] {{1, 1, 1, 2, 15}, {4, 8, 5, 5, 15}}));
 
     private static SiteProcess process(String notation) {
         return FixedModels.process(FixedModels.siteModel(JOB, notation, DNA));
@@ -29,9 +30,14 @@ class SubstitutionTest {
 
     /** Expected values from R: 4 * diff(pgamma(qgamma(0:4/4, a), a + 1)). */
     @ParameterizedTest
-    @CsvSource({"0.02, 4.41360904815e-31, 9.93856403231e-16, 9.50556467329e-07, 3.99999904944", "0.5, 0.0333877533836, 0.251915917593, 0.820268481974, 2.89442784705", "30, 0.778408939723, 0.931592332093, 1.04939681454, 1.24060191365"})
+    @CsvSource({
+        "0.02, 4.41360904815e-31, 9.93856403231e-16, 9.50556467329e-07, 3.99999904944",
+        "0.5, 0.0333877533836, 0.251915917593, 0.820268481974, 2.89442784705",
+        "30, 0.778408939723, 0.931592332093, 1.04939681454, 1.24060191365"
+    })
     void gammaCategoriesAreAtTheirMeans(double alpha, double first, double second, double third, double fourth) {
-        assertThat(GammaCategories.rates(alpha, 4)).containsExactly(new double[] {first, second, third, fourth}, within(1e-9));
+        assertThat(GammaCategories.rates(alpha, 4))
+                .containsExactly(new double[] {first, second, third, fourth}, within(1e-9));
     }
 
     @ParameterizedTest
@@ -53,28 +59,51 @@ class SubstitutionTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = ';', value = {"F84{2}; GTR{1,6,1,1,4.333333333333333}", "TN93{2,5}; GTR{1,2,1,1,5}", "HKY{3}; GTR{2,6,2,2,6,2}", "F81; HKY85{1}"})
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "F84{2}; GTR{1,6,1,1,4.333333333333333}",
+                "TN93{2,5}; GTR{1,2,1,1,5}",
+                "HKY{3}; GTR{2,6,2,2,6,2}",
+                "F81; HKY85{1}"
+            })
     void nestedModelsAreSpecialCases(String special, String general) {
         String frequencies = "+F{0.1,0.2,0.3,0.4}";
-        assertThat(process(special + frequencies).rateMatrix()).containsExactly(process(general + frequencies).rateMatrix(), within(1e-12));
+        assertThat(process(special + frequencies).rateMatrix())
+                .containsExactly(process(general + frequencies).rateMatrix(), within(1e-12));
     }
 
     @Test
     void invariantSitesLeaveTheMeanRateAtOne() {
-        assertThat(Arrays.stream(process("JC+I{0.2}+G4{0.7}").rates()).average().orElseThrow()).isCloseTo(1.25, within(1e-12));
+        assertThat(Arrays.stream(process("JC+I{0.2}+G4{0.7}").rates()).average().orElseThrow())
+                .isCloseTo(1.25, within(1e-12));
     }
 
     @Test
     void ambiguousCharactersAreSharedByFrequency() {
         // Three A, one G and two R: the fixed point gives each R three quarters to A.
-        assertThat(process("F81+F").frequencies()).containsExactly(new double[] {4.5 / 8, 1 / 8.0, 1.5 / 8, 1 / 8.0}, within(1e-9));
+        assertThat(process("F81+F").frequencies())
+                .containsExactly(new double[] {4.5 / 8, 1 / 8.0, 1.5 / 8, 1 / 8.0}, within(1e-9));
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = ';', value = {
-        "HKX; Did you mean 'HKY'?", "HKY{5}+R4; +R4", "HKY{1,2}; takes 1", "LG; protein", "JC+G4; no value for alpha", "JC+I{1}; below 1",
-        "F81+F{0.5,0.5,0.5,0.5}; sum to 1", "JC+G1{1}; from 2", "JC+; not a substitution model", "JC+G4{1}+G8{1}; one each"})
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "HKX; Did you mean 'HKY'?",
+                "HKY{5}+R4; +R4",
+                "HKY{1,2}; takes 1",
+                "LG; protein",
+                "JC+G4; no value for alpha",
+                "JC+I{1}; below 1",
+                "F81+F{0.5,0.5,0.5,0.5}; sum to 1",
+                "JC+G1{1}; from 2",
+                "JC+; not a substitution model",
+                "JC+G4{1}+G8{1}; one each"
+            })
     void namesTheFaultInANotation(String notation, String message) {
-        assertThatThrownBy(() -> process(notation)).isInstanceOf(InputException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> process(notation))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(message);
     }
 }

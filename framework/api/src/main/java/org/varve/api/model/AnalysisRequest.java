@@ -35,6 +35,4 @@ public record AnalysisRequest(
     public AnalysisRequest using(SequenceData.Use other) {
         return new AnalysisRequest(directory, file, overrides, other, placeholderSites);
     }
-
-    
 }

@@ -28,6 +28,8 @@ public abstract class RecordedCommand implements Resumable {
 
     /** A command's own parameters, after those that name an analysis and before the common options. */
     protected static List<Parameter<?>> withCommon(Parameter<?>... own) {
-        return Stream.of(AnalysisOptions.ALL, List.of(own), RunOptions.ALL).flatMap(List::stream).toList();
+        return Stream.of(AnalysisOptions.ALL, List.of(own), RunOptions.ALL)
+                .flatMap(List::stream)
+                .toList();
     }
 }

@@ -29,7 +29,11 @@ public final class Study {
      * @param name how messages call it
      * @param fitFrom the folder of a finished run whose fit it reuses
      */
-    public record Member(String name, String folder, Arguments arguments, @Nullable Path fitFrom) {}
+    public record Member(
+            String name,
+            String folder,
+            Arguments arguments,
+            @Nullable Path fitFrom) {}
 
     private final RunRecord record;
     private final long start = System.nanoTime();
@@ -54,8 +58,15 @@ public final class Study {
         String each = Integer.toString(Math.max(1, threads / Math.max(1, members.size())));
         List<Supplier<DatingRunner.Result>> tasks = members.stream()
                 .<Supplier<DatingRunner.Result>>map(member -> () -> {
-                    Arguments arguments = member.arguments().only(AnalysisOptions.ALL).orElse(options.only(RunOptions.ALL)).with(RunOptions.THREADS, List.of(each));
-                    DatingRunner.Result result = runner.run(record.folder().resolve(member.folder()), withSeedAndTime(arguments, member), member.fitFrom(), DerivedJob.part(job, member.name()));
+                    Arguments arguments = member.arguments()
+                            .only(AnalysisOptions.ALL)
+                            .orElse(options.only(RunOptions.ALL))
+                            .with(RunOptions.THREADS, List.of(each));
+                    DatingRunner.Result result = runner.run(
+                            record.folder().resolve(member.folder()),
+                            withSeedAndTime(arguments, member),
+                            member.fitFrom(),
+                            DerivedJob.part(job, member.name()));
                     if (!result.report().converged()) {
                         unconverged.add(member.name());
                     }
@@ -67,9 +78,16 @@ public final class Study {
 
     private Arguments withSeedAndTime(Arguments arguments, Member member) {
         long seed = arguments.require(RunOptions.SEED);
-        Arguments seeded = arguments.with(RunOptions.SEED, List.of(Long.toString(member.folder().equals("all") ? seed : Seeds.stream(seed, member.folder()).nextInt(1, 1_000_000_000))));
-        return arguments.find(RunOptions.MAX_TIME)
-                .map(limit -> Math.max(1, limit.minusNanos(System.nanoTime() - start).toMillis()))
+        Arguments seeded = arguments.with(
+                RunOptions.SEED,
+                List.of(Long.toString(
+                        member.folder().equals("all")
+                                ? seed
+                                : Seeds.stream(seed, member.folder()).nextInt(1, 1_000_000_000))));
+        return arguments
+                .find(RunOptions.MAX_TIME)
+                .map(limit ->
+                        Math.max(1, limit.minusNanos(System.nanoTime() - start).toMillis()))
                 .map(left -> seeded.with(RunOptions.MAX_TIME, List.of(left + "ms")))
                 .orElse(seeded);
     }
@@ -81,20 +99,29 @@ public final class Study {
     /** Writes a table, with a column that says whether every run converged. */
     public void write(String file, List<Map<String, Object>> rows) {
         if (!rows.isEmpty()) {
-            List<Map<String, Object>> marked = rows.stream().<Map<String, Object>>map(LinkedHashMap::new).toList();
+            List<Map<String, Object>> marked =
+                    rows.stream().<Map<String, Object>>map(LinkedHashMap::new).toList();
             marked.forEach(row -> row.put("converged", converged()));
-            SafeFiles.replace(record.folder().resolve(file), TextTable.of(marked).tsv());
+            SafeFiles.replace(
+                    record.folder().resolve(file), TextTable.of(marked).tsv());
         }
     }
 
     /** Records the result, and reports it with where it is and whether it can be relied on. */
     public Report finish(Map<String, Object> result, String text) {
         record.finish(converged(), result);
-        Map<String, Object> data = Json.object("folder", record.folder().toString(), "seed", record.arguments().require(RunOptions.SEED), "converged", converged());
+        Map<String, Object> data = Json.object(
+                "folder",
+                record.folder().toString(),
+                "seed",
+                record.arguments().require(RunOptions.SEED),
+                "converged",
+                converged());
         data.putAll(result);
         String warning = converged()
                 ? ""
-                : "NOT CONVERGED: the time ran out for " + Spelling.list(new TreeSet<>(unconverged)) + ".\nDo not rely on these figures. Go on with: varve resume " + record.shownFolder() + "\n";
+                : "NOT CONVERGED: the time ran out for " + Spelling.list(new TreeSet<>(unconverged))
+                        + ".\nDo not rely on these figures. Go on with: varve resume " + record.shownFolder() + "\n";
         return new Report(data, text + "\n" + warning + "Results are in " + record.shownFolder() + "\n", converged());
     }
 }

@@ -1,0 +1,73 @@
+package org.varve.benchmarks;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
+import java.util.random.RandomGenerator;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.api.likelihood.LikelihoodKernel;
+import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.model.DatingModel;
+import org.varve.api.model.SequenceData;
+import org.varve.phylo.Alphabet;
+import org.varve.phylo.SitePatterns;
+import org.varve.phylo.Topology;
+import org.varve.testkit.LocalJob;
+import org.varve.testkit.Prerequisites;
+import org.varve.testkit.RandomProblems;
+
+/** One full likelihood on each backend: the figures behind the rule of {@code auto}. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+@Fork(1)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 3, time = 1)
+public class KernelBenchmark {
+    @Param({"fishes", "cichlids", "protein"})
+    public String data = "";
+
+    @Param({"1", "4"})
+    public int categories;
+
+    @Param({"java", "beagle"})
+    public String backend = "";
+
+    private DoubleSupplier evaluation = () -> Double.NaN;
+
+    @Setup
+    public void open() {
+        LocalJob job = LocalJob.discovering(Prerequisites.shared("data"));
+        RandomGenerator random = new SplittableRandom(1);
+        Optional<DatingModel> real = Optional.ofNullable(
+                        Map.of("fishes", "fishes/mcmctree.ctl", "cichlids", "cichlids/analysis.toml")
+                                .get(data))
+                .map(file -> job.analysis(file, SequenceData.Use.EXACT).model());
+        Topology topology = real.map(DatingModel::topology).orElseGet(() -> RandomProblems.topology(40, false, random));
+        SitePatterns patterns = real.map(model -> model.partitions().get(0).patterns())
+                .orElseGet(() -> RandomProblems.patterns(Alphabet.PROTEIN, 40, 1500, random));
+        SiteProcess process = RandomProblems.process(patterns.alphabet().states(), categories, 0, random);
+        double[] lengths = random.doubles(topology.nodes(), 0.01, 0.1).toArray();
+        LikelihoodKernel kernel =
+                job.lease(LikelihoodBackend.class, backend).orElseThrow().open(patterns, categories);
+        evaluation = () -> kernel.logLikelihood(topology, lengths, process);
+    }
+
+    @Benchmark
+    public double logLikelihood() {
+        return evaluation.getAsDouble();
+    }
+}

@@ -1,0 +1,5 @@
+/** Microbenchmarks. */
+@NullMarked
+package org.varve.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
