@@ -37,7 +37,8 @@ record Leap(Move scaling, double[] logAges) implements Move {
     /** The difference of two like draws is symmetric. */
     @Override
     public double step(double tuned, RandomGenerator random) {
-        return logAges[random.nextInt(logAges.length)] - logAges[random.nextInt(logAges.length)];
+        double to = logAges[random.nextInt(logAges.length)];
+        return to - logAges[random.nextInt(logAges.length)];
     }
 
     @Override
