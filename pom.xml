@@ -32,6 +32,9 @@
     <module>bundles/dating</module>
     <module>bundles/simulation</module>
     <module>bundles/sensitivity</module>
+    <module>bundles/priors</module>
+    <module>bundles/checkpoints</module>
+    <module>bundles/crossvalidation</module>
     <module>distributions/workstation</module>
     <module>itests/osgi</module>
     <module>itests/acceptance</module>
@@ -148,6 +151,21 @@
       <dependency>
         <groupId>org.varve</groupId>
         <artifactId>varve-sensitivity</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-priors</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-checkpoints</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-crossvalidation</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

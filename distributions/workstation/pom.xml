@@ -99,6 +99,18 @@
       <groupId>org.varve</groupId>
       <artifactId>varve-sensitivity</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-priors</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-checkpoints</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-crossvalidation</artifactId>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

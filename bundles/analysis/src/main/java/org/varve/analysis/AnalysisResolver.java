@@ -29,6 +29,7 @@ import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Tree;
+import org.varve.support.CladeNames;
 import org.varve.support.Numbers;
 import org.varve.support.Providers;
 
@@ -62,12 +63,10 @@ public final class AnalysisResolver implements AnalysisReader {
         }
         CladeNames names = new CladeNames(
                 tree.map(labelled -> labelled.topology.taxa()).orElseGet(() -> Locus.taxaOf(loci)),
-                loci.isEmpty() ? "the tree" : "the alignment",
-                settings,
-                loci);
-        List<FossilRow> rows = settings.find("calibrations")
-                .map(setting -> CalibrationTable.read(setting.read(inputs), names, densities, job))
-                .orElse(List.of());
+                loci.isEmpty() ? "the tree" : "the alignment");
+        loci.forEach(locus -> names.addTaxsets(locus.alignment()));
+        settings.table("clades").forEach((name, setting) -> setting.location().blame(() -> names.declare(name, setting.values())));
+        List<FossilRow> rows = new FossilEdits(settings, names, densities).rows(inputs, job);
         checkModelWords(settings, job);
 
         ChronologyBuilder ages =

@@ -4,27 +4,22 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.varve.analysis.expression.DensityBuilder;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Source;
 import org.varve.api.format.Table;
-import org.varve.api.format.TableFormat;
+import org.varve.support.CalibrationColumns;
+import org.varve.support.CladeNames;
 import org.varve.support.Numbers;
-import org.varve.support.Providers;
 import org.varve.support.Spelling;
 import org.varve.support.TableNumbers;
 
 /** Reads the rows of a calibration table. */
 final class CalibrationTable {
-    private static final List<String> NUMERIC = List.of("min", "max", "fossil_min", "fossil_max", "weight");
-    private static final List<String> COLUMNS = Stream.concat(
-                    Stream.of("clade", "taxa", "mrca", "node", "density"), NUMERIC.stream())
-            .toList();
+    
 
     private final Table table;
     private final TableNumbers numbers;
@@ -36,14 +31,12 @@ final class CalibrationTable {
         this.table = table;
         this.names = names;
         this.densities = densities;
-        numbers = new TableNumbers(table, NUMERIC);
+        numbers = new TableNumbers(table, CalibrationColumns.NUMERIC);
     }
 
     static List<FossilRow> read(Source source, CladeNames names, DensityBuilder densities, Job job) {
-        Table table =
-                Providers.format(job, TableFormat.class, source, "a table").read(source, "clade");
+        Table table = CalibrationColumns.read(source, job);
         CalibrationTable reader = new CalibrationTable(table, names, densities);
-        table.columns().stream().filter(column -> !COLUMNS.contains(column)).forEach(reader::refuseIfMisnamed);
         List<FossilRow> rows = table.rows().stream()
                 .map(row -> row.location().blame(() -> reader.fossil(row)))
                 .toList();
@@ -53,40 +46,6 @@ final class CalibrationTable {
                             + Spelling.list(reader.minimumAlone) + ". Give a max or a density to choose otherwise.");
         }
         return rows;
-    }
-
-    /** A column such as "maximum" would otherwise pass as a note, and its bounds be lost. */
-    private void refuseIfMisnamed(String column) {
-        List<String> cells = table.rows().stream()
-                .filter(row -> row.has(column))
-                .map(row -> row.text(column))
-                .toList();
-        Optional<String> meant = Optional.empty();
-        if (cells.stream().allMatch(cell -> cell.matches("(?i)crown|stem"))) {
-            meant = Optional.of("node");
-        } else if (cells.stream().allMatch(cell -> cell.matches("[A-Za-z]\\w*\\(.*\\d.*\\)"))) {
-            meant = Optional.of("density");
-        } else if (cells.stream().allMatch(cell -> cell.matches("[\\d.,]+ ?(?i:ma|myr|mya)?"))) {
-            String bare = column.replaceAll("lower|younger|youngest", "min").replaceAll("upper|older|oldest", "max");
-            String bound = bare.matches("(?:.*[^a-z]|fossil|age|hard|soft)?min(?!e).*")
-                    ? "min"
-                    : bare.contains("max") ? "max" : "";
-            boolean ofFossil = column.contains("fossil")
-                    || table.columns().stream()
-                            .anyMatch(known -> known.equals("fossil_min") || known.equals("fossil_max"));
-            meant = bound.isEmpty()
-                    ? Spelling.nearest(column, NUMERIC).filter(near -> near.charAt(0) == column.charAt(0))
-                    : Optional.of((ofFossil ? "fossil_" : "") + bound);
-        }
-        meant.filter(name -> !cells.isEmpty() && !table.columns().contains(name))
-                .ifPresent(name -> {
-                    throw table.header()
-                            .error(
-                                    "The column " + Spelling.quote(column)
-                                            + " looks as if it should count, but Varve would only keep it as a note.",
-                                    "Did you mean " + Spelling.quote(name)
-                                            + "? Rename it, or add an empty column of that name to keep this one as a note.");
-                });
     }
 
     private FossilRow fossil(Table.Row row) {
@@ -113,22 +72,19 @@ final class CalibrationTable {
                     "Name two or more, or put the one under taxa with the node 'stem'.");
         }
         DensityBuilder.Built density = density(row, owner);
-        String node = row.text("node").toLowerCase(Locale.ROOT);
-        if (!List.of("", "crown", "stem").contains(node)) {
-            throw new InputException(owner + " has the node " + Spelling.quote(node) + ".", "Write crown or stem.");
-        }
+        
         double weight = row.has("weight") ? numbers.read(row, "weight") : Double.NaN;
         if (weight <= 0) {
             throw new InputException(
                     owner + " has a weight that is not above 0.", "Give a positive weight, or remove the row.");
         }
         Map<String, String> notes = new LinkedHashMap<>(row.cells());
-        notes.keySet().removeAll(COLUMNS);
+        notes.keySet().removeAll(CalibrationColumns.ALL);
         return new FossilRow(
                 clade,
                 taxa,
                 !row.has("mrca"),
-                node.isEmpty() ? density.forStems() : node.equals("stem"),
+                CalibrationColumns.isStem(row).orElse(density.forStems()),
                 weight,
                 density,
                 row.location(),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +30,7 @@ import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.TreePrior;
 import org.varve.phylo.Topology;
 import org.varve.support.AgeBounds;
+import org.varve.support.CladeNames;
 import org.varve.support.Numbers;
 import org.varve.support.Providers;
 import org.varve.support.Spelling;
@@ -54,6 +56,7 @@ final class ChronologyBuilder {
         calibrations.addAll(new CalibrationPlacer(topology, densities).place(kept));
         tieNodes();
         settings.find(Settings.ROOT_AGE).ifPresent(this::applyRootAge);
+        settings.find(AnalysisRequest.ONLY).ifPresent(this::keepOnly);
         reportDoubles();
         if (calibrations.isEmpty()) {
             throw settings.has(Settings.CONTROL_FILE)
@@ -91,6 +94,23 @@ final class ChronologyBuilder {
                                 "There is no calibration named " + Spelling.quote(clade) + " to leave out.",
                                 Spelling.suggest(clade, known));
             }
+        }
+    }
+
+    private void keepOnly(Setting only) {
+        String label = only.text();
+        List<Calibration> all = List.copyOf(calibrations);
+        double scale = timeScale();
+        calibrations.removeIf(calibration -> !calibration.label().equals(label));
+        if (label.isEmpty()) {
+            calibrations.add(tree.calibration("root", topology.root(), "uniform(" + Numbers.exact(new double[] {0.99 * scale, 1.01 * scale}) + ")", only.location()));
+        } else if (calibrations.isEmpty()) {
+            throw only.location().error("There is no calibration named " + Spelling.quote(label) + " to keep.", Spelling.suggest(label, all.stream().map(Calibration::label).toList()));
+        } else if (calibrations.get(0).node() != topology.root() || Double.isInfinite(calibrations.get(0).bounds().max())) {
+            all.stream()
+                    .filter(calibration -> calibration.node() == topology.root() && Double.isFinite(calibration.bounds().max()))
+                    .min(Comparator.comparingDouble(calibration -> calibration.bounds().max()))
+                    .ifPresent(root -> calibrations.add(tree.calibration(root.clade(), topology.root(), "U(" + Numbers.exact(root.bounds().max()) + ")", root.location())));
         }
     }
 

@@ -93,11 +93,7 @@ final class LabelledTree {
         try {
             DensityBuilder.Built built = densities.build(expression(notation));
             return new Calibration(
-                    clade,
-                    false,
-                    node,
-                    built.density(),
-                    built.text(),
+                    clade, node, node, built.density(), built.text(), built.bounds(),
                     List.of(new Calibration.Fossil(at, built.text(), Map.of())));
         } catch (InputException e) {
             throw at.error("On the clade " + describe(node) + ": " + e.fault(), e.mend());

@@ -29,8 +29,11 @@ final class ResolvedSettings {
         model.parameters()
                 .forEach(parameter ->
                         priors.put(parameter.name(), parameter.prior().text()));
+        Map<String, Object> names = new LinkedHashMap<>();
+        new NodeNames(chronology).byLabel().forEach((label, node) -> names.put(label, spanningTips(topology, node)));
         return Json.object(
                 "taxa", topology.tips(),
+                "node_names", names,
                 "topology",
                         NexusWriter.newick(
                                 topology,
@@ -67,6 +70,10 @@ final class ResolvedSettings {
                         chronology.calibrations().stream()
                                 .map(calibration -> calibration(calibration, topology))
                                 .toList());
+    }
+
+    private static List<String> spanningTips(Topology topology, int node) {
+        return IntStream.of(topology.left(node), topology.right(node)).mapToObj(child -> topology.taxa().name(topology.firstTip(child))).toList();
     }
 
     private static String likelihood(DatingModel model) {
@@ -110,7 +117,7 @@ final class ResolvedSettings {
         return Json.object(
                 "clade", calibration.clade(),
                 "node", calibration.stem() ? "stem" : "crown",
-                "ancestor_of", NodeNames.spanning(topology, calibration.node()),
+                "ancestor_of", spanningTips(topology, calibration.node()),
                 "density", calibration.expression(),
                 "mean", density.mean(),
                 "median", density.quantile(0.5),

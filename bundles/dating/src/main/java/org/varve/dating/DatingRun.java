@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
+import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.likelihood.HessianFitter;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.DatingModel;
@@ -29,6 +30,9 @@ final class DatingRun {
     static final String COMMAND = "date";
 
     private static final String FIT = "snapshot/fit.bin";
+
+    /** Where the effective priors must be sampled, this gives their means to 3% of a standard deviation. */
+    private static final int PRIOR_ESS = 1000;
 
     private DatingRun() {}
 
@@ -65,6 +69,9 @@ final class DatingRun {
                             Providers.only(job, HessianFitter.class).fit(model, requireNonNull(settings.backend()))));
         }
 
+        Optional<EffectivePrior.Marginals> priors = job.installed(EffectivePrior.class).isEmpty()
+                ? Optional.empty()
+                : Optional.of(Providers.only(job, EffectivePrior.class).compute(model.chronology(), settings.seed(), PRIOR_ESS, job));
         Optional<Snapshot> own = SnapshotFiles.read(folder.resolve(FIT));
         Snapshot fit = own.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT)))
                 .orElse(null);
@@ -78,13 +85,13 @@ final class DatingRun {
             outcome = run.run();
         }
 
-        Results results = new Results(outcome.draws(), outcome.converged());
+        Results results = new Results(outcome.draws(), outcome.converged(), priors);
         results.write(folder);
         record.finish(outcome.converged(), RunReport.diagnostics(outcome));
         double[][] ages = new double[model.topology().nodes()][0];
         Arrays.stream(layout.nodes())
                 .forEach(node -> ages[node] = outcome.draws().pooled(layout.age(node)));
         return new DatingRunner.Result(
-                folder, analysis, ages, RunReport.of(analysis, settings, outcome, results, record));
+                folder, analysis, ages, priors, RunReport.of(analysis, settings, outcome, results, record));
     }
 }

@@ -3,12 +3,14 @@ package org.varve.dating;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.varve.api.command.Report;
 import org.varve.api.model.Analysis;
 import org.varve.dating.folder.Results;
 import org.varve.dating.summary.ApproximationError;
 import org.varve.dating.summary.DrawLayout;
 import org.varve.dating.summary.Draws;
+import org.varve.dating.summary.PriorComparison;
 import org.varve.support.Json;
 import org.varve.support.Numbers;
 import org.varve.support.TextTable;
@@ -56,9 +58,10 @@ final class RunReport {
                 settings.backend() == null ? "none" : settings.backend().name());
         data.putAll(diagnostics(outcome));
         data.putAll(Json.object(
-                "ages", results.ages, "parameters", results.parameters, "first_records", results.firstRecords));
+                "ages", results.ages, "parameters", results.parameters, "first_records", results.firstRecords, "calibrations", results.calibrations()));
         StringJoiner text = new StringJoiner("\n");
         text.add(ages(analysis, outcome.draws().layout, results));
+        results.comparison.map(PriorComparison::text).filter(words -> !words.isEmpty()).ifPresent(text::add);
         if (!results.firstRecords.isEmpty()) {
             text.add("The probability that each competing fossil is its clade's first record:\n"
                     + TextTable.of(
@@ -85,7 +88,7 @@ final class RunReport {
     private static String ages(Analysis analysis, DrawLayout layout, Results results) {
 
         boolean all = results.estimates.size() <= MOST_ROWS;
-        TextTable table = new TextTable("mean", "95% HPD", "ESS", "clade");
+        TextTable table = new TextTable("mean", "95% HPD", "ESS", "prior", "specified", "clade");
         results.estimates.forEach((node, age) -> {
             if (all || layout.names.isNamed(node)) {
                 table.add(
@@ -93,11 +96,12 @@ final class RunReport {
                         Numbers.rounded(age.hpd().min(), 4) + " to "
                                 + Numbers.rounded(age.hpd().max(), 4),
                         Long.toString((long) age.mixing().ess()),
+                        results.comparison.map(compared -> Numbers.rounded(compared.priors.of(node).mean(), 4)).orElse(""),
+                        layout.model.chronology().calibrations().stream().filter(calibration -> calibration.node() == node).map(calibration -> Numbers.rounded(calibration.density().mean(), 4)).collect(Collectors.joining("; ")),
                         layout.names.label(node));
             }
         });
         return (layout.model.isPriorOnly() ? "Prior" : "Posterior") + " ages" + (all ? "" : " of the named nodes")
-                + ", in " + (analysis.timeUnit().isEmpty() ? "the control file's unit" : analysis.timeUnit()) + ":\n"
-                + table.aligned();
+                + ", in " + (analysis.timeUnit().isEmpty() ? "the control file's unit" : analysis.timeUnit()) + ", beside the means of the effective and the specified priors:\n" + table.aligned();
     }
 }

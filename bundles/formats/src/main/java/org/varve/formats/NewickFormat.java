@@ -1,10 +1,14 @@
 package org.varve.formats;
 
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.format.TreeFormat;
@@ -32,25 +36,26 @@ public final class NewickFormat implements TreeFormat {
     }
 
     @Override
-    public List<Tree> read(Source source, int most) {
-        Tokenizer in = new Tokenizer(source);
+    public void stream(String file, Reader text, Predicate<Tree> consumer, Consumer<InputException> cutShort) {
+        Tokenizer in = new Tokenizer(file, text);
+        in.peek();
         Location header = in.here();
         long taxa = count(in, -1);
-        long declared = count(in, taxa < 0 ? most : 1);
-        List<Tree> trees = new ArrayList<>();
-        do {
-            Tree tree = NewickParser.parse(in, UnaryOperator.identity());
-            if (taxa >= 0 && tree.taxa().size() != taxa) {
-                throw source.at(header.line())
-                        .error(
-                                "The header says " + taxa + " taxa, but the tree has "
-                                        + tree.taxa().size() + ".",
-                                "Correct the header or the tree.");
+        long declared = count(in, taxa < 0 ? Long.MAX_VALUE : 1);
+        // PAML reads no further than its header says, and its users keep notes below "//".
+        boolean going = true;
+        for (long read = 0; going && read < declared && (read == 0 || (in.peek() != Tokenizer.END && in.peek() != '/')); read++) {
+            going = false;
+            List<Tree> next = new ArrayList<>();
+            boolean first = read == 0;
+            in.tolerateCut(() -> next.add(NewickParser.parse(in, UnaryOperator.identity(), first)), cutShort);
+            for (Tree tree : next) {
+                if (taxa >= 0 && tree.taxa().size() != taxa) {
+                    throw header.error("The header says " + taxa + " taxa, but the tree has " + tree.taxa().size() + ".", "Correct the header or the tree.");
+                }
+                going = consumer.test(tree);
             }
-            trees.add(tree);
-            // PAML reads no further than its header says, and its users keep notes below "//".
-        } while (trees.size() < Math.min(most, declared) && in.peek() != Tokenizer.END && in.peek() != '/');
-        return trees;
+        }
     }
 
     private static long count(Tokenizer in, long absent) {

@@ -27,15 +27,17 @@ final class NewickParser {
         this.translation = translation;
     }
 
-    static Tree parse(Tokenizer in, UnaryOperator<String> translation) {
-        return new NewickParser(in, translation).tree();
+    /** A tree that was typed by hand may lack its last semicolon; in a sample, that means that it was cut. */
+    static Tree parse(Tokenizer in, UnaryOperator<String> translation, boolean mayLackSemicolon) {
+        return new NewickParser(in, translation).tree(mayLackSemicolon);
     }
 
-    private Tree tree() {
+    private Tree tree(boolean mayLackSemicolon) {
         Deque<List<Integer>> open = new ArrayDeque<>();
         if (in.peek() != '(') {
             throw in.unexpected("'(' at the start of a tree");
         }
+        String comment = in.takeComments();
         do {
             while (in.accept('(')) {
                 open.push(new ArrayList<>());
@@ -50,13 +52,13 @@ final class NewickParser {
                 addNode(open.pop());
             }
         } while (!open.isEmpty());
-        if (in.peek() != Tokenizer.END) {
+        if (!mayLackSemicolon || in.peek() != Tokenizer.END) {
             in.expect(';', "after the tree (its parentheses are all closed)");
         }
         if (tips.size() < 2) {
             throw in.here().error("The tree has only one tip.", "Give a tree with two or more.");
         }
-        return new Tree(nodes);
+        return new Tree(nodes, comment);
     }
 
     private void addNode(List<Integer> children) {

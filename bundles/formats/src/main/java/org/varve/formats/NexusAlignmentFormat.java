@@ -29,7 +29,7 @@ public final class NexusAlignmentFormat implements AlignmentFormat {
 
     @Override
     public List<Alignment> read(Source source, int most, Consumer<String> notices) {
-        NexusScanner nexus = new NexusScanner(source);
+        NexusScanner nexus = new NexusScanner(new Tokenizer(source));
         NexusMatrix matrix = new NexusMatrix(nexus, source);
         NexusSets sets = null;
         for (Optional<String> next = nexus.nextCommand(); next.isPresent(); next = nexus.nextCommand()) {

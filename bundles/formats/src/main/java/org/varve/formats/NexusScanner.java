@@ -20,8 +20,8 @@ final class NexusScanner {
     private List<String> taxonLabels = List.of();
     private String block = "";
 
-    NexusScanner(Source source) {
-        in = new Tokenizer(source);
+    NexusScanner(Tokenizer in) {
+        this.in = in;
         in.word(STOPS);
     }
 

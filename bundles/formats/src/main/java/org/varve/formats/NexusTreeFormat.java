@@ -1,10 +1,12 @@
 package org.varve.formats;
 
-import java.util.ArrayList;
+import java.io.Reader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.InputException;
 import org.varve.api.Source;
@@ -31,30 +33,28 @@ public final class NexusTreeFormat implements TreeFormat {
     }
 
     @Override
-    public List<Tree> read(Source source, int most) {
-        NexusScanner nexus = new NexusScanner(source);
+    public void stream(String file, Reader text, Predicate<Tree> consumer, Consumer<InputException> cutShort) {
+        NexusScanner nexus = new NexusScanner(new Tokenizer(file, text));
+        nexus.in.tolerateCut(() -> readCommands(nexus, consumer), cutShort);
+    }
+
+    private static void readCommands(NexusScanner nexus, Predicate<Tree> consumer) {
         Map<String, String> table = new HashMap<>();
-        List<Tree> trees = new ArrayList<>();
-        while (trees.size() < most) {
-            Optional<String> command = nexus.nextCommand();
-            if (command.isEmpty()) {
-                break;
-            }
+        for (Optional<String> command = nexus.nextCommand(); command.isPresent(); command = nexus.nextCommand()) {
             switch (nexus.block().equals("trees") ? command.get() : "") {
                 case "translate" -> readTable(nexus.in, table);
                 case "tree", "utree" -> {
                     while (!nexus.in.accept('=')) {
                         nexus.in.word("=;(", "'=' after the tree's name");
                     }
-                    trees.add(NewickParser.parse(nexus.in, label -> translate(label, table, nexus.taxonLabels())));
+                    Tree tree = NewickParser.parse(nexus.in, label -> translate(label, table, nexus.taxonLabels()), false);
+                    if (!nexus.in.outsideReader(() -> consumer.test(tree))) {
+                        return;
+                    }
                 }
                 default -> nexus.skipCommand();
             }
         }
-        if (trees.isEmpty()) {
-            throw source.location().error("The file holds no tree.", "Give a NEXUS file with a trees block.");
-        }
-        return trees;
     }
 
     private static void readTable(Tokenizer in, Map<String, String> table) {

@@ -50,7 +50,7 @@ public final class PamlHessianFormat implements HessianFormat {
     private static BranchHessian locus(Tokenizer in) {
         Location at = in.here();
         double declared = numbers(in, 1, "the number of taxa")[0];
-        Tree tree = NewickParser.parse(in, UnaryOperator.identity());
+        Tree tree = NewickParser.parse(in, UnaryOperator.identity(), false);
         Taxa taxa = tree.taxa();
         List<BitSet> splits = new ArrayList<>();
         List<Double> inTree = new ArrayList<>();

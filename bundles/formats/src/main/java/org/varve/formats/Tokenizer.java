@@ -1,9 +1,11 @@
 package org.varve.formats;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
-import java.io.UncheckedIOException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.Source;
@@ -20,10 +22,41 @@ final class Tokenizer {
     private int position;
     private int filled;
     private int line = 1;
+    private boolean outside;
 
     Tokenizer(Source source) {
-        reader = new StringReader(source.text());
-        file = source.name();
+        this(source.name(), new StringReader(source.text()));
+    }
+
+    Tokenizer(String file, Reader reader) {
+        this.file = file;
+        this.reader = reader;
+        if (peekRaw() == '\uFEFF') {
+            take();
+        }
+    }
+
+    /** Runs a reader, and reports a fault at the very end of the text as the file being cut short. */
+    void tolerateCut(Runnable reading, Consumer<InputException> cutShort) {
+        try {
+            reading.run();
+        } catch (InputException e) {
+            while (isBlank(peekRaw())) {
+                take();
+            }
+            if (outside || peekRaw() != END) {
+                throw e;
+            }
+            cutShort.accept(e);
+        }
+    }
+
+    /** Runs a consumer of what was read, whose faults are never a sign that the file was cut. */
+    boolean outsideReader(BooleanSupplier consumer) {
+        outside = true;
+        boolean result = consumer.getAsBoolean();
+        outside = false;
+        return result;
     }
 
     int line() {
@@ -39,8 +72,11 @@ final class Tokenizer {
         if (position == filled) {
             try {
                 filled = Math.max(0, reader.read(buffer));
+            } catch (EOFException e) {
+                // A gzip stream that was cut ends like any other file that was.
+                filled = 0;
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                throw here().error("The file cannot be read (" + e.getMessage() + ").", "Check that it is whole.");
             }
             position = 0;
         }

@@ -2,8 +2,12 @@ package org.varve.phylo;
 
 import java.util.List;
 
-/** A rooted tree as a file gives it, polytomies included. Children come before their parent. */
-public record Tree(List<Node> nodes) {
+/**
+ * A rooted tree as a file gives it, polytomies included. Children come before their parent.
+ *
+ * @param comment the text of the bracketed comments before the tree
+ */
+public record Tree(List<Node> nodes, String comment) {
     /**
      * One node and the branch above it.
      *

@@ -73,7 +73,7 @@ public final class AnalysisOptions {
         return Providers.only(job, AnalysisReader.class).read(request(arguments, job), job.inputs(), job);
     }
 
-    /** Splits {@code KEY=VALUE} at its first equals sign. */
+    /** Splits {@code KEY=VALUE} at its first equals sign. The keys of [model] and [cladeage] need not name their table. */
     public static Map.Entry<String, String> keyAndValue(String setting, Parameter<?> parameter) {
         int equals = setting.indexOf('=');
         if (equals <= 0) {
@@ -81,8 +81,9 @@ public final class AnalysisOptions {
                     .location()
                     .error(Spelling.quote(setting) + " is not KEY=VALUE.", "Write it like model.clock=strict.");
         }
-        return Map.entry(
-                setting.substring(0, equals).strip(),
+        String key = setting.substring(0, equals).strip();
+        String table = key.matches("partitions|substitution|clocks?|tree_prior") ? "model." : key.matches("diversification|turnover|sampling") ? "cladeage." : "";
+        return Map.entry(table + key,
                 setting.substring(equals + 1).strip());
     }
 }

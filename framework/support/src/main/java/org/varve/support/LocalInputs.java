@@ -2,12 +2,16 @@ package org.varve.support;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.GZIPInputStream;
 import org.varve.api.InputException;
 import org.varve.api.Inputs;
 import org.varve.api.Location;
@@ -15,17 +19,35 @@ import org.varve.api.Source;
 
 /** Reads files from this machine's disks. */
 public record LocalInputs(Path directory) implements Inputs {
-    @Override
-    public Source read(Path file) {
-        Path path = directory.resolve(file).normalize();
+    /** The name by which messages call a file, which must exist. */
+    private String existing(Path path) {
         String name = (path.startsWith(directory) ? directory.relativize(path) : path).toString();
         if (!Files.exists(path)) {
             throw new InputException("There is no file " + name + ".", mendMissing(path));
         }
-        Location location = new Location(name, 0);
         if (Files.isDirectory(path)) {
             throw new InputException(name + " is a folder.", "Name a file in it.");
         }
+        return name;
+    }
+
+    @Override
+    public BufferedReader open(Path file) {
+        Path path = directory.resolve(file).normalize();
+        String name = existing(path);
+        try {
+            InputStream in = Files.newInputStream(path);
+            return new BufferedReader(new InputStreamReader(name.endsWith(".gz") ? new GZIPInputStream(in, 1 << 16) : in, StandardCharsets.UTF_8), 1 << 16);
+        } catch (IOException e) {
+            throw new Location(name, 0).error("The file cannot be read (" + e + ").", "Check its permissions, and that a .gz file is gzipped.");
+        }
+    }
+
+    @Override
+    public Source read(Path file) {
+        Path path = directory.resolve(file).normalize();
+        String name = existing(path);
+        Location location = new Location(name, 0);
         try {
             if (Files.size(path) > Limits.FILE_BYTES) {
                 throw location.error("The file is over the limit of 1 GiB.", "Split it into several files.");

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
@@ -82,6 +83,13 @@ public final class NodeNames {
     /** All of a node's names, with " (stem)" after a stem's. */
     public String label(int node) {
         return String.join("; ", requireNonNull(labels.get(node)));
+    }
+
+    /** The nodes that the user named, by each of their labels. */
+    public Map<String, Integer> byLabel() {
+        Map<String, Integer> nodes = new TreeMap<>();
+        named.stream().forEach(node -> requireNonNull(labels.get(node)).forEach(label -> nodes.put(label, node)));
+        return nodes;
     }
 
     /** Every name that a trace has a column for, with its node, from the root down. */

@@ -34,8 +34,8 @@ import org.varve.testkit.RandomProblems;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Fork(1)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 3, time = 1)
+@Warmup(iterations = 4, time = 1)
+@Measurement(iterations = 5, time = 1)
 public class KernelBenchmark {
     @Param({"fishes", "cichlids", "protein"})
     public String data = "";

@@ -5,9 +5,11 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.varve.api.InputException;
 import org.varve.api.Job;
@@ -26,7 +28,18 @@ public final class DensityBuilder {
      *
      * @param parts the same for each part of a mixture
      */
-    public record Built(Density density, String text, boolean forStems, List<Built> parts) {}
+    public record Built(Density density, String text, boolean forStems, List<Built> parts) {
+        private static final Pattern FOSSIL_BOUNDS = Pattern.compile("(?:[BLU]|cladeage)\\(");
+
+        private boolean statesFossilBounds() {
+            return parts.isEmpty() ? FOSSIL_BOUNDS.matcher(text).lookingAt() : parts.stream().allMatch(Built::statesFossilBounds);
+        }
+
+        /** The fossil minimum and maximum if the family has them, or else the 2.5% and 97.5% points. */
+        public Range bounds() {
+            return statesFossilBounds() ? density.statedBounds() : new Range(density.quantile(0.025), density.quantile(0.975));
+        }
+    }
 
     private final Job job;
     private final Map<String, Map<String, Range>> defaults;
@@ -51,9 +64,9 @@ public final class DensityBuilder {
         DensityFamily family = Providers.named(job, DensityFamily.class, call.name(), "density family");
         family.caveat().ifPresent(caveats::add);
         List<DensityParameter> numeric = family.parameters().stream()
-                .filter(parameter -> parameter.kind() != DensityParameter.Kind.PARTS)
+                .filter(parameter -> parameter.kind() == DensityParameter.Kind.NUMBER || parameter.kind() == DensityParameter.Kind.RANGE)
                 .toList();
-        if (call.parts().isEmpty() != (numeric.size() == family.parameters().size())) {
+        if (call.parts().isEmpty() != !takes(family, DensityParameter.Kind.PARTS)) {
             throw new InputException(
                     family.name()
                             + (call.parts().isEmpty()
@@ -61,8 +74,9 @@ public final class DensityBuilder {
                                     : " takes no nested densities."),
                     "Write it like " + usage(family) + ".");
         }
-        Map<String, Range> given =
-                call.bind(numeric.stream().map(DensityParameter::name).toList());
+        boolean takesList = takes(family, DensityParameter.Kind.LIST);
+        List<Double> list = call.arguments().stream().filter(argument -> takesList).map(argument -> Call.number("A value of " + family.name(), argument.value())).toList();
+        Map<String, Range> given = takesList ? Map.of() : call.bind(numeric.stream().map(DensityParameter::name).toList());
         Map<String, Range> values = new LinkedHashMap<>();
         for (DensityParameter parameter : numeric) {
             value(family, parameter, given).ifPresent(value -> values.put(parameter.name(), value));
@@ -79,12 +93,17 @@ public final class DensityBuilder {
             written.add(Numbers.exact(call.parts().get(i).weight()) + ": "
                     + parts.get(i).text());
         }
+        list.forEach(number -> written.add(Numbers.exact(number)));
         written.remove("");
         return new Built(
-                family.create(new DensityArguments(values, weighted)),
+                family.create(new DensityArguments(values, weighted, list)),
                 family.name() + "(" + String.join(", ", written) + ")",
                 family.isForStems() || parts.stream().anyMatch(Built::forStems),
                 parts);
+    }
+
+    private static boolean takes(DensityFamily family, DensityParameter.Kind kind) {
+        return family.parameters().stream().anyMatch(parameter -> parameter.kind() == kind);
     }
 
     private Optional<Range> value(DensityFamily family, DensityParameter parameter, Map<String, Range> given) {
@@ -112,6 +131,7 @@ public final class DensityBuilder {
         return family.parameters().stream()
                 .map(parameter -> switch (parameter.kind()) {
                     case PARTS -> "WEIGHT: DENSITY, ...";
+                    case LIST -> parameter.name().toUpperCase(Locale.ROOT) + ", ...";
                     case RANGE -> parameter.name() + "=A..B";
                     case NUMBER ->
                         parameter.name()

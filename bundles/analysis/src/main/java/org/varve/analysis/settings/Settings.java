@@ -17,6 +17,7 @@ import org.varve.api.Source;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
 import org.varve.api.model.AnalysisRequest;
+import org.varve.support.Limits;
 import org.varve.support.Numbers;
 import org.varve.support.RunOptions;
 import org.varve.support.Spelling;
@@ -46,7 +47,7 @@ public final class Settings {
                             "calibrations",
                             "constraints",
                             "background",
-                            AnalysisRequest.WITHOUT,
+                            AnalysisRequest.WITHOUT, AnalysisRequest.ONLY, AnalysisRequest.PLACE, AnalysisRequest.CHECKPOINTS, AnalysisRequest.BASE,
                             "model.partitions",
                             "model.substitution",
                             "model.clock",
@@ -69,37 +70,45 @@ public final class Settings {
 
     /** The settings of a request: its file's, with its overrides on top. */
     public static Settings read(AnalysisRequest request, Inputs inputs, Job job) {
-        Settings settings = new Settings(new Location("the command line", 0), request.directory());
-        if (request.file() != null) {
-            Path file = request.directory().resolve(request.file()).normalize();
-            Source source = inputs.read(file);
-            settings = new Settings(source.location(), requireNonNull(file.getParent()));
-            if (ControlFile.recognises(source)) {
-                new ControlFile(source, settings, job).translate();
-            } else {
-                TomlFile.read(source, settings);
-            }
-        }
+        Settings settings = request.file() == null
+                ? new Settings(new Location("the command line", 0), request.directory())
+                : readFile(request.directory().resolve(request.file()).normalize(), 0, inputs, job);
         for (Map.Entry<String, List<String>> override : request.overrides().entrySet()) {
-            String key = fullKey(override.getKey());
+            String key = override.getKey();
             Location option = new Location(
                     List.of("alignment", "tree", "calibrations").contains(key) ? "--" + key : "the setting " + key, 0);
-            settings.entries.put(
-                    checked(key, option),
+            if (key.equals(AnalysisRequest.BASE)) {
+                throw option.error("Only an analysis file can have a base.", "Name that analysis itself.");
+            }
+            settings.entries.put(checked(key, option),
                     new Setting(key, settings.scaled(key, override.getValue(), option), option, request.directory()));
         }
         return settings;
     }
 
-    /** On the command line, "clock" will do for "model.clock". */
-    private static String fullKey(String key) {
-        return KEYS.contains(key)
-                ? key
-                : KEYS.stream()
-                        .filter(known -> known.endsWith("." + key))
-                        .findFirst()
-                        .orElse(key);
+    private static Settings readFile(Path file, int depth, Inputs inputs, Job job) {
+        Source source = inputs.read(file);
+        Settings settings = new Settings(source.location(), requireNonNull(file.getParent()));
+        if (ControlFile.recognises(source)) {
+            new ControlFile(source, settings, job).translate();
+        } else {
+            TomlFile.read(source, settings);
+        }
+        settings.find(AnalysisRequest.BASE).ifPresent(base -> {
+            if (depth == Limits.EXPRESSION_DEPTH) {
+                throw base.location().error("The analysis is based on itself, or on too long a chain of others.", "Name one that stands alone.");
+            }
+            base.parse(path -> readFile(base.folder().resolve(path).normalize(), depth + 1, inputs, job)).entries.forEach((key, setting) -> {
+                // Two analyses cannot share one folder of results.
+                if (!key.equals("run.out")) {
+                    settings.entries.putIfAbsent(key, setting);
+                }
+            });
+        });
+        return settings;
     }
+
+    
 
     /** A value such as x2 or x0.5 multiplies the numbers that the file gives. */
     private List<String> scaled(String key, List<String> values, Location at) {
@@ -145,11 +154,12 @@ public final class Settings {
     }
 
     public boolean has(String key) {
-        return entries.containsKey(key);
+        return find(key).isPresent();
     }
 
+    /** An empty list unsets a key that a base has set. */
     public Optional<Setting> find(String key) {
-        return Optional.ofNullable(entries.get(key));
+        return Optional.ofNullable(entries.get(key)).filter(setting -> !setting.values().isEmpty() || !entries.containsKey(AnalysisRequest.BASE));
     }
 
     public Setting get(String key, String fallback) {

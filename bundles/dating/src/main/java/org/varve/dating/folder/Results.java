@@ -6,12 +6,16 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.varve.api.calibration.EffectivePrior;
 import org.varve.dating.summary.DrawLayout;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.Estimate;
 import org.varve.dating.summary.FirstRecords;
+import org.varve.dating.summary.PriorComparison;
 import org.varve.phylo.Topology;
 import org.varve.support.Json;
 import org.varve.support.NexusWriter;
@@ -23,18 +27,20 @@ public final class Results {
     public final List<Map<String, Object>> ages = new ArrayList<>();
     public final List<Map<String, Object>> parameters = new ArrayList<>();
     public final List<Map<String, Object>> firstRecords;
+    public final Optional<PriorComparison> comparison;
     public final Map<Integer, Estimate> estimates = new LinkedHashMap<>();
 
     private final Draws draws;
     private final DrawLayout layout;
     private final boolean converged;
 
-    public Results(Draws draws, boolean converged) {
+    public Results(Draws draws, boolean converged, Optional<EffectivePrior.Marginals> priors) {
         this.draws = draws;
         this.converged = converged;
         layout = draws.layout;
         Topology topology = layout.topology;
-        for (int node : layout.nodes()) {
+        int[] nodes = layout.nodes();
+        for (int node : nodes) {
             Estimate estimate = Estimate.of(draws, layout.age(node));
             estimates.put(node, estimate);
             String taxa = topology.taxa().names(topology.clade(node)).stream()
@@ -42,6 +48,8 @@ public final class Results {
                     .collect(Collectors.joining(","));
             ages.add(row(Json.object("clade", layout.names.label(node), "taxa", taxa, "probability", 1.0), estimate));
         }
+        comparison = priors.map(marginals -> new PriorComparison(layout, marginals, estimates));
+        comparison.ifPresent(compared -> IntStream.range(0, ages.size()).forEach(row -> ages.get(row).putAll(compared.columns(nodes[row]))));
         if (draws.likelihoodVaries()) {
             parameters.add(row(Json.object("parameter", "likelihood"), Estimate.of(draws, DrawLayout.LOG_LIKELIHOOD)));
         }
@@ -56,8 +64,12 @@ public final class Results {
         return start;
     }
 
+    public List<Map<String, Object>> calibrations() {
+        return comparison.map(compared -> compared.calibrations).orElse(List.of());
+    }
+
     public void write(Path folder) {
-        Map.of("ages.tsv", ages, "parameters.tsv", parameters, "first-records.tsv", firstRecords)
+        Map.of("ages.tsv", ages, "parameters.tsv", parameters, "first-records.tsv", firstRecords, "calibrations.tsv", calibrations())
                 .forEach((name, rows) -> {
                     if (!rows.isEmpty()) {
                         SafeFiles.replace(

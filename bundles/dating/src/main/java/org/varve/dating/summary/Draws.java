@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
+import org.varve.support.Mixing;
 import org.varve.support.Sample;
 
 /** The same number of rows from each chain, and how well they have mixed. */

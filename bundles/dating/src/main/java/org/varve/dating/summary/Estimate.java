@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.varve.api.density.Range;
+import org.varve.support.Mixing;
 import org.varve.support.Sample;
 
 /** The posterior of one quantity. */

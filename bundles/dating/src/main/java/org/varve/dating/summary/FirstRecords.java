@@ -7,6 +7,7 @@ import java.util.Map;
 import org.varve.api.density.Density;
 import org.varve.api.model.Calibration;
 import org.varve.support.Json;
+import org.varve.support.Mixing;
 import org.varve.support.Sample;
 
 /** Which of a clade's competing fossils is its first record: the mean over draws of w f_k(T)/f(T). */

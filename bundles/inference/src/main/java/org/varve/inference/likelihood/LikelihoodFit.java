@@ -6,6 +6,7 @@ import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.DatingModel;
 import org.varve.inference.state.ParameterSpace;
+import org.varve.support.QuasiNewton;
 
 /** Fits the expansion of one clock's likelihood. A poor fit slows the exact sampler, but cannot bias it. */
 public final class LikelihoodFit {

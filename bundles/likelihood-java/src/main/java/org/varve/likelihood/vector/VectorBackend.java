@@ -25,7 +25,7 @@ public final class VectorBackend implements LikelihoodBackend {
         return Optional.empty();
     }
 
-    /** Above BEAGLE's CPU kernels for every alphabet and number of categories; see docs/performance.md. */
+    
     @Override
     public int rank(Alphabet alphabet, int categories) {
         return 20;

@@ -30,6 +30,11 @@ public final class ConditionalPrior implements TreePrior {
     }
 
     @Override
+    public boolean conditionsOnCalibrations() {
+        return true;
+    }
+
+    @Override
     public AgeDensity density(double[] values, int root, int[] calibrated, int[] uncalibrated) {
         if (calibrated.length == 0) {
             return new MultiplicativePrior().density(values, root, calibrated, uncalibrated);

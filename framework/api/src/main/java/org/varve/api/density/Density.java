@@ -34,6 +34,12 @@ public interface Density {
         return new Quadrature(this).mean();
     }
 
+    /** The standard deviation, or NaN if there is none. */
+    default double sd() {
+        double mean = mean();
+        return Math.sqrt(new Quadrature(this).expectation(x -> (x - mean) * (x - mean)));
+    }
+
     /** The derivative of the log density. */
     default double logDensitySlope(double x) {
         double step = 1e-6 * Math.max(Math.abs(x), 1e-6);

@@ -7,10 +7,14 @@ import java.util.Map;
 import org.varve.api.InputException;
 
 /** The values of a family's parameters, with defaults filled in. A number is a range of one point. */
-public record DensityArguments(Map<String, Range> values, List<Density.Part> parts) {
+public record DensityArguments(Map<String, Range> values, List<Density.Part> parts, List<Double> list) {
+    public DensityArguments(Map<String, Range> values, List<Density.Part> parts) {
+        this(values, parts, List.of());
+    }
     public DensityArguments {
         values = Map.copyOf(values);
         parts = List.copyOf(parts);
+        list = List.copyOf(list);
     }
 
     public boolean has(String name) {

@@ -11,6 +11,8 @@ public record DensityParameter(String name, Kind kind, boolean required, double 
         NUMBER,
         /** A number, or a range written {@code a..b}. */
         RANGE,
+        /** Any number of numbers, without names. A family with this has no other numbers. */
+        LIST,
         /** Any number of densities, each written {@code weight: density}. */
         PARTS
     }
@@ -30,6 +32,10 @@ public record DensityParameter(String name, Kind kind, boolean required, double 
 
     public static DensityParameter range(String name) {
         return new DensityParameter(name, Kind.RANGE, true, Double.NaN);
+    }
+
+    public static DensityParameter list(String name) {
+        return new DensityParameter(name, Kind.LIST, true, Double.NaN);
     }
 
     public static DensityParameter parts(String name) {

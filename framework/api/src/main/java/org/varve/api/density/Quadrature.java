@@ -125,13 +125,17 @@ public final class Quadrature {
         return high;
     }
 
-    /** The mean, or NaN when the farthest panels still add to it. */
     public double mean() {
+        return expectation(x -> x);
+    }
+
+    /** The mean of a function, or NaN when the farthest panels still add to it. */
+    public double expectation(DoubleUnaryOperator function) {
         double sum = 0;
         double size = 0;
         double[] terms = new double[cuts.length - 1];
         for (int i = 0; i < terms.length; i++) {
-            terms[i] = integral(cuts[i], cuts[i + 1], x -> x);
+            terms[i] = integral(cuts[i], cuts[i + 1], function);
             sum += terms[i];
             size += Math.abs(terms[i]);
         }

@@ -24,6 +24,21 @@ public record AnalysisRequest(
     /** The key whose values name fossils to leave out: a clade, or {@code clade#2} for its second row. */
     public static final String WITHOUT = "without";
 
+    /**
+     * The key whose value is the label of the one calibration to keep, beside the root's maximum. With an empty value
+     * none is kept, and the root is held at the time scale, for relative ages.
+     */
+    public static final String ONLY = "only";
+
+    /** The key whose values move fossils: {@code clade=stem}, {@code clade=crown Taxon1 Taxon2}, and so on. */
+    public static final String PLACE = "place";
+
+    /** The key of a table of checkpoints to add as calibrations, by their bounds. */
+    public static final String CHECKPOINTS = "checkpoints";
+
+    /** The key of an analysis whose settings a TOML file starts from. */
+    public static final String BASE = "base";
+
     public AnalysisRequest withSequencesOptional() {
         return withPlaceholderSites(-1);
     }

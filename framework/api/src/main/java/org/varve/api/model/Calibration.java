@@ -4,15 +4,17 @@ import java.util.List;
 import java.util.Map;
 import org.varve.api.Location;
 import org.varve.api.density.Density;
+import org.varve.api.density.Range;
 
 /**
  * A density on the age of one node.
  *
+ * @param crown the clade's own node, which is below {@code node} if its stem is meant
  * @param expression the density as a user would write it
+ * @param bounds the fossil minimum and maximum if they are given, or else the density's 2.5% and 97.5% points
  * @param fossils one per part of a mixture of first records; otherwise one
  */
-public record Calibration(
-        String clade, boolean stem, int node, Density density, String expression, List<Fossil> fossils) {
+public record Calibration(String clade, int crown, int node, Density density, String expression, Range bounds, List<Fossil> fossils) {
 
     /**
      * One row of a calibration table, or one label in a tree.
@@ -21,12 +23,21 @@ public record Calibration(
      */
     public record Fossil(Location location, String expression, Map<String, String> notes) {}
 
+    public boolean stem() {
+        return crown != node;
+    }
+
     public Location location() {
         return fossils.get(0).location();
     }
 
     /** The clade's name, marked if its stem is meant. */
     public String label() {
-        return stem ? clade + " (stem)" : clade;
+        return stem() ? clade + " (stem)" : clade;
+    }
+
+    /** The same clade with another density. */
+    public Calibration with(Density other, String otherExpression) {
+        return new Calibration(clade, crown, node, other, otherExpression, bounds, fossils.subList(0, 1));
     }
 }

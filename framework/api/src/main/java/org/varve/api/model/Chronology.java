@@ -1,7 +1,11 @@
 package org.varve.api.model;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.varve.phylo.Topology;
 
 /**
@@ -16,4 +20,21 @@ public record Chronology(
         List<Calibration> calibrations,
         Map<String, Integer> clades,
         TreePrior treePrior,
-        List<ModelParameter> parameters) {}
+        List<ModelParameter> parameters) {
+
+    public boolean hasTies() {
+        return IntStream.range(0, owners.length).anyMatch(node -> owners[node] != node);
+    }
+
+    public Chronology withCalibrations(List<Calibration> others) {
+        return new Chronology(topology, owners, others, clades, treePrior, parameters);
+    }
+
+    /** The tree prior's density for these values of its parameters. */
+    public AgeDensity ageDensity(double[] values) {
+        Set<Integer> calibrated = calibrations.stream().map(calibration -> owners[calibration.node()]).collect(Collectors.toSet());
+        int[] inner = IntStream.range(topology.tips(), topology.root()).filter(node -> owners[node] == node).toArray();
+        return treePrior.density(
+                values, topology.root(), Arrays.stream(inner).filter(calibrated::contains).toArray(), Arrays.stream(inner).filter(node -> !calibrated.contains(node)).toArray());
+    }
+}

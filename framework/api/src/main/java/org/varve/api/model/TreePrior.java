@@ -11,6 +11,11 @@ public interface TreePrior extends Provider {
     /** Whether the prior says nothing of the root's age, which a calibration must then bound. */
     boolean needsRootMaximum();
 
+    /** Whether the uncalibrated ages are conditioned on the calibrated ones, so that they leave a lone calibration as it is. */
+    default boolean conditionsOnCalibrations() {
+        return false;
+    }
+
     /**
      * The density for one chain.
      *

@@ -1,9 +1,11 @@
 package org.varve.api.sampling;
 
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
 import org.varve.api.Provider;
+import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Report;
 import org.varve.api.model.Analysis;
@@ -14,8 +16,9 @@ public interface DatingRunner extends Provider {
      * A finished or stopped run.
      *
      * @param ages for each node, its draws from all chains; empty for a tip
+     * @param priors the effective priors, if a provider of them is installed
      */
-    record Result(Path folder, Analysis analysis, double[][] ages, Report report) {}
+    record Result(Path folder, Analysis analysis, double[][] ages, Optional<EffectivePrior.Marginals> priors, Report report) {}
 
     /**
      * Runs {@code date} with these arguments in a folder, or goes on with the run that is there.

@@ -2,6 +2,7 @@ package org.varve.support.runs;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -51,6 +52,12 @@ final class RecordedInputs implements Inputs {
                 .stream()
                 .map(Path::of)
                 .toList();
+    }
+
+    /** Streams are not kept. */
+    @Override
+    public BufferedReader open(Path file) {
+        return live(file).open(file);
     }
 
     private Inputs live(Path wanted) {

@@ -1,4 +1,4 @@
-package org.varve.analysis;
+package org.varve.support;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -10,14 +10,14 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.varve.analysis.settings.Settings;
 import org.varve.api.InputException;
+import org.varve.phylo.Alignment;
 import org.varve.phylo.Taxa;
 import org.varve.support.Globs;
 import org.varve.support.Spelling;
 
 /** Turns the words by which users mean taxa into sets: names, globs, and the names of clades and taxsets. */
-final class CladeNames {
+public final class CladeNames {
     private static final Pattern WORD =
             Pattern.compile("'((?:[^']|'')++)'(?=[\\s,;]|$)|\"([^\"]++)\"|([^\\s,;]++)|([,;])");
     private static final int MOST_WORDS_IN_A_NAME = 12;
@@ -28,41 +28,39 @@ final class CladeNames {
     private final Map<String, BitSet> taxsets = new LinkedHashMap<>();
 
     /** {@code where} says where the taxa come from, as in "the tree". */
-    CladeNames(Taxa taxa, String where, Settings settings, List<Locus> loci) {
+    public CladeNames(Taxa taxa, String where) {
         this.taxa = taxa;
         this.where = where;
-        for (Locus locus : loci) {
-            locus.alignment()
-                    .taxsets()
-                    .forEach((name, members) -> members.forEach(member ->
-                            taxsets.computeIfAbsent(name, key -> new BitSet()).set(taxa.indexOf(member))));
+    }
+
+    /** Makes an alignment's taxsets known. */
+    public void addTaxsets(Alignment alignment) {
+        alignment.taxsets().forEach((name, members) -> members.forEach(member -> taxsets.computeIfAbsent(name, key -> new BitSet()).set(taxa.indexOf(member))));
+    }
+
+    /** Names a clade, by taxa, globs and earlier names. */
+    public BitSet declare(String name, List<String> values) {
+        BitSet members = new BitSet();
+        values.forEach(value -> members.or(lookUp(value).orElseGet(() -> resolve(value, "The clade " + Spelling.quote(name)))));
+        if (members.isEmpty()) {
+            throw new InputException("The clade " + Spelling.quote(name) + " has no taxa.", "List them, or give a glob.");
         }
-        settings.table("clades").forEach((name, setting) -> {
-            BitSet members = new BitSet();
-            setting.values()
-                    .forEach(value -> members.or(setting.location()
-                            .blame(() -> lookUp(value)
-                                    .orElseGet(() -> resolve(value, "The clade " + Spelling.quote(name))))));
-            if (members.isEmpty()) {
-                throw setting.location()
-                        .error("The clade " + Spelling.quote(name) + " has no taxa.", "List them, or give a glob.");
-            }
-            clades.put(name, members);
-        });
+        clades.put(name, members);
+        return members;
     }
 
     /** The clades of the analysis file. */
-    Map<String, BitSet> declared() {
+    public Map<String, BitSet> declared() {
         return clades;
     }
 
     /** The clade or taxset with this name. */
-    Optional<BitSet> named(String name) {
+    public Optional<BitSet> named(String name) {
         return Optional.ofNullable(clades.getOrDefault(name, taxsets.get(name)));
     }
 
     /** The taxa in a list separated by spaces, commas or semicolons. A name may have spaces if it is then a taxon's. */
-    BitSet resolve(String list, String owner) {
+    public BitSet resolve(String list, String owner) {
         BitSet members = new BitSet();
         List<String> words = new ArrayList<>();
         for (Matcher word = WORD.matcher(list + ","); word.find(); ) {

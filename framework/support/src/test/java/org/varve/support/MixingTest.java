@@ -1,4 +1,4 @@
-package org.varve.dating.summary;
+package org.varve.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

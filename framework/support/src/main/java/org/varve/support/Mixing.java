@@ -1,4 +1,4 @@
-package org.varve.dating.summary;
+package org.varve.support;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;

@@ -1,4 +1,4 @@
-package org.varve.inference.likelihood;
+package org.varve.support;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -6,13 +6,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** L-BFGS with a diagonal preconditioner. It only has to get near the peak, in few gradients. */
-final class QuasiNewton {
+public final class QuasiNewton {
     private static final int MEMORY = 12;
     private static final int MOST_STEPS = 300;
     private static final int MOST_HALVINGS = 30;
 
     /** A function to maximise. */
-    interface Objective {
+    public interface Objective {
         /** The value and, unless {@code slope} is null, the gradient and a positive guess at each curvature. */
         double at(double[] point, double @Nullable [] slope, double[] curvature);
     }
@@ -22,7 +22,7 @@ final class QuasiNewton {
     private QuasiNewton() {}
 
     /** Stops after three steps in a row that each gain less than {@code smallGain}. */
-    static double[] maximise(double[] start, Objective objective, double smallGain) {
+    public static double[] maximise(double[] start, Objective objective, double smallGain) {
         double[] point = start.clone();
         double[] slope = new double[point.length];
         double[] curvature = new double[point.length];

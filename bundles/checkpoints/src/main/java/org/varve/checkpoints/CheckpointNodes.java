@@ -1,0 +1,90 @@
+package org.varve.checkpoints;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.Location;
+import org.varve.phylo.Taxa;
+import org.varve.phylo.Topology;
+import org.varve.phylo.Tree;
+import org.varve.support.CladeNames;
+import org.varve.support.Spelling;
+
+/** Finds the checkpoints in the trees of one candidate, whose topologies may differ. */
+final class CheckpointNodes {
+    private final List<Checkpoint> checkpoints;
+    private final String candidate;
+    private final Map<String, List<String>> namedClades;
+    private final int[] notMonophyletic;
+    private List<List<String>> members = List.of();
+    private int trees;
+
+    /** {@code namedClades} gives the taxa below the nodes that the candidate names, by label. */
+    CheckpointNodes(List<Checkpoint> checkpoints, String candidate, Map<String, List<String>> namedClades) {
+        this.checkpoints = checkpoints;
+        this.candidate = candidate;
+        this.namedClades = new HashMap<>(namedClades);
+        notMonophyletic = new int[checkpoints.size()];
+    }
+
+    /** Each checkpoint's node in the tree's resolution. */
+    int[] find(Tree tree, Tree.Resolution resolution) {
+        Topology topology = resolution.topology();
+        if (trees++ == 0) {
+            IntStream.range(0, tree.nodes().size())
+                    .filter(i -> !tree.nodes().get(i).label().isEmpty())
+                    .forEach(i -> namedClades.putIfAbsent(tree.nodes().get(i).label(), topology.taxa().names(topology.clade(resolution.nodeOf()[i]))));
+            members = checkpoints.stream().map(checkpoint -> checkpoint.location().blame(() -> members(checkpoint, topology.taxa()))).toList();
+        }
+        int[] nodes = new int[checkpoints.size()];
+        for (int k = 0; k < nodes.length; k++) {
+            Checkpoint checkpoint = checkpoints.get(k);
+            BitSet tips = new BitSet();
+            for (String name : members.get(k)) {
+                if (topology.taxa().indexOf(name) < 0) {
+                    throw new Location(candidate, tree.nodes().get(0).line()).error("This tree lacks " + Spelling.quote(name) + ", which the first one has.", "Give trees on one set of taxa.");
+                }
+                tips.set(topology.taxa().indexOf(name));
+            }
+            int crown = topology.commonAncestor(tips);
+            notMonophyletic[k] += checkpoint.wholeClade() && topology.tipCount(crown) != tips.cardinality() ? 1 : 0;
+            boolean climbs = checkpoint.stem() && !isNamedItself(checkpoint);
+            if (climbs ? crown == topology.root() : topology.isTip(crown)) {
+                throw checkpoint.location().error(
+                        "In " + candidate + ", the checkpoint " + Spelling.quote(checkpoint.label()) + " is on " + (climbs ? "the stem of the whole tree" : "the crown of one taxon") + ", which has no age.",
+                        "Write '" + (climbs ? "crown" : "stem") + "' under node, or leave it out.");
+            }
+            nodes[k] = climbs ? topology.parent(crown) : crown;
+        }
+        return nodes;
+    }
+
+    /** A run names a stem's node after the clade below it. */
+    private boolean isNamedItself(Checkpoint checkpoint) {
+        return checkpoint.taxa().isEmpty() && namedClades.containsKey(checkpoint.label());
+    }
+
+    private List<String> members(Checkpoint checkpoint, Taxa taxa) {
+        String owner = "The checkpoint " + Spelling.quote(checkpoint.clade());
+        if (!checkpoint.taxa().isEmpty()) {
+            return taxa.names(new CladeNames(taxa, candidate).resolve(checkpoint.taxa(), owner));
+        }
+        List<String> named = namedClades.get(isNamedItself(checkpoint) ? checkpoint.label() : checkpoint.clade());
+        if (named == null && !checkpoint.clade().equalsIgnoreCase("root")) {
+            throw new InputException(owner + " names no taxa, and " + candidate + " has no node of that name.", "Fill its taxa or mrca column.");
+        }
+        return named == null ? taxa.names() : named;
+    }
+
+    void reportPolyphyly(Job job) {
+        for (int k = 0; k < notMonophyletic.length; k++) {
+            if (notMonophyletic[k] > 0) {
+                job.notice("The taxa of " + Spelling.quote(checkpoints.get(k).clade()) + " are no clade in " + notMonophyletic[k] + " of the " + trees + " trees of " + candidate + ", where their common ancestor is scored.");
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package org.varve.crossvalidation;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.Job;
+import org.varve.api.calibration.CrossValidator;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Command;
+import org.varve.api.command.Parameter;
+import org.varve.api.command.Report;
+import org.varve.api.model.Analysis;
+import org.varve.api.model.AnalysisRequest;
+import org.varve.api.model.Calibration;
+import org.varve.api.model.Chronology;
+import org.varve.api.sampling.DatingRunner;
+import org.varve.support.AnalysisOptions;
+import org.varve.support.Json;
+import org.varve.support.Providers;
+import org.varve.support.Spelling;
+import org.varve.support.runs.RecordedCommand;
+import org.varve.support.runs.RunRecord;
+import org.varve.support.runs.Study;
+
+/** Dates the tree with each calibration alone, and compares the ages with the other fossils. */
+@Component(service = Command.class)
+public final class CrossvalidateCommand extends RecordedCommand {
+    private static final String CAUTION = """
+            Consistency is no evidence that a fossil is right. Warnock et al. (2015) found that these methods reject accurate
+            calibrations and keep inaccurate ones, and that a calibration acts differently alone than with the others. Use them
+            to choose which fossils to look at again, and drop one only on palaeontological evidence.
+            """;
+
+    @Override
+    public String name() {
+        return "crossvalidate";
+    }
+
+    @Override
+    public String description() {
+        return "Cross-validate the fossils: date the tree with each alone, and compare.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return withCommon(ScalingAnalysis.CONFIDENCE, ScalingAnalysis.LOCALITIES);
+    }
+
+    @Override
+    protected Report execute(RunRecord record) {
+        Job job = record.job();
+        Study study = new Study(record);
+        Analysis analysis = AnalysisOptions.read(record.arguments(), job);
+        List<Calibration> fossils = withMinima(analysis.model().chronology(), job);
+        CrossValidator validator = Providers.only(job, CrossValidator.class);
+        Arguments arguments = AnalysisOptions.overriding(record.settle(analysis.runOptions()), analysis.inherited());
+        Function<String, Arguments> only = label -> AnalysisOptions.overriding(arguments, Map.of(AnalysisRequest.ONLY, List.of(label)));
+        record.open(analysis.name() + "-crossvalidation", Json.object("time_unit", analysis.timeUnit(), "settings", analysis.settings()));
+
+        // The rounds have the same sequences, so they all use the fit of the run with every calibration.
+        DatingRunner.Result joint = study.run(List.of(new Study.Member("all calibrations", "all", arguments, null))).get(0);
+        List<Study.Member> members = new ArrayList<>();
+        fossils.forEach(fossil -> members.add(new Study.Member(fossil.label(), Study.folderName(members.size() + 1, fossil.label()), only.apply(fossil.label()), joint.folder())));
+        members.add(new Study.Member("relative ages", "relative", only.apply(""), joint.folder()));
+        List<DatingRunner.Result> results = study.run(members);
+
+        RoundsAnalysis rounds = new RoundsAnalysis(fossils, results.subList(0, fossils.size()), joint, validator);
+        ScalingAnalysis scaling = new ScalingAnalysis(fossils, results.get(fossils.size()).ages(), arguments);
+        study.write("rounds.tsv", rounds.rounds);
+        study.write("round-ages.tsv", rounds.ages);
+        study.write("removals.tsv", rounds.removals);
+        study.write("scaling-factors.tsv", scaling.rows);
+        return study.finish(
+                Json.object("rounds", rounds.rounds, "s", rounds.s, "removals", rounds.removals, "scaling_factors", scaling.rows, "marshall", scaling.bracket, "caution", CAUTION.strip().replace('\n', ' ')),
+                rounds.text() + "\n" + scaling.text() + "\n" + CAUTION);
+    }
+
+    private static List<Calibration> withMinima(Chronology chronology, Job job) {
+        Map<Boolean, List<Calibration>> split = chronology.calibrations().stream().collect(Collectors.partitioningBy(calibration -> calibration.bounds().min() > 0));
+        List<Calibration> fossils = requireNonNull(split.get(true));
+        List<String> others = requireNonNull(split.get(false)).stream().map(Calibration::label).toList();
+        if (fossils.size() < 2) {
+            throw chronology.calibrations().get(0).location().error("Cross-validation compares fossil minima, and the analysis has " + fossils.size() + ".", "Give at least two, and three for the F tests.");
+        }
+        if (!others.isEmpty()) {
+            job.notice("A calibration without a minimum has no round of its own: " + Spelling.list(others) + ".");
+        }
+        return fossils;
+    }
+}

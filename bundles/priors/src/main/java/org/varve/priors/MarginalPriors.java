@@ -1,0 +1,73 @@
+package org.varve.priors;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.Job;
+import org.varve.api.calibration.EffectivePrior;
+import org.varve.api.density.Density;
+import org.varve.api.model.Chronology;
+
+/** Effective priors by message passing wherever the prior factorises, and by sampling elsewhere. */
+@Component
+public final class MarginalPriors implements EffectivePrior {
+    /** The grid is refined until that moves no mean by more than this many standard deviations. */
+    private static final double TOLERANCE = 0.004;
+
+    private static final int FINEST = 16;
+
+    @Override
+    public String name() {
+        return "message-passing";
+    }
+
+    @Override
+    public String description() {
+        return "Exact marginals on a grid where the prior factorises, and sampled ones elsewhere.";
+    }
+
+    @Override
+    public Marginals compute(Chronology chronology, long seed, int ess, Job job) {
+        return of(chronology, IntStream.range(chronology.topology().tips(), chronology.topology().nodes()).toArray(), seed, ess, job);
+    }
+
+    static Marginals of(Chronology chronology, int[] nodes, long seed, int ess, Job job) {
+        job.progress("Computing the effective priors");
+        List<Lattice.Point> lattice = Lattice.of(chronology, new AgeGrid(chronology, 1));
+        Optional<Marginals> exact = lattice.isEmpty() ? Optional.empty() : refined(chronology, nodes, lattice, true);
+        return exact.orElseGet(() -> {
+            SampledPrior.Drawn drawn = SampledPrior.draw(chronology, seed, ess, job);
+            return new Marginals("sampling, with a lowest ESS of " + (long) drawn.ess(), Arrays.stream(nodes).boxed().collect(Collectors.toMap(node -> node, node -> GridDensity.ofDraws(drawn.ages()[node]))));
+        });
+    }
+
+    /** Empty if even the finest grid is too coarse. */
+    static Optional<Marginals> refined(Chronology chronology, int[] nodes, List<Lattice.Point> lattice, boolean countsUncalibrated) {
+        // The grid is judged at the lattice's peak alone, which costs a small part of the whole.
+        Map<Integer, Density> coarse = onGrid(chronology, new AgeGrid(chronology, 1), nodes, lattice.subList(0, 1), countsUncalibrated);
+        for (int resolution = 2; resolution <= FINEST; resolution *= 2) {
+            AgeGrid grid = new AgeGrid(chronology, resolution);
+            Map<Integer, Density> fine = onGrid(chronology, grid, nodes, lattice.subList(0, 1), countsUncalibrated);
+            if (agree(coarse, fine)) {
+                return Optional.of(new Marginals("message passing", lattice.size() == 1 ? fine : onGrid(chronology, grid, nodes, lattice, countsUncalibrated)));
+            }
+            coarse = fine;
+        }
+        return Optional.empty();
+    }
+
+    private static boolean agree(Map<Integer, Density> coarse, Map<Integer, Density> fine) {
+        return fine.entrySet().stream().allMatch(entry -> Math.abs(entry.getValue().mean() - requireNonNull(coarse.get(entry.getKey())).mean()) <= TOLERANCE * entry.getValue().sd());
+    }
+
+    private static Map<Integer, Density> onGrid(Chronology chronology, AgeGrid grid, int[] nodes, List<Lattice.Point> lattice, boolean countsUncalibrated) {
+        double[][] heights = new MarkovField(chronology, grid, nodes, countsUncalibrated).over(lattice).heights();
+        return IntStream.range(0, nodes.length).boxed().collect(Collectors.toMap(k -> nodes[k], k -> new GridDensity(grid.ages, heights[k])));
+    }
+}

@@ -1,0 +1,85 @@
+package org.varve.support;
+
+import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.Location;
+import org.varve.api.Source;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Parameter;
+import org.varve.api.format.TreeFormat;
+import org.varve.phylo.Tree;
+
+/** Streams the trees of a file that may be large, gzipped, or still growing. */
+public final class TreeSamples {
+    public static final Parameter<Double> BURNIN = Parameter.option(
+            "burnin", "FRACTION", "The share of each sample to drop from its start. Default: 0 for Varve's files and for one tree, otherwise 0.25.", text -> {
+                double fraction = Numbers.parse(text);
+                if (fraction < 0 || fraction >= 1) {
+                    throw new InputException(Spelling.quote(text) + " is no fraction of a sample.", "Give one from 0 to below 1, such as 0.25.");
+                }
+                return fraction;
+            });
+
+    private static final int HEAD = 1 << 15;
+
+    private TreeSamples() {}
+
+    /** The first characters of a file, by which its kind is told. */
+    public static Source head(Path file, Job job) {
+        try (BufferedReader text = job.inputs().open(file)) {
+            StringBuilder head = new StringBuilder();
+            try {
+                for (int c = text.read(); c >= 0 && head.length() < HEAD; c = text.read()) {
+                    head.append((char) c);
+                }
+            } catch (EOFException e) {
+                // A gzip stream that was cut still has its start.
+            }
+            return new Source(file.toString(), head.toString());
+        } catch (IOException e) {
+            throw new Location(file.toString(), 0).error("The file cannot be read (" + e.getMessage() + ").", "Check that it is whole.");
+        }
+    }
+
+    public static boolean holdsTrees(Source head, Job job) {
+        return job.installed(TreeFormat.class).stream().anyMatch(format -> format.recognises(head));
+    }
+
+    /** Passes on every complete tree, and warns of a record that is cut short. */
+    public static void forEach(Path file, Job job, Consumer<Tree> consumer) {
+        TreeFormat format = Providers.format(job, TreeFormat.class, head(file, job), "a tree file");
+        int[] count = {0};
+        try (BufferedReader text = job.inputs().open(file)) {
+            format.stream(
+                    file.toString(),
+                    text,
+                    tree -> {
+                        count[0]++;
+                        consumer.accept(tree);
+                        return true;
+                    },
+                    fault -> {
+                        if (count[0] == 0) {
+                            throw fault;
+                        }
+                        job.notice(fault.location().map(Location::toString).orElse(file.toString()) + ": the file is cut short, and its END is missing. " + fault.fault() + " The " + count[0] + " complete trees are used.");
+                    });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (count[0] == 0) {
+            throw new Location(file.toString(), 0).error("The file holds no tree.", "Give Newick, or NEXUS with a trees block.");
+        }
+    }
+
+    /** The burn-in for a file with so many records. Varve's own files start after warm-up. */
+    public static double burnin(Arguments arguments, Source head, int records) {
+        return arguments.find(BURNIN).orElse(records == 1 || head.text().startsWith("#NEXUS\n[Varve") ? 0 : 0.25);
+    }
+}
