@@ -65,7 +65,8 @@ public final class AnalysisResolver implements AnalysisReader {
                 tree.map(labelled -> labelled.topology.taxa()).orElseGet(() -> Locus.taxaOf(loci)),
                 loci.isEmpty() ? "the tree" : "the alignment");
         loci.forEach(locus -> names.addTaxsets(locus.alignment()));
-        settings.table("clades").forEach((name, setting) -> setting.location().blame(() -> names.declare(name, setting.values())));
+        settings.table("clades")
+                .forEach((name, setting) -> setting.location().blame(() -> names.declare(name, setting.values())));
         List<FossilRow> rows = new FossilEdits(settings, names, densities).rows(inputs, job);
         checkModelWords(settings, job);
 

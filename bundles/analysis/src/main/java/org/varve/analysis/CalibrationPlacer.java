@@ -49,7 +49,8 @@ record CalibrationPlacer(Topology topology, DensityBuilder densities) {
             FossilRow row = rows.get(Math.min(i, rows.size() - 1));
             fossils.add(new Calibration.Fossil(row.location(), parts.get(i).text(), row.notes()));
         }
-        return new Calibration(first.clade(), crown(first), node, density.density(), density.text(), density.bounds(), fossils);
+        return new Calibration(
+                first.clade(), crown(first), node, density.density(), density.text(), density.bounds(), fossils);
     }
 
     private int crown(FossilRow row) {

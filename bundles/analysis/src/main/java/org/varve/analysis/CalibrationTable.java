@@ -19,7 +19,6 @@ import org.varve.support.TableNumbers;
 
 /** Reads the rows of a calibration table. */
 final class CalibrationTable {
-    
 
     private final Table table;
     private final TableNumbers numbers;
@@ -72,7 +71,7 @@ final class CalibrationTable {
                     "Name two or more, or put the one under taxa with the node 'stem'.");
         }
         DensityBuilder.Built density = density(row, owner);
-        
+
         double weight = row.has("weight") ? numbers.read(row, "weight") : Double.NaN;
         if (weight <= 0) {
             throw new InputException(

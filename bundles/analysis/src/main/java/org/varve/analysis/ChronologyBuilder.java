@@ -103,14 +103,29 @@ final class ChronologyBuilder {
         double scale = timeScale();
         calibrations.removeIf(calibration -> !calibration.label().equals(label));
         if (label.isEmpty()) {
-            calibrations.add(tree.calibration("root", topology.root(), "uniform(" + Numbers.exact(new double[] {0.99 * scale, 1.01 * scale}) + ")", only.location()));
+            calibrations.add(tree.calibration(
+                    "root",
+                    topology.root(),
+                    "uniform(" + Numbers.exact(new double[] {0.99 * scale, 1.01 * scale}) + ")",
+                    only.location()));
         } else if (calibrations.isEmpty()) {
-            throw only.location().error("There is no calibration named " + Spelling.quote(label) + " to keep.", Spelling.suggest(label, all.stream().map(Calibration::label).toList()));
-        } else if (calibrations.get(0).node() != topology.root() || Double.isInfinite(calibrations.get(0).bounds().max())) {
+            throw only.location()
+                    .error(
+                            "There is no calibration named " + Spelling.quote(label) + " to keep.",
+                            Spelling.suggest(
+                                    label, all.stream().map(Calibration::label).toList()));
+        } else if (calibrations.get(0).node() != topology.root()
+                || Double.isInfinite(calibrations.get(0).bounds().max())) {
             all.stream()
-                    .filter(calibration -> calibration.node() == topology.root() && Double.isFinite(calibration.bounds().max()))
-                    .min(Comparator.comparingDouble(calibration -> calibration.bounds().max()))
-                    .ifPresent(root -> calibrations.add(tree.calibration(root.clade(), topology.root(), "U(" + Numbers.exact(root.bounds().max()) + ")", root.location())));
+                    .filter(calibration -> calibration.node() == topology.root()
+                            && Double.isFinite(calibration.bounds().max()))
+                    .min(Comparator.comparingDouble(
+                            calibration -> calibration.bounds().max()))
+                    .ifPresent(root -> calibrations.add(tree.calibration(
+                            root.clade(),
+                            topology.root(),
+                            "U(" + Numbers.exact(root.bounds().max()) + ")",
+                            root.location())));
         }
     }
 

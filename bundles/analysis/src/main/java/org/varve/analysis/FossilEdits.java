@@ -24,29 +24,47 @@ record FossilEdits(Settings settings, CladeNames names, DensityBuilder densities
     private static final Pattern PLACEMENT = Pattern.compile("(.+?)\\s*=\\s*(?:(crown|stem)(?:\\s+|$))?(.*)");
 
     List<FossilRow> rows(Inputs inputs, Job job) {
-        Function<String, List<FossilRow>> table = key -> settings.find(key).map(setting -> CalibrationTable.read(setting.read(inputs), names, densities, job)).orElse(List.of());
+        Function<String, List<FossilRow>> table = key -> settings.find(key)
+                .map(setting -> CalibrationTable.read(setting.read(inputs), names, densities, job))
+                .orElse(List.of());
         List<FossilRow> rows = new ArrayList<>(table.apply("calibrations"));
-        settings.find(AnalysisRequest.PLACE).ifPresent(setting -> setting.values().forEach(placement -> setting.location().blame(() -> move(placement, rows))));
+        settings.find(AnalysisRequest.PLACE)
+                .ifPresent(setting ->
+                        setting.values().forEach(placement -> setting.location().blame(() -> move(placement, rows))));
         Set<String> taken = rows.stream().map(FossilRow::clade).collect(Collectors.toSet());
-        table.apply(AnalysisRequest.CHECKPOINTS).forEach(row -> rows.add(asBounds(row, taken.contains(row.clade()) ? row.clade() + " checkpoint" : row.clade())));
+        table.apply(AnalysisRequest.CHECKPOINTS)
+                .forEach(row -> rows.add(
+                        asBounds(row, taken.contains(row.clade()) ? row.clade() + " checkpoint" : row.clade())));
         return rows;
     }
 
     private List<FossilRow> move(String placement, List<FossilRow> rows) {
         Matcher parts = PLACEMENT.matcher(placement);
         if (!parts.matches() || (parts.group(2) == null && parts.group(3).isBlank())) {
-            throw new InputException(Spelling.quote(placement) + " is no placement.", "Write CLADE=stem, CLADE=crown, or either with the taxa whose ancestor is meant after it.");
+            throw new InputException(
+                    Spelling.quote(placement) + " is no placement.",
+                    "Write CLADE=stem, CLADE=crown, or either with the taxa whose ancestor is meant after it.");
         }
         String clade = parts.group(1);
         if (rows.stream().noneMatch(row -> row.clade().equals(clade))) {
-            throw new InputException("The calibration table has no " + Spelling.quote(clade) + " to move.", Spelling.suggest(clade, rows.stream().map(FossilRow::clade).distinct().toList()));
+            throw new InputException(
+                    "The calibration table has no " + Spelling.quote(clade) + " to move.",
+                    Spelling.suggest(
+                            clade,
+                            rows.stream().map(FossilRow::clade).distinct().toList()));
         }
         BitSet taxa = names.resolve(parts.group(3), "The placement of " + Spelling.quote(clade));
         rows.replaceAll(row -> !row.clade().equals(clade)
                 ? row
                 : new FossilRow(
-                        clade, taxa.isEmpty() ? row.taxa() : taxa, taxa.isEmpty() && row.wholeClade(), parts.group(2) == null ? row.stem() : parts.group(2).equals("stem"),
-                        row.weight(), row.density(), row.location(), row.notes()));
+                        clade,
+                        taxa.isEmpty() ? row.taxa() : taxa,
+                        taxa.isEmpty() && row.wholeClade(),
+                        parts.group(2) == null ? row.stem() : parts.group(2).equals("stem"),
+                        row.weight(),
+                        row.density(),
+                        row.location(),
+                        row.notes()));
         return rows;
     }
 
@@ -54,7 +72,17 @@ record FossilEdits(Settings settings, CladeNames names, DensityBuilder densities
     private FossilRow asBounds(FossilRow row, String name) {
         Range bounds = row.density().bounds();
         String min = Numbers.exact(Math.max(0, bounds.min()));
-        String expression = Double.isFinite(bounds.max()) ? "B(" + min + ", " + Numbers.exact(bounds.max()) + ", 0, 0.025)" : "L(" + min + ", 0.1, 1, 0)";
-        return new FossilRow(name, row.taxa(), row.wholeClade(), row.stem(), Double.NaN, densities.build(expression), row.location(), row.notes());
+        String expression = Double.isFinite(bounds.max())
+                ? "B(" + min + ", " + Numbers.exact(bounds.max()) + ", 0, 0.025)"
+                : "L(" + min + ", 0.1, 1, 0)";
+        return new FossilRow(
+                name,
+                row.taxa(),
+                row.wholeClade(),
+                row.stem(),
+                Double.NaN,
+                densities.build(expression),
+                row.location(),
+                row.notes());
     }
 }

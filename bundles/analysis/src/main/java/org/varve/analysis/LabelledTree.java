@@ -93,7 +93,12 @@ final class LabelledTree {
         try {
             DensityBuilder.Built built = densities.build(expression(notation));
             return new Calibration(
-                    clade, node, node, built.density(), built.text(), built.bounds(),
+                    clade,
+                    node,
+                    node,
+                    built.density(),
+                    built.text(),
+                    built.bounds(),
                     List.of(new Calibration.Fossil(at, built.text(), Map.of())));
         } catch (InputException e) {
             throw at.error("On the clade " + describe(node) + ": " + e.fault(), e.mend());

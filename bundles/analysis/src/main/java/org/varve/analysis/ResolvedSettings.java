@@ -73,7 +73,9 @@ final class ResolvedSettings {
     }
 
     private static List<String> spanningTips(Topology topology, int node) {
-        return IntStream.of(topology.left(node), topology.right(node)).mapToObj(child -> topology.taxa().name(topology.firstTip(child))).toList();
+        return IntStream.of(topology.left(node), topology.right(node))
+                .mapToObj(child -> topology.taxa().name(topology.firstTip(child)))
+                .toList();
     }
 
     private static String likelihood(DatingModel model) {

@@ -64,6 +64,7 @@ class AnalysisTest {
                 "clade,taxa,node,min,max/x,Emys* Chelus,stem,5,8|6|B(min=5, max=8, left=0, right=0.025)",
                 "clade,taxa,fossil_min,fossil_max/x,Chelus,45,46|5|cladeage(fossil=45..46, diversification=0.041..0.081, turnover=0.0011..0.37, sampling=0.0066..0.01806)",
                 "clade,taxa,density/x,Emys,\"cladeage(45, sampling=1)\"|5|cladeage(fossil=45, diversification=0.041..0.081, turnover=0.0011..0.37, sampling=1)",
+                "\"\",clade,taxa,min,max/1,root,NA,5,NA|6|L(min=5, p=0.1, c=1, left=0)",
                 "clade,max,weight/root,5,2/root,7,1|6|mixture(2: U(max=5, right=0.025), 1: U(max=7, right=0.025))"
             })
     void aRowMeansItsNodeAndDensity(String table, int node, String expression) {
@@ -89,6 +90,7 @@ class AnalysisTest {
                 "clade,min,Max (Ma)/root,10,20|line 1|Did you mean 'max'?",
                 "clade,max,type/Emys,10,stem|line 1|Did you mean 'node'?",
                 "clade,min,density/root,10,U(3)|line 2|more than one way",
+                "clade,min,/root,10,20|line 2|under no column",
                 "clade,min/root,10 Ma|line 2|not a number",
                 "clade,min/root,|line 2|has no age",
                 "clade,min/x,4|line 2|names no taxa",

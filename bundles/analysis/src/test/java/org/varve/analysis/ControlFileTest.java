@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -11,12 +12,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.varve.api.InputException;
+import org.varve.api.likelihood.BranchHessian;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
+import org.varve.support.SplitMatch;
 import org.varve.testkit.LocalJob;
 
 class ControlFileTest {
@@ -113,6 +116,21 @@ class ControlFileTest {
         assertThatThrownBy(() -> read(line))
                 .isInstanceOf(InputException.class)
                 .hasMessageContainingAll("m.ctl, line 15", message);
+    }
+
+    @Test
+    void iqTreesFilesNameTheHessianAndMayListTheFirstTipLast() {
+        String rest = "0 0 0 0 0\n\nHessian\n\n" + "1e+00 0 0 0 0\n".repeat(5);
+        job.with("x.hessian", "\n  4\n\n(A:0.1,B:0.2,(C:0.3,D:0.4):0.5);\n\n0.2 0.5 0.3 0.4 0.1\n" + rest);
+        DatingModel model = read("usedata = 2/ndata = 1/hessianfile = x.hessian * from IQ-TREE/ckpfile = x.ckp")
+                .model();
+        BranchHessian locus = ((SequenceData.Hessians) model.data()).loci().get(0);
+        assertThat(Arrays.stream(new SplitMatch(model.topology(), locus).branchOfEdge())
+                        .mapToDouble(branch -> locus.lengths()[branch]))
+                .containsExactly(0.1, 0.2, 0.3, 0.4, 0.5);
+        job.with("x.hessian", "4\n(A:0.1,B:0.2,(C:0.3,D:0.4):0.5);\n0.1 0.2 0.3 0.4 0.5\n" + rest);
+        assertThatThrownBy(() -> read("usedata = 2 x.hessian/ndata = 1"))
+                .hasMessageContainingAll("x.hessian, line 3", "not those of the tree");
     }
 
     @Test

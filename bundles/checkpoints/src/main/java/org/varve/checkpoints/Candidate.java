@@ -13,7 +13,13 @@ import java.util.Set;
  * @param calibrations what identifies each calibration of a Varve run; empty for other candidates
  * @param calibrated the checkpoints whose nodes the run calibrated
  */
-record Candidate(String name, List<double[]> draws, double burnin, Optional<Set<String>> calibrations, BitSet calibrated, boolean converged) {
+record Candidate(
+        String name,
+        List<double[]> draws,
+        double burnin,
+        Optional<Set<String>> calibrations,
+        BitSet calibrated,
+        boolean converged) {
     Candidate(String name, List<double[]> draws, double burnin) {
         this(name, draws, burnin, Optional.empty(), new BitSet(), true);
     }
@@ -23,6 +29,14 @@ record Candidate(String name, List<double[]> draws, double burnin, Optional<Set<
     }
 
     Candidate scaled(double unit) {
-        return new Candidate(name, draws.stream().map(draw -> Arrays.stream(draw).map(age -> age * unit).toArray()).toList(), burnin, calibrations, calibrated, converged);
+        return new Candidate(
+                name,
+                draws.stream()
+                        .map(draw -> Arrays.stream(draw).map(age -> age * unit).toArray())
+                        .toList(),
+                burnin,
+                calibrations,
+                calibrated,
+                converged);
     }
 }

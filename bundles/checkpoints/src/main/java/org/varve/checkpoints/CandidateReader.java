@@ -47,7 +47,9 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
             nodes.reportPolyphyly(job);
             return afterBurnin(name, draws, head);
         }
-        return head.text().matches("(?s)Gen\\tt_n\\d.*") ? mcmcTreeSample(name, path, head) : table(name, job.inputs().read(path));
+        return head.text().matches("(?s)Gen\\tt_n\\d.*")
+                ? mcmcTreeSample(name, path, head)
+                : table(name, job.inputs().read(path));
     }
 
     private Candidate afterBurnin(String name, List<double[]> draws, Source head) {
@@ -59,8 +61,11 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         List<double[]> draws = new ArrayList<>();
         TreeSamples.forEach(file, job, tree -> {
             Tree.Resolution resolution = tree.resolve();
-            double[] ages = new Location(file.toString(), tree.nodes().get(0).line()).blame(() -> TreeAges.of(tree, resolution));
-            draws.add(Arrays.stream(nodes.find(tree, resolution)).mapToDouble(node -> ages[node]).toArray());
+            double[] ages = new Location(file.toString(), tree.nodes().get(0).line())
+                    .blame(() -> TreeAges.of(tree, resolution));
+            draws.add(Arrays.stream(nodes.find(tree, resolution))
+                    .mapToDouble(node -> ages[node])
+                    .toArray());
         });
         return draws;
     }
@@ -68,14 +73,19 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
     private Candidate runFolder(String name, Path folder) {
         Map<String, Object> manifest = RunRecord.manifest(folder);
         if (!Files.exists(folder.resolve("summary.tree"))) {
-            throw new Location(name, 0).error("The folder holds no dated tree.", "Name the folder of one dating run, and finish that with 'varve resume' if it was stopped.");
+            throw new Location(name, 0)
+                    .error(
+                            "The folder holds no dated tree.",
+                            "Name the folder of one dating run, and finish that with 'varve resume' if it was stopped.");
         }
         Map<String, List<String>> named = new HashMap<>();
         Tree summary = Providers.tree(job, job.inputs().read(folder.resolve("summary.tree")));
         Tree.Resolution resolution = summary.resolve();
         Topology topology = resolution.topology();
         Map<?, ?> settings = (Map<?, ?>) requireNonNull(manifest.get("settings"));
-        Json.textLists(requireNonNull(settings.get("node_names"))).forEach((label, pair) -> named.put(label, topology.taxa().names(topology.clade(ancestor(topology, pair)))));
+        Json.textLists(requireNonNull(settings.get("node_names")))
+                .forEach((label, pair) ->
+                        named.put(label, topology.taxa().names(topology.clade(ancestor(topology, pair)))));
 
         CheckpointNodes nodes = new CheckpointNodes(checkpoints, name, named);
         int[] scored = nodes.find(summary, resolution);
@@ -85,7 +95,10 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         for (Object item : (List<?>) requireNonNull(settings.get("calibrations"))) {
             Map<?, ?> calibration = (Map<?, ?>) item;
             int node = ancestor(topology, (List<?>) requireNonNull(calibration.get("ancestor_of")));
-            calibrations.add(topology.taxa().names(topology.clade(node)).stream().map(Taxa::key).sorted().toList() + " " + calibration.get("density"));
+            calibrations.add(topology.taxa().names(topology.clade(node)).stream()
+                            .map(Taxa::key)
+                            .sorted()
+                            .toList() + " " + calibration.get("density"));
             IntStream.range(0, scored.length).filter(k -> scored[k] == node).forEach(calibrated::set);
         }
         double burnin = arguments.find(TreeSamples.BURNIN).orElse(0.0);
@@ -94,11 +107,14 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
             List<double[]> chain = ages(file, nodes);
             draws.addAll(chain.subList((int) (burnin * chain.size()), chain.size()));
         }
-        return new Candidate(name, draws, burnin, Optional.of(calibrations), calibrated, "converged".equals(manifest.get("status")));
+        return new Candidate(
+                name, draws, burnin, Optional.of(calibrations), calibrated, "converged".equals(manifest.get("status")));
     }
 
     private static int ancestor(Topology topology, List<?> names) {
-        return topology.commonAncestor(names.stream().mapToInt(name -> topology.taxa().indexOf(name.toString())).collect(BitSet::new, BitSet::set, BitSet::or));
+        return topology.commonAncestor(names.stream()
+                .mapToInt(name -> topology.taxa().indexOf(name.toString()))
+                .collect(BitSet::new, BitSet::set, BitSet::or));
     }
 
     /** MCMCTree numbers the internal nodes in pre-order, after the tips, and writes the tree beside its sample. */
@@ -107,19 +123,37 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         Tree tree = Providers.tree(job, source);
         Tree.Resolution resolution = tree.resolve();
         Topology topology = resolution.topology();
-        List<Integer> internal = Arrays.stream(topology.preorder(topology.root())).filter(node -> !topology.isTip(node)).boxed().toList();
+        List<Integer> internal = Arrays.stream(topology.preorder(topology.root()))
+                .filter(node -> !topology.isTip(node))
+                .boxed()
+                .toList();
         TraceLog trace = TraceLog.read(path, job);
-        if (trace.columns().keySet().stream().filter(column -> column.startsWith("t_n")).count() != internal.size()) {
-            throw new Location(name, 1).error("The sample does not have the nodes of " + source.name() + ".", "Keep each MCMCTree run in a folder of its own.");
+        if (trace.columns().keySet().stream()
+                        .filter(column -> column.startsWith("t_n"))
+                        .count()
+                != internal.size()) {
+            throw new Location(name, 1)
+                    .error(
+                            "The sample does not have the nodes of " + source.name() + ".",
+                            "Keep each MCMCTree run in a folder of its own.");
         }
         List<double[]> series = Arrays.stream(new CheckpointNodes(checkpoints, name, Map.of()).find(tree, resolution))
-                .mapToObj(node -> requireNonNull(trace.columns().get("t_n" + (topology.tips() + 1 + internal.indexOf(node)))))
+                .mapToObj(node ->
+                        requireNonNull(trace.columns().get("t_n" + (topology.tips() + 1 + internal.indexOf(node)))))
                 .toList();
-        return afterBurnin(name, IntStream.range(0, trace.rows()).mapToObj(row -> series.stream().mapToDouble(column -> column[row]).toArray()).toList(), head);
+        return afterBurnin(
+                name,
+                IntStream.range(0, trace.rows())
+                        .mapToObj(row -> series.stream()
+                                .mapToDouble(column -> column[row])
+                                .toArray())
+                        .toList(),
+                head);
     }
 
     private Candidate table(String name, Source source) {
-        Table table = Providers.format(job, TableFormat.class, source, "a table of ages, or a dated tree,").read(source, "clade");
+        Table table = Providers.format(job, TableFormat.class, source, "a table of ages, or a dated tree,")
+                .read(source, "clade");
         String column = table.columns().contains("age") ? "age" : "mean";
         if (!table.columns().contains(column)) {
             throw table.header().error("The table has no column named 'age'.", "Give the columns clade and age.");
@@ -128,20 +162,29 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         Map<String, Table.Row> rows = new LinkedHashMap<>();
         for (Table.Row row : table.rows()) {
             for (String label : row.text("clade").split("; ", -1)) {
-                if (rows.put(Taxa.key(label + (CalibrationColumns.isStem(row).orElse(false) ? " (stem)" : "")), row) != null) {
-                    throw row.location().error("The table gives " + Spelling.quote(label) + " twice.", "Keep one age for it.");
+                if (rows.put(Taxa.key(label + (CalibrationColumns.isStem(row).orElse(false) ? " (stem)" : "")), row)
+                        != null) {
+                    throw row.location()
+                            .error("The table gives " + Spelling.quote(label) + " twice.", "Keep one age for it.");
                 }
             }
         }
-        double[] ages = checkpoints.stream().mapToDouble(checkpoint -> {
-            // A table that marks no stems is taken to give the node that the checkpoint means.
-            boolean marksStems = table.columns().contains("node") || column.equals("mean");
-            Table.Row row = rows.getOrDefault(Taxa.key(checkpoint.label()), marksStems ? null : rows.get(Taxa.key(checkpoint.clade())));
-            if (row == null) {
-                throw source.location().error("The table has no age for the checkpoint " + Spelling.quote(checkpoint.label()) + ".", Spelling.suggest(checkpoint.label(), rows.keySet()));
-            }
-            return numbers.read(row, column);
-        }).toArray();
+        double[] ages = checkpoints.stream()
+                .mapToDouble(checkpoint -> {
+                    // A table that marks no stems is taken to give the node that the checkpoint means.
+                    boolean marksStems = table.columns().contains("node") || column.equals("mean");
+                    Table.Row row = rows.getOrDefault(
+                            Taxa.key(checkpoint.label()), marksStems ? null : rows.get(Taxa.key(checkpoint.clade())));
+                    if (row == null) {
+                        throw source.location()
+                                .error(
+                                        "The table has no age for the checkpoint " + Spelling.quote(checkpoint.label())
+                                                + ".",
+                                        Spelling.suggest(checkpoint.label(), rows.keySet()));
+                    }
+                    return numbers.read(row, column);
+                })
+                .toArray();
         return new Candidate(name, List.of(ages), 0);
     }
 }

@@ -37,8 +37,12 @@ final class CheckpointNodes {
         if (trees++ == 0) {
             IntStream.range(0, tree.nodes().size())
                     .filter(i -> !tree.nodes().get(i).label().isEmpty())
-                    .forEach(i -> namedClades.putIfAbsent(tree.nodes().get(i).label(), topology.taxa().names(topology.clade(resolution.nodeOf()[i]))));
-            members = checkpoints.stream().map(checkpoint -> checkpoint.location().blame(() -> members(checkpoint, topology.taxa()))).toList();
+                    .forEach(i -> namedClades.putIfAbsent(
+                            tree.nodes().get(i).label(),
+                            topology.taxa().names(topology.clade(resolution.nodeOf()[i]))));
+            members = checkpoints.stream()
+                    .map(checkpoint -> checkpoint.location().blame(() -> members(checkpoint, topology.taxa())))
+                    .toList();
         }
         int[] nodes = new int[checkpoints.size()];
         for (int k = 0; k < nodes.length; k++) {
@@ -46,7 +50,10 @@ final class CheckpointNodes {
             BitSet tips = new BitSet();
             for (String name : members.get(k)) {
                 if (topology.taxa().indexOf(name) < 0) {
-                    throw new Location(candidate, tree.nodes().get(0).line()).error("This tree lacks " + Spelling.quote(name) + ", which the first one has.", "Give trees on one set of taxa.");
+                    throw new Location(candidate, tree.nodes().get(0).line())
+                            .error(
+                                    "This tree lacks " + Spelling.quote(name) + ", which the first one has.",
+                                    "Give trees on one set of taxa.");
                 }
                 tips.set(topology.taxa().indexOf(name));
             }
@@ -54,9 +61,13 @@ final class CheckpointNodes {
             notMonophyletic[k] += checkpoint.wholeClade() && topology.tipCount(crown) != tips.cardinality() ? 1 : 0;
             boolean climbs = checkpoint.stem() && !isNamedItself(checkpoint);
             if (climbs ? crown == topology.root() : topology.isTip(crown)) {
-                throw checkpoint.location().error(
-                        "In " + candidate + ", the checkpoint " + Spelling.quote(checkpoint.label()) + " is on " + (climbs ? "the stem of the whole tree" : "the crown of one taxon") + ", which has no age.",
-                        "Write '" + (climbs ? "crown" : "stem") + "' under node, or leave it out.");
+                throw checkpoint
+                        .location()
+                        .error(
+                                "In " + candidate + ", the checkpoint " + Spelling.quote(checkpoint.label()) + " is on "
+                                        + (climbs ? "the stem of the whole tree" : "the crown of one taxon")
+                                        + ", which has no age.",
+                                "Write '" + (climbs ? "crown" : "stem") + "' under node, or leave it out.");
             }
             nodes[k] = climbs ? topology.parent(crown) : crown;
         }
@@ -75,7 +86,9 @@ final class CheckpointNodes {
         }
         List<String> named = namedClades.get(isNamedItself(checkpoint) ? checkpoint.label() : checkpoint.clade());
         if (named == null && !checkpoint.clade().equalsIgnoreCase("root")) {
-            throw new InputException(owner + " names no taxa, and " + candidate + " has no node of that name.", "Fill its taxa or mrca column.");
+            throw new InputException(
+                    owner + " names no taxa, and " + candidate + " has no node of that name.",
+                    "Fill its taxa or mrca column.");
         }
         return named == null ? taxa.names() : named;
     }
@@ -83,7 +96,9 @@ final class CheckpointNodes {
     void reportPolyphyly(Job job) {
         for (int k = 0; k < notMonophyletic.length; k++) {
             if (notMonophyletic[k] > 0) {
-                job.notice("The taxa of " + Spelling.quote(checkpoints.get(k).clade()) + " are no clade in " + notMonophyletic[k] + " of the " + trees + " trees of " + candidate + ", where their common ancestor is scored.");
+                job.notice("The taxa of " + Spelling.quote(checkpoints.get(k).clade()) + " are no clade in "
+                        + notMonophyletic[k] + " of the " + trees + " trees of " + candidate
+                        + ", where their common ancestor is scored.");
             }
         }
     }

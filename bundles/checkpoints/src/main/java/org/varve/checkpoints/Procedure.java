@@ -33,11 +33,16 @@ import org.varve.support.runs.Study;
 
 /** Pyron's whole procedure: date under each set of calibrations, score the runs, and perhaps date the best again with the checkpoints. */
 final class Procedure {
-    static final Parameter<String> ANALYSIS = Parameter.text("analysis", "FILE", "Run this analysis with each table or placement, and score the runs.");
-    static final Parameter<String> TABLES = Parameter.list("calibrations", "FILE", "With --analysis: the alternative calibration tables.");
+    static final Parameter<String> ANALYSIS =
+            Parameter.text("analysis", "FILE", "Run this analysis with each table or placement, and score the runs.");
+    static final Parameter<String> TABLES =
+            Parameter.list("calibrations", "FILE", "With --analysis: the alternative calibration tables.");
     static final Parameter<String> PLACE = Parameter.repeated(
-            "place", "CLADE=A,B", "With --analysis: a fossil's alternative places, each 'crown' or 'stem', perhaps followed by the taxa whose ancestor is meant. Several fossils give every combination.");
-    static final Parameter<Boolean> RERUN = Parameter.flag("rerun", "With --analysis: date the best again, with the checkpoints' bounds as calibrations.");
+            "place",
+            "CLADE=A,B",
+            "With --analysis: a fossil's alternative places, each 'crown' or 'stem', perhaps followed by the taxa whose ancestor is meant. Several fossils give every combination.");
+    static final Parameter<Boolean> RERUN = Parameter.flag(
+            "rerun", "With --analysis: date the best again, with the checkpoints' bounds as calibrations.");
 
     private static final int MOST_RUNS = 256;
 
@@ -57,7 +62,10 @@ final class Procedure {
         for (String option : arguments.all(PLACE)) {
             Map.Entry<String, String> fossil = AnalysisOptions.keyAndValue(option, PLACE);
             placements = placements.stream()
-                    .flatMap(earlier -> Arrays.stream(fossil.getValue().split(",", -1)).map(place -> Stream.concat(earlier.stream(), Stream.of(fossil.getKey() + "=" + place.strip())).toList()))
+                    .flatMap(earlier -> Arrays.stream(fossil.getValue().split(",", -1))
+                            .map(place -> Stream.concat(
+                                            earlier.stream(), Stream.of(fossil.getKey() + "=" + place.strip()))
+                                    .toList()))
                     .limit(MOST_RUNS + 1)
                     .toList();
         }
@@ -72,41 +80,64 @@ final class Procedure {
             }
         }
         if (runs.size() < 2 || runs.size() > MOST_RUNS) {
-            throw new InputException("The procedure compares from 2 to " + MOST_RUNS + " sets of calibrations.", "Give tables with --calibrations A.csv B.csv, or places with --place CLADE=crown,stem.");
+            throw new InputException(
+                    "The procedure compares from 2 to " + MOST_RUNS + " sets of calibrations.",
+                    "Give tables with --calibrations A.csv B.csv, or places with --place CLADE=crown,stem.");
         }
         return runs;
     }
 
     Report run(Function<List<Candidate>, Ranking> ranker) {
         Study study = new Study(record);
-        Arguments common = record.arguments().only(List.of(AnalysisOptions.SET, AnalysisOptions.APPROXIMATE)).with(AnalysisOptions.ANALYSIS, record.arguments().all(ANALYSIS));
+        Arguments common = record.arguments()
+                .only(List.of(AnalysisOptions.SET, AnalysisOptions.APPROXIMATE))
+                .with(AnalysisOptions.ANALYSIS, record.arguments().all(ANALYSIS));
         Map<String, Map<String, List<String>>> alternatives = alternatives(record.arguments());
         // All runs get the first one's default priors, so that only their calibrations differ.
-        Analysis first = AnalysisOptions.read(AnalysisOptions.overriding(common, alternatives.values().iterator().next()), job);
+        Analysis first = AnalysisOptions.read(
+                AnalysisOptions.overriding(
+                        common, alternatives.values().iterator().next()),
+                job);
         List<Study.Member> members = new ArrayList<>();
         alternatives.forEach((name, settings) -> {
-            Arguments arguments = AnalysisOptions.overriding(AnalysisOptions.overriding(common, first.inherited()), settings);
-            requireCheckpoints(name, AnalysisOptions.read(arguments, job).model().chronology());
-            members.add(new Study.Member(name, Study.folderName(members.size() + 1, name.replaceAll("\\S*/", "")), arguments, null));
+            Arguments arguments =
+                    AnalysisOptions.overriding(AnalysisOptions.overriding(common, first.inherited()), settings);
+            requireCheckpoints(
+                    name, AnalysisOptions.read(arguments, job).model().chronology());
+            members.add(new Study.Member(
+                    name, Study.folderName(members.size() + 1, name.replaceAll("\\S*/", "")), arguments, null));
         });
         record.settle(first.runOptions());
         record.open(first.name() + "-checkpoints", Json.object("time_unit", first.timeUnit()));
 
         List<DatingRunner.Result> results = study.run(members);
         // The runs' own results are no inputs to keep.
-        CandidateReader reader = new CandidateReader(checkpoints, record.arguments(), new DerivedJob(job, job.directory(), new LocalInputs(job.directory()), job::notice, job::progress));
-        Ranking ranking = ranker.apply(IntStream.range(0, results.size()).mapToObj(i -> reader.read(members.get(i).name(), results.get(i).folder())).toList());
+        CandidateReader reader = new CandidateReader(
+                checkpoints,
+                record.arguments(),
+                new DerivedJob(job, job.directory(), new LocalInputs(job.directory()), job::notice, job::progress));
+        Ranking ranking = ranker.apply(IntStream.range(0, results.size())
+                .mapToObj(i -> reader.read(members.get(i).name(), results.get(i).folder()))
+                .toList());
         study.write("checkpoints.tsv", ranking.nodes);
         study.write("candidates.tsv", ranking.totals());
         Map<String, Object> data = ranking.data();
         String text = ranking.text();
         if (record.arguments().has(RERUN) && study.converged()) {
             Study.Member winner = members.get(ranking.best);
-            Arguments again = AnalysisOptions.overriding(winner.arguments(), Map.of(AnalysisRequest.CHECKPOINTS, record.arguments().all(CheckpointsCommand.TABLE)));
+            Arguments again = AnalysisOptions.overriding(
+                    winner.arguments(),
+                    Map.of(AnalysisRequest.CHECKPOINTS, record.arguments().all(CheckpointsCommand.TABLE)));
             // The folder is named after the winner, in case a longer run finds another.
-            DatingRunner.Result last = study.run(List.of(new Study.Member("the best with the checkpoints", "final-" + winner.folder(), again, results.get(ranking.best).folder()))).get(0);
+            DatingRunner.Result last = study.run(List.of(new Study.Member(
+                            "the best with the checkpoints",
+                            "final-" + winner.folder(),
+                            again,
+                            results.get(ranking.best).folder())))
+                    .get(0);
             data.put("final", last.folder().toString());
-            text += "\n" + winner.name() + ", with the checkpoints' bounds as calibrations:\n" + last.report().text();
+            text += "\n" + winner.name() + ", with the checkpoints' bounds as calibrations:\n"
+                    + last.report().text();
         }
         return study.finish(data, text);
     }
@@ -115,8 +146,18 @@ final class Procedure {
     private void requireCheckpoints(String name, Chronology chronology) {
         Topology topology = chronology.topology();
         Map<String, List<String>> named = new HashMap<>();
-        new NodeNames(chronology).byLabel().forEach((label, node) -> named.put(label, topology.taxa().names(topology.clade(node))));
-        Tree tree = Providers.tree(job, new Source(name, NexusWriter.newick(topology, tip -> NexusWriter.quote(topology.taxa().name(tip)), branch -> 1, node -> "")));
+        new NodeNames(chronology)
+                .byLabel()
+                .forEach((label, node) -> named.put(label, topology.taxa().names(topology.clade(node))));
+        Tree tree = Providers.tree(
+                job,
+                new Source(
+                        name,
+                        NexusWriter.newick(
+                                topology,
+                                tip -> NexusWriter.quote(topology.taxa().name(tip)),
+                                branch -> 1,
+                                node -> "")));
         new CheckpointNodes(checkpoints, "the analysis's tree", named).find(tree, tree.resolve());
     }
 }

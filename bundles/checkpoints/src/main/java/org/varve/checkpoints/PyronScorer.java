@@ -25,6 +25,7 @@ public final class PyronScorer implements CheckpointScorer {
         }
         double min = Math.log(bounds.min());
         double max = Math.log(bounds.max());
-        return "lognormal(meanlog=" + Numbers.exact((min + max) / 2) + ", sdlog=" + Numbers.exact((max - min) / 3.92) + ")";
+        return "lognormal(meanlog=" + Numbers.exact((min + max) / 2) + ", sdlog=" + Numbers.exact((max - min) / 3.92)
+                + ")";
     }
 }

@@ -34,23 +34,67 @@ final class Ranking {
 
     Ranking(List<Candidate> given, List<Checkpoint> checkpoints, int[] ks) {
         this.checkpoints = checkpoints;
-        scores = IntStream.range(0, ks.length).mapToObj(i -> Score.of(given.get(i), checkpoints, ks[i])).toList();
+        scores = IntStream.range(0, ks.length)
+                .mapToObj(i -> Score.of(given.get(i), checkpoints, ks[i]))
+                .toList();
         given.forEach(candidate -> unfair.or(candidate.calibrated()));
         best = scores.indexOf(Collections.min(scores, Comparator.comparingDouble(Score::aic)));
-        double total = scores.stream().mapToDouble(score -> Math.exp(-delta(score) / 2)).sum();
+        double total = scores.stream()
+                .mapToDouble(score -> Math.exp(-delta(score) / 2))
+                .sum();
         for (Score score : scores) {
             Candidate candidate = score.candidate();
             List<Map<String, Object>> own = IntStream.range(0, checkpoints.size())
                     .mapToObj(i -> Json.object(
-                            "candidate", candidate.name(), "clade", checkpoints.get(i).label(), "age", candidate.meanAge(i), "log_likelihood", score.terms()[i],
-                            "below_minimum", score.contradicted().contains(checkpoints.get(i).label()), "calibrated", candidate.calibrated().get(i)))
+                            "candidate",
+                            candidate.name(),
+                            "clade",
+                            checkpoints.get(i).label(),
+                            "age",
+                            candidate.meanAge(i),
+                            "log_likelihood",
+                            score.terms()[i],
+                            "below_minimum",
+                            score.contradicted().contains(checkpoints.get(i).label()),
+                            "calibrated",
+                            candidate.calibrated().get(i)))
                     .toList();
             nodes.addAll(own);
             Map<String, Object> row = Json.object(
-                    "name", candidate.name(), "log_likelihood", score.logLikelihood(), "k", score.k(), "aic", score.aic(), "delta_aic", delta(score),
-                    "akaike_weight", Math.exp(-delta(score) / 2) / total, "within_two_units", delta(score) <= CLOSE, "contradicts_minimum", score.contradicted(),
-                    "draws", candidate.draws().size(), "burnin", candidate.burnin(), "checkpoints", own);
-            score.spread().ifPresent(spread -> row.put("spread", Json.object("mean", spread.mean(), "sd", spread.sd(), "q2.5", spread.quantile(0.025), "q97.5", spread.quantile(0.975))));
+                    "name",
+                    candidate.name(),
+                    "log_likelihood",
+                    score.logLikelihood(),
+                    "k",
+                    score.k(),
+                    "aic",
+                    score.aic(),
+                    "delta_aic",
+                    delta(score),
+                    "akaike_weight",
+                    Math.exp(-delta(score) / 2) / total,
+                    "within_two_units",
+                    delta(score) <= CLOSE,
+                    "contradicts_minimum",
+                    score.contradicted(),
+                    "draws",
+                    candidate.draws().size(),
+                    "burnin",
+                    candidate.burnin(),
+                    "checkpoints",
+                    own);
+            score.spread()
+                    .ifPresent(spread -> row.put(
+                            "spread",
+                            Json.object(
+                                    "mean",
+                                    spread.mean(),
+                                    "sd",
+                                    spread.sd(),
+                                    "q2.5",
+                                    spread.quantile(0.025),
+                                    "q97.5",
+                                    spread.quantile(0.975))));
             candidates.add(row);
         }
     }
@@ -59,12 +103,19 @@ final class Ranking {
     static int[] unshared(List<Candidate> candidates, Job job) {
         if (candidates.stream().anyMatch(candidate -> candidate.calibrations().isEmpty())) {
             if (candidates.size() > 1) {
-                job.notice("Only Varve's runs say what calibrations they had, so k is 0 for every candidate. Give each one's unshared calibrations with --k, such as --k 3,4.");
+                job.notice(
+                        "Only Varve's runs say what calibrations they had, so k is 0 for every candidate. Give each one's unshared calibrations with --k, such as --k 3,4.");
             }
             return new int[candidates.size()];
         }
-        List<Set<String>> sets = candidates.stream().map(candidate -> candidate.calibrations().orElseThrow()).toList();
-        return sets.stream().mapToInt(own -> (int) own.stream().filter(calibration -> !sets.stream().allMatch(other -> other.contains(calibration))).count()).toArray();
+        List<Set<String>> sets = candidates.stream()
+                .map(candidate -> candidate.calibrations().orElseThrow())
+                .toList();
+        return sets.stream()
+                .mapToInt(own -> (int) own.stream()
+                        .filter(calibration -> !sets.stream().allMatch(other -> other.contains(calibration)))
+                        .count())
+                .toArray();
     }
 
     private double delta(Score score) {
@@ -72,25 +123,39 @@ final class Ranking {
     }
 
     String text() {
-        List<String> names = scores.stream().map(score -> score.candidate().name()).toList();
-        TextTable byNode = new TextTable(Stream.concat(Stream.of("checkpoint"), names.stream()).toArray(String[]::new));
+        List<String> names =
+                scores.stream().map(score -> score.candidate().name()).toList();
+        TextTable byNode = new TextTable(
+                Stream.concat(Stream.of("checkpoint"), names.stream()).toArray(String[]::new));
         for (int i = 0; i < checkpoints.size(); i++) {
             List<String> cells = new ArrayList<>(List.of(checkpoints.get(i).label()));
             for (Score score : scores) {
-                String marks = (score.contradicted().contains(cells.get(0)) ? " below its minimum" : "") + (score.candidate().calibrated().get(i) ? " calibrated" : "");
-                cells.add(Numbers.fixed(score.terms()[i], 3) + " at " + Numbers.rounded(score.candidate().meanAge(i), 5) + marks);
+                String marks = (score.contradicted().contains(cells.get(0)) ? " below its minimum" : "")
+                        + (score.candidate().calibrated().get(i) ? " calibrated" : "");
+                cells.add(Numbers.fixed(score.terms()[i], 3) + " at "
+                        + Numbers.rounded(score.candidate().meanAge(i), 5) + marks);
             }
             byNode.add(cells.toArray(String[]::new));
         }
-        TextTable totals = new TextTable("candidate", "ln L", "k", "AIC", "delta", "weight", "ln L over the sample (95%)", "burn-in");
+        TextTable totals = new TextTable(
+                "candidate", "ln L", "k", "AIC", "delta", "weight", "ln L over the sample (95%)", "burn-in");
         for (int i = 0; i < scores.size(); i++) {
             Score score = scores.get(i);
             totals.add(
-                    names.get(i), Numbers.fixed(score.logLikelihood(), 4), Integer.toString(score.k()), Numbers.fixed(score.aic(), 3), Numbers.fixed(delta(score), 3),
+                    names.get(i),
+                    Numbers.fixed(score.logLikelihood(), 4),
+                    Integer.toString(score.k()),
+                    Numbers.fixed(score.aic(), 3),
+                    Numbers.fixed(delta(score), 3),
                     Numbers.fixed((Double) requireNonNull(candidates.get(i).get("akaike_weight")), 3),
-                    score.spread().map(spread -> Numbers.fixed(spread.quantile(0.025), 2) + " to " + Numbers.fixed(spread.quantile(0.975), 2)).orElse(""), Numbers.exact(score.candidate().burnin()));
+                    score.spread()
+                            .map(spread -> Numbers.fixed(spread.quantile(0.025), 2) + " to "
+                                    + Numbers.fixed(spread.quantile(0.975), 2))
+                            .orElse(""),
+                    Numbers.exact(score.candidate().burnin()));
         }
-        return "Each checkpoint's log likelihood, at the candidate's mean age:\n" + byNode.aligned() + "\n" + totals.aligned() + "\n" + verdict();
+        return "Each checkpoint's log likelihood, at the candidate's mean age:\n" + byNode.aligned() + "\n"
+                + totals.aligned() + "\n" + verdict();
     }
 
     String verdict() {
@@ -99,23 +164,42 @@ final class Ranking {
         if (Double.isInfinite(winner.aic())) {
             words.append("Every candidate has an age that a checkpoint's density rules out.\n");
         } else if (scores.size() > 1) {
-            List<String> close = scores.stream().filter(score -> !score.equals(winner) && delta(score) <= CLOSE).map(score -> score.candidate().name()).toList();
-            words.append("The lowest AIC is that of ").append(winner.candidate().name())
+            List<String> close = scores.stream()
+                    .filter(score -> !score.equals(winner) && delta(score) <= CLOSE)
+                    .map(score -> score.candidate().name())
+                    .toList();
+            words.append("The lowest AIC is that of ")
+                    .append(winner.candidate().name())
                     .append(winner.contradicted().isEmpty() ? "" : ", BUT it contradicts a fossil minimum")
-                    .append(close.isEmpty() ? ". No other is within two units of it.\n" : ". Within two units, and so as good: " + Spelling.list(close) + ".\n");
+                    .append(
+                            close.isEmpty()
+                                    ? ". No other is within two units of it.\n"
+                                    : ". Within two units, and so as good: " + Spelling.list(close) + ".\n");
         }
         for (Score score : scores) {
             if (!score.contradicted().isEmpty()) {
-                words.append(score.candidate().name()).append(" contradicts the minimum of ").append(Spelling.list(score.contradicted())).append(": its age there is younger than the fossil, which an exponential checkpoint even rewards.\n");
+                words.append(score.candidate().name())
+                        .append(" contradicts the minimum of ")
+                        .append(Spelling.list(score.contradicted()))
+                        .append(
+                                ": its age there is younger than the fossil, which an exponential checkpoint even rewards.\n");
             }
             if (!score.candidate().converged()) {
                 words.append(score.candidate().name()).append(" has NOT CONVERGED, so its score is unreliable.\n");
             }
         }
         if (!unfair.isEmpty()) {
-            words.append("A node that a run calibrated is no fair checkpoint for it: ").append(Spelling.list(unfair.stream().mapToObj(i -> checkpoints.get(i).label()).toList())).append('.');
+            words.append("A node that a run calibrated is no fair checkpoint for it: ")
+                    .append(Spelling.list(unfair.stream()
+                            .mapToObj(i -> checkpoints.get(i).label())
+                            .toList()))
+                    .append('.');
             if (unfair.cardinality() < checkpoints.size() && scores.size() > 1) {
-                words.append(" Without those, the lowest AIC is that of ").append(Collections.min(scores, Comparator.comparingDouble(score -> score.aicWithout(unfair))).candidate().name()).append('.');
+                words.append(" Without those, the lowest AIC is that of ")
+                        .append(Collections.min(scores, Comparator.comparingDouble(score -> score.aicWithout(unfair)))
+                                .candidate()
+                                .name())
+                        .append('.');
             }
             words.append('\n');
         }
@@ -123,16 +207,27 @@ final class Ranking {
     }
 
     Map<String, Object> data() {
-        return Json.object("candidates", candidates, "best", scores.get(best).candidate().name(), "verdict", verdict().strip());
+        return Json.object(
+                "candidates",
+                candidates,
+                "best",
+                scores.get(best).candidate().name(),
+                "verdict",
+                verdict().strip());
     }
 
     /** The candidates' figures without their lists. */
     List<Map<String, Object>> totals() {
-        return candidates.stream().map(row -> {
-            Map<String, Object> flat = new LinkedHashMap<>(row);
-            flat.keySet().removeAll(List.of("checkpoints", "spread"));
-            flat.computeIfPresent("contradicts_minimum", (key, list) -> ((List<?>) list).stream().map(String::valueOf).collect(Collectors.joining("; ")));
-            return flat;
-        }).toList();
+        return candidates.stream()
+                .map(row -> {
+                    Map<String, Object> flat = new LinkedHashMap<>(row);
+                    flat.keySet().removeAll(List.of("checkpoints", "spread"));
+                    flat.computeIfPresent(
+                            "contradicts_minimum",
+                            (key, list) -> ((List<?>) list)
+                                    .stream().map(String::valueOf).collect(Collectors.joining("; ")));
+                    return flat;
+                })
+                .toList();
     }
 }

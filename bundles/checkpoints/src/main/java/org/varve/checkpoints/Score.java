@@ -17,9 +17,16 @@ record Score(Candidate candidate, List<Checkpoint> checkpoints, int k, double[] 
     static Score of(Candidate candidate, List<Checkpoint> checkpoints, int k) {
         int count = checkpoints.size();
         return new Score(
-                candidate, checkpoints, k,
-                IntStream.range(0, count).mapToDouble(i -> checkpoints.get(i).density().logDensity(candidate.meanAge(i))).toArray(),
-                IntStream.range(0, count).filter(i -> candidate.meanAge(i) < checkpoints.get(i).minimum()).mapToObj(i -> checkpoints.get(i).label()).toList());
+                candidate,
+                checkpoints,
+                k,
+                IntStream.range(0, count)
+                        .mapToDouble(i -> checkpoints.get(i).density().logDensity(candidate.meanAge(i)))
+                        .toArray(),
+                IntStream.range(0, count)
+                        .filter(i -> candidate.meanAge(i) < checkpoints.get(i).minimum())
+                        .mapToObj(i -> checkpoints.get(i).label())
+                        .toList());
     }
 
     double logLikelihood() {
@@ -31,13 +38,22 @@ record Score(Candidate candidate, List<Checkpoint> checkpoints, int k, double[] 
     }
 
     double aicWithout(BitSet leftOut) {
-        return 2 * k - 2 * IntStream.range(0, terms.length).filter(i -> !leftOut.get(i)).mapToDouble(i -> terms[i]).sum();
+        return 2 * k
+                - 2
+                        * IntStream.range(0, terms.length)
+                                .filter(i -> !leftOut.get(i))
+                                .mapToDouble(i -> terms[i])
+                                .sum();
     }
 
     /** The score of each draw; empty for a single set of ages. */
     Optional<Sample> spread() {
         return candidate.draws().size() < 2
                 ? Optional.empty()
-                : Optional.of(new Sample(candidate.draws().stream().mapToDouble(ages -> IntStream.range(0, terms.length).mapToDouble(i -> checkpoints.get(i).density().logDensity(ages[i])).sum()).toArray()));
+                : Optional.of(new Sample(candidate.draws().stream()
+                        .mapToDouble(ages -> IntStream.range(0, terms.length)
+                                .mapToDouble(i -> checkpoints.get(i).density().logDensity(ages[i]))
+                                .sum())
+                        .toArray()));
     }
 }

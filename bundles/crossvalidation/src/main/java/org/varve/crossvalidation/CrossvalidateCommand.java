@@ -59,33 +59,64 @@ public final class CrossvalidateCommand extends RecordedCommand {
         List<Calibration> fossils = withMinima(analysis.model().chronology(), job);
         CrossValidator validator = Providers.only(job, CrossValidator.class);
         Arguments arguments = AnalysisOptions.overriding(record.settle(analysis.runOptions()), analysis.inherited());
-        Function<String, Arguments> only = label -> AnalysisOptions.overriding(arguments, Map.of(AnalysisRequest.ONLY, List.of(label)));
-        record.open(analysis.name() + "-crossvalidation", Json.object("time_unit", analysis.timeUnit(), "settings", analysis.settings()));
+        Function<String, Arguments> only =
+                label -> AnalysisOptions.overriding(arguments, Map.of(AnalysisRequest.ONLY, List.of(label)));
+        record.open(
+                analysis.name() + "-crossvalidation",
+                Json.object("time_unit", analysis.timeUnit(), "settings", analysis.settings()));
 
         // The rounds have the same sequences, so they all use the fit of the run with every calibration.
-        DatingRunner.Result joint = study.run(List.of(new Study.Member("all calibrations", "all", arguments, null))).get(0);
+        DatingRunner.Result joint = study.run(List.of(new Study.Member("all calibrations", "all", arguments, null)))
+                .get(0);
         List<Study.Member> members = new ArrayList<>();
-        fossils.forEach(fossil -> members.add(new Study.Member(fossil.label(), Study.folderName(members.size() + 1, fossil.label()), only.apply(fossil.label()), joint.folder())));
+        fossils.forEach(fossil -> members.add(new Study.Member(
+                fossil.label(),
+                Study.folderName(members.size() + 1, fossil.label()),
+                only.apply(fossil.label()),
+                joint.folder())));
         members.add(new Study.Member("relative ages", "relative", only.apply(""), joint.folder()));
         List<DatingRunner.Result> results = study.run(members);
 
         RoundsAnalysis rounds = new RoundsAnalysis(fossils, results.subList(0, fossils.size()), joint, validator);
-        ScalingAnalysis scaling = new ScalingAnalysis(fossils, results.get(fossils.size()).ages(), arguments);
+        ScalingAnalysis scaling =
+                new ScalingAnalysis(fossils, results.get(fossils.size()).ages(), arguments);
         study.write("rounds.tsv", rounds.rounds);
         study.write("round-ages.tsv", rounds.ages);
         study.write("removals.tsv", rounds.removals);
         study.write("scaling-factors.tsv", scaling.rows);
         return study.finish(
-                Json.object("rounds", rounds.rounds, "s", rounds.s, "removals", rounds.removals, "scaling_factors", scaling.rows, "marshall", scaling.bracket, "caution", CAUTION.strip().replace('\n', ' ')),
+                Json.object(
+                        "rounds",
+                        rounds.rounds,
+                        "s",
+                        rounds.s,
+                        "removals",
+                        rounds.removals,
+                        "scaling_factors",
+                        scaling.rows,
+                        "marshall",
+                        scaling.bracket,
+                        "caution",
+                        CAUTION.strip().replace('\n', ' ')),
                 rounds.text() + "\n" + scaling.text() + "\n" + CAUTION);
     }
 
     private static List<Calibration> withMinima(Chronology chronology, Job job) {
-        Map<Boolean, List<Calibration>> split = chronology.calibrations().stream().collect(Collectors.partitioningBy(calibration -> calibration.bounds().min() > 0));
+        Map<Boolean, List<Calibration>> split = chronology.calibrations().stream()
+                .collect(Collectors.partitioningBy(
+                        calibration -> calibration.bounds().min() > 0));
         List<Calibration> fossils = requireNonNull(split.get(true));
-        List<String> others = requireNonNull(split.get(false)).stream().map(Calibration::label).toList();
+        List<String> others = requireNonNull(split.get(false)).stream()
+                .map(Calibration::label)
+                .toList();
         if (fossils.size() < 2) {
-            throw chronology.calibrations().get(0).location().error("Cross-validation compares fossil minima, and the analysis has " + fossils.size() + ".", "Give at least two, and three for the F tests.");
+            throw chronology
+                    .calibrations()
+                    .get(0)
+                    .location()
+                    .error(
+                            "Cross-validation compares fossil minima, and the analysis has " + fossils.size() + ".",
+                            "Give at least two, and three for the F tests.");
         }
         if (!others.isEmpty()) {
             job.notice("A calibration without a minimum has no round of its own: " + Spelling.list(others) + ".");

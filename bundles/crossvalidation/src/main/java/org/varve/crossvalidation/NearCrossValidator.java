@@ -31,12 +31,23 @@ public final class NearCrossValidator implements CrossValidator {
             for (int node = 0; node < count; node++) {
                 double age = estimates[round][node];
                 Range range = bounds.get(node);
-                deviations[round][node] = node == round ? 0 : age - (withMaxima ? Math.max(range.min(), Math.min(age, range.max())) : range.min());
+                deviations[round][node] = node == round
+                        ? 0
+                        : age - (withMaxima ? Math.max(range.min(), Math.min(age, range.max())) : range.min());
             }
         }
-        double[] means = Arrays.stream(deviations).mapToDouble(row -> Arrays.stream(row).sum() / (count - 1)).toArray();
-        double[] squares = Arrays.stream(deviations).mapToDouble(row -> Arrays.stream(row).map(deviation -> deviation * deviation).sum()).toArray();
-        List<Integer> order = IntStream.range(0, count).boxed().sorted(Comparator.comparingDouble(round -> -squares[round])).toList();
+        double[] means = Arrays.stream(deviations)
+                .mapToDouble(row -> Arrays.stream(row).sum() / (count - 1))
+                .toArray();
+        double[] squares = Arrays.stream(deviations)
+                .mapToDouble(row -> Arrays.stream(row)
+                        .map(deviation -> deviation * deviation)
+                        .sum())
+                .toArray();
+        List<Integer> order = IntStream.range(0, count)
+                .boxed()
+                .sorted(Comparator.comparingDouble(round -> -squares[round]))
+                .toList();
         List<Removal> removals = new ArrayList<>();
         for (int gone = 0; count - gone > 2; gone++) {
             int n = count - gone;
@@ -45,13 +56,20 @@ public final class NearCrossValidator implements CrossValidator {
             // Each s is a mean of n(n - 1) squares, and has one degree of freedom fewer.
             int numerator = n * (n - 1) - 1;
             int denominator = (n - 1) * (n - 2) - 1;
-            double probability = Double.isNaN(f) ? 1 : Beta.regularizedBeta(denominator / (denominator + numerator * f), denominator / 2.0, numerator / 2.0);
+            double probability = Double.isNaN(f)
+                    ? 1
+                    : Beta.regularizedBeta(
+                            denominator / (denominator + numerator * f), denominator / 2.0, numerator / 2.0);
             removals.add(new Removal(order.get(gone), after, f, numerator, denominator, probability));
         }
         return new Consistency(means, squares, s(deviations, order), removals);
     }
 
     private static double s(double[][] deviations, List<Integer> kept) {
-        return kept.stream().flatMapToDouble(round -> kept.stream().mapToDouble(node -> Math.pow(deviations[round][node], 2))).sum() / (kept.size() * (kept.size() - 1));
+        return kept.stream()
+                        .flatMapToDouble(
+                                round -> kept.stream().mapToDouble(node -> Math.pow(deviations[round][node], 2)))
+                        .sum()
+                / (kept.size() * (kept.size() - 1));
     }
 }

@@ -18,15 +18,21 @@ import org.varve.support.TextTable;
 
 /** Marshall's method on the mean relative ages, and Dornburg et al.'s repetition of it over the posterior sample. */
 final class ScalingAnalysis {
-    static final Parameter<Double> CONFIDENCE = Parameter.option("confidence", "C", "The confidence of Marshall's upper bound. Default: 0.95.", text -> {
-        double confidence = Numbers.parsePositive(text);
-        if (confidence >= 1) {
-            throw new InputException(Spelling.quote(text) + " is no confidence level.", "Give one between 0 and 1, such as 0.95.");
-        }
-        return confidence;
-    });
-    static final Parameter<Double> LOCALITIES =
-            Parameter.option("localities", "H", "The fossil localities per lineage, for Marshall's upper bound. Default: 1, the most cautious.", Numbers::parsePositive);
+    static final Parameter<Double> CONFIDENCE =
+            Parameter.option("confidence", "C", "The confidence of Marshall's upper bound. Default: 0.95.", text -> {
+                double confidence = Numbers.parsePositive(text);
+                if (confidence >= 1) {
+                    throw new InputException(
+                            Spelling.quote(text) + " is no confidence level.",
+                            "Give one between 0 and 1, such as 0.95.");
+                }
+                return confidence;
+            });
+    static final Parameter<Double> LOCALITIES = Parameter.option(
+            "localities",
+            "H",
+            "The fossil localities per lineage, for Marshall's upper bound. Default: 1, the most cautious.",
+            Numbers::parsePositive);
 
     final List<Map<String, Object>> rows = new ArrayList<>();
     final Map<String, Object> bracket;
@@ -36,19 +42,52 @@ final class ScalingAnalysis {
     /** {@code ages} are the draws of a run without fossils, by node. */
     ScalingAnalysis(List<Calibration> fossils, double[][] ages, Arguments arguments) {
         double[] root = ages[ages.length - 1];
-        double[] minima = fossils.stream().mapToDouble(fossil -> fossil.bounds().min()).toArray();
-        double[][] depths = IntStream.range(0, root.length).mapToObj(draw -> fossils.stream().mapToDouble(fossil -> ages[fossil.node()][draw] / root[draw]).toArray()).toArray(double[][]::new);
-        double[] meanDepths = IntStream.range(0, minima.length).mapToDouble(i -> Arrays.stream(depths).mapToDouble(draw -> draw[i]).sum() / depths.length).toArray();
+        double[] minima =
+                fossils.stream().mapToDouble(fossil -> fossil.bounds().min()).toArray();
+        double[][] depths = IntStream.range(0, root.length)
+                .mapToObj(draw -> fossils.stream()
+                        .mapToDouble(fossil -> ages[fossil.node()][draw] / root[draw])
+                        .toArray())
+                .toArray(double[][]::new);
+        double[] meanDepths = IntStream.range(0, minima.length)
+                .mapToDouble(
+                        i -> Arrays.stream(depths).mapToDouble(draw -> draw[i]).sum() / depths.length)
+                .toArray();
         ScalingFactors marshall = ScalingFactors.of(minima, meanDepths);
-        List<ScalingFactors> dornburg = Arrays.stream(depths).map(draw -> ScalingFactors.of(minima, draw)).toList();
+        List<ScalingFactors> dornburg = Arrays.stream(depths)
+                .map(draw -> ScalingFactors.of(minima, draw))
+                .toList();
         for (int i = 0; i < minima.length; i++) {
             int fossil = i;
-            Range hpd = new Sample(dornburg.stream().mapToDouble(draw -> draw.factors()[fossil]).toArray()).hpd();
+            Range hpd = new Sample(dornburg.stream()
+                            .mapToDouble(draw -> draw.factors()[fossil])
+                            .toArray())
+                    .hpd();
             rows.add(Json.object(
-                    "clade", fossils.get(i).label(), "minimum", minima[i], "relative_depth", meanDepths[i], "factor", marshall.factors()[i], "too_old", marshall.tooOld().contains(i),
-                    "factor_hpd_low", hpd.min(), "factor_hpd_high", hpd.max(),
-                    "share_too_old", (double) dornburg.stream().filter(draw -> draw.tooOld().contains(fossil)).count() / depths.length,
-                    "share_calibrating", (double) dornburg.stream().filter(draw -> draw.chosen() == fossil).count() / depths.length));
+                    "clade",
+                    fossils.get(i).label(),
+                    "minimum",
+                    minima[i],
+                    "relative_depth",
+                    meanDepths[i],
+                    "factor",
+                    marshall.factors()[i],
+                    "too_old",
+                    marshall.tooOld().contains(i),
+                    "factor_hpd_low",
+                    hpd.min(),
+                    "factor_hpd_high",
+                    hpd.max(),
+                    "share_too_old",
+                    (double) dornburg.stream()
+                                    .filter(draw -> draw.tooOld().contains(fossil))
+                                    .count()
+                            / depths.length,
+                    "share_calibrating",
+                    (double) dornburg.stream()
+                                    .filter(draw -> draw.chosen() == fossil)
+                                    .count()
+                            / depths.length));
         }
         double confidence = arguments.find(CONFIDENCE).orElse(0.95);
         int lineages = minima.length - marshall.tooOld().size();
@@ -56,15 +95,48 @@ final class ScalingAnalysis {
         double widening = ScalingFactors.upperBound(1, confidence, lineages * localities);
         int chosen = marshall.chosen();
         bracket = Json.object(
-                "clade", fossils.get(chosen).label(), "minimum", minima[chosen], "upper_bound", widening * minima[chosen], "root_minimum", marshall.factors()[chosen],
-                "root_upper_bound", widening * marshall.factors()[chosen], "confidence", confidence, "lineages", lineages, "localities", localities);
-        words = (marshall.tooOld().isEmpty() ? "No fossil is" : Spelling.list(marshall.tooOld().stream().map(i -> fossils.get(i).label()).toList()) + ":") + " too old for the others, by a one-sided Kolmogorov-Smirnov test at 5%.\n"
-                + fossils.get(chosen).label() + " would calibrate the tree: " + Numbers.rounded(minima[chosen], 4) + " to " + Numbers.rounded(widening * minima[chosen], 4) + " at a confidence of "
-                + Numbers.exact(confidence) + ", which puts the root at " + Numbers.rounded(marshall.factors()[chosen], 4) + " to " + Numbers.rounded(widening * marshall.factors()[chosen], 4) + ".\n";
+                "clade",
+                fossils.get(chosen).label(),
+                "minimum",
+                minima[chosen],
+                "upper_bound",
+                widening * minima[chosen],
+                "root_minimum",
+                marshall.factors()[chosen],
+                "root_upper_bound",
+                widening * marshall.factors()[chosen],
+                "confidence",
+                confidence,
+                "lineages",
+                lineages,
+                "localities",
+                localities);
+        words = (marshall.tooOld().isEmpty()
+                        ? "No fossil is"
+                        : Spelling.list(marshall.tooOld().stream()
+                                        .map(i -> fossils.get(i).label())
+                                        .toList()) + ":")
+                + " too old for the others, by a one-sided Kolmogorov-Smirnov test at 5%.\n"
+                + fossils.get(chosen).label() + " would calibrate the tree: " + Numbers.rounded(minima[chosen], 4)
+                + " to " + Numbers.rounded(widening * minima[chosen], 4) + " at a confidence of "
+                + Numbers.exact(confidence) + ", which puts the root at "
+                + Numbers.rounded(marshall.factors()[chosen], 4) + " to "
+                + Numbers.rounded(widening * marshall.factors()[chosen], 4) + ".\n";
     }
 
     String text() {
         return "Scaling factors (Marshall 2008), and how they fare over the posterior sample (Dornburg et al. 2011):\n"
-                + TextTable.of(rows, List.of("clade", "factor", "factor_hpd_low", "factor_hpd_high", "share_too_old", "share_calibrating"), 3).aligned() + words;
+                + TextTable.of(
+                                rows,
+                                List.of(
+                                        "clade",
+                                        "factor",
+                                        "factor_hpd_low",
+                                        "factor_hpd_high",
+                                        "share_too_old",
+                                        "share_calibrating"),
+                                3)
+                        .aligned()
+                + words;
     }
 }

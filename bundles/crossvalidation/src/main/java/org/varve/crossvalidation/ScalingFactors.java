@@ -18,12 +18,22 @@ record ScalingFactors(double[] factors, List<Integer> tooOld, int chosen) {
 
     /** From each fossil's age and its node's depth relative to the root's. */
     static ScalingFactors of(double[] fossilAges, double[] relativeDepths) {
-        double[] factors = IntStream.range(0, fossilAges.length).mapToDouble(i -> fossilAges[i] / relativeDepths[i]).toArray();
-        List<Integer> falling = IntStream.range(0, factors.length).boxed().sorted(Comparator.comparingDouble(i -> -factors[i])).toList();
+        double[] factors = IntStream.range(0, fossilAges.length)
+                .mapToDouble(i -> fossilAges[i] / relativeDepths[i])
+                .toArray();
+        List<Integer> falling = IntStream.range(0, factors.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> -factors[i]))
+                .toList();
         int rejected = 0;
         while (factors.length - rejected > 2) {
             double largest = factors[falling.get(rejected)];
-            if (crowding(falling.stream().skip(rejected + 1L).mapToDouble(i -> factors[i] / largest).sorted().toArray()) >= LEVEL) {
+            if (crowding(falling.stream()
+                            .skip(rejected + 1L)
+                            .mapToDouble(i -> factors[i] / largest)
+                            .sorted()
+                            .toArray())
+                    >= LEVEL) {
                 break;
             }
             rejected++;
@@ -34,13 +44,19 @@ record ScalingFactors(double[] factors, List<Integer> tooOld, int chosen) {
     /** The one-sided Kolmogorov-Smirnov probability that uniform values lie this low (Birnbaum and Tingey 1951). */
     static double crowding(double[] sorted) {
         int n = sorted.length;
-        double excess = IntStream.range(0, n).mapToDouble(i -> (i + 1.0) / n - sorted[i]).max().orElseThrow();
+        double excess = IntStream.range(0, n)
+                .mapToDouble(i -> (i + 1.0) / n - sorted[i])
+                .max()
+                .orElseThrow();
         if (excess <= 0) {
             return 1;
         }
-        return excess * IntStream.iterate(0, j -> excess + (double) j / n < 1, j -> j + 1)
-                .mapToDouble(j -> Math.exp(CombinatoricsUtils.binomialCoefficientLog(n, j) + (n - j) * Math.log(1 - excess - (double) j / n) + (j - 1) * Math.log(excess + (double) j / n)))
-                .sum();
+        return excess
+                * IntStream.iterate(0, j -> excess + (double) j / n < 1, j -> j + 1)
+                        .mapToDouble(j -> Math.exp(CombinatoricsUtils.binomialCoefficientLog(n, j)
+                                + (n - j) * Math.log(1 - excess - (double) j / n)
+                                + (j - 1) * Math.log(excess + (double) j / n)))
+                        .sum();
     }
 
     /** The age that a lineage does not exceed, at a confidence, given the fossil localities of all lineages together. */

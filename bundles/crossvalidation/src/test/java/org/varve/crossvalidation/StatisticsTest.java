@@ -20,7 +20,8 @@ class StatisticsTest {
         assertThat(result.s()).isEqualTo(146.5);
         CrossValidator.Removal removal = result.removals().get(0);
         assertThat(result.removals()).hasSize(1);
-        assertThat(List.of(removal.removed(), removal.numeratorDegrees(), removal.denominatorDegrees())).containsExactly(2, 5, 1);
+        assertThat(List.of(removal.removed(), removal.numeratorDegrees(), removal.denominatorDegrees()))
+                .containsExactly(2, 5, 1);
         assertThat(removal.s()).isEqualTo(14.5);
         // From R: pf(146.5 / 14.5, 5, 1, lower.tail = FALSE).
         assertThat(removal.probability()).isCloseTo(0.2342337, within(1e-6));
@@ -44,9 +45,14 @@ class StatisticsTest {
     @Test
     void onlyAFactorFarAboveTheRestIsTooOld() {
         // From R: ks.test(c(.1, .2, .25, .7, .8), "punif", alternative = "greater").
-        assertThat(ScalingFactors.crowding(new double[] {0.1, 0.2, 0.25, 0.7, 0.8})).isCloseTo(0.2367025, within(1e-6));
+        assertThat(ScalingFactors.crowding(new double[] {0.1, 0.2, 0.25, 0.7, 0.8}))
+                .isCloseTo(0.2367025, within(1e-6));
         double[] depths = {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 1};
-        assertThat(ScalingFactors.of(new double[] {2, 8, 15, 28, 40, 60, 90}, depths)).extracting(ScalingFactors::tooOld, ScalingFactors::chosen).containsExactly(List.of(), 5);
-        assertThat(ScalingFactors.of(new double[] {2, 80, 15, 28, 40, 60, 90}, depths)).extracting(ScalingFactors::tooOld, ScalingFactors::chosen).containsExactly(List.of(1), 5);
+        assertThat(ScalingFactors.of(new double[] {2, 8, 15, 28, 40, 60, 90}, depths))
+                .extracting(ScalingFactors::tooOld, ScalingFactors::chosen)
+                .containsExactly(List.of(), 5);
+        assertThat(ScalingFactors.of(new double[] {2, 80, 15, 28, 40, 60, 90}, depths))
+                .extracting(ScalingFactors::tooOld, ScalingFactors::chosen)
+                .containsExactly(List.of(1), 5);
     }
 }

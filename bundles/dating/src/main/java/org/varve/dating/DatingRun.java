@@ -31,8 +31,10 @@ final class DatingRun {
 
     private static final String FIT = "snapshot/fit.bin";
 
-    /** Where the effective priors must be sampled, this gives their means to 3% of a standard deviation. */
-    private static final int PRIOR_ESS = 1000;
+    /** Where the effective priors must be sampled, their ESS is the run's own, within these limits. */
+    private static final int LEAST_PRIOR_ESS = 400;
+
+    private static final int MOST_PRIOR_ESS = 1000;
 
     private DatingRun() {}
 
@@ -69,9 +71,15 @@ final class DatingRun {
                             Providers.only(job, HessianFitter.class).fit(model, requireNonNull(settings.backend()))));
         }
 
-        Optional<EffectivePrior.Marginals> priors = job.installed(EffectivePrior.class).isEmpty()
-                ? Optional.empty()
-                : Optional.of(Providers.only(job, EffectivePrior.class).compute(model.chronology(), settings.seed(), PRIOR_ESS, job));
+        Optional<EffectivePrior.Marginals> priors =
+                job.installed(EffectivePrior.class).isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(Providers.only(job, EffectivePrior.class)
+                                .compute(
+                                        model.chronology(),
+                                        settings.seed(),
+                                        Math.max(LEAST_PRIOR_ESS, Math.min(MOST_PRIOR_ESS, settings.ess())),
+                                        job));
         Optional<Snapshot> own = SnapshotFiles.read(folder.resolve(FIT));
         Snapshot fit = own.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT)))
                 .orElse(null);

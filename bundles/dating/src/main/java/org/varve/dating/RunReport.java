@@ -58,10 +58,20 @@ final class RunReport {
                 settings.backend() == null ? "none" : settings.backend().name());
         data.putAll(diagnostics(outcome));
         data.putAll(Json.object(
-                "ages", results.ages, "parameters", results.parameters, "first_records", results.firstRecords, "calibrations", results.calibrations()));
+                "ages",
+                results.ages,
+                "parameters",
+                results.parameters,
+                "first_records",
+                results.firstRecords,
+                "calibrations",
+                results.calibrations()));
         StringJoiner text = new StringJoiner("\n");
         text.add(ages(analysis, outcome.draws().layout, results));
-        results.comparison.map(PriorComparison::text).filter(words -> !words.isEmpty()).ifPresent(text::add);
+        results.comparison
+                .map(PriorComparison::text)
+                .filter(words -> !words.isEmpty())
+                .ifPresent(text::add);
         if (!results.firstRecords.isEmpty()) {
             text.add("The probability that each competing fossil is its clade's first record:\n"
                     + TextTable.of(
@@ -96,12 +106,20 @@ final class RunReport {
                         Numbers.rounded(age.hpd().min(), 4) + " to "
                                 + Numbers.rounded(age.hpd().max(), 4),
                         Long.toString((long) age.mixing().ess()),
-                        results.comparison.map(compared -> Numbers.rounded(compared.priors.of(node).mean(), 4)).orElse(""),
-                        layout.model.chronology().calibrations().stream().filter(calibration -> calibration.node() == node).map(calibration -> Numbers.rounded(calibration.density().mean(), 4)).collect(Collectors.joining("; ")),
+                        results.comparison
+                                .map(compared ->
+                                        Numbers.rounded(compared.priors.of(node).mean(), 4))
+                                .orElse(""),
+                        layout.model.chronology().calibrations().stream()
+                                .filter(calibration -> calibration.node() == node)
+                                .map(calibration ->
+                                        Numbers.rounded(calibration.density().mean(), 4))
+                                .collect(Collectors.joining("; ")),
                         layout.names.label(node));
             }
         });
         return (layout.model.isPriorOnly() ? "Prior" : "Posterior") + " ages" + (all ? "" : " of the named nodes")
-                + ", in " + (analysis.timeUnit().isEmpty() ? "the control file's unit" : analysis.timeUnit()) + ", beside the means of the effective and the specified priors:\n" + table.aligned();
+                + ", in " + (analysis.timeUnit().isEmpty() ? "the control file's unit" : analysis.timeUnit())
+                + ", beside the means of the effective and the specified priors:\n" + table.aligned();
     }
 }

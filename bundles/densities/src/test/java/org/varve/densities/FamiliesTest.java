@@ -41,7 +41,11 @@ class FamiliesTest extends DensityContract {
                 make(new SkewTFamily(), 1, 0.5, -2, 4),
                 make(new SkewTFamily(), 1, 0.1, 10, 1),
                 make(new TwoSkewNormalsFamily(), 0.3, 1, 0.5, 3, 2, 1, -1),
-                new ReweightedFamily().create(new DensityArguments(Map.of(), List.of(new Density.Part(1, make(new BoundsFamily(), 1, 2))), List.of(1.1, 0.0, 1.5, 3.0, 1.9, -1.0))),
+                new ReweightedFamily()
+                        .create(new DensityArguments(
+                                Map.of(),
+                                List.of(new Density.Part(1, make(new BoundsFamily(), 1, 2))),
+                                List.of(1.1, 0.0, 1.5, 3.0, 1.9, -1.0))),
                 new Mixture(List.of(
                         new Density.Part(2, make(new UniformFamily(), 1, 2)),
                         new Density.Part(1, make(new LognormalFamily(), 0, 1, 5)))));

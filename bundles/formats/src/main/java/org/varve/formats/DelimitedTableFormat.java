@@ -114,16 +114,16 @@ public final class DelimitedTableFormat implements TableFormat {
             if (cell.isEmpty()) {
                 continue;
             }
-            if (i >= columns.size()) {
+            if (i >= columns.size() || (i > 0 && columns.get(i).isEmpty())) {
                 throw at.error(
                         "The row has more cells than the header: " + Spelling.quote(cell) + " is under no column.",
                         delimiter.equals("\t")
                                 ? "Remove the spare tab, or name the column."
-                                : "Put double quotes around any cell that holds '" + delimiter
+                                : "Name the column, or put double quotes around any cell that holds '" + delimiter
                                         + "', such as a list of taxa or a density.");
             }
-            // A column without a heading, such as R's row names, is kept by its position.
-            cells.put(columns.get(i).isEmpty() ? "column_" + (i + 1) : columns.get(i), cell);
+            // A first column without a heading holds R's row names.
+            cells.put(columns.get(i).isEmpty() ? "row" : columns.get(i), cell);
         }
         return new Table.Row(at, cells);
     }

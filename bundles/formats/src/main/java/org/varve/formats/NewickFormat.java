@@ -44,14 +44,19 @@ public final class NewickFormat implements TreeFormat {
         long declared = count(in, taxa < 0 ? Long.MAX_VALUE : 1);
         // PAML reads no further than its header says, and its users keep notes below "//".
         boolean going = true;
-        for (long read = 0; going && read < declared && (read == 0 || (in.peek() != Tokenizer.END && in.peek() != '/')); read++) {
+        for (long read = 0;
+                going && read < declared && (read == 0 || (in.peek() != Tokenizer.END && in.peek() != '/'));
+                read++) {
             going = false;
             List<Tree> next = new ArrayList<>();
             boolean first = read == 0;
             in.tolerateCut(() -> next.add(NewickParser.parse(in, UnaryOperator.identity(), first)), cutShort);
             for (Tree tree : next) {
                 if (taxa >= 0 && tree.taxa().size() != taxa) {
-                    throw header.error("The header says " + taxa + " taxa, but the tree has " + tree.taxa().size() + ".", "Correct the header or the tree.");
+                    throw header.error(
+                            "The header says " + taxa + " taxa, but the tree has "
+                                    + tree.taxa().size() + ".",
+                            "Correct the header or the tree.");
                 }
                 going = consumer.test(tree);
             }

@@ -47,7 +47,8 @@ public final class NexusTreeFormat implements TreeFormat {
                     while (!nexus.in.accept('=')) {
                         nexus.in.word("=;(", "'=' after the tree's name");
                     }
-                    Tree tree = NewickParser.parse(nexus.in, label -> translate(label, table, nexus.taxonLabels()), false);
+                    Tree tree =
+                            NewickParser.parse(nexus.in, label -> translate(label, table, nexus.taxonLabels()), false);
                     if (!nexus.in.outsideReader(() -> consumer.test(tree))) {
                         return;
                     }

@@ -4,10 +4,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Location;
 import org.varve.api.Source;
@@ -52,10 +54,7 @@ public final class PamlHessianFormat implements HessianFormat {
         double declared = numbers(in, 1, "the number of taxa")[0];
         Tree tree = NewickParser.parse(in, UnaryOperator.identity(), false);
         Taxa taxa = tree.taxa();
-        List<BitSet> splits = new ArrayList<>();
-        List<Double> inTree = new ArrayList<>();
-        listBranches(tree, splits, inTree);
-        int branches = splits.size();
+        int branches = tree.nodes().size() - 1;
         if (declared != taxa.size() || branches != 2 * taxa.size() - 3) {
             throw at.error(
                     "The locus does not have an unrooted binary tree of " + Numbers.exact(declared) + " taxa.",
@@ -64,15 +63,22 @@ public final class PamlHessianFormat implements HessianFormat {
         in.peek();
         Location lengthsAt = in.here();
         double[] lengths = numbers(in, branches, "a branch length");
-        for (int branch = 0; branch < branches; branch++) {
-            // The tree repeats the lengths, which shows whether they are in the order assumed.
-            if (lengths[branch] < 0 || Math.abs(lengths[branch] - inTree.get(branch)) > 1e-5 + 1e-3 * lengths[branch]) {
-                throw lengthsAt.error(
-                        "Branch length " + (branch + 1) + " is " + Numbers.exact(lengths[branch])
-                                + ", but the tree above has " + Numbers.exact(inTree.get(branch)) + " in that place.",
-                        "The lengths must follow the tree's branches in pre-order. Make the file again, without editing its tree.");
-            }
-        }
+        // The tree repeats the lengths, which shows their order. IQ-TREE may list the root's first child last.
+        List<Integer> order = IntStream.range(0, 3)
+                .mapToObj(first -> preorder(tree, first))
+                .filter(nodes -> IntStream.range(0, branches)
+                        .allMatch(branch -> lengths[branch] >= 0
+                                && Math.abs(lengths[branch]
+                                                - tree.nodes()
+                                                        .get(nodes.get(branch))
+                                                        .length())
+                                        <= 2e-6 + 1e-4 * lengths[branch]))
+                .findFirst()
+                .orElseThrow(() -> lengthsAt.error(
+                        "These branch lengths are not those of the tree above, in pre-order.",
+                        "Make the file again, without editing its tree."));
+        List<BitSet> clades = clades(tree);
+        List<BitSet> splits = order.stream().map(clades::get).toList();
         double[] gradient = numbers(in, branches, "a gradient");
         if (!in.word("").equalsIgnoreCase("Hessian")) {
             throw in.here()
@@ -85,7 +91,7 @@ public final class PamlHessianFormat implements HessianFormat {
         return new BranchHessian(at, taxa, splits, lengths, gradient, hessian);
     }
 
-    private static void listBranches(Tree tree, List<BitSet> splits, List<Double> lengths) {
+    private static List<BitSet> clades(Tree tree) {
         List<BitSet> clades = new ArrayList<>();
         int tips = 0;
         for (Tree.Node node : tree.nodes()) {
@@ -96,17 +102,24 @@ public final class PamlHessianFormat implements HessianFormat {
             node.children().forEach(child -> clade.or(clades.get(child)));
             clades.add(clade);
         }
-        Deque<Integer> waiting =
-                new ArrayDeque<>(tree.nodes().get(clades.size() - 1).children());
+        return clades;
+    }
+
+    /** The nodes below the root, starting from one of its children. */
+    private static List<Integer> preorder(Tree tree, int first) {
+        List<Integer> top =
+                new ArrayList<>(tree.nodes().get(tree.nodes().size() - 1).children());
+        Collections.rotate(top, -first);
+        List<Integer> order = new ArrayList<>();
+        Deque<Integer> waiting = new ArrayDeque<>(top);
         while (!waiting.isEmpty()) {
-            int index = waiting.pop();
-            Tree.Node node = tree.nodes().get(index);
-            splits.add(clades.get(index));
-            lengths.add(node.length());
+            Tree.Node node = tree.nodes().get(waiting.element());
+            order.add(waiting.pop());
             for (int k = node.children().size() - 1; k >= 0; k--) {
                 waiting.push(node.children().get(k));
             }
         }
+        return order;
     }
 
     private static double[] numbers(Tokenizer in, int count, String wanted) {

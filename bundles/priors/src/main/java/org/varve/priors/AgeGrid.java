@@ -1,5 +1,6 @@
 package org.varve.priors;
 
+import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.varve.api.density.Density;
@@ -17,22 +18,30 @@ final class AgeGrid {
 
     /** Each doubling of {@code resolution} halves the spacing everywhere. */
     AgeGrid(Chronology chronology, int resolution) {
+        this(chronology, resolution, List.of());
+    }
+
+    /** The same, and dense too where these marginals have mass. */
+    AgeGrid(Chronology chronology, int resolution, List<Density> narrow) {
         DoubleStream.Builder points = DoubleStream.builder();
+        narrow.forEach(
+                density -> probabilities(resolution).map(density::quantile).forEach(points));
         double scale = 0;
         double top = Double.POSITIVE_INFINITY;
         for (Calibration calibration : chronology.calibrations()) {
             Density density = calibration.density();
             Quadrature integral = new Quadrature(density);
-            for (int i = -6 * resolution; i <= 6 * resolution; i++) {
-                // Evenly spaced in the bulk, and out to one part in a million in the tails.
-                double z = (double) i / resolution;
-                points.add(integral.quantile(1 / (1 + Math.exp(-z * (0.6 + z * z / 21)))));
-            }
-            DoubleStream.concat(DoubleStream.of(density.support().min(), density.support().max()), density.landmarks().stream().mapToDouble(Double::doubleValue))
+            probabilities(resolution).map(integral::quantile).forEach(points);
+            DoubleStream.concat(
+                            DoubleStream.of(
+                                    density.support().min(), density.support().max()),
+                            density.landmarks().stream().mapToDouble(Double::doubleValue))
                     .filter(mark -> mark > 0 && Double.isFinite(mark))
                     .forEach(mark -> {
                         points.add(mark * (1 + BESIDE));
-                        if (!(Math.abs(density.logDensity(mark * (1 + BESIDE)) - density.logDensity(mark * (1 - BESIDE))) < 1e-3)) {
+                        if (!(Math.abs(density.logDensity(mark * (1 + BESIDE))
+                                        - density.logDensity(mark * (1 - BESIDE)))
+                                < 1e-3)) {
                             points.add(mark * (1 - BESIDE));
                         }
                     });
@@ -45,11 +54,27 @@ final class AgeGrid {
         for (double age = YOUNGEST * scale; age < last; ) {
             points.add(age);
             double relative = age / scale;
-            age *= 1 + Math.min(0.5, relative < 1 ? 0.02 / Math.sqrt(relative) : 0.02 * Math.min(relative, 8)) / resolution;
+            age *= 1
+                    + Math.min(0.5, relative < 1 ? 0.02 / Math.sqrt(relative) : 0.02 * Math.min(relative, 8))
+                            / resolution;
         }
         double first = YOUNGEST * scale;
-        double[] sorted = points.add(last).build().filter(age -> age >= first && age <= last).sorted().toArray();
-        ages = IntStream.range(0, sorted.length).filter(i -> i == 0 || sorted[i] > sorted[i - 1] * (1 + BESIDE / 10)).mapToDouble(i -> sorted[i]).toArray();
+        double[] sorted = points.add(last)
+                .build()
+                .filter(age -> age >= first && age <= last)
+                .sorted()
+                .toArray();
+        ages = IntStream.range(0, sorted.length)
+                .filter(i -> i == 0 || sorted[i] > sorted[i - 1] * (1 + BESIDE / 10))
+                .mapToDouble(i -> sorted[i])
+                .toArray();
+    }
+
+    /** Evenly spaced in the bulk, and out to one part in a million in the tails. */
+    private static DoubleStream probabilities(int resolution) {
+        return IntStream.rangeClosed(-6 * resolution, 6 * resolution)
+                .mapToDouble(i -> (double) i / resolution)
+                .map(z -> 1 / (1 + Math.exp(-z * (0.6 + z * z / 21))));
     }
 
     /**

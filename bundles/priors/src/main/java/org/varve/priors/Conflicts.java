@@ -1,11 +1,8 @@
 package org.varve.priors;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.varve.api.density.Quadrature;
 import org.varve.api.model.Calibration;
@@ -27,38 +24,41 @@ final class Conflicts {
 
     static List<Pair> of(Chronology chronology) {
         List<Calibration> calibrations = chronology.calibrations();
-        List<Quadrature> integrals = calibrations.stream().map(calibration -> new Quadrature(calibration.density())).toList();
+        List<Quadrature> integrals = calibrations.stream()
+                .map(calibration -> new Quadrature(calibration.density()))
+                .toList();
         AgeBounds order = new AgeBounds(chronology);
         List<Pair> pairs = new ArrayList<>();
         for (int older = 0; older < calibrations.size(); older++) {
             int node = chronology.owners()[calibrations.get(older).node()];
-            Set<Integer> below = below(order, node);
+            BitSet below = order.allYounger(node);
             Quadrature ancestor = integrals.get(older);
-            double[] ages = IntStream.range(0, POINTS).mapToDouble(i -> ancestor.quantile((i + 0.5) / POINTS)).toArray();
+            double[] ages = IntStream.range(0, POINTS)
+                    .mapToDouble(i -> ancestor.quantile((i + 0.5) / POINTS))
+                    .toArray();
             for (int younger = 0; younger < calibrations.size(); younger++) {
                 int other = chronology.owners()[calibrations.get(younger).node()];
-                if (other == node ? younger >= older : !below.contains(other)) {
+                if (other == node ? younger >= older : !below.get(other)) {
                     continue;
                 }
                 // A descendant is younger in every draw, so its CDF must lie above its ancestor's.
                 Quadrature descendant = integrals.get(younger);
-                Sample lead = new Sample(IntStream.range(0, POINTS).mapToDouble(i -> descendant.cdf(ages[i]) - (i + 0.5) / POINTS).toArray());
+                Sample lead = new Sample(IntStream.range(0, POINTS)
+                        .mapToDouble(i -> descendant.cdf(ages[i]) - (i + 0.5) / POINTS)
+                        .toArray());
                 boolean alike = Math.max(-lead.quantile(0), lead.quantile(1)) < SLACK;
                 if (other == node && !alike) {
                     pairs.add(new Pair(younger, older, "they date one node with different densities"));
                 } else if (other != node && (alike || lead.quantile(0) < -SLACK)) {
-                    pairs.add(new Pair(younger, older, alike ? "they have the same density, but the first must be younger" : "the first must be younger, but its specified ages are in part older"));
+                    pairs.add(new Pair(
+                            younger,
+                            older,
+                            alike
+                                    ? "they have the same density, but the first must be younger"
+                                    : "the first must be younger, but its specified ages are in part older"));
                 }
             }
         }
         return pairs;
-    }
-
-    private static Set<Integer> below(AgeBounds order, int node) {
-        Set<Integer> below = new HashSet<>();
-        for (Deque<Integer> waiting = new ArrayDeque<>(List.of(node)); !waiting.isEmpty(); ) {
-            order.younger(waiting.pop()).stream().filter(below::add).forEach(waiting::push);
-        }
-        return below;
     }
 }

@@ -30,7 +30,9 @@ final class GridDensity implements Density {
     static GridDensity ofDraws(double[] draws) {
         Sample sample = new Sample(draws);
         // Bins narrow toward both ends, where a wide one would move the mean.
-        double[] shares = IntStream.rangeClosed(0, 400).mapToDouble(i -> Math.pow(Math.sin(Math.PI * i / 800), 2)).toArray();
+        double[] shares = IntStream.rangeClosed(0, 400)
+                .mapToDouble(i -> Math.pow(Math.sin(Math.PI * i / 800), 2))
+                .toArray();
         DoubleStream.Builder ages = DoubleStream.builder();
         DoubleStream.Builder heights = DoubleStream.builder();
         double from = sample.quantile(0);
@@ -63,7 +65,9 @@ final class GridDensity implements Density {
 
     @Override
     public double logDensity(double age) {
-        return age < ages[0] || age > ages[ages.length - 1] ? Double.NEGATIVE_INFINITY : Math.log(Math.max(0, height(segment(ages, age), age)));
+        return age < ages[0] || age > ages[ages.length - 1]
+                ? Double.NEGATIVE_INFINITY
+                : Math.log(Math.max(0, height(segment(ages, age), age)));
     }
 
     @Override
@@ -83,7 +87,15 @@ final class GridDensity implements Density {
         int i = segment(below, probability);
         double rest = probability - below[i];
         double slope = (heights[i + 1] - heights[i]) / (ages[i + 1] - ages[i]);
-        return rest <= 0 ? ages[i] : Math.min(ages[i + 1], ages[i] + 2 * rest / (heights[i] + Math.sqrt(Math.max(0, heights[i] * heights[i] + 2 * slope * rest))));
+        return rest <= 0
+                ? ages[i]
+                : Math.min(
+                        ages[i + 1],
+                        ages[i]
+                                + 2
+                                        * rest
+                                        / (heights[i]
+                                                + Math.sqrt(Math.max(0, heights[i] * heights[i] + 2 * slope * rest))));
     }
 
     @Override
@@ -101,8 +113,11 @@ final class GridDensity implements Density {
     private double expectation(DoubleUnaryOperator function) {
         double sum = 0;
         for (int i = 1; i < ages.length; i++) {
-            double ends = heights[i - 1] * function.applyAsDouble(ages[i - 1]) + heights[i] * function.applyAsDouble(ages[i]);
-            sum += (ages[i] - ages[i - 1]) * (ends + 2 * (heights[i - 1] + heights[i]) * function.applyAsDouble((ages[i - 1] + ages[i]) / 2)) / 6;
+            double ends =
+                    heights[i - 1] * function.applyAsDouble(ages[i - 1]) + heights[i] * function.applyAsDouble(ages[i]);
+            sum += (ages[i] - ages[i - 1])
+                    * (ends + 2 * (heights[i - 1] + heights[i]) * function.applyAsDouble((ages[i - 1] + ages[i]) / 2))
+                    / 6;
         }
         return sum;
     }

@@ -47,7 +47,9 @@ final class Lattice {
     /** The points, with the peak first; empty if the prior does not factorise or the lattice cannot cover it. */
     static List<Point> of(Chronology chronology, AgeGrid grid) {
         Lattice lattice = new Lattice(chronology, grid);
-        if (chronology.hasTies() || lattice.free.size() > MOST_DIMENSIONS || lattice.point(new double[lattice.free.size()]).density().isCoupled()) {
+        if (chronology.hasTies()
+                || lattice.free.size() > MOST_DIMENSIONS
+                || lattice.point(new double[lattice.free.size()]).density().isCoupled()) {
             return List.of();
         }
         return lattice.spread();
@@ -61,9 +63,13 @@ final class Lattice {
 
     private Point point(double[] scores) {
         double[] values = chronology.parameters().stream()
-                .mapToDouble(parameter -> parameter.prior() instanceof Prior.Fixed fixed ? fixed.values()[0] : value(free.indexOf(parameter), scores[free.indexOf(parameter)]))
+                .mapToDouble(parameter -> parameter.prior() instanceof Prior.Fixed fixed
+                        ? fixed.values()[0]
+                        : value(free.indexOf(parameter), scores[free.indexOf(parameter)]))
                 .toArray();
-        return new Point(chronology.ageDensity(values), -Arrays.stream(scores).map(score -> score * score / 2).sum());
+        return new Point(
+                chronology.ageDensity(values),
+                -Arrays.stream(scores).map(score -> score * score / 2).sum());
     }
 
     private double value(int dimension, double score) {
@@ -112,7 +118,8 @@ final class Lattice {
         double[] spacings = new double[peak.length];
         for (int d = 0; d < peak.length; d++) {
             double curvature = (2 * top - height(moved(peak, d, 0.1)) - height(moved(peak, d, -0.1))) / 0.01;
-            // The trapezoid rule is all but exact on a Gaussian at this spacing. A rate moves the ages too, so it needs a finer one.
+            // The trapezoid rule is all but exact on a Gaussian at this spacing. A rate moves the ages too, so it needs
+            // a finer one.
             spacings[d] = Math.min(free.get(d).timePower() == 0 ? 0.9 : 0.3, 1.2 / Math.sqrt(Math.max(1, curvature)));
         }
         List<Point> points = new ArrayList<>();
@@ -120,8 +127,12 @@ final class Lattice {
         Set<List<Integer>> seen = new HashSet<>(waiting);
         while (!waiting.isEmpty()) {
             List<Integer> cell = waiting.remove();
-            double[] scores = IntStream.range(0, peak.length).mapToDouble(d -> peak[d] + cell.get(d) * spacings[d]).toArray();
-            if (!Double.isFinite(top) || seen.size() > MOST_POINTS || Arrays.stream(scores).anyMatch(score -> Math.abs(score) > FARTHEST)) {
+            double[] scores = IntStream.range(0, peak.length)
+                    .mapToDouble(d -> peak[d] + cell.get(d) * spacings[d])
+                    .toArray();
+            if (!Double.isFinite(top)
+                    || seen.size() > MOST_POINTS
+                    || Arrays.stream(scores).anyMatch(score -> Math.abs(score) > FARTHEST)) {
                 return List.of();
             }
             if (height(scores) > top - DEPTH) {

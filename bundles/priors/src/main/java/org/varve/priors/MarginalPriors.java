@@ -3,6 +3,7 @@ package org.varve.priors;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +21,9 @@ public final class MarginalPriors implements EffectivePrior {
     /** The grid is refined until that moves no mean by more than this many standard deviations. */
     private static final double TOLERANCE = 0.004;
 
-    private static final int FINEST = 16;
+    private static final int FINEST = 64;
+    private static final double NARROW = 0.05;
+    private static final int MOST_NARROW = 12;
 
     @Override
     public String name() {
@@ -34,7 +37,15 @@ public final class MarginalPriors implements EffectivePrior {
 
     @Override
     public Marginals compute(Chronology chronology, long seed, int ess, Job job) {
-        return of(chronology, IntStream.range(chronology.topology().tips(), chronology.topology().nodes()).toArray(), seed, ess, job);
+        return of(
+                chronology,
+                IntStream.range(
+                                chronology.topology().tips(),
+                                chronology.topology().nodes())
+                        .toArray(),
+                seed,
+                ess,
+                job);
     }
 
     static Marginals of(Chronology chronology, int[] nodes, long seed, int ess, Job job) {
@@ -43,19 +54,33 @@ public final class MarginalPriors implements EffectivePrior {
         Optional<Marginals> exact = lattice.isEmpty() ? Optional.empty() : refined(chronology, nodes, lattice, true);
         return exact.orElseGet(() -> {
             SampledPrior.Drawn drawn = SampledPrior.draw(chronology, seed, ess, job);
-            return new Marginals("sampling, with a lowest ESS of " + (long) drawn.ess(), Arrays.stream(nodes).boxed().collect(Collectors.toMap(node -> node, node -> GridDensity.ofDraws(drawn.ages()[node]))));
+            return new Marginals(
+                    "sampling, with a lowest ESS of " + (long) drawn.ess(),
+                    Arrays.stream(nodes)
+                            .boxed()
+                            .collect(Collectors.toMap(node -> node, node -> GridDensity.ofDraws(drawn.ages()[node]))));
         });
     }
 
     /** Empty if even the finest grid is too coarse. */
-    static Optional<Marginals> refined(Chronology chronology, int[] nodes, List<Lattice.Point> lattice, boolean countsUncalibrated) {
+    static Optional<Marginals> refined(
+            Chronology chronology, int[] nodes, List<Lattice.Point> lattice, boolean countsUncalibrated) {
         // The grid is judged at the lattice's peak alone, which costs a small part of the whole.
-        Map<Integer, Density> coarse = onGrid(chronology, new AgeGrid(chronology, 1), nodes, lattice.subList(0, 1), countsUncalibrated);
+        Map<Integer, Density> coarse =
+                onGrid(chronology, new AgeGrid(chronology, 1), nodes, lattice.subList(0, 1), countsUncalibrated);
         for (int resolution = 2; resolution <= FINEST; resolution *= 2) {
-            AgeGrid grid = new AgeGrid(chronology, resolution);
+            // Many nodes squeezed below one bound have marginals that are far narrower than any calibration.
+            List<Density> narrowest = coarse.values().stream()
+                    .filter(density -> density.sd() < NARROW * density.mean())
+                    .sorted(Comparator.comparingDouble(density -> density.sd() / density.mean()))
+                    .limit(MOST_NARROW)
+                    .toList();
+            AgeGrid grid = new AgeGrid(chronology, resolution, narrowest);
             Map<Integer, Density> fine = onGrid(chronology, grid, nodes, lattice.subList(0, 1), countsUncalibrated);
             if (agree(coarse, fine)) {
-                return Optional.of(new Marginals("message passing", lattice.size() == 1 ? fine : onGrid(chronology, grid, nodes, lattice, countsUncalibrated)));
+                return Optional.of(new Marginals(
+                        "message passing",
+                        lattice.size() == 1 ? fine : onGrid(chronology, grid, nodes, lattice, countsUncalibrated)));
             }
             coarse = fine;
         }
@@ -63,11 +88,19 @@ public final class MarginalPriors implements EffectivePrior {
     }
 
     private static boolean agree(Map<Integer, Density> coarse, Map<Integer, Density> fine) {
-        return fine.entrySet().stream().allMatch(entry -> Math.abs(entry.getValue().mean() - requireNonNull(coarse.get(entry.getKey())).mean()) <= TOLERANCE * entry.getValue().sd());
+        return fine.entrySet().stream()
+                .allMatch(entry -> Math.abs(entry.getValue().mean()
+                                - requireNonNull(coarse.get(entry.getKey())).mean())
+                        <= TOLERANCE * entry.getValue().sd());
     }
 
-    private static Map<Integer, Density> onGrid(Chronology chronology, AgeGrid grid, int[] nodes, List<Lattice.Point> lattice, boolean countsUncalibrated) {
-        double[][] heights = new MarkovField(chronology, grid, nodes, countsUncalibrated).over(lattice).heights();
-        return IntStream.range(0, nodes.length).boxed().collect(Collectors.toMap(k -> nodes[k], k -> new GridDensity(grid.ages, heights[k])));
+    private static Map<Integer, Density> onGrid(
+            Chronology chronology, AgeGrid grid, int[] nodes, List<Lattice.Point> lattice, boolean countsUncalibrated) {
+        double[][] heights = new MarkovField(chronology, grid, nodes, countsUncalibrated)
+                .over(lattice)
+                .heights();
+        return IntStream.range(0, nodes.length)
+                .boxed()
+                .collect(Collectors.toMap(k -> nodes[k], k -> new GridDensity(grid.ages, heights[k])));
     }
 }

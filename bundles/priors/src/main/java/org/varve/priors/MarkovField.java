@@ -45,7 +45,10 @@ final class MarkovField {
         leadsToWanted = new boolean[topology.nodes()];
         for (Calibration calibration : chronology.calibrations()) {
             double[] earlier = factors[calibration.node()];
-            factors[calibration.node()] = IntStream.range(0, size).mapToDouble(i -> calibration.density().logDensity(grid.ages[i]) + (earlier.length > 0 ? earlier[i] : 0)).toArray();
+            factors[calibration.node()] = IntStream.range(0, size)
+                    .mapToDouble(
+                            i -> calibration.density().logDensity(grid.ages[i]) + (earlier.length > 0 ? earlier[i] : 0))
+                    .toArray();
             followed[calibration.node()] = true;
         }
         Arrays.stream(wanted).forEach(node -> leadsToWanted[node] = true);
@@ -54,7 +57,9 @@ final class MarkovField {
             leadsToWanted[node] |= leadsToWanted[topology.left(node)] || leadsToWanted[topology.right(node)];
             followed[node] |= leadsToWanted[node] || followed[topology.left(node)] || followed[topology.right(node)];
         }
-        Supplier<double[][]> buffers = () -> IntStream.range(0, topology.nodes()).mapToObj(node -> new double[followed[node] ? size : 0]).toArray(double[][]::new);
+        Supplier<double[][]> buffers = () -> IntStream.range(0, topology.nodes())
+                .mapToObj(node -> new double[followed[node] ? size : 0])
+                .toArray(double[][]::new);
         own = buffers.get();
         up = buffers.get();
         outside = buffers.get();

@@ -23,7 +23,7 @@ final class PriorMatcher {
     /** A match is good when no effective prior is farther than this from its specified one. */
     static final double GOOD = 0.01;
 
-    private static final int MOST_ROUNDS = 8;
+    private static final int MOST_ROUNDS = 6;
     private static final int ROUND_ESS = 20_000;
 
     /** Penalties on a round's step. Reweighting a sample is safe only near where it was drawn. */
@@ -44,7 +44,7 @@ final class PriorMatcher {
     private final int[] nodes;
     private final double[] targets;
     private final double[] restraints;
-    private final Set<Integer> conflicting;
+
     private final long seed;
     private final Job job;
 
@@ -53,10 +53,22 @@ final class PriorMatcher {
         this.seed = seed;
         this.job = job;
         nodes = specified.calibrations().stream().mapToInt(Calibration::node).toArray();
-        specified.calibrations().forEach(calibration -> tilts.add(new Tilt(calibration.density(), tilts.stream().mapToInt(tilt -> tilt.knots.length).sum())));
-        targets = tilts.stream().flatMapToDouble(tilt -> Arrays.stream(tilt.targets)).toArray();
-        conflicting = conflicts.stream().flatMap(pair -> Stream.of(pair.younger(), pair.older())).collect(Collectors.toSet());
-        restraints = IntStream.range(0, nodes.length).boxed().flatMapToDouble(k -> Arrays.stream(tilts.get(k).knots).map(knot -> conflicting.contains(k) ? CONFLICT_RESTRAINT : 0)).toArray();
+        specified
+                .calibrations()
+                .forEach(calibration -> tilts.add(new Tilt(
+                        calibration.density(),
+                        tilts.stream().mapToInt(tilt -> tilt.knots.length).sum())));
+        targets = tilts.stream()
+                .flatMapToDouble(tilt -> Arrays.stream(tilt.targets))
+                .toArray();
+        Set<Integer> conflicting = conflicts.stream()
+                .flatMap(pair -> Stream.of(pair.younger(), pair.older()))
+                .collect(Collectors.toSet());
+        restraints = IntStream.range(0, nodes.length)
+                .boxed()
+                .flatMapToDouble(k ->
+                        Arrays.stream(tilts.get(k).knots).map(knot -> conflicting.contains(k) ? CONFLICT_RESTRAINT : 0))
+                .toArray();
     }
 
     Chronology match() {
@@ -73,7 +85,10 @@ final class PriorMatcher {
             if (round > 0 && largestCumulative(slope) < (lattice.isEmpty() ? GOOD : GOOD / 4)) {
                 break;
             }
-            values = QuasiNewton.maximise(start, (point, gradient, curvature) -> objective(response, start, point, damping, gradient, curvature), 2e-6 * nodes.length);
+            values = QuasiNewton.maximise(
+                    start,
+                    (point, gradient, curvature) -> objective(response, start, point, damping, gradient, curvature),
+                    2e-6 * nodes.length);
             current = reweighted(values);
         }
         return current;
@@ -92,13 +107,22 @@ final class PriorMatcher {
         return largest;
     }
 
-    private double objective(Response response, double[] start, double[] point, double damping, double @Nullable [] slope, double[] curvature) {
-        double[] step = IntStream.range(0, point.length).mapToDouble(i -> point[i] - start[i]).toArray();
+    private double objective(
+            Response response,
+            double[] start,
+            double[] point,
+            double damping,
+            double @Nullable [] slope,
+            double[] curvature) {
+        double[] step = IntStream.range(0, point.length)
+                .mapToDouble(i -> point[i] - start[i])
+                .toArray();
         double[] hatMeans = new double[slope == null ? 0 : point.length];
         double value = -response.logMean(step, hatMeans);
         for (int i = 0; i < point.length; i++) {
             double stiffness = targets[i] + 1e-3;
-            value += targets[i] * step[i] - stiffness * (damping * step[i] * step[i] + restraints[i] * point[i] * point[i]) / 2;
+            value += targets[i] * step[i]
+                    - stiffness * (damping * step[i] * step[i] + restraints[i] * point[i] * point[i]) / 2;
             if (slope != null) {
                 slope[i] = targets[i] - hatMeans[i] - stiffness * (damping * step[i] + restraints[i] * point[i]);
                 curvature[i] = Math.max(hatMeans[i], stiffness / 2);
@@ -112,7 +136,9 @@ final class PriorMatcher {
         MarkovField field = new MarkovField(current, grid, nodes, true);
         double[][] base = field.factors.clone();
         double[] ages = grid.ages;
-        double[][] positions = tilts.stream().map(tilt -> Arrays.stream(ages).map(tilt::position).toArray()).toArray(double[][]::new);
+        double[][] positions = tilts.stream()
+                .map(tilt -> Arrays.stream(ages).map(tilt::position).toArray())
+                .toArray(double[][]::new);
         return (step, hatMeans) -> {
             Arrays.stream(nodes).forEach(node -> field.factors[node] = base[node].clone());
             for (int k = 0; k < nodes.length; k++) {
@@ -123,7 +149,10 @@ final class PriorMatcher {
             MarkovField.Mixed mixed = field.over(lattice, hatMeans.length > 0);
             for (int k = 0; k < nodes.length && hatMeans.length > 0; k++) {
                 double[] heights = mixed.heights()[k];
-                double[] masses = IntStream.range(0, ages.length).mapToDouble(i -> heights[i] * (ages[Math.min(i + 1, ages.length - 1)] - ages[Math.max(i - 1, 0)])).toArray();
+                double[] masses = IntStream.range(0, ages.length)
+                        .mapToDouble(
+                                i -> heights[i] * (ages[Math.min(i + 1, ages.length - 1)] - ages[Math.max(i - 1, 0)]))
+                        .toArray();
                 double total = Arrays.stream(masses).sum();
                 for (int i = 0; i < ages.length; i++) {
                     Tilt.spread(positions[k][i], masses[i] / total, hatMeans);
@@ -134,8 +163,13 @@ final class PriorMatcher {
     }
 
     private Response sampled(Chronology current, int round) {
-        double[][] ages = SampledPrior.draw(current, seed + round, round < 3 ? ROUND_ESS / 8 : ROUND_ESS, job).ages();
-        double[][] positions = IntStream.range(0, nodes.length).mapToObj(k -> Arrays.stream(ages[nodes[k]]).map(tilts.get(k)::position).toArray()).toArray(double[][]::new);
+        double[][] ages = SampledPrior.draw(current, seed + round, round < 3 ? ROUND_ESS / 8 : ROUND_ESS, job)
+                .ages();
+        double[][] positions = IntStream.range(0, nodes.length)
+                .mapToObj(k -> Arrays.stream(ages[nodes[k]])
+                        .map(tilts.get(k)::position)
+                        .toArray())
+                .toArray(double[][]::new);
         return (step, hatMeans) -> {
             double[] weights = new double[positions[0].length];
             Arrays.stream(positions).forEach(row -> Arrays.setAll(weights, i -> weights[i] + Tilt.at(row[i], step)));
@@ -153,10 +187,12 @@ final class PriorMatcher {
 
     private Chronology reweighted(double[] values) {
         DensityParser parser = Providers.only(job, DensityParser.class);
-        return specified.withCalibrations(IntStream.range(0, nodes.length).mapToObj(k -> {
-            Calibration calibration = specified.calibrations().get(k);
-            String expression = tilts.get(k).expression(calibration.expression(), values);
-            return calibration.with(parser.parse(expression, job), expression);
-        }).toList());
+        return specified.withCalibrations(IntStream.range(0, nodes.length)
+                .mapToObj(k -> {
+                    Calibration calibration = specified.calibrations().get(k);
+                    String expression = tilts.get(k).expression(calibration.expression(), values);
+                    return calibration.with(parser.parse(expression, job), expression);
+                })
+                .toList());
     }
 }

@@ -26,8 +26,15 @@ final class SampledPrior {
 
     static Drawn draw(Chronology chronology, long seed, int ess, Job job) {
         Topology topology = chronology.topology();
-        Sampler.Chains chains = Providers.only(job, Sampler.class).prepare(new DatingModel(chronology, null, new SequenceData.None()), null, Seeds.stream(seed, "effective prior").nextLong(), null, job::progress);
-        try (Chain first = chains.open(0, null); Chain second = chains.open(1, null)) {
+        Sampler.Chains chains = Providers.only(job, Sampler.class)
+                .prepare(
+                        new DatingModel(chronology, null, new SequenceData.None()),
+                        null,
+                        Seeds.stream(seed, "effective prior").nextLong(),
+                        null,
+                        job::progress);
+        try (Chain first = chains.open(0, null);
+                Chain second = chains.open(1, null)) {
             List<Chain> both = List.of(first, second);
             both.forEach(chain -> chain.advance(TUNING, true));
             int length = 3 * ess / 2;
@@ -41,12 +48,22 @@ final class SampledPrior {
                         ages[node][i % 2][i / 2] = drawn[node];
                     }
                 }
-                double lowest = IntStream.range(topology.tips(), topology.nodes()).mapToDouble(node -> Mixing.ofValues(ages[node]).ess()).min().orElseThrow();
+                double lowest = IntStream.range(topology.tips(), topology.nodes())
+                        .mapToDouble(node -> Mixing.ofValues(ages[node]).ess())
+                        .min()
+                        .orElseThrow();
                 if (lowest >= ess || thinning == MOST_THINNING) {
                     if (lowest < ess) {
-                        job.notice("The effective priors mix slowly: their lowest ESS is " + (long) lowest + ", so their figures are rough.");
+                        job.notice("The effective priors mix slowly: their lowest ESS is " + (long) lowest
+                                + ", so their figures are rough.");
                     }
-                    return new Drawn(Arrays.stream(ages).map(halves -> Arrays.stream(halves).flatMapToDouble(Arrays::stream).toArray()).toArray(double[][]::new), lowest);
+                    return new Drawn(
+                            Arrays.stream(ages)
+                                    .map(halves -> Arrays.stream(halves)
+                                            .flatMapToDouble(Arrays::stream)
+                                            .toArray())
+                                    .toArray(double[][]::new),
+                            lowest);
                 }
                 thinning = (int) Math.min(MOST_THINNING, Math.ceil(1.3 * thinning * ess / Math.max(1, lowest)));
             }

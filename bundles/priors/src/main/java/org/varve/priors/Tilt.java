@@ -42,7 +42,9 @@ final class Tilt {
     double position(double age) {
         int found = Arrays.binarySearch(knots, age);
         int below = Math.max(0, Math.min(knots.length - 2, found >= 0 ? found : -found - 2));
-        return first + below + Math.max(0, Math.min(1 - 1e-9, (age - knots[below]) / (knots[below + 1] - knots[below])));
+        return first
+                + below
+                + Math.max(0, Math.min(1 - 1e-9, (age - knots[below]) / (knots[below + 1] - knots[below])));
     }
 
     static double at(double position, double[] values) {

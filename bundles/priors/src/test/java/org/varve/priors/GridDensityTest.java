@@ -20,7 +20,9 @@ class GridDensityTest {
 
     @Test
     void aHistogramKeepsItsDrawsMoments() {
-        Density exponential = GridDensity.ofDraws(IntStream.range(0, 20_000).mapToDouble(i -> -Math.log(1 - (i + 0.5) / 20_000)).toArray());
+        Density exponential = GridDensity.ofDraws(IntStream.range(0, 20_000)
+                .mapToDouble(i -> -Math.log(1 - (i + 0.5) / 20_000))
+                .toArray());
         assertThat(exponential.mean()).isCloseTo(1, within(1e-3));
         assertThat(exponential.sd()).isCloseTo(1, within(3e-3));
     }

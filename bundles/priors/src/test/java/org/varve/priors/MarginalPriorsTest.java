@@ -30,7 +30,11 @@ class MarginalPriorsTest {
     }
 
     private Chronology chronology(String tree, String treePrior) {
-        return job.with("t.nwk", tree).with("a.toml", "tree='t.nwk'\n[model]\ntree_prior='" + treePrior + "'\n").analysis("a.toml", SequenceData.Use.IGNORED).model().chronology();
+        return job.with("t.nwk", tree)
+                .with("a.toml", "tree='t.nwk'\n[model]\ntree_prior='" + treePrior + "'\n")
+                .analysis("a.toml", SequenceData.Use.IGNORED)
+                .model()
+                .chronology();
     }
 
     private EffectivePrior.Marginals marginals(Chronology chronology) {
@@ -41,7 +45,10 @@ class MarginalPriorsTest {
     @ParameterizedTest
     @ValueSource(ints = {3, 200})
     void aCaterpillarsAgesAreOrderStatistics(int nodes) {
-        String tree = "(".repeat(nodes + 1) + "t" + IntStream.rangeClosed(0, nodes).mapToObj(tip -> ",t" + tip + ")").collect(Collectors.joining()) + "'uniform(0.99999, 1.00001)';";
+        String tree = "(".repeat(nodes + 1) + "t"
+                + IntStream.rangeClosed(0, nodes)
+                        .mapToObj(tip -> ",t" + tip + ")")
+                        .collect(Collectors.joining()) + "'uniform(0.99999, 1.00001)';";
         Chronology chronology = chronology(tree, "multiplicative(1, 1, 0)");
         EffectivePrior.Marginals marginals = marginals(chronology);
         assertThat(marginals.method()).isEqualTo("message passing");
@@ -57,29 +64,46 @@ class MarginalPriorsTest {
     @ParameterizedTest
     @ValueSource(strings = {"birth-death", "yule", "multiplicative(0.3, 0.1, 0.2)", "flat"})
     void messagePassingAgreesWithTheSampler(String treePrior) {
-        Chronology chronology = chronology("((((A,B)'L(3)',C),(D,E)'mixture(1: uniform(1, 2), 2: gamma(9, 1, 4))'),((F,G),H))'B(10, 20)';", treePrior);
+        Chronology chronology = chronology(
+                "((((A,B)'L(3)',C),(D,E)'mixture(1: uniform(1, 2), 2: gamma(9, 1, 4))'),((F,G),H))'B(10, 20)';",
+                treePrior);
         EffectivePrior.Marginals marginals = marginals(chronology);
         assertThat(marginals.method()).isEqualTo("message passing");
         SampledPrior.Drawn drawn = SampledPrior.draw(chronology, 1, 20_000, job);
-        marginals.byNode().forEach((node, density) ->
-                assertThat(Math.sqrt(drawn.ess()) * Uniformity.distance(Arrays.stream(drawn.ages()[node]).map(density::cdf).toArray())).as("node %d", node).isLessThan(Uniformity.CRITICAL));
+        marginals
+                .byNode()
+                .forEach((node, density) -> assertThat(Math.sqrt(drawn.ess())
+                                * Uniformity.distance(Arrays.stream(drawn.ages()[node])
+                                        .map(density::cdf)
+                                        .toArray()))
+                        .as("node %d", node)
+                        .isLessThan(Uniformity.CRITICAL));
     }
 
     @Test
     void theConditionalPriorIsSampledAndLeavesALoneCalibrationAlone() {
-        Chronology chronology = chronology("((((A,B),C)'uniform(1, 4)',(D,E)),(F,G))'uniform(2, 5)';", "conditional(2, 1, 0.1)");
+        Chronology chronology =
+                chronology("((((A,B),C)'uniform(1, 4)',(D,E)),(F,G))'uniform(2, 5)';", "conditional(2, 1, 0.1)");
         EffectivePrior.Marginals joint = marginals(chronology);
         assertThat(joint.method()).startsWith("sampling");
         // The two uniforms, cut to child < root, as a double integral.
-        assertThat(joint.of(chronology.calibrations().get(0).node()).mean()).isCloseTo(2.2619, within(4 * 0.8 / Math.sqrt(5000)));
+        assertThat(joint.of(chronology.calibrations().get(0).node()).mean())
+                .isCloseTo(2.2619, within(4 * 0.8 / Math.sqrt(5000)));
         // Alone, the root is U(4.925), so the child's density is in proportion to 1 - 0.975 t/4.925.
         double slope = 0.975 / 4.925;
-        assertThat(new Diagnosis(chronology, joint, 1, 1000, job).findings.get(0).alone().mean()).isCloseTo((7.5 - slope * 21) / (3 - slope * 7.5), within(1e-3));
+        assertThat(new Diagnosis(chronology, joint, 1, 1000, job)
+                        .findings
+                        .get(0)
+                        .alone()
+                        .mean())
+                .isCloseTo((7.5 - slope * 21) / (3 - slope * 7.5), within(1e-3));
     }
 
     @Test
     void aGapIsBlamedOnTheCalibrationThatCausesIt() {
-        Chronology chronology = chronology("(((A,B)'young uniform(1, 9)',C)'cap uniform(4, 5)',(D,E)'aside uniform(2, 3)')'top uniform(10, 11)';", "flat");
+        Chronology chronology = chronology(
+                "(((A,B)'young uniform(1, 9)',C)'cap uniform(4, 5)',(D,E)'aside uniform(2, 3)')'top uniform(10, 11)';",
+                "flat");
         List<Diagnosis.Finding> findings = new Diagnosis(chronology, marginals(chronology), 1, 1000, job).findings;
         assertThat(findings.get(0).causes()).contains("cap").doesNotContain("aside", "top");
         assertThat(Diagnosis.explain(findings.get(0))).startsWith("young is in effect younger");
@@ -88,7 +112,12 @@ class MarginalPriorsTest {
 
     @Test
     void conflictsAreThePairsThatAreNotInOrder() {
-        Chronology chronology = chronology("((((A,B)'a B(1, 2)',C)'b B(1, 2)',D)'c B(1.5, 3)',(E,F)'d B(1, 9)')'e B(2, 4)';", "flat");
-        assertThat(Conflicts.of(chronology)).extracting(pair -> chronology.calibrations().get(pair.younger()).clade() + chronology.calibrations().get(pair.older()).clade()).containsExactly("ab", "de");
+        Chronology chronology =
+                chronology("((((A,B)'a B(1, 2)',C)'b B(1, 2)',D)'c B(1.5, 3)',(E,F)'d B(1, 9)')'e B(2, 4)';", "flat");
+        assertThat(Conflicts.of(chronology))
+                .extracting(
+                        pair -> chronology.calibrations().get(pair.younger()).clade()
+                                + chronology.calibrations().get(pair.older()).clade())
+                .containsExactly("ab", "de");
     }
 }

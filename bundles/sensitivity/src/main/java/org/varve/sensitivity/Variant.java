@@ -34,7 +34,9 @@ record Variant(String name, Map<String, List<String>> settings) {
                             .toList()
                     : split(entry.getValue());
             for (String value : values) {
-                variants.add(new Variant(key.replaceFirst("^(?:model|cladeage)\\.", "") + "=" + value, Map.of(key, without ? leftOut(arguments, value) : items(value))));
+                variants.add(new Variant(
+                        key.replaceFirst("^(?:model|cladeage)\\.", "") + "=" + value,
+                        Map.of(key, without ? leftOut(arguments, value) : items(value))));
             }
         }
         return variants.stream().distinct().toList();

@@ -2,9 +2,12 @@ package org.varve.support;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +115,20 @@ public final class AgeBounds {
     /** The owners of the ages directly below a node's. */
     public List<Integer> younger(int owner) {
         return Collections.unmodifiableList(younger.get(owner));
+    }
+
+    /** The owners of all the ages that must be below a node's. */
+    public BitSet allYounger(int owner) {
+        BitSet below = new BitSet();
+        for (Deque<Integer> waiting = new ArrayDeque<>(List.of(owner)); !waiting.isEmpty(); ) {
+            for (int child : younger.get(waiting.pop())) {
+                if (!below.get(child)) {
+                    below.set(child);
+                    waiting.push(child);
+                }
+            }
+        }
+        return below;
     }
 
     /** From the largest stated minimum at or below a node to the node's own stated maximum. */

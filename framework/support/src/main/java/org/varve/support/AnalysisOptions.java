@@ -82,8 +82,9 @@ public final class AnalysisOptions {
                     .error(Spelling.quote(setting) + " is not KEY=VALUE.", "Write it like model.clock=strict.");
         }
         String key = setting.substring(0, equals).strip();
-        String table = key.matches("partitions|substitution|clocks?|tree_prior") ? "model." : key.matches("diversification|turnover|sampling") ? "cladeage." : "";
-        return Map.entry(table + key,
-                setting.substring(equals + 1).strip());
+        String table = key.matches("partitions|substitution|clocks?|tree_prior")
+                ? "model."
+                : key.matches("diversification|turnover|sampling") ? "cladeage." : "";
+        return Map.entry(table + key, setting.substring(equals + 1).strip());
     }
 }

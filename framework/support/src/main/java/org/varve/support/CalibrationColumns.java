@@ -1,7 +1,9 @@
 package org.varve.support;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.varve.api.Job;
@@ -12,21 +14,40 @@ import org.varve.api.format.TableFormat;
 /** The columns that tables of calibrations and of checkpoints share. */
 public final class CalibrationColumns {
     public static final List<String> NUMERIC = List.of("min", "max", "fossil_min", "fossil_max", "weight");
-    public static final List<String> ALL = Stream.concat(Stream.of("clade", "taxa", "mrca", "node", "density"), NUMERIC.stream()).toList();
+    public static final List<String> ALL = Stream.concat(
+                    Stream.of("clade", "taxa", "mrca", "node", "density"), NUMERIC.stream())
+            .toList();
 
     private CalibrationColumns() {}
 
     public static Table read(Source source, Job job) {
-        Table table = Providers.format(job, TableFormat.class, source, "a table").read(source, "clade");
-        table.columns().stream().filter(column -> !ALL.contains(column)).forEach(column -> refuseIfMisnamed(table, column));
+        Table read = Providers.format(job, TableFormat.class, source, "a table").read(source, "clade");
+        Table table = new Table(
+                read.header(),
+                read.columns(),
+                read.rows().stream().map(CalibrationColumns::withoutNa).toList());
+        table.columns().stream()
+                .filter(column -> !ALL.contains(column))
+                .forEach(column -> refuseIfMisnamed(table, column));
         return table;
+    }
+
+    /** R writes NA for an empty cell. */
+    private static Table.Row withoutNa(Table.Row row) {
+        Map<String, String> cells = new LinkedHashMap<>(row.cells());
+        cells.entrySet()
+                .removeIf(cell -> cell.getValue().equals("NA") && !cell.getKey().equals("clade"));
+        return new Table.Row(row.location(), cells);
     }
 
     /** Whether a row says stem or crown; empty if it says neither. */
     public static Optional<Boolean> isStem(Table.Row row) {
         String node = row.text("node").toLowerCase(Locale.ROOT);
         if (!List.of("", "crown", "stem").contains(node)) {
-            throw row.location().error("The node of " + Spelling.quote(row.text("clade")) + " is " + Spelling.quote(node) + ".", "Write crown or stem.");
+            throw row.location()
+                    .error(
+                            "The node of " + Spelling.quote(row.text("clade")) + " is " + Spelling.quote(node) + ".",
+                            "Write crown or stem.");
         }
         return node.isEmpty() ? Optional.empty() : Optional.of(node.equals("stem"));
     }
@@ -64,5 +85,4 @@ public final class CalibrationColumns {
                                             + "? Rename it, or add an empty column of that name to keep this one as a note.");
                 });
     }
-
 }

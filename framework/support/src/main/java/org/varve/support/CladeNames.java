@@ -13,8 +13,6 @@ import java.util.stream.IntStream;
 import org.varve.api.InputException;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Taxa;
-import org.varve.support.Globs;
-import org.varve.support.Spelling;
 
 /** Turns the words by which users mean taxa into sets: names, globs, and the names of clades and taxsets. */
 public final class CladeNames {
@@ -35,15 +33,20 @@ public final class CladeNames {
 
     /** Makes an alignment's taxsets known. */
     public void addTaxsets(Alignment alignment) {
-        alignment.taxsets().forEach((name, members) -> members.forEach(member -> taxsets.computeIfAbsent(name, key -> new BitSet()).set(taxa.indexOf(member))));
+        alignment
+                .taxsets()
+                .forEach((name, members) -> members.forEach(member ->
+                        taxsets.computeIfAbsent(name, key -> new BitSet()).set(taxa.indexOf(member))));
     }
 
     /** Names a clade, by taxa, globs and earlier names. */
     public BitSet declare(String name, List<String> values) {
         BitSet members = new BitSet();
-        values.forEach(value -> members.or(lookUp(value).orElseGet(() -> resolve(value, "The clade " + Spelling.quote(name)))));
+        values.forEach(value ->
+                members.or(lookUp(value).orElseGet(() -> resolve(value, "The clade " + Spelling.quote(name)))));
         if (members.isEmpty()) {
-            throw new InputException("The clade " + Spelling.quote(name) + " has no taxa.", "List them, or give a glob.");
+            throw new InputException(
+                    "The clade " + Spelling.quote(name) + " has no taxa.", "List them, or give a glob.");
         }
         clades.put(name, members);
         return members;

@@ -17,8 +17,16 @@ public final class DensityFigures {
     /** The mean, SD, median and central 95% interval, under keys with a prefix. */
     public static Map<String, Object> of(Density density, String prefix) {
         return Json.object(
-                prefix + "mean", density.mean(), prefix + "sd", density.sd(), prefix + "median", density.quantile(0.5),
-                prefix + "q2.5", density.quantile(0.025), prefix + "q97.5", density.quantile(0.975));
+                prefix + "mean",
+                density.mean(),
+                prefix + "sd",
+                density.sd(),
+                prefix + "median",
+                density.quantile(0.5),
+                prefix + "q2.5",
+                density.quantile(0.025),
+                prefix + "q97.5",
+                density.quantile(0.975));
     }
 
     public static String interval(Density density) {

@@ -37,9 +37,15 @@ public record LocalInputs(Path directory) implements Inputs {
         String name = existing(path);
         try {
             InputStream in = Files.newInputStream(path);
-            return new BufferedReader(new InputStreamReader(name.endsWith(".gz") ? new GZIPInputStream(in, 1 << 16) : in, StandardCharsets.UTF_8), 1 << 16);
+            return new BufferedReader(
+                    new InputStreamReader(
+                            name.endsWith(".gz") ? new GZIPInputStream(in, 1 << 16) : in, StandardCharsets.UTF_8),
+                    1 << 16);
         } catch (IOException e) {
-            throw new Location(name, 0).error("The file cannot be read (" + e + ").", "Check its permissions, and that a .gz file is gzipped.");
+            throw new Location(name, 0)
+                    .error(
+                            "The file cannot be read (" + e + ").",
+                            "Check its permissions, and that a .gz file is gzipped.");
         }
     }
 

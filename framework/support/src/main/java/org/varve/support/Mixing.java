@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.special.Erf;
-import org.varve.support.Sample;
 
 /** The effective sample size and the split R-hat of one quantity over all chains (Vehtari et al. 2021). */
 public record Mixing(double ess, double rhat) {

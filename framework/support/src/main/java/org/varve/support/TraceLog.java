@@ -27,7 +27,8 @@ public record TraceLog(Map<String, double[]> columns, int rows, boolean fromVarv
         try (BufferedReader text = job.inputs().open(file)) {
             return new Parser(file.toString(), job).read(text);
         } catch (IOException e) {
-            throw new Location(file.toString(), 0).error("The file cannot be read (" + e.getMessage() + ").", "Check that it is whole.");
+            throw new Location(file.toString(), 0)
+                    .error("The file cannot be read (" + e.getMessage() + ").", "Check that it is whole.");
         }
     }
 
@@ -67,22 +68,34 @@ public record TraceLog(Map<String, double[]> columns, int rows, boolean fromVarv
             }
             // Without its line end, a row's last number may be only part of one.
             if (!buffer.toString().isBlank()) {
-                job.notice(new Location(file, line + 1) + ": the last row is cut short, and is left out. The " + rows + " complete rows are used.");
+                job.notice(new Location(file, line + 1) + ": the last row is cut short, and is left out. The " + rows
+                        + " complete rows are used.");
             }
             if (rows == 0) {
-                throw new Location(file, 0).error("The file has no rows of numbers below a header.", "Give a trace log with tab-separated columns.");
+                throw new Location(file, 0)
+                        .error(
+                                "The file has no rows of numbers below a header.",
+                                "Give a trace log with tab-separated columns.");
             }
             reportGap(values.get(0).build().toArray());
             Map<String, double[]> columns = new LinkedHashMap<>();
             for (int column = 1; column < header.size(); column++) {
-                if (!textual.get(column) && columns.put(header.get(column), values.get(column).build().toArray()) != null) {
-                    throw new Location(file, 0).error("Two columns are named " + Spelling.quote(header.get(column)) + ".", "Rename one.");
+                if (!textual.get(column)
+                        && columns.put(
+                                        header.get(column),
+                                        values.get(column).build().toArray())
+                                != null) {
+                    throw new Location(file, 0)
+                            .error("Two columns are named " + Spelling.quote(header.get(column)) + ".", "Rename one.");
                 }
             }
-            return new TraceLog(columns, rows, header.size() > 3 && header.subList(0, 4).equals(List.of("state", "posterior", "prior", "likelihood")) && !commented);
+            return new TraceLog(
+                    columns,
+                    rows,
+                    header.size() > 3
+                            && header.subList(0, 4).equals(List.of("state", "posterior", "prior", "likelihood"))
+                            && !commented);
         }
-
-        
 
         private void accept(String text) {
             line++;
@@ -93,14 +106,19 @@ public record TraceLog(Map<String, double[]> columns, int rows, boolean fromVarv
             if (pending != null) {
                 throw pending;
             }
-            List<String> cells = Arrays.stream(text.stripTrailing().split("\t", -1)).map(String::strip).toList();
+            List<String> cells = Arrays.stream(text.stripTrailing().split("\t", -1))
+                    .map(String::strip)
+                    .toList();
             Location at = new Location(file, line);
             if (header.isEmpty()) {
                 header = cells;
                 cells.forEach(cell -> values.add(DoubleStream.builder()));
             } else if (cells.size() != header.size()) {
-                pending = at.error("The row has " + cells.size() + " cells, but the header has " + header.size() + ".", "Remove the row, or restore it.");
-                job.notice(at + ": the last row is cut short, and is left out. The " + rows + " complete rows are used.");
+                pending = at.error(
+                        "The row has " + cells.size() + " cells, but the header has " + header.size() + ".",
+                        "Remove the row, or restore it.");
+                job.notice(
+                        at + ": the last row is cut short, and is left out. The " + rows + " complete rows are used.");
             } else {
                 for (int column = 0; column < cells.size(); column++) {
                     values.get(column).add(number(cells.get(column), column, at));
@@ -114,13 +132,18 @@ public record TraceLog(Map<String, double[]> columns, int rows, boolean fromVarv
                 return Double.parseDouble(cell);
             }
             if (cell.matches("(?i)[-+]?(?:nan?|inf(?:inity)?)")) {
-                return cell.toLowerCase(Locale.ROOT).contains("na") ? Double.NaN : cell.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+                return cell.toLowerCase(Locale.ROOT).contains("na")
+                        ? Double.NaN
+                        : cell.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
             }
             if (rows > 0 && !textual.get(column)) {
-                throw at.error(Spelling.quote(cell) + " under " + Spelling.quote(header.get(column)) + " is not a number.", "Remove the row, or restore it.");
+                throw at.error(
+                        Spelling.quote(cell) + " under " + Spelling.quote(header.get(column)) + " is not a number.",
+                        "Remove the row, or restore it.");
             }
             if (!textual.get(column)) {
-                job.notice(file + ": the column " + Spelling.quote(header.get(column)) + " holds no numbers, and is left out.");
+                job.notice(file + ": the column " + Spelling.quote(header.get(column))
+                        + " holds no numbers, and is left out.");
                 textual.set(column);
             }
             return Double.NaN;
@@ -128,9 +151,18 @@ public record TraceLog(Map<String, double[]> columns, int rows, boolean fromVarv
 
         /** The first step is not compared, since several programs log their state 1 and then every k-th. */
         private void reportGap(double[] states) {
-            double step = IntStream.range(2, states.length).mapToDouble(i -> states[i] - states[i - 1]).filter(rise -> rise > 0).min().orElse(0);
-            IntStream.range(2, states.length).filter(i -> Math.abs(states[i] - states[i - 1] - step) > 0.5).findFirst().ifPresent(i -> job.notice(file + ": "
-                    + (states[i] > states[i - 1] ? "state " + Numbers.exact(states[i - 1] + step) + " is missing." : "the states start again after " + Numbers.exact(states[i - 1]) + ".")));
+            double step = IntStream.range(2, states.length)
+                    .mapToDouble(i -> states[i] - states[i - 1])
+                    .filter(rise -> rise > 0)
+                    .min()
+                    .orElse(0);
+            IntStream.range(2, states.length)
+                    .filter(i -> Math.abs(states[i] - states[i - 1] - step) > 0.5)
+                    .findFirst()
+                    .ifPresent(i -> job.notice(file + ": "
+                            + (states[i] > states[i - 1]
+                                    ? "state " + Numbers.exact(states[i - 1] + step) + " is missing."
+                                    : "the states start again after " + Numbers.exact(states[i - 1]) + ".")));
         }
     }
 }

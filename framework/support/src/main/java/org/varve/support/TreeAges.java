@@ -11,7 +11,8 @@ import org.varve.phylo.Tree;
 
 /** The node ages of a dated tree from any program. */
 public final class TreeAges {
-    private static final Pattern CLOCK_RATE = Pattern.compile("clockrate\\s*=\\s*(" + Numbers.DECIMAL + ")", Pattern.CASE_INSENSITIVE);
+    private static final Pattern CLOCK_RATE =
+            Pattern.compile("clockrate\\s*=\\s*(" + Numbers.DECIMAL + ")", Pattern.CASE_INSENSITIVE);
     private static final Pattern MEAN_AGE = Pattern.compile("[&,]age_mean=(" + Numbers.DECIMAL + ")");
 
     /** Tips within this share of the tree's height count as living; files round their lengths. */
@@ -23,25 +24,33 @@ public final class TreeAges {
     public static boolean isDated(Tree.Resolution resolution) {
         Topology topology = resolution.topology();
         double[] ages = fromLengths(resolution);
-        long living = Arrays.stream(ages, 0, topology.tips()).filter(age -> age <= ROUNDING * ages[topology.root()]).count();
+        long living = Arrays.stream(ages, 0, topology.tips())
+                .filter(age -> age <= ROUNDING * ages[topology.root()])
+                .count();
         return ages[topology.root()] > 0 && living >= Math.max(2, topology.tips() / 2.0);
     }
 
     /** By the resolution's nodes. MrBayes writes lengths in substitutions, with the clock rate or the ages in comments. */
     public static double[] of(Tree tree, Tree.Resolution resolution) {
         double[] ages = fromLengths(resolution);
-        List<Matcher> annotated = tree.nodes().stream().map(node -> MEAN_AGE.matcher(node.comment())).toList();
+        List<Matcher> annotated = tree.nodes().stream()
+                .map(node -> MEAN_AGE.matcher(node.comment()))
+                .toList();
         if (annotated.stream().allMatch(Matcher::find)) {
             Topology topology = resolution.topology();
             Arrays.fill(ages, Double.NaN);
-            IntStream.range(0, annotated.size()).forEach(i -> ages[resolution.nodeOf()[i]] = Double.parseDouble(annotated.get(i).group(1)));
+            IntStream.range(0, annotated.size())
+                    .forEach(i -> ages[resolution.nodeOf()[i]] =
+                            Double.parseDouble(annotated.get(i).group(1)));
             for (int node = topology.root(); node >= 0; node--) {
                 ages[node] = Double.isNaN(ages[node]) ? ages[topology.parent(node)] : ages[node];
             }
             return ages;
         }
         if (!isDated(resolution)) {
-            throw new InputException("The tree is not dated: it lacks branch lengths, or its tips are not equally far from its root.", "Give a tree whose branch lengths are times.");
+            throw new InputException(
+                    "The tree is not dated: it lacks branch lengths, or its tips are not equally far from its root.",
+                    "Give a tree whose branch lengths are times.");
         }
         Matcher rate = CLOCK_RATE.matcher(tree.comment());
         double perUnit = rate.find() ? Numbers.parsePositive(rate.group(1)) : 1;

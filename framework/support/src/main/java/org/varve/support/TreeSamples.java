@@ -18,10 +18,15 @@ import org.varve.phylo.Tree;
 /** Streams the trees of a file that may be large, gzipped, or still growing. */
 public final class TreeSamples {
     public static final Parameter<Double> BURNIN = Parameter.option(
-            "burnin", "FRACTION", "The share of each sample to drop from its start. Default: 0 for Varve's files and for one tree, otherwise 0.25.", text -> {
+            "burnin",
+            "FRACTION",
+            "The share of each sample to drop from its start. Default: 0 for Varve's files and for one tree, otherwise 0.25.",
+            text -> {
                 double fraction = Numbers.parse(text);
                 if (fraction < 0 || fraction >= 1) {
-                    throw new InputException(Spelling.quote(text) + " is no fraction of a sample.", "Give one from 0 to below 1, such as 0.25.");
+                    throw new InputException(
+                            Spelling.quote(text) + " is no fraction of a sample.",
+                            "Give one from 0 to below 1, such as 0.25.");
                 }
                 return fraction;
             });
@@ -43,7 +48,8 @@ public final class TreeSamples {
             }
             return new Source(file.toString(), head.toString());
         } catch (IOException e) {
-            throw new Location(file.toString(), 0).error("The file cannot be read (" + e.getMessage() + ").", "Check that it is whole.");
+            throw new Location(file.toString(), 0)
+                    .error("The file cannot be read (" + e.getMessage() + ").", "Check that it is whole.");
         }
     }
 
@@ -68,13 +74,16 @@ public final class TreeSamples {
                         if (count[0] == 0) {
                             throw fault;
                         }
-                        job.notice(fault.location().map(Location::toString).orElse(file.toString()) + ": the file is cut short, and its END is missing. " + fault.fault() + " The " + count[0] + " complete trees are used.");
+                        job.notice(fault.location().map(Location::toString).orElse(file.toString())
+                                + ": the file is cut short, and its END is missing. " + fault.fault() + " The "
+                                + count[0] + " complete trees are used.");
                     });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         if (count[0] == 0) {
-            throw new Location(file.toString(), 0).error("The file holds no tree.", "Give Newick, or NEXUS with a trees block.");
+            throw new Location(file.toString(), 0)
+                    .error("The file holds no tree.", "Give Newick, or NEXUS with a trees block.");
         }
     }
 

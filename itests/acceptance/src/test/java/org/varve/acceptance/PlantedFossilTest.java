@@ -11,42 +11,91 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Sequences simulated on a known time tree, with one fossil put on a node that is far too young for it. */
 class PlantedFossilTest {
-    private static final String TIMES = "((((A:10,B:10):30,C:40):30,(D:25,E:25):45):30,((F:20,G:20):40,(H:35,I:35):25):40);";
+    private static final String TIMES =
+            "((((A:10,B:10):30,C:40):30,(D:25,E:25):45):30,((F:20,G:20):40,(H:35,I:35):25):40);";
     private static final String SOUND = "clade,mrca,min,max\nde,D E,22,28\nfg,F G,18,23\nhi,H I,31,39\nfi,F I,54,66\n";
 
     @TempDir
     Path folder;
 
     private Path analysis(String table) {
-        Varve.json("simulate", "--tree", Varve.write(folder, "times.nwk", TIMES), "--rate", 0.002, "--sigma", 0.1, "--sites", 5000, "--seed", 1, "--out", folder.resolve("data"));
+        Varve.json(
+                "simulate",
+                "--tree",
+                Varve.write(folder, "times.nwk", TIMES),
+                "--rate",
+                0.002,
+                "--sigma",
+                0.1,
+                "--sites",
+                5000,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("data"));
         Varve.write(folder, "c.csv", table);
-        return Varve.write(folder, "a.toml", "alignment='data/alignment.nex'\ntree='times.nwk'\ncalibrations='c.csv'\n[model]\nsubstitution='JC'\n");
+        return Varve.write(
+                folder,
+                "a.toml",
+                "alignment='data/alignment.nex'\ntree='times.nwk'\ncalibrations='c.csv'\n[model]\nsubstitution='JC'\n");
     }
 
     @Test
     void crossValidationRanksThePlantedFossilFirst() throws IOException {
-        Varve.Outcome outcome = Varve.json("crossvalidate", analysis(SOUND + "planted,A B,36,44\n"), "--seed", 1, "--out", folder.resolve("study"));
+        Varve.Outcome outcome = Varve.json(
+                "crossvalidate",
+                analysis(SOUND + "planted,A B,36,44\n"),
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("study"));
         assertThat(outcome.at("rounds", 0, "clade")).isEqualTo("planted");
         assertThat(outcome.at("removals", 0, "removed")).isEqualTo("planted");
         assertThat(outcome.number("removals", 0, "p")).isLessThan(0.05);
         assertThat(outcome.at("scaling_factors", 4, "too_old")).isEqualTo(true);
         assertThat(outcome.number("marshall", "root_minimum")).isCloseTo(90, within(15.0));
         assertThat(outcome.at("caution")).asString().contains("no evidence");
-        assertThat(folder.resolve("study/5-planted/snapshot/fit.bin")).hasSameBinaryContentAs(folder.resolve("study/all/snapshot/fit.bin"));
+        assertThat(folder.resolve("study/5-planted/snapshot/fit.bin"))
+                .hasSameBinaryContentAs(folder.resolve("study/all/snapshot/fit.bin"));
 
         Path again = folder.resolve("again");
-        Varve.run("crossvalidate", folder.resolve("a.toml"), "--seed", 1, "--max-time", "1ms", "--threads", 1, "--out", again).expect(3);
+        Varve.run(
+                        "crossvalidate",
+                        folder.resolve("a.toml"),
+                        "--seed",
+                        1,
+                        "--max-time",
+                        "1ms",
+                        "--threads",
+                        1,
+                        "--out",
+                        again)
+                .expect(3);
         Varve.json("resume", again);
-        assertThat(Files.readString(again.resolve("rounds.tsv"))).isEqualTo(Files.readString(folder.resolve("study/rounds.tsv")));
+        assertThat(Files.readString(again.resolve("rounds.tsv")))
+                .isEqualTo(Files.readString(folder.resolve("study/rounds.tsv")));
     }
 
     @Test
     void theCheckpointsPreferTheRightPlacementAndThenBecomeBounds() {
         Varve.Outcome outcome = Varve.json(
-                "checkpoints", "--checkpoints", Varve.write(folder, "checkpoints.csv", SOUND), "--analysis", analysis("clade,taxa,min,max\nfossil,A B,36,44\n"),
-                "--place", "fossil=crown,stem,crown A E", "--rerun", "--seed", 1, "--out", folder.resolve("study"));
+                "checkpoints",
+                "--checkpoints",
+                Varve.write(folder, "checkpoints.csv", SOUND),
+                "--analysis",
+                analysis("clade,taxa,min,max\nfossil,A B,36,44\n"),
+                "--place",
+                "fossil=crown,stem,crown A E",
+                "--rerun",
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("study"));
         assertThat(outcome.at("best")).isEqualTo("fossil=stem");
         assertThat(outcome.number("candidates", 1, "akaike_weight")).isGreaterThan(0.99);
-        assertThat(Path.of(outcome.at("final").toString(), "run.json")).content().contains("B(min=22, max=28, left=0, right=0.025)").doesNotContain("lognormal(meanlog=3.2");
+        assertThat(Path.of(outcome.at("final").toString(), "run.json"))
+                .content()
+                .contains("B(min=22, max=28, left=0, right=0.025)")
+                .doesNotContain("lognormal(meanlog=3.2");
     }
 }

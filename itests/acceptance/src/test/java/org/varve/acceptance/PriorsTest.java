@@ -19,7 +19,8 @@ import org.varve.testkit.Prerequisites;
 import org.varve.testkit.Uniformity;
 
 class PriorsTest {
-    private static final String NESTED = "clade,mrca,min,max\nroot,,40,100\nmiddle,A C,25,80\ninner,A B,10,60\nside,E F,5,90\n";
+    private static final String NESTED =
+            "clade,mrca,min,max\nroot,,40,100\nmiddle,A C,25,80\ninner,A B,10,60\nside,E F,5,90\n";
 
     @TempDir
     Path folder;
@@ -28,11 +29,15 @@ class PriorsTest {
     @Test
     void theTurtlesEffectivePriors() throws IOException {
         Varve.Outcome outcome = Varve.json("priors", Prerequisites.shared("data/turtles/analysis.toml"));
-        List<Map<String, String>> expected = Tsv.read(Prerequisites.shared("data/turtles/expected-prior.tsv")).rows();
+        List<Map<String, String>> expected = Tsv.read(Prerequisites.shared("data/turtles/expected-prior.tsv"))
+                .rows();
         for (int i = 0; i < expected.size(); i++) {
-            assertThat(outcome.at("calibrations", i, "clade")).isEqualTo(expected.get(i).get("clade"));
+            assertThat(outcome.at("calibrations", i, "clade"))
+                    .isEqualTo(expected.get(i).get("clade"));
             for (String figure : List.of("mean", "sd", "q2.5", "q97.5")) {
-                assertThat(outcome.number("calibrations", i, "effective", figure)).as("%s of %s", figure, expected.get(i)).isCloseTo(Tsv.number(expected.get(i), figure), within(0.1));
+                assertThat(outcome.number("calibrations", i, "effective", figure))
+                        .as("%s of %s", figure, expected.get(i))
+                        .isCloseTo(Tsv.number(expected.get(i), figure), within(0.1));
             }
         }
         assertThat(outcome.json()).containsEntry("method", "message passing");
@@ -46,41 +51,95 @@ class PriorsTest {
         assertThat(outcome.number("calibrations", 1, "effective", "mean")).isCloseTo(0.37381, within(1e-5));
         assertThat(outcome.number("calibrations", 0, "specified", "mean")).isCloseTo(0.25, within(1e-12));
         assertThat(outcome.at("calibrations", 1, "flag")).asString().contains("older", "Alpha+Beta");
-        assertThat(Varve.run("date", control, "--out", folder.resolve("run")).expect(0).out()).contains("The effective prior differs from the specified one for Alpha+Beta, root");
-        assertThat(Tsv.number(Tsv.read(folder.resolve("run/ages.tsv")).named("root"), "prior_mean")).isCloseTo(0.37381, within(1e-5));
+        assertThat(Varve.run("date", control, "--out", folder.resolve("run"))
+                        .expect(0)
+                        .out())
+                .contains("The effective prior differs from the specified one for Alpha+Beta, root");
+        assertThat(Tsv.number(Tsv.read(folder.resolve("run/ages.tsv")).named("root"), "prior_mean"))
+                .isCloseTo(0.37381, within(1e-5));
     }
 
     @Test
     void aRunSaysWhereTheDataAddedNothing() throws IOException {
         String common = "ACGT".repeat(200);
-        Varve.write(folder, "a.fasta", ">A\n" + common + "AAAA\n>B\n" + common + "AAAC\n>C\n" + common.replaceAll("(ACGT){4}", "ACGTACGTACGTAAAT") + "AAAA\n");
+        Varve.write(
+                folder,
+                "a.fasta",
+                ">A\n" + common + "AAAA\n>B\n" + common + "AAAC\n>C\n"
+                        + common.replaceAll("(ACGT){4}", "ACGTACGTACGTAAAT") + "AAAA\n");
         Varve.json(
-                "date", "--alignment", folder.resolve("a.fasta"), "--tree", Varve.write(folder, "t.nwk", "((A,B),C)'uniform(99, 101)';"), "--set", "clock=strict", "--set", "substitution=JC",
-                "--ess", 1000, "--seed", 1, "--out", folder.resolve("run"));
-        assertThat(Tsv.read(folder.resolve("run/ages.tsv")).rows()).extracting(row -> row.get("note")).containsExactly("the data added almost nothing", "");
+                "date",
+                "--alignment",
+                folder.resolve("a.fasta"),
+                "--tree",
+                Varve.write(folder, "t.nwk", "((A,B),C)'uniform(99, 101)';"),
+                "--set",
+                "clock=strict",
+                "--set",
+                "substitution=JC",
+                "--ess",
+                1000,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("run"));
+        assertThat(Tsv.read(folder.resolve("run/ages.tsv")).rows())
+                .extracting(row -> row.get("note"))
+                .containsExactly("the data added almost nothing", "");
     }
 
     private Varve.Outcome match(String table, String treePrior) {
         Varve.write(folder, "t.nwk", "((((A,B),C),D),((E,F),(G,H)));");
         Varve.write(folder, "c.csv", table);
-        return Varve.json("priors", Varve.write(folder, "a.toml", "tree='t.nwk'\ncalibrations='c.csv'\n"), "--set", "tree_prior=" + treePrior, "--match", "--seed", 1, "--out", folder.resolve("matched"));
+        return Varve.json(
+                "priors",
+                Varve.write(folder, "a.toml", "tree='t.nwk'\ncalibrations='c.csv'\n"),
+                "--set",
+                "tree_prior=" + treePrior,
+                "--match",
+                "--ess",
+                5000,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("matched"));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"birth-death", "multiplicative(0.05, 0.02, 0.5)", "conditional(0.01, 0.01, 0)"})
     void aSampledRunOfTheMatchedAnalysisHasTheSpecifiedPriors(String treePrior) throws IOException {
         Varve.Outcome outcome = match(NESTED, treePrior);
-        assertThat(IntStream.range(0, 4).mapToDouble(i -> outcome.number("calibrations", i, "distance")).max().orElseThrow()).isGreaterThan(0.1);
-        Varve.json("date", outcome.at("analysis"), "--prior-only", "--ess", 30_000, "--seed", 1, "--out", folder.resolve("run"));
-        List<Tsv> traces = List.of(Tsv.read(folder.resolve("run/chain-1.log")), Tsv.read(folder.resolve("run/chain-2.log")));
+        assertThat(IntStream.range(0, 4)
+                        .mapToDouble(i -> outcome.number("calibrations", i, "distance"))
+                        .max()
+                        .orElseThrow())
+                .isGreaterThan(0.1);
+        Varve.json(
+                "date",
+                outcome.at("analysis"),
+                "--prior-only",
+                "--ess",
+                30_000,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("run"));
+        List<Tsv> traces =
+                List.of(Tsv.read(folder.resolve("run/chain-1.log")), Tsv.read(folder.resolve("run/chain-2.log")));
         for (String line : NESTED.lines().skip(1).toList()) {
             String[] cells = line.split(",", -1);
             double min = Double.parseDouble(cells[2]);
             double height = 0.975 / (Double.parseDouble(cells[3]) - min);
             // The CDF of a hard minimum and a soft maximum.
-            DoubleUnaryOperator cdf = age -> height * (age - min) < 0.975 ? height * (age - min) : 1 - 0.025 * Math.exp((0.975 - height * (age - min)) / 0.025);
-            double distance = Uniformity.distance(traces.stream().flatMapToDouble(trace -> Arrays.stream(trace.column("age(" + cells[0] + ")"))).map(cdf).toArray());
-            System.out.println("Matched under " + treePrior + ": " + cells[0] + " is at the distance " + Numbers.fixed(distance, 4));
+            DoubleUnaryOperator cdf = age -> height * (age - min) < 0.975
+                    ? height * (age - min)
+                    : 1 - 0.025 * Math.exp((0.975 - height * (age - min)) / 0.025);
+            double distance = Uniformity.distance(traces.stream()
+                    .flatMapToDouble(trace -> Arrays.stream(trace.column("age(" + cells[0] + ")")))
+                    .map(cdf)
+                    .toArray());
+            System.out.println("Matched under " + treePrior + ": " + cells[0] + " is at the distance "
+                    + Numbers.fixed(distance, 4));
             assertThat(distance).as(cells[0]).isLessThan(0.02);
         }
         assertThat(outcome.json()).containsEntry("matched", true);
@@ -89,15 +148,27 @@ class PriorsTest {
     @Test
     void whereNoMatchExistsThePairIsNamedAndTheCompromiseRuns() {
         Varve.Outcome outcome = match(NESTED.replace("10,60", "25,80"), "yule");
-        assertThat(outcome.json()).containsEntry("matched", false).containsEntry("conflicts", List.of(List.of("inner", "middle")));
-        assertThat(outcome.number("calibrations", 2, "matched_distance")).isLessThan(outcome.number("calibrations", 2, "distance") / 2);
+        assertThat(outcome.json())
+                .containsEntry("matched", false)
+                .containsEntry("conflicts", List.of(List.of("inner", "middle")));
+        assertThat(outcome.number("calibrations", 2, "matched_distance"))
+                .isLessThan(outcome.number("calibrations", 2, "distance") / 2);
         assertThat(outcome.number("calibrations", 3, "matched_distance")).isLessThan(0.01);
         Varve.json("date", outcome.at("analysis"), "--prior-only", "--out", folder.resolve("run"));
     }
 
     @Test
     void aControlFileIsMatchedAndStillDatedWithItsSequences() {
-        Varve.Outcome outcome = Varve.json("priors", Prerequisites.shared("data/apes/mcmctree.ctl"), "--match", "--ess", 2000, "--seed", 1, "--out", folder.resolve("matched"));
+        Varve.Outcome outcome = Varve.json(
+                "priors",
+                Prerequisites.shared("data/apes/mcmctree.ctl"),
+                "--match",
+                "--ess",
+                2000,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("matched"));
         Varve.Outcome check = Varve.json("check", outcome.at("analysis"));
         assertThat(check.json()).containsEntry("clocks", 3).containsEntry("likelihood", "exact");
         assertThat(check.at("calibrations", 2, "density")).asString().startsWith("reweighted(1: U(max=1");

@@ -15,6 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The findings of Warnock et al. 2015, on the example with their calibrations. */
 class WarnockTest {
+    private static final String THEIR_PRIOR = "tree_prior=conditional(0.01, 0.01, 0)";
+
     @TempDir
     Path folder;
 
@@ -23,26 +25,61 @@ class WarnockTest {
         List<String> rows = Files.readAllLines(Varve.example("calibrations.csv"));
         List<String> tables = new ArrayList<>();
         for (String shape : List.of("0.1, 0.1", "0.5, 0.1", "0.5, 2")) {
-            String table = rows.stream().skip(1).map(row -> row.split(",", -1))
-                    .map(cells -> cells[0] + "\t" + cells[1] + "\t" + (cells[0].equals("Testudines") ? "B(155.6, 251.4, 0, 0.025)" : "L(" + cells[2] + ", " + shape + ", 0)"))
+            String table = rows.stream()
+                    .skip(1)
+                    .map(row -> row.split(",", -1))
+                    .map(cells -> cells[0] + "\t" + cells[1] + "\t"
+                            + (cells[0].equals("Testudines")
+                                    ? "B(155.6, 251.4, 0, 0.025)"
+                                    : "L(" + cells[2] + ", " + shape + ", 0)"))
                     .collect(Collectors.joining("\n", "clade\tmrca\tdensity\n", "\n"));
             tables.add(Varve.write(folder, tables.size() + ".tsv", table).toString());
         }
         Varve.json(
-                "sensitivity", Varve.example("analysis.toml"), "--set", "tree_prior=conditional(0.01, 0.01, 0)", "--vary", "calibrations=" + String.join(",", tables), "--seed", 1, "--out", folder.resolve("study"));
-        List<Map<String, String>> ages = Tsv.read(folder.resolve("study/sensitivity.tsv")).rows();
-        double[] totals = tables.stream().mapToDouble(table -> ages.stream().filter(row -> row.get("variant").endsWith(table)).mapToDouble(row -> Tsv.number(row, "mean")).sum() / 22).toArray();
-        System.out.println("The mean node age under Cauchy (p, c) = (0.1, 0.1), (0.5, 0.1), (0.5, 2): " + Arrays.toString(totals));
+                "sensitivity",
+                Varve.example("analysis.toml"),
+                "--set",
+                THEIR_PRIOR,
+                "--vary",
+                "calibrations=" + String.join(",", tables),
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("study"));
+        List<Map<String, String>> ages =
+                Tsv.read(folder.resolve("study/sensitivity.tsv")).rows();
+        double[] totals = tables.stream()
+                .mapToDouble(table -> ages.stream()
+                                .filter(row -> row.get("variant").endsWith(table))
+                                .mapToDouble(row -> Tsv.number(row, "mean"))
+                                .sum()
+                        / 22)
+                .toArray();
+        System.out.println(
+                "The mean node age under Cauchy (p, c) = (0.1, 0.1), (0.5, 0.1), (0.5, 2): " + Arrays.toString(totals));
         assertThat(totals[1] - totals[0]).isGreaterThan(1);
         assertThat(totals[2] - totals[1]).isGreaterThan(1);
     }
 
     @Test
     void roundsHaveOtherPriorsThanTheJointRunAndMaximaCollapseSs() throws IOException {
-        Varve.Outcome outcome = Varve.json("crossvalidate", Varve.example("analysis.toml"), "--seed", 1, "--out", folder.resolve("study"));
-        List<Map<String, String>> rounds = Tsv.read(folder.resolve("study/rounds.tsv")).rows();
-        long differing = rounds.stream().filter(row -> Math.abs(Tsv.number(row, "round_prior_mean") - Tsv.number(row, "joint_prior_mean")) > 0.25 * Tsv.number(row, "joint_prior_sd")).count();
-        System.out.println("Cross-validation: s = " + outcome.at("s") + ", and " + differing + " rounds have another effective prior.");
+        Varve.Outcome outcome = Varve.json(
+                "crossvalidate",
+                Varve.example("analysis.toml"),
+                "--set",
+                THEIR_PRIOR,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("study"));
+        List<Map<String, String>> rounds =
+                Tsv.read(folder.resolve("study/rounds.tsv")).rows();
+        long differing = rounds.stream()
+                .filter(row -> Math.abs(Tsv.number(row, "round_prior_mean") - Tsv.number(row, "joint_prior_mean"))
+                        > 0.25 * Tsv.number(row, "joint_prior_sd"))
+                .count();
+        System.out.println("Cross-validation: s = " + outcome.at("s") + ", and " + differing
+                + " rounds have another effective prior.");
         assertThat(rounds).hasSize(22);
         assertThat(differing).isGreaterThan(11);
         assertThat(outcome.number("s", "bounds")).isLessThan(outcome.number("s", "minima") / 10);

@@ -32,12 +32,16 @@ public final class DensityBuilder {
         private static final Pattern FOSSIL_BOUNDS = Pattern.compile("(?:[BLU]|cladeage)\\(");
 
         private boolean statesFossilBounds() {
-            return parts.isEmpty() ? FOSSIL_BOUNDS.matcher(text).lookingAt() : parts.stream().allMatch(Built::statesFossilBounds);
+            return parts.isEmpty()
+                    ? FOSSIL_BOUNDS.matcher(text).lookingAt()
+                    : parts.stream().allMatch(Built::statesFossilBounds);
         }
 
         /** The fossil minimum and maximum if the family has them, or else the 2.5% and 97.5% points. */
         public Range bounds() {
-            return statesFossilBounds() ? density.statedBounds() : new Range(density.quantile(0.025), density.quantile(0.975));
+            return statesFossilBounds()
+                    ? density.statedBounds()
+                    : new Range(density.quantile(0.025), density.quantile(0.975));
         }
     }
 
@@ -64,7 +68,8 @@ public final class DensityBuilder {
         DensityFamily family = Providers.named(job, DensityFamily.class, call.name(), "density family");
         family.caveat().ifPresent(caveats::add);
         List<DensityParameter> numeric = family.parameters().stream()
-                .filter(parameter -> parameter.kind() == DensityParameter.Kind.NUMBER || parameter.kind() == DensityParameter.Kind.RANGE)
+                .filter(parameter -> parameter.kind() == DensityParameter.Kind.NUMBER
+                        || parameter.kind() == DensityParameter.Kind.RANGE)
                 .toList();
         if (call.parts().isEmpty() != !takes(family, DensityParameter.Kind.PARTS)) {
             throw new InputException(
@@ -75,8 +80,13 @@ public final class DensityBuilder {
                     "Write it like " + usage(family) + ".");
         }
         boolean takesList = takes(family, DensityParameter.Kind.LIST);
-        List<Double> list = call.arguments().stream().filter(argument -> takesList).map(argument -> Call.number("A value of " + family.name(), argument.value())).toList();
-        Map<String, Range> given = takesList ? Map.of() : call.bind(numeric.stream().map(DensityParameter::name).toList());
+        List<Double> list = call.arguments().stream()
+                .filter(argument -> takesList)
+                .map(argument -> Call.number("A value of " + family.name(), argument.value()))
+                .toList();
+        Map<String, Range> given = takesList
+                ? Map.of()
+                : call.bind(numeric.stream().map(DensityParameter::name).toList());
         Map<String, Range> values = new LinkedHashMap<>();
         for (DensityParameter parameter : numeric) {
             value(family, parameter, given).ifPresent(value -> values.put(parameter.name(), value));

@@ -136,7 +136,12 @@ final class ControlFile {
                     && !words.get(2).equals("3")) {
                 throw use.lacking("a transform other than the arcsine", "Remove the number after the file's name.");
             }
-            put(Settings.HESSIANS, words.size() > 1 ? path(use, 1) : "in.BV", use);
+            // IQ-TREE's control files name the file on a line of its own.
+            ControlLines.Line named = lines.get("hessianfile", "in.BV");
+            put(
+                    Settings.HESSIANS,
+                    words.size() > 1 ? path(use, 1) : path(named, 0),
+                    words.size() > 1 || lines.find("hessianfile").isEmpty() ? use : named);
         } else if (useData != 0 || (states == STATES[0] && lines.find("seqfile").isPresent())) {
             if (states == STATES[1]) {
                 throw type.lacking(

@@ -24,6 +24,7 @@ final class ControlLines {
             "noisy",
             "verbose",
             "checkpoint",
+            "ckpfile",
             "outfile",
             "mcmcfile");
 
@@ -33,6 +34,7 @@ final class ControlLines {
                             "seed",
                             "seqfile",
                             "treefile",
+                            "hessianfile",
                             "seqtype",
                             "aaRatefile",
                             "icode",

@@ -47,7 +47,11 @@ public final class Settings {
                             "calibrations",
                             "constraints",
                             "background",
-                            AnalysisRequest.WITHOUT, AnalysisRequest.ONLY, AnalysisRequest.PLACE, AnalysisRequest.CHECKPOINTS, AnalysisRequest.BASE,
+                            AnalysisRequest.WITHOUT,
+                            AnalysisRequest.ONLY,
+                            AnalysisRequest.PLACE,
+                            AnalysisRequest.CHECKPOINTS,
+                            AnalysisRequest.BASE,
                             "model.partitions",
                             "model.substitution",
                             "model.clock",
@@ -80,7 +84,8 @@ public final class Settings {
             if (key.equals(AnalysisRequest.BASE)) {
                 throw option.error("Only an analysis file can have a base.", "Name that analysis itself.");
             }
-            settings.entries.put(checked(key, option),
+            settings.entries.put(
+                    checked(key, option),
                     new Setting(key, settings.scaled(key, override.getValue(), option), option, request.directory()));
         }
         return settings;
@@ -96,19 +101,22 @@ public final class Settings {
         }
         settings.find(AnalysisRequest.BASE).ifPresent(base -> {
             if (depth == Limits.EXPRESSION_DEPTH) {
-                throw base.location().error("The analysis is based on itself, or on too long a chain of others.", "Name one that stands alone.");
+                throw base.location()
+                        .error(
+                                "The analysis is based on itself, or on too long a chain of others.",
+                                "Name one that stands alone.");
             }
-            base.parse(path -> readFile(base.folder().resolve(path).normalize(), depth + 1, inputs, job)).entries.forEach((key, setting) -> {
-                // Two analyses cannot share one folder of results.
-                if (!key.equals("run.out")) {
-                    settings.entries.putIfAbsent(key, setting);
-                }
-            });
+            base.parse(path -> readFile(base.folder().resolve(path).normalize(), depth + 1, inputs, job))
+                    .entries
+                    .forEach((key, setting) -> {
+                        // Two analyses cannot share one folder of results.
+                        if (!key.equals("run.out")) {
+                            settings.entries.putIfAbsent(key, setting);
+                        }
+                    });
         });
         return settings;
     }
-
-    
 
     /** A value such as x2 or x0.5 multiplies the numbers that the file gives. */
     private List<String> scaled(String key, List<String> values, Location at) {
@@ -159,7 +167,8 @@ public final class Settings {
 
     /** An empty list unsets a key that a base has set. */
     public Optional<Setting> find(String key) {
-        return Optional.ofNullable(entries.get(key)).filter(setting -> !setting.values().isEmpty() || !entries.containsKey(AnalysisRequest.BASE));
+        return Optional.ofNullable(entries.get(key))
+                .filter(setting -> !setting.values().isEmpty() || !entries.containsKey(AnalysisRequest.BASE));
     }
 
     public Setting get(String key, String fallback) {

@@ -49,7 +49,8 @@ public final class Results {
             ages.add(row(Json.object("clade", layout.names.label(node), "taxa", taxa, "probability", 1.0), estimate));
         }
         comparison = priors.map(marginals -> new PriorComparison(layout, marginals, estimates));
-        comparison.ifPresent(compared -> IntStream.range(0, ages.size()).forEach(row -> ages.get(row).putAll(compared.columns(nodes[row]))));
+        comparison.ifPresent(compared ->
+                IntStream.range(0, ages.size()).forEach(row -> ages.get(row).putAll(compared.columns(nodes[row]))));
         if (draws.likelihoodVaries()) {
             parameters.add(row(Json.object("parameter", "likelihood"), Estimate.of(draws, DrawLayout.LOG_LIKELIHOOD)));
         }
@@ -69,7 +70,15 @@ public final class Results {
     }
 
     public void write(Path folder) {
-        Map.of("ages.tsv", ages, "parameters.tsv", parameters, "first-records.tsv", firstRecords, "calibrations.tsv", calibrations())
+        Map.of(
+                        "ages.tsv",
+                        ages,
+                        "parameters.tsv",
+                        parameters,
+                        "first-records.tsv",
+                        firstRecords,
+                        "calibrations.tsv",
+                        calibrations())
                 .forEach((name, rows) -> {
                     if (!rows.isEmpty()) {
                         SafeFiles.replace(

@@ -36,7 +36,9 @@ public final class PriorComparison {
         names = layout.names;
         posteriors.forEach((node, posterior) -> {
             Density prior = priors.of(node);
-            if (!layout.model.isPriorOnly() && Math.abs(posterior.mean() - prior.mean()) < LEAST_SHIFT * prior.sd() && posterior.sd() > MOST_SD_KEPT * prior.sd()) {
+            if (!layout.model.isPriorOnly()
+                    && Math.abs(posterior.mean() - prior.mean()) < LEAST_SHIFT * prior.sd()
+                    && posterior.sd() > MOST_SD_KEPT * prior.sd()) {
                 uninformed.add(node);
             }
         });
@@ -47,8 +49,20 @@ public final class PriorComparison {
             row.putAll(DensityFigures.of(calibration.density(), "specified_"));
             row.putAll(DensityFigures.of(priors.of(calibration.node()), "effective_"));
             row.putAll(Json.object(
-                    "distance", distance, "posterior_mean", posterior.mean(), "posterior_sd", posterior.sd(), "posterior_hpd_low", posterior.hpd().min(),
-                    "posterior_hpd_high", posterior.hpd().max(), "note", note(calibration.node()), "density", calibration.expression()));
+                    "distance",
+                    distance,
+                    "posterior_mean",
+                    posterior.mean(),
+                    "posterior_sd",
+                    posterior.sd(),
+                    "posterior_hpd_low",
+                    posterior.hpd().min(),
+                    "posterior_hpd_high",
+                    posterior.hpd().max(),
+                    "note",
+                    note(calibration.node()),
+                    "density",
+                    calibration.expression()));
             calibrations.add(row);
             if (distance >= DensityFigures.LARGE_GAP) {
                 distorted.add(calibration.label());
@@ -68,7 +82,14 @@ public final class PriorComparison {
     }
 
     public String text() {
-        return (distorted.isEmpty() ? "" : "The effective prior differs from the specified one for " + Spelling.list(distorted) + ". 'varve priors' says why.\n")
-                + (uninformed.isEmpty() ? "" : "The data added almost nothing to the prior of " + Spelling.list(uninformed.stream().map(names::label).toList()) + ".\n");
+        return (distorted.isEmpty()
+                        ? ""
+                        : "The effective prior differs from the specified one for " + Spelling.list(distorted)
+                                + ". 'varve priors' says why.\n")
+                + (uninformed.isEmpty()
+                        ? ""
+                        : "The data added almost nothing to the prior of "
+                                + Spelling.list(
+                                        uninformed.stream().map(names::label).toList()) + ".\n");
     }
 }

@@ -25,7 +25,6 @@ public final class VectorBackend implements LikelihoodBackend {
         return Optional.empty();
     }
 
-    
     @Override
     public int rank(Alphabet alphabet, int categories) {
         return 20;

@@ -11,6 +11,7 @@ public record DensityArguments(Map<String, Range> values, List<Density.Part> par
     public DensityArguments(Map<String, Range> values, List<Density.Part> parts) {
         this(values, parts, List.of());
     }
+
     public DensityArguments {
         values = Map.copyOf(values);
         parts = List.copyOf(parts);

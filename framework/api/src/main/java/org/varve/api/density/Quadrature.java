@@ -10,7 +10,7 @@ import java.util.stream.DoubleStream;
  */
 public final class Quadrature {
     private static final int ORDER = 12;
-    private static final double GROWTH = 1.5;
+    private static final double GROWTH = 2;
     private static final double NEAREST = 1e-14;
     private static final double FARTHEST = 1e14;
     private static final double[] NODES = new double[ORDER];
@@ -114,15 +114,19 @@ public final class Quadrature {
         }
         double low = cuts[panel - 1];
         double high = cuts[panel];
+        // Newton's method, with bisection wherever it would leave the bracket.
+        double x = (low + high) / 2;
         for (int step = 0; step < 60; step++) {
-            double middle = (low + high) / 2;
-            if (cdf(middle) < probability) {
-                low = middle;
-            } else {
-                high = middle;
+            double excess = cdf(x) - probability;
+            if (Math.abs(excess) < 1e-13 * Math.min(probability, 1e3 * (1 - probability))) {
+                break;
             }
+            low = excess < 0 ? x : low;
+            high = excess < 0 ? high : x;
+            x -= excess * mass() / Math.exp(density.logDensity(x));
+            x = x > low && x < high ? x : (low + high) / 2;
         }
-        return high;
+        return x;
     }
 
     public double mean() {

@@ -22,9 +22,13 @@ public interface TreeFormat extends Format {
     /** Reads the trees of a file that must be whole: at least one, and at most {@code most}. */
     default List<Tree> read(Source source, int most) {
         List<Tree> trees = new ArrayList<>();
-        stream(source.name(), new StringReader(source.text()), tree -> trees.add(tree) && trees.size() < most, fault -> {
-            throw fault;
-        });
+        stream(
+                source.name(),
+                new StringReader(source.text()),
+                tree -> trees.add(tree) && trees.size() < most,
+                fault -> {
+                    throw fault;
+                });
         if (trees.isEmpty()) {
             throw source.location().error("The file holds no tree.", "Give Newick, or NEXUS with a trees block.");
         }

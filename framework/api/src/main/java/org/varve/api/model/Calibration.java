@@ -14,7 +14,8 @@ import org.varve.api.density.Range;
  * @param bounds the fossil minimum and maximum if they are given, or else the density's 2.5% and 97.5% points
  * @param fossils one per part of a mixture of first records; otherwise one
  */
-public record Calibration(String clade, int crown, int node, Density density, String expression, Range bounds, List<Fossil> fossils) {
+public record Calibration(
+        String clade, int crown, int node, Density density, String expression, Range bounds, List<Fossil> fossils) {
 
     /**
      * One row of a calibration table, or one label in a tree.

@@ -32,9 +32,16 @@ public record Chronology(
 
     /** The tree prior's density for these values of its parameters. */
     public AgeDensity ageDensity(double[] values) {
-        Set<Integer> calibrated = calibrations.stream().map(calibration -> owners[calibration.node()]).collect(Collectors.toSet());
-        int[] inner = IntStream.range(topology.tips(), topology.root()).filter(node -> owners[node] == node).toArray();
+        Set<Integer> calibrated = calibrations.stream()
+                .map(calibration -> owners[calibration.node()])
+                .collect(Collectors.toSet());
+        int[] inner = IntStream.range(topology.tips(), topology.root())
+                .filter(node -> owners[node] == node)
+                .toArray();
         return treePrior.density(
-                values, topology.root(), Arrays.stream(inner).filter(calibrated::contains).toArray(), Arrays.stream(inner).filter(node -> !calibrated.contains(node)).toArray());
+                values,
+                topology.root(),
+                Arrays.stream(inner).filter(calibrated::contains).toArray(),
+                Arrays.stream(inner).filter(node -> !calibrated.contains(node)).toArray());
     }
 }

@@ -18,7 +18,12 @@ public interface DatingRunner extends Provider {
      * @param ages for each node, its draws from all chains; empty for a tip
      * @param priors the effective priors, if a provider of them is installed
      */
-    record Result(Path folder, Analysis analysis, double[][] ages, Optional<EffectivePrior.Marginals> priors, Report report) {}
+    record Result(
+            Path folder,
+            Analysis analysis,
+            double[][] ages,
+            Optional<EffectivePrior.Marginals> priors,
+            Report report) {}
 
     /**
      * Runs {@code date} with these arguments in a folder, or goes on with the run that is there.
