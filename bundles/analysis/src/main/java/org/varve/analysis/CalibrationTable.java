@@ -20,14 +20,13 @@ import org.varve.support.TableNumbers;
 /** Reads the rows of a calibration table. */
 final class CalibrationTable {
 
-    private final Table table;
     private final TableNumbers numbers;
     private final CladeNames names;
     private final DensityBuilder densities;
     private final List<String> minimumAlone = new ArrayList<>();
 
     private CalibrationTable(Table table, CladeNames names, DensityBuilder densities) {
-        this.table = table;
+
         this.names = names;
         this.densities = densities;
         numbers = new TableNumbers(table, CalibrationColumns.NUMERIC);

@@ -10,7 +10,7 @@ import java.util.stream.DoubleStream;
  */
 public final class Quadrature {
     private static final int ORDER = 12;
-    private static final double GROWTH = 2;
+    private static final double GROWTH = 1.5;
     private static final double NEAREST = 1e-14;
     private static final double FARTHEST = 1e14;
     private static final double[] NODES = new double[ORDER];
