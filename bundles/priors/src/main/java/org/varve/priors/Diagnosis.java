@@ -2,7 +2,7 @@ package org.varve.priors;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ final class Diagnosis {
     private final long seed;
     private final int ess;
     private final Job job;
-    private final Map<Calibration, Quadrature> integrals = new IdentityHashMap<>();
+    private final Map<Calibration, Quadrature> integrals = new HashMap<>();
 
     Diagnosis(Chronology chronology, EffectivePrior.Marginals joint, long seed, int ess, Job job) {
         this.chronology = chronology;
