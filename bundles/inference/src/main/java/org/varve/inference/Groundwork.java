@@ -65,7 +65,12 @@ record Groundwork(DatingModel model, ParameterSpace space, List<Expansion> expan
                     LikelihoodFit fit = fits.get(clock);
                     boolean good = Math.abs(fit.error(expansions.get(clock), point)) < GOOD_FIT;
                     if (round == 1 || !good) {
-                        expansions.set(clock, fit.expand(point, true, reporter(progress, round, clock, fits.size())));
+                        expansions.set(
+                                clock,
+                                fit.expand(
+                                        fit.toward(expansions.get(clock), point),
+                                        true,
+                                        reporter(progress, round, clock, fits.size())));
                     }
                     settled &= good;
                 }

@@ -27,12 +27,13 @@ import org.varve.likelihood.vector.VectorBackend;
 
 /**
  * Simulation-based calibration (Talts et al. 2018): when the truth is drawn from the prior, its rank among the draws
- * from its posterior is uniform. For a long run, set the property varve.replicates.
+ * from its posterior is uniform. For a long run, set the properties varve.replicates and
+ * varve.thinning: correlated draws push the ranks toward the ends, which more replicates would detect.
  */
 class CalibrationTest {
     private static final int REPLICATES = Integer.getInteger("varve.replicates", 100);
     private static final int DRAWS = 15;
-    private static final int THINNING = 6;
+    private static final int THINNING = Integer.getInteger("varve.thinning", 6);
 
     /** About 500 means are compared; a normal score passes this once in 150,000. */
     private static final double CRITICAL = 4.5;
@@ -53,7 +54,7 @@ class CalibrationTest {
             try (Chain chain = new FixedTopologySampler()
                     .prepare(model, new VectorBackend(), replicate, null, progress -> {})
                     .open(0, null)) {
-                chain.advance(60, true);
+                chain.advance(10 * THINNING, true);
                 for (int i = 0; i < DRAWS; i++) {
                     chain.advance(THINNING, false);
                     Draw draw = chain.draw();

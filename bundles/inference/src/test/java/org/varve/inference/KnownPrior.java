@@ -51,7 +51,7 @@ final class KnownPrior {
         this.clock = clock;
         this.treePrior = treePrior;
         clocks = perPartition ? 2 : 1;
-        random = Seeds.stream(1, clock + treePrior, clocks);
+        random = Seeds.stream(Long.getLong("varve.seed", 1), clock + treePrior, clocks);
         forGammas = new Well19937c(random.nextLong());
         // The mixture is uniform as a whole, and brings in the leaps between its parts.
         job = LocalJob.discovering(folder)

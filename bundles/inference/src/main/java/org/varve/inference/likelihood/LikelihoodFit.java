@@ -3,6 +3,7 @@ package org.varve.inference.likelihood;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.DatingModel;
 import org.varve.inference.state.ParameterSpace;
@@ -13,6 +14,9 @@ public final class LikelihoodFit {
     private static final double PARAMETER_STEP = 0.01;
     private static final double RELATIVE_EDGE_STEP = 1e-4;
     private static final double FIRST_LENGTH = 0.03;
+    private static final double FARTHEST_PARAMETER_STEP = 3;
+    private static final double TOLERATED_ERROR = 20;
+    private static final int MOST_HALVINGS = 20;
 
     /** The pull toward the prior's centre that keeps a parameter finite when the data do not bound it. */
     private static final double TETHER = 0.25;
@@ -95,6 +99,21 @@ public final class LikelihoodFit {
             }
         }
         return total;
+    }
+
+    /** A point toward {@code target} that is no farther than the expansion is any guide. */
+    public double[] toward(Expansion expansion, double[] target) {
+        double[] point = target.clone();
+        for (int halving = 0; halving < MOST_HALVINGS; halving++) {
+            double drop = Math.abs(expansion.at(point, new double[point.length]) - expansion.value());
+            boolean near = IntStream.range(edges, point.length)
+                    .allMatch(axis -> Math.abs(point[axis] - expansion.centre()[axis]) < FARTHEST_PARAMETER_STEP);
+            if (near && error(expansion, point) > -(TOLERATED_ERROR + drop)) {
+                break;
+            }
+            Arrays.setAll(point, axis -> (point[axis] + expansion.centre()[axis]) / 2);
+        }
+        return point;
     }
 
     /** The exact log likelihood at a point, less an expansion's. */
