@@ -62,10 +62,10 @@ final class Schedule {
             int[] parameters = step.move().footprint().parameters();
             boolean local = step.move().footprint().clocks().length == 0
                     && Arrays.stream(parameters).allMatch(partitionOfParameter::containsKey);
-            Integer own = local ? partitionOfParameter.get(parameters[0]) : null;
+            int own = local ? requireNonNull(partitionOfParameter.get(parameters[0])) : step.move().partition();
             byPartitions
                     .computeIfAbsent(
-                            own != null && affected.size() > MOST_JOINT_PARTITIONS ? List.of(own) : affected,
+                            own >= 0 && affected.size() > MOST_JOINT_PARTITIONS ? List.of(own) : affected,
                             key -> new ArrayList<>())
                     .add(step);
         }

@@ -28,10 +28,7 @@ record Variant(String name, Map<String, List<String>> settings) {
             String key = entry.getKey();
             boolean without = key.equals(AnalysisRequest.WITHOUT);
             List<String> values = without && entry.getValue().equals("each")
-                    ? baseline.calibrations().stream()
-                            .map(Calibration::clade)
-                            .distinct()
-                            .toList()
+                    ? dispensable(baseline)
                     : split(entry.getValue());
             for (String value : values) {
                 variants.add(new Variant(
@@ -40,6 +37,15 @@ record Variant(String name, Map<String, List<String>> settings) {
             }
         }
         return variants.stream().distinct().toList();
+    }
+
+    /** Every calibrated clade but one that holds the root's maximum, where the tree prior needs that. */
+    private static List<String> dispensable(Chronology baseline) {
+        return baseline.calibrations().stream()
+                .filter(calibration -> !baseline.treePrior().needsRootMaximum() || calibration.node() != baseline.topology().root())
+                .map(Calibration::clade)
+                .distinct()
+                .toList();
     }
 
     /** The fossils of this variant, besides those that the baseline already leaves out. */

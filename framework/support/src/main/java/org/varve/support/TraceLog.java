@@ -22,7 +22,7 @@ import org.varve.api.Location;
  * The numeric columns of a tab-separated log from Varve, BEAST, MrBayes, RevBayes or MCMCTree, without the first, which
  * counts the states. A last row that was cut is left out, with a warning.
  */
-public record TraceLog(Map<String, double[]> columns, int rows, boolean fromVarve) {
+public record TraceLog(Map<String, double[]> columns, int rows) {
     public static TraceLog read(Path file, Job job) {
         try (BufferedReader text = job.inputs().open(file)) {
             return new Parser(file.toString(), job).read(text);
@@ -42,7 +42,7 @@ public record TraceLog(Map<String, double[]> columns, int rows, boolean fromVarv
         private List<String> header = List.of();
         private int line;
         private int rows;
-        private boolean commented;
+        
 
         /** The fault in a short row, which counts only if more rows follow. */
         private @Nullable InputException pending;
@@ -89,18 +89,13 @@ public record TraceLog(Map<String, double[]> columns, int rows, boolean fromVarv
                             .error("Two columns are named " + Spelling.quote(header.get(column)) + ".", "Rename one.");
                 }
             }
-            return new TraceLog(
-                    columns,
-                    rows,
-                    header.size() > 3
-                            && header.subList(0, 4).equals(List.of("state", "posterior", "prior", "likelihood"))
-                            && !commented);
+            return new TraceLog(columns, rows);
         }
 
         private void accept(String text) {
             line++;
             if (text.isBlank() || text.startsWith("#") || text.startsWith("[")) {
-                commented |= header.isEmpty();
+                
                 return;
             }
             if (pending != null) {

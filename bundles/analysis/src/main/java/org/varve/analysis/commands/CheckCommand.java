@@ -37,7 +37,7 @@ public final class CheckCommand implements Command {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return Stream.concat(AnalysisOptions.ALL.stream(), Stream.of(RunOptions.BACKEND))
+        return Stream.concat(AnalysisOptions.ALL.stream(), RunOptions.ALL.stream())
                 .toList();
     }
 

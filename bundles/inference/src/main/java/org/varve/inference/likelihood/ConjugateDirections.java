@@ -59,12 +59,9 @@ public final class ConjugateDirections {
                 direction, bases.values().stream().flatMap(List::stream).toList()));
     }
 
-    /** How one partition's parameters follow a unit rise in the log of its share of the substitutions. */
-    public Map<Integer, Double> alongShare(int partition) {
-        int axis = axes.firstRate() + partition;
-        double[] direction = unit(axis);
-        direction[axis] -=
-                axes.relativeRates.siteShares[partition] * Math.exp(expansion.centre()[axis]);
+    /** How one partition's parameters follow a unit rise in the log of its rate. */
+    public Map<Integer, Double> alongRate(int partition) {
+        double[] direction = unit(axes.firstRate() + partition);
         return byCoordinate(conjugate(direction, requireNonNull(bases.get(partition))));
     }
 

@@ -47,7 +47,7 @@ public final class LikelihoodFit {
 
     /** A point near the greatest likelihood, with every length above 0. */
     public double[] peak() {
-        return peak(0.02, Math.min(FIRST_LENGTH, 0.25 / sites));
+        return peak(Math.max(0.02, 0.002 * axes.coordinates.length), Math.min(FIRST_LENGTH, 0.25 / sites));
     }
 
     /** The peak itself, as nearly as a Hessian file needs it. */

@@ -14,6 +14,11 @@ public interface Move {
 
     Footprint footprint();
 
+    /** The one partition whose likelihood the move changes, where its footprint would suggest more; otherwise -1. */
+    default int partition() {
+        return -1;
+    }
+
     /** The step to take, given a symmetric draw of the size that the engine has tuned. It must be symmetric too. */
     default double step(double tuned, RandomGenerator random) {
         return tuned;

@@ -162,7 +162,8 @@ public final class Moves {
         directions
                 .withinPartitions()
                 .forEach(weights -> moves.add(Shift.ofParameters("substitution parameters together", state, weights)));
-        Map<Integer, Double> following = directions.alongLengths();
+        // With several partitions on the clock, their own rates already follow their parameters.
+        Map<Integer, Double> following = clocks.count() < state.model.partitions().size() ? Map.of() : directions.alongLengths();
         if (!following.isEmpty() && (state.isRelaxed() || clocks.rate().isFree())) {
             moves.add(Shift.ofAllLengths(
                     "all lengths with substitution parameters",
@@ -174,11 +175,20 @@ public final class Moves {
     }
 
     private void addShareMoves(ModelParameter shares, @Nullable ConjugateDirections directions) {
-        addParameterMoves(shares);
-        for (int partition = 0; directions != null && partition < shares.size(); partition++) {
+        int meanRate = state.space.indexOf(requireNonNull(state.model.clocks()).rate());
+        if (!state.isRelaxed() && !state.space.parameter(meanRate).isFree()) {
+            addParameterMoves(shares);
+            return;
+        }
+        Shift lengths = Shift.ofAllLengths("", state, 0, meanRate, Map.of());
+        for (int partition = 0; partition < shares.size(); partition++) {
+            int share = state.space.firstValue(state.space.indexOf(shares)) + partition;
             Map<Integer, Double> weights = raising(shares, partition);
-            weights.putAll(directions.alongShare(partition));
-            moves.add(Shift.ofParameters("a partition's rate with its parameters", state, weights));
+            moves.add(new PartitionRate("a partition's rate", partition, Shift.ofParameters("", state, weights), lengths, share));
+            if (directions != null) {
+                weights.putAll(directions.alongRate(partition));
+                moves.add(new PartitionRate("a partition's rate with its parameters", partition, Shift.ofParameters("", state, weights), lengths, share));
+            }
         }
     }
 }
