@@ -44,7 +44,8 @@ final class CorrectedBlock {
         this.steps = steps;
         chosen = new Step[steps.length];
         parameterSteps = Arrays.stream(steps)
-                .filter(step -> step.move().footprint().clocks().length == 0 || step.move().partition() >= 0)
+                .filter(step -> step.move().footprint().clocks().length == 0
+                        || step.move().partition() >= 0)
                 .toArray(Step[]::new);
         surrogates = Arrays.stream(steps)
                 .flatMap(step -> Arrays.stream(step.surrogates()))

@@ -62,7 +62,9 @@ final class Schedule {
             int[] parameters = step.move().footprint().parameters();
             boolean local = step.move().footprint().clocks().length == 0
                     && Arrays.stream(parameters).allMatch(partitionOfParameter::containsKey);
-            int own = local ? requireNonNull(partitionOfParameter.get(parameters[0])) : step.move().partition();
+            int own = local
+                    ? requireNonNull(partitionOfParameter.get(parameters[0]))
+                    : step.move().partition();
             byPartitions
                     .computeIfAbsent(
                             own >= 0 && affected.size() > MOST_JOINT_PARTITIONS ? List.of(own) : affected,

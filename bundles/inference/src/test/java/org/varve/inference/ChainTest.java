@@ -81,11 +81,23 @@ class ChainTest {
         int[] differences = {0, 2, 10, 30, 60};
         LocalJob job = LocalJob.discovering(folder).with("t.nwk", "(A,B)'uniform(0.9999, 1.0001)';");
         for (int p = 0; p < 5; p++) {
-            job.with(p + ".fasta", ">A\n" + "A".repeat(100) + "\n>B\n" + "C".repeat(differences[p]) + "A".repeat(100 - differences[p]) + "\n");
+            job.with(
+                    p + ".fasta",
+                    ">A\n" + "A".repeat(100) + "\n>B\n" + "C".repeat(differences[p]) + "A".repeat(100 - differences[p])
+                            + "\n");
         }
-        job.with("a.toml", "alignment='*.fasta'\ntree='t.nwk'\n[model]\npartitions='files'\nsubstitution='JC'\nclock='strict'\ntree_prior='flat'\n[priors]\nclock_rate='gamma(5, 25)'\n");
+        job.with(
+                "a.toml",
+                "alignment='*.fasta'\ntree='t.nwk'\n[model]\npartitions='files'\nsubstitution='JC'\nclock='strict'\ntree_prior='flat'\n[priors]\nclock_rate='gamma(5, 25)'\n");
         double[][] batches = new double[5][50];
-        try (Chain chain = new FixedTopologySampler().prepare(job.analysis("a.toml", SequenceData.Use.EXACT).model(), new VectorBackend(), 1, null, progress -> {}).open(0, null)) {
+        try (Chain chain = new FixedTopologySampler()
+                .prepare(
+                        job.analysis("a.toml", SequenceData.Use.EXACT).model(),
+                        new VectorBackend(),
+                        1,
+                        null,
+                        progress -> {})
+                .open(0, null)) {
             chain.advance(300, true);
             for (int i = 0; i < 10_000; i++) {
                 chain.advance(1, false);
@@ -101,13 +113,17 @@ class ChainTest {
             for (int i = 0; i < 100_000; i++) {
                 double distance = (i + 0.5) * 1e-4;
                 double changed = 0.75 * (1 - Math.exp(-4 * distance / 3));
-                double weight = Math.exp(differences[p] * Math.log(changed) + (100 - differences[p]) * Math.log(1 - changed) - 2.5 * distance);
+                double weight = Math.exp(differences[p] * Math.log(changed)
+                        + (100 - differences[p]) * Math.log(1 - changed)
+                        - 2.5 * distance);
                 mass += weight;
                 moment += weight * distance;
             }
             Sample means = new Sample(batches[p]);
             assertThat(means.sd() / Math.sqrt(50)).isLessThan(0.03 * moment / mass);
-            assertThat(means.mean()).as("partition %d", p).isCloseTo(moment / mass, within(4 * means.sd() / Math.sqrt(50)));
+            assertThat(means.mean())
+                    .as("partition %d", p)
+                    .isCloseTo(moment / mass, within(4 * means.sd() / Math.sqrt(50)));
         }
     }
 

@@ -27,9 +27,8 @@ record Variant(String name, Map<String, List<String>> settings) {
             Map.Entry<String, String> entry = AnalysisOptions.keyAndValue(option, VARY);
             String key = entry.getKey();
             boolean without = key.equals(AnalysisRequest.WITHOUT);
-            List<String> values = without && entry.getValue().equals("each")
-                    ? dispensable(baseline)
-                    : split(entry.getValue());
+            List<String> values =
+                    without && entry.getValue().equals("each") ? dispensable(baseline) : split(entry.getValue());
             for (String value : values) {
                 variants.add(new Variant(
                         key.replaceFirst("^(?:model|cladeage)\\.", "") + "=" + value,
@@ -42,7 +41,8 @@ record Variant(String name, Map<String, List<String>> settings) {
     /** Every calibrated clade but one that holds the root's maximum, where the tree prior needs that. */
     private static List<String> dispensable(Chronology baseline) {
         return baseline.calibrations().stream()
-                .filter(calibration -> !baseline.treePrior().needsRootMaximum() || calibration.node() != baseline.topology().root())
+                .filter(calibration -> !baseline.treePrior().needsRootMaximum()
+                        || calibration.node() != baseline.topology().root())
                 .map(Calibration::clade)
                 .distinct()
                 .toList();

@@ -42,7 +42,6 @@ public record TraceLog(Map<String, double[]> columns, int rows) {
         private List<String> header = List.of();
         private int line;
         private int rows;
-        
 
         /** The fault in a short row, which counts only if more rows follow. */
         private @Nullable InputException pending;
@@ -95,7 +94,7 @@ public record TraceLog(Map<String, double[]> columns, int rows) {
         private void accept(String text) {
             line++;
             if (text.isBlank() || text.startsWith("#") || text.startsWith("[")) {
-                
+
                 return;
             }
             if (pending != null) {

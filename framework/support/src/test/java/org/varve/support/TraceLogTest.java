@@ -20,15 +20,21 @@ class TraceLogTest {
     private TraceLog read(String text) {
         SafeFiles.replace(folder.resolve("run.log"), text);
         // A log is read without any provider, so the job needs no parent.
-        return TraceLog.read(Path.of("run.log"), new DerivedJob(null, folder, new LocalInputs(folder), notices::add, progress -> {}));
+        return TraceLog.read(
+                Path.of("run.log"),
+                new DerivedJob(null, folder, new LocalInputs(folder), notices::add, progress -> {}));
     }
 
     @Test
     void aRaggedLogYieldsItsCompleteRowsWithWarnings() {
-        TraceLog log = read("# note\r\nSample\tage(Emys sp)\t\r\n0\t10\t\r\n100\t12\t\r\n200\t11\t\r\n400\t15\t\r\n500\t1");
+        TraceLog log =
+                read("# note\r\nSample\tage(Emys sp)\t\r\n0\t10\t\r\n100\t12\t\r\n200\t11\t\r\n400\t15\t\r\n500\t1");
         assertThat(log.columns()).containsOnlyKeys("age(Emys sp)");
         assertThat(log.columns().get("age(Emys sp)")).containsExactly(10, 12, 11, 15);
-        assertThat(notices).hasSize(2).anyMatch(notice -> notice.contains("line 7")).anyMatch(notice -> notice.contains("state 300 is missing"));
+        assertThat(notices)
+                .hasSize(2)
+                .anyMatch(notice -> notice.contains("line 7"))
+                .anyMatch(notice -> notice.contains("state 300 is missing"));
     }
 
     @Test

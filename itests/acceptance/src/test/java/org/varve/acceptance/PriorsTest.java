@@ -114,8 +114,14 @@ class PriorsTest {
                         .max()
                         .orElseThrow())
                 .isGreaterThan(0.1);
-        // Under the conditional prior, the slowest node takes some twenty draws for each effective one, and the others far fewer.
-        Varve.json("date", outcome.at("analysis"), "--prior-only", "--ess", treePrior.startsWith("conditional") ? 6000 : 30_000,
+        // Under the conditional prior, the slowest node takes some twenty draws for each effective one, and the others
+        // far fewer.
+        Varve.json(
+                "date",
+                outcome.at("analysis"),
+                "--prior-only",
+                "--ess",
+                treePrior.startsWith("conditional") ? 6000 : 30_000,
                 "--seed",
                 1,
                 "--out",

@@ -86,7 +86,8 @@ class SensitivityTest {
 
     @Test
     void leavingEachOutKeepsTheRootThatTheTreePriorNeeds() {
-        Varve.Outcome outcome = Varve.json("sensitivity", analysis(), "--prior-only", "--vary", "without=each", "--out", folder.resolve("study"));
+        Varve.Outcome outcome = Varve.json(
+                "sensitivity", analysis(), "--prior-only", "--vary", "without=each", "--out", folder.resolve("study"));
         assertThat((List<?>) outcome.at("variants")).hasSize(2);
         assertThat(outcome.at("variants", 1, "variant")).isEqualTo("without=ab");
     }

@@ -163,7 +163,8 @@ public final class Moves {
                 .withinPartitions()
                 .forEach(weights -> moves.add(Shift.ofParameters("substitution parameters together", state, weights)));
         // With several partitions on the clock, their own rates already follow their parameters.
-        Map<Integer, Double> following = clocks.count() < state.model.partitions().size() ? Map.of() : directions.alongLengths();
+        Map<Integer, Double> following =
+                clocks.count() < state.model.partitions().size() ? Map.of() : directions.alongLengths();
         if (!following.isEmpty() && (state.isRelaxed() || clocks.rate().isFree())) {
             moves.add(Shift.ofAllLengths(
                     "all lengths with substitution parameters",
@@ -184,10 +185,16 @@ public final class Moves {
         for (int partition = 0; partition < shares.size(); partition++) {
             int share = state.space.firstValue(state.space.indexOf(shares)) + partition;
             Map<Integer, Double> weights = raising(shares, partition);
-            moves.add(new PartitionRate("a partition's rate", partition, Shift.ofParameters("", state, weights), lengths, share));
+            moves.add(new PartitionRate(
+                    "a partition's rate", partition, Shift.ofParameters("", state, weights), lengths, share));
             if (directions != null) {
                 weights.putAll(directions.alongRate(partition));
-                moves.add(new PartitionRate("a partition's rate with its parameters", partition, Shift.ofParameters("", state, weights), lengths, share));
+                moves.add(new PartitionRate(
+                        "a partition's rate with its parameters",
+                        partition,
+                        Shift.ofParameters("", state, weights),
+                        lengths,
+                        share));
             }
         }
     }

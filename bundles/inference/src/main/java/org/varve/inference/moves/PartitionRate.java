@@ -14,12 +14,25 @@ import org.varve.inference.state.Footprint;
  * @param lengths raises every length, and the mean rate
  * @param share the index of the partition's share among the values
  */
-record PartitionRate(String name, int partition, Shift shares, Shift lengths, int share, Footprint footprint) implements Move {
+record PartitionRate(String name, int partition, Shift shares, Shift lengths, int share, Footprint footprint)
+        implements Move {
     PartitionRate(String name, int partition, Shift shares, Shift lengths, int share) {
-        this(name, partition, shares, lengths, share, new Footprint(
-                Footprint.NONE,
-                IntStream.concat(Arrays.stream(shares.footprint().parameters()), Arrays.stream(lengths.footprint().parameters())).toArray(),
-                false, lengths.footprint().clocks(), lengths.footprint().forks(), lengths.footprint().branches()));
+        this(
+                name,
+                partition,
+                shares,
+                lengths,
+                share,
+                new Footprint(
+                        Footprint.NONE,
+                        IntStream.concat(
+                                        Arrays.stream(shares.footprint().parameters()),
+                                        Arrays.stream(lengths.footprint().parameters()))
+                                .toArray(),
+                        false,
+                        lengths.footprint().clocks(),
+                        lengths.footprint().forks(),
+                        lengths.footprint().branches()));
     }
 
     @Override
