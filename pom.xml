@@ -35,6 +35,9 @@
     <module>bundles/priors</module>
     <module>bundles/checkpoints</module>
     <module>bundles/crossvalidation</module>
+    <module>bundles/trees</module>
+    <module>bundles/evidence</module>
+    <module>bundles/topology</module>
     <module>distributions/workstation</module>
     <module>itests/osgi</module>
     <module>itests/acceptance</module>
@@ -155,6 +158,21 @@
       </dependency>
       <dependency>
         <groupId>org.varve</groupId>
+        <artifactId>varve-topology</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-evidence</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-trees</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
         <artifactId>varve-priors</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -197,6 +215,11 @@
         <groupId>org.osgi</groupId>
         <artifactId>osgi.core</artifactId>
         <version>8.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>it.unimi.dsi</groupId>
+        <artifactId>fastutil-core</artifactId>
+        <version>8.5.18</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>

@@ -101,6 +101,18 @@
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>
+      <artifactId>varve-topology</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-evidence</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-trees</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
       <artifactId>varve-priors</artifactId>
     </dependency>
     <dependency>

@@ -52,6 +52,7 @@
         <include>commons-codec:*</include>
         <include>com.fasterxml.jackson.*:*</include>
         <include>info.picocli:*</include>
+        <include>it.unimi.dsi:*</include>
       </includes>
       <excludes>
         <exclude>org.varve:varve-launcher</exclude>

@@ -57,7 +57,9 @@ final class ChronologyBuilder {
         tieNodes();
         settings.find(Settings.ROOT_AGE).ifPresent(this::applyRootAge);
         settings.find(AnalysisRequest.ONLY).ifPresent(this::keepOnly);
-        reportDoubles();
+        if (!tree.isExample) {
+            reportDoubles();
+        }
         if (calibrations.isEmpty()) {
             throw settings.has(Settings.CONTROL_FILE)
                     ? unboundedRoot()
@@ -233,8 +235,13 @@ final class ChronologyBuilder {
         TreePrior treePrior =
                 setting.location().blame(() -> Providers.named(job, TreePrior.class, chosen.name(), "tree prior"));
         List<ModelParameter> parameters = setting.location().blame(() -> bindTreePrior(treePrior, chosen, priors));
-        Chronology chronology =
-                new Chronology(topology, owners, List.copyOf(calibrations), namedNodes(names), treePrior, parameters);
+        Chronology chronology = new Chronology(
+                topology,
+                owners,
+                List.copyOf(calibrations),
+                tree.isExample ? Map.of() : namedNodes(names),
+                treePrior,
+                parameters);
         AgeBounds bounds = tree.location.blame(() -> new AgeBounds(chronology));
         if (treePrior.needsRootMaximum()
                 && Double.isInfinite(bounds.of(topology.root()).max())) {

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.varve.analysis.expression.DensityBuilder;
@@ -17,15 +19,45 @@ import org.varve.phylo.Tree;
 import org.varve.support.NodeNames;
 import org.varve.support.Numbers;
 import org.varve.support.Spelling;
+import org.varve.support.TreeAges;
 
-/** A fixed topology, with the calibrations, ties and names that its file writes on its nodes. */
+/** A topology, with the calibrations, ties and names that its file writes on its nodes. */
 final class LabelledTree {
     private static final Pattern TIE = Pattern.compile("#\\s*(\\d{1,9})");
     private static final Pattern CALIBRATION_START = Pattern.compile("[<>@]|[A-Za-z]\\w*+\\s*+[({]");
     private static final Pattern BOUND = Pattern.compile("\\s*([<>])\\s*(" + Numbers.DECIMAL + ")\\s*");
 
+    /**
+     * A node with three or more children.
+     *
+     * @param isBasal whether it is a root with just three, as an unrooted tree has
+     */
+    record Polytomy(Location location, int branches, String clade, boolean isBasal) {
+        InputException refusal() {
+            return location.error(
+                    "The tree has a polytomy: " + branches + " branches meet at the ancestor of " + clade + ".",
+                    isBasal
+                            ? "It looks unrooted. Root it on the outgroup, so that the root has two children."
+                            : "Resolve it, since this work needs one binary topology.");
+        }
+    }
+
     final Location location;
+
+    /** The tree, with any polytomies resolved in an arbitrary way. */
     final Topology topology;
+
+    final List<Polytomy> polytomies = new ArrayList<>();
+
+    /** The internal nodes that the file has. */
+    final List<Integer> written = new ArrayList<>();
+
+    /** Whether the file marks the tree as unrooted, or gives it lengths that are no times. */
+    final boolean looksUnrooted;
+
+    /** Whether the topology only stands for the many that are sampled. */
+    final boolean isExample;
+
     final List<Calibration> calibrations = new ArrayList<>();
     final Map<String, Integer> names = new LinkedHashMap<>();
 
@@ -39,17 +71,16 @@ final class LabelledTree {
         location = source.location();
         Tree.Resolution resolution = tree.resolve();
         topology = resolution.topology();
+        isExample = false;
+        looksUnrooted = tree.comment().toUpperCase(Locale.ROOT).contains("&U")
+                || (resolution.lengths()[0] >= 0 && !TreeAges.isUltrametric(resolution));
         for (int i = 0; i < tree.nodes().size(); i++) {
             Tree.Node written = tree.nodes().get(i);
             int node = resolution.nodeOf()[i];
             Location at = source.at(written.line());
-            if (written.children().size() > 2) {
-                throw at.error(
-                        "The tree has a polytomy: " + written.children().size() + " branches meet at the ancestor of "
-                                + describe(node) + ".",
-                        node == topology.root()
-                                ? "It looks unrooted. Root it on the outgroup, so that the root has two children."
-                                : "Resolve it, since a fixed topology must be binary.");
+            int branches = written.children().size();
+            if (branches > 2) {
+                polytomies.add(new Polytomy(at, branches, describe(node), branches == 3 && node == topology.root()));
             }
             // Annotations such as [&rate=1] belong to other programs.
             String comment = written.comment().startsWith("&") ? "" : written.comment();
@@ -60,9 +91,30 @@ final class LabelledTree {
                         "Put it after the closing parenthesis of the clade that it dates.");
             }
             if (!written.isTip()) {
+                this.written.add(node);
                 readLabel(written.label() + (calibrates ? " " + comment : ""), node, at);
             }
         }
+    }
+
+    /** An example of the sampled topologies, with the labels of a file whose clades it has. */
+    LabelledTree(Topology example, Optional<LabelledTree> file, Location analysis, DensityBuilder densities) {
+        this.densities = densities;
+        location = file.map(tree -> tree.location).orElse(analysis);
+        topology = example;
+        isExample = true;
+        looksUnrooted = false;
+        file.ifPresent(tree -> tree.calibrations.forEach(one -> {
+            int node = example.commonAncestor(tree.topology.clade(one.node()));
+            calibrations.add(new Calibration(
+                    one.clade(), node, node, one.density(), one.expression(), one.bounds(), one.fossils()));
+        }));
+    }
+
+    InputException tiesRefused() {
+        return location.error(
+                "Nodes that # labels tie can only be dated on one binary topology, with one substitution model.",
+                "Remove the labels for this work.");
     }
 
     String describe(int node) {

@@ -18,6 +18,8 @@ import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.InputException;
 import org.varve.api.Job;
+import org.varve.api.density.Range;
+import org.varve.api.model.Branches;
 import org.varve.api.model.ClockModel;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ModelParameter;
@@ -38,6 +40,8 @@ final class PriorBinder {
             -1,
             (timeScale, taxa) -> "lognormal(meanlog=" + Numbers.rounded(Math.log(0.2 / timeScale), 12) + ", sdlog=2)");
 
+    private static final ParameterDeclaration BRANCH_LENGTH =
+            new ParameterDeclaration("branch_length", Domain.POSITIVE, List.of(), 0, null);
     private static final String SIGMA = "clock_sigma";
     private static final String VARIANCE = "clock_variance";
     private static final List<String> OTHER_KEYS = List.of(
@@ -125,6 +129,36 @@ final class PriorBinder {
                 prior);
     }
 
+    /** By default, MrBayes's diffuse prior on the tree's length, which unlike one on each branch does not grow with the taxa. */
+    Branches unrootedBranches() {
+        return setting(BRANCH_LENGTH.name(), "gamma_dirichlet()").parse(text -> {
+            if (!text.strip().matches("(?is)gamma[-_]?dirichlet\\b.*")) {
+                Prior.Independent each = density(BRANCH_LENGTH, text);
+                return new Branches.Independent(each.density(), each.text());
+            }
+            List<String> names = List.of("shape", "rate", "concentration", "ratio");
+            Map<String, Range> values = Call.parse(text).bind(names);
+            double[] all = names.stream()
+                    .mapToDouble(name -> values.containsKey(name)
+                            ? Call.number(name, values.get(name))
+                            : name.equals("rate") ? 0.1 : 1)
+                    .toArray();
+            if (Arrays.stream(all).anyMatch(value -> value <= 0)) {
+                throw new InputException(
+                        "gamma_dirichlet has a value that is not above 0.",
+                        "Give positive values for: " + String.join(", ", names) + ".");
+            }
+            return new Branches.GammaDirichlet(
+                    all[0],
+                    all[1],
+                    all[2],
+                    all[3],
+                    IntStream.range(0, all.length)
+                            .mapToObj(i -> names.get(i) + "=" + Numbers.exact(all[i]))
+                            .collect(Collectors.joining(", ", "gamma_dirichlet(", ")")));
+        });
+    }
+
     private Setting setting(String name, String fallback) {
         used.add(name);
         return settings.get("priors." + name, fallback);
@@ -153,7 +187,7 @@ final class PriorBinder {
         return new Prior.Fixed(new double[] {value}, "fixed at " + Numbers.exact(value));
     }
 
-    private Prior density(ParameterDeclaration declared, String text) {
+    private Prior.Independent density(ParameterDeclaration declared, String text) {
         DensityBuilder.Built built = densities.build(text);
         boolean unit = declared.domain() == Domain.UNIT;
         if ((unit ? built.density().cdf(1) : 1) - built.density().cdf(0) < 1e-6) {

@@ -1,16 +1,20 @@
 package org.varve.analysis;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.api.density.Density;
+import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
+import org.varve.api.model.TreeModel;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
@@ -32,44 +36,102 @@ final class ResolvedSettings {
         Map<String, Object> names = new LinkedHashMap<>();
         new NodeNames(chronology).byLabel().forEach((label, node) -> names.put(label, spanningTips(topology, node)));
         return Json.object(
-                "taxa", topology.tips(),
-                "node_names", names,
+                "taxa",
+                topology.tips(),
+                "node_names",
+                names,
                 "topology",
-                        NexusWriter.newick(
-                                topology,
-                                tip -> NexusWriter.quote(topology.taxa().name(tip)),
-                                branch -> Double.NaN,
-                                node -> ""),
+                newick(topology),
                 "ties",
-                        IntStream.range(0, topology.nodes())
-                                .filter(node -> chronology.owners()[node] != node)
-                                .mapToObj(node -> List.of(
-                                        NodeNames.spanning(topology, node),
-                                        NodeNames.spanning(topology, chronology.owners()[node])))
-                                .toList(),
+                IntStream.range(0, topology.nodes())
+                        .filter(node -> chronology.owners()[node] != node)
+                        .mapToObj(node -> List.of(
+                                NodeNames.spanning(topology, node),
+                                NodeNames.spanning(topology, chronology.owners()[node])))
+                        .toList(),
                 "sites",
-                        model.partitions().stream()
-                                .mapToLong(partition -> partition.patterns().sites())
-                                .sum(),
-                "likelihood", likelihood(model),
+                model.partitions().stream()
+                        .mapToLong(partition -> partition.patterns().sites())
+                        .sum(),
+                "likelihood",
+                likelihood(model),
                 "alignments",
-                        loci.stream()
-                                .map(locus -> alignment(locus, topology.taxa()))
-                                .toList(),
+                loci.stream().map(locus -> alignment(locus, topology.taxa())).toList(),
                 "partitions",
-                        model.partitions().stream()
-                                .map(ResolvedSettings::partition)
-                                .toList(),
+                model.partitions().stream().map(ResolvedSettings::partition).toList(),
                 "clock",
-                        model.clocks() == null ? "none" : model.clocks().model().name(),
-                "clocks", model.clockCount(),
-                "tree_prior", chronology.treePrior().name(),
-                "time_scale", timeScale,
-                "priors", priors,
+                model.clocks() == null ? "none" : model.clocks().model().name(),
+                "clocks",
+                model.clockCount(),
+                "tree_prior",
+                chronology.treePrior().name(),
+                "time_scale",
+                timeScale,
+                "priors",
+                priors,
                 "calibrations",
-                        chronology.calibrations().stream()
-                                .map(calibration -> calibration(calibration, topology))
-                                .toList());
+                chronology.calibrations().stream()
+                        .map(calibration -> calibration(calibration, topology))
+                        .toList());
+    }
+
+    /** The settings of a dated model on one example of its topologies, with nodes given by their taxa instead. */
+    static Map<String, Object> withoutTopology(
+            Map<String, Object> example, TreeModel model, Map<String, BitSet> clades) {
+        Branches.Dated dated = (Branches.Dated) model.branches();
+        Map<String, Object> names = new LinkedHashMap<>();
+        clades.forEach((name, taxa) -> names.put(name, model.taxa().names(taxa)));
+        List<Map<String, Object>> calibrations = new ArrayList<>();
+        for (Calibration calibration : dated.example().calibrations()) {
+            List<String> taxa = model.taxa()
+                    .names(dated.calibrated().get(calibrations.size()).taxa());
+            Map<String, Object> row = calibration(calibration, model.example());
+            row.remove("ancestor_of");
+            row.put("taxa", taxa);
+            calibrations.add(row);
+            names.put(calibration.clade(), taxa);
+        }
+        Map<String, Object> settings = new LinkedHashMap<>(example);
+        settings.putAll(Map.of("topology", "inferred", "node_names", names, "calibrations", calibrations));
+        return settings;
+    }
+
+    /** {@code stated} says whether the analysis itself asks for no clock. */
+    static Map<String, Object> ofUnrooted(TreeModel model, List<Locus> loci, boolean stated) {
+        Map<String, Object> priors = Json.object(
+                "branch_length",
+                model.branches() instanceof Branches.Independent each
+                        ? each.text()
+                        : ((Branches.GammaDirichlet) model.branches()).text());
+        model.parameters()
+                .forEach(parameter ->
+                        priors.put(parameter.name(), parameter.prior().text()));
+        return Json.object(
+                "taxa",
+                model.tips(),
+                "topology",
+                model.fixed() ? newick(model.example()) : "inferred",
+                "sites",
+                model.partitions().stream()
+                        .mapToLong(partition -> partition.patterns().sites())
+                        .sum(),
+                "likelihood",
+                model.isPriorOnly() ? "none" : "exact",
+                "alignments",
+                loci.stream().map(locus -> alignment(locus, model.taxa())).toList(),
+                "partitions",
+                model.partitions().stream().map(ResolvedSettings::partition).toList(),
+                "clock",
+                "none",
+                "stated_unrooted",
+                stated,
+                "priors",
+                priors);
+    }
+
+    private static String newick(Topology topology) {
+        return NexusWriter.newick(
+                topology, tip -> NexusWriter.quote(topology.taxa().name(tip)), branch -> Double.NaN, node -> "");
     }
 
     private static List<String> spanningTips(Topology topology, int node) {

@@ -23,19 +23,33 @@ import org.varve.api.model.SiteModel;
 import org.varve.api.model.SiteModelParser;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
+import org.varve.phylo.Taxa;
 import org.varve.support.Providers;
 import org.varve.support.SplitMatch;
 
 /** Builds the clocks and the substitution models that join a chronology to its sequences. */
-record SequenceModelBuilder(Settings settings, Chronology chronology, PriorBinder priors, Job job) {
-    DatingModel ofAlignments(List<Locus> loci, SequenceData.Use use) {
-        boolean clean = settings.get(Settings.CLEAN_DATA, "0").text().equals("1");
-        Map<String, SitePatterns> divided = new Partitioner(
-                        loci, chronology.topology().taxa(), clean, job)
-                .divide(settings.get("model.partitions", "none"));
+record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Job job) {
+    DatingModel ofAlignments(Chronology chronology, List<Locus> loci, SequenceData.Use use) {
         boolean shared = settings.get("model.clocks", "shared")
                 .choice("shared", "per-partition")
                 .equals("shared");
+        SequenceData data = alignments(loci, use, shared);
+        return new DatingModel(
+                chronology,
+                clocks(
+                        shared
+                                ? List.of("")
+                                : suffixes(data.partitions().stream()
+                                        .map(Partition::name)
+                                        .toList())),
+                data);
+    }
+
+    /** With {@code shared}, all partitions have one set of lengths, and relative rates. */
+    SequenceData alignments(List<Locus> loci, SequenceData.Use use, boolean shared) {
+        boolean clean = settings.get(Settings.CLEAN_DATA, "0").text().equals("1");
+        Map<String, SitePatterns> divided =
+                new Partitioner(loci, taxa, clean, job).divide(settings.get("model.partitions", "none"));
         Setting notation = settings.get(
                 "model.substitution", loci.get(0).alignment().alphabet() == Alphabet.DNA ? "GTR+G4" : "LG+G4");
         SiteModelParser parser = Providers.only(job, SiteModelParser.class);
@@ -62,13 +76,10 @@ record SequenceModelBuilder(Settings settings, Chronology chronology, PriorBinde
                     0,
                     shares.prior());
         }
-        return new DatingModel(
-                chronology,
-                clocks(shared ? List.of("") : suffixes),
-                new SequenceData.Alignments(List.copyOf(partitions), shares, use));
+        return new SequenceData.Alignments(List.copyOf(partitions), shares, use);
     }
 
-    DatingModel ofHessians(Source source) {
+    DatingModel ofHessians(Chronology chronology, Source source) {
         List<BranchHessian> loci = Providers.format(job, HessianFormat.class, source, "a file of Hessians")
                 .read(source);
         Setting count = settings.get(Settings.LOCI, "1");
@@ -80,10 +91,10 @@ record SequenceModelBuilder(Settings settings, Chronology chronology, PriorBinde
                             "Correct ndata, or make the file again.");
         }
         for (BranchHessian locus : loci) {
-            int taxa = new SplitMatch(chronology.topology(), locus).taxa().cardinality();
-            if (taxa < chronology.topology().tips()) {
-                job.notice(locus.location() + ": the locus has " + taxa + " of the tree's "
-                        + chronology.topology().tips() + " taxa.");
+            int present = new SplitMatch(chronology.topology(), locus).taxa().cardinality();
+            if (present < taxa.size()) {
+                job.notice(
+                        locus.location() + ": the locus has " + present + " of the tree's " + taxa.size() + " taxa.");
             }
         }
         List<String> names = IntStream.rangeClosed(1, wanted)
@@ -117,7 +128,8 @@ record SequenceModelBuilder(Settings settings, Chronology chronology, PriorBinde
         return settings.get("model.clock", "lognormal").parse(name -> {
             if (name.equalsIgnoreCase("none")) {
                 throw new InputException(
-                        "Without a clock, a tree has no ages.", "Choose a clock: strict, lognormal or autocorrelated.");
+                        "Without a clock, a tree has no ages.",
+                        "Choose a clock: strict, lognormal or autocorrelated. 'varve infer' samples trees without one.");
             }
             return Providers.named(job, ClockModel.class, name, "clock");
         });

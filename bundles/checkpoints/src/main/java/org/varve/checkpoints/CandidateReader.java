@@ -54,7 +54,7 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
 
     private Candidate afterBurnin(String name, List<double[]> draws, Source head) {
         double burnin = TreeSamples.burnin(arguments, head, draws.size());
-        return new Candidate(name, draws.subList((int) (burnin * draws.size()), draws.size()), burnin);
+        return new Candidate(name, draws.subList(TreeSamples.dropped(burnin, draws.size()), draws.size()), burnin);
     }
 
     private List<double[]> ages(Path file, CheckpointNodes nodes) {
@@ -72,7 +72,7 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
 
     private Candidate runFolder(String name, Path folder) {
         Map<String, Object> manifest = RunRecord.manifest(folder);
-        if (!Files.exists(folder.resolve("summary.tree"))) {
+        if (!Files.exists(folder.resolve("ages.tsv"))) {
             throw new Location(name, 0)
                     .error(
                             "The folder holds no dated tree.",
@@ -84,8 +84,11 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         Topology topology = resolution.topology();
         Map<?, ?> settings = (Map<?, ?>) requireNonNull(manifest.get("settings"));
         Json.textLists(requireNonNull(settings.get("node_names")))
-                .forEach((label, pair) ->
-                        named.put(label, topology.taxa().names(topology.clade(ancestor(topology, pair)))));
+                .forEach((label, pair) -> named.put(
+                        label,
+                        "inferred".equals(settings.get("topology"))
+                                ? pair
+                                : topology.taxa().names(topology.clade(ancestor(topology, pair)))));
 
         CheckpointNodes nodes = new CheckpointNodes(checkpoints, name, named);
         int[] scored = nodes.find(summary, resolution);
@@ -94,7 +97,10 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         BitSet calibrated = new BitSet();
         for (Object item : (List<?>) requireNonNull(settings.get("calibrations"))) {
             Map<?, ?> calibration = (Map<?, ?>) item;
-            int node = ancestor(topology, (List<?>) requireNonNull(calibration.get("ancestor_of")));
+            // Where the topology was inferred, a calibration has its own taxa rather than two that span its node.
+            boolean spanned = calibration.containsKey("ancestor_of");
+            int crown = ancestor(topology, (List<?>) requireNonNull(calibration.get(spanned ? "ancestor_of" : "taxa")));
+            int node = !spanned && "stem".equals(calibration.get("node")) ? topology.parent(crown) : crown;
             calibrations.add(topology.taxa().names(topology.clade(node)).stream()
                             .map(Taxa::key)
                             .sorted()
@@ -105,7 +111,7 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         List<double[]> draws = new ArrayList<>();
         for (Path file : job.inputs().expand(folder, "chain-*.trees")) {
             List<double[]> chain = ages(file, nodes);
-            draws.addAll(chain.subList((int) (burnin * chain.size()), chain.size()));
+            draws.addAll(chain.subList(TreeSamples.dropped(burnin, chain.size()), chain.size()));
         }
         return new Candidate(
                 name, draws, burnin, Optional.of(calibrations), calibrated, "converged".equals(manifest.get("status")));

@@ -4,32 +4,37 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
-import org.varve.api.model.SequenceData;
-import org.varve.api.sampling.Chain;
-import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
+import org.varve.api.sampling.Walk;
 import org.varve.dating.folder.ChainLogs;
 import org.varve.dating.folder.DrawFile;
-import org.varve.dating.summary.DrawLayout;
+import org.varve.dating.summary.RowLayout;
 
 /** One chain of a run, with its draws and its logs. */
 final class ChainRun implements AutoCloseable {
-    /** An approximate likelihood is checked against the exact one on every fifth of a chain's first 500 draws. */
-    private static final int CHECK_EVERY = 5;
+    /**
+     * An open chain.
+     *
+     * @param row makes a row of its state, given that row's number since warm-up, or -1
+     */
+    record Opened(Walk<?> chain, IntFunction<double[]> row) {}
 
-    private static final int CHECK_UP_TO = 500;
+    /** Opens a run's chains, each at its start or from its snapshot. */
+    interface Source {
+        Opened open(int index, @Nullable Snapshot snapshot);
+    }
 
-    final Chain chain;
+    final Walk<?> chain;
     final ChainLogs logs;
 
-    private final DrawLayout layout;
+    private final IntFunction<double[]> row;
     private final DrawFile file;
     private final String prefix;
     private int sinceDraw;
 
-    ChainRun(Path folder, int index, DrawLayout layout, Sampler.Chains chains, @Nullable Snapshot run) {
-        this.layout = layout;
+    ChainRun(Path folder, int index, RowLayout layout, Source chains, @Nullable Snapshot run) {
         prefix = "chain " + (index + 1) + ": ";
         Map<String, double[]> own = new HashMap<>();
         if (run != null) {
@@ -39,7 +44,9 @@ final class ChainRun implements AutoCloseable {
         }
         double[] place = own.getOrDefault("place", new double[3]);
         sinceDraw = (int) place[0];
-        chain = chains.open(index, run == null ? null : new Snapshot(own));
+        Opened opened = chains.open(index, run == null ? null : new Snapshot(own));
+        chain = opened.chain;
+        row = opened.row;
         file = new DrawFile(
                 folder.resolve("snapshot/draws-" + (index + 1) + ".bin"), layout.width(), (int) place[1], (long)
                         place[2]);
@@ -54,12 +61,7 @@ final class ChainRun implements AutoCloseable {
             iterations++;
             if (++sinceDraw == stage.thinning()) {
                 sinceDraw = 0;
-                int draw = file.rows().size() - stage.first();
-                boolean check = layout.model.uses(SequenceData.Use.APPROXIMATE)
-                        && !stage.isWarmUp()
-                        && draw % CHECK_EVERY == 0
-                        && draw < CHECK_UP_TO;
-                file.add(layout.row(chain.draw(), check ? chain.exactLogLikelihood() : Double.NaN));
+                file.add(row.apply(stage.isWarmUp() ? -1 : file.rows().size() - stage.first()));
             }
         }
         return iterations;

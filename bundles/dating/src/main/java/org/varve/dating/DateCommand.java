@@ -2,9 +2,16 @@ package org.varve.dating;
 
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Job;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
+import org.varve.api.model.Analysis;
+import org.varve.api.model.AnalysisReader;
+import org.varve.api.model.ResolvedAnalysis;
+import org.varve.api.model.TreeAnalysis;
+import org.varve.support.AnalysisOptions;
+import org.varve.support.Providers;
 import org.varve.support.runs.RecordedCommand;
 import org.varve.support.runs.RunRecord;
 
@@ -18,7 +25,7 @@ public final class DateCommand extends RecordedCommand {
 
     @Override
     public String description() {
-        return "Date a tree from sequences and fossils.";
+        return "Date a tree from sequences and fossils. Without a tree, infer the topology too.";
     }
 
     @Override
@@ -28,6 +35,16 @@ public final class DateCommand extends RecordedCommand {
 
     @Override
     protected Report execute(RunRecord record) {
-        return DatingRun.execute(record, null).report();
+        long start = System.nanoTime();
+        Job job = record.job();
+        ResolvedAnalysis resolved = Providers.only(job, AnalysisReader.class)
+                .resolve(
+                        AnalysisOptions.request(record.arguments(), job),
+                        AnalysisReader.Rooting.DATED,
+                        job.inputs(),
+                        job);
+        return resolved instanceof Analysis analysis
+                ? DatingRun.execute(record, analysis, start, null).report()
+                : TreeRun.execute(record, (TreeAnalysis) resolved, start);
     }
 }

@@ -12,18 +12,20 @@ import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.likelihood.HessianFitter;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.DatingModel;
+import org.varve.api.model.SequenceData;
+import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.DatingRunner;
 import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
+import org.varve.dating.folder.FixedResults;
 import org.varve.dating.folder.HessianWriter;
 import org.varve.dating.folder.Results;
-import org.varve.dating.folder.SnapshotFiles;
 import org.varve.dating.summary.DrawLayout;
-import org.varve.support.AnalysisOptions;
 import org.varve.support.Json;
 import org.varve.support.Providers;
 import org.varve.support.runs.RunRecord;
 import org.varve.support.runs.SafeFiles;
+import org.varve.support.runs.SnapshotFiles;
 
 /** One dating run, from its record to its results. A new run and a resumed one take the same path. */
 final class DatingRun {
@@ -31,20 +33,24 @@ final class DatingRun {
 
     private static final String FIT = "snapshot/fit.bin";
 
-    /** Where the effective priors must be sampled, their ESS is the run's own, within these limits. */
-    private static final int LEAST_PRIOR_ESS = 400;
+    /** An approximate likelihood is checked against the exact one on every fifth of a chain's first 500 draws. */
+    private static final int CHECK_EVERY = 5;
 
-    private static final int MOST_PRIOR_ESS = 1000;
+    private static final int CHECK_UP_TO = 500;
 
     private DatingRun() {}
 
-    static DatingRunner.Result execute(RunRecord record, @Nullable Path fitFrom) {
-        long start = System.nanoTime();
+    /** The time limit runs from {@code start}. */
+    static DatingRunner.Result execute(RunRecord record, Analysis analysis, long start, @Nullable Path fitFrom) {
         Job job = record.job();
-        Analysis analysis = AnalysisOptions.read(record.arguments(), job);
         DatingModel model = analysis.model();
-        RunSettings settings =
-                RunSettings.of(record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)), model, start, job);
+        RunSettings settings = RunSettings.of(
+                record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)),
+                name -> model.needsBackend()
+                        ? Providers.backend(job, name, model.partitions().get(0))
+                        : null,
+                start,
+                job);
         Sampler sampler = Providers.only(job, Sampler.class);
         record.open(
                 analysis.name(),
@@ -75,11 +81,7 @@ final class DatingRun {
                 job.installed(EffectivePrior.class).isEmpty()
                         ? Optional.empty()
                         : Optional.of(Providers.only(job, EffectivePrior.class)
-                                .compute(
-                                        model.chronology(),
-                                        settings.seed(),
-                                        Math.max(LEAST_PRIOR_ESS, Math.min(MOST_PRIOR_ESS, settings.ess())),
-                                        job));
+                                .compute(model.chronology(), settings.seed(), settings.priorEss(), job));
         Optional<Snapshot> own = SnapshotFiles.read(folder.resolve(FIT));
         Snapshot fit = own.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT)))
                 .orElse(null);
@@ -89,17 +91,32 @@ final class DatingRun {
         }
         DrawLayout layout = new DrawLayout(model);
         StagedRun.Outcome outcome;
-        try (StagedRun run = new StagedRun(folder, settings, layout, chains, job)) {
+        ChainRun.Source source = (index, snapshot) -> {
+            Chain chain = chains.open(index, snapshot);
+            return new ChainRun.Opened(
+                    chain,
+                    draw -> layout.row(
+                            chain.draw(),
+                            model.uses(SequenceData.Use.APPROXIMATE) && draw % CHECK_EVERY == 0 && draw < CHECK_UP_TO
+                                    ? chain.exactLogLikelihood()
+                                    : Double.NaN));
+        };
+        try (StagedRun run = new StagedRun(folder, settings, layout, source, job)) {
             outcome = run.run();
         }
 
-        Results results = new Results(outcome.draws(), outcome.converged(), priors);
+        Results results = FixedResults.of(layout, outcome.draws(), outcome.converged(), priors);
         results.write(folder);
-        record.finish(outcome.converged(), RunReport.diagnostics(outcome));
+        record.finish(outcome.converged(), RunReport.diagnostics(outcome, results));
         double[][] ages = new double[model.topology().nodes()][0];
         Arrays.stream(layout.nodes())
                 .forEach(node -> ages[node] = outcome.draws().pooled(layout.age(node)));
         return new DatingRunner.Result(
-                folder, analysis, ages, priors, RunReport.of(analysis, settings, outcome, results, record));
+                folder,
+                analysis,
+                ages,
+                priors,
+                RunReport.of(analysis.timeUnit(), model.isPriorOnly(), settings, outcome, results)
+                        .withFolder(record));
     }
 }

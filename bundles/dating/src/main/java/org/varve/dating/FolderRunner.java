@@ -8,6 +8,7 @@ import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.sampling.DatingRunner;
+import org.varve.support.AnalysisOptions;
 import org.varve.support.RunOptions;
 import org.varve.support.runs.RunRecord;
 
@@ -30,6 +31,7 @@ public final class FolderRunner implements DatingRunner {
         RunRecord record = Files.exists(folder.resolve(RunRecord.FILE))
                 ? RunRecord.load(folder, arguments.with(RunRecord.STORED_INPUTS, List.of("true")), job)
                 : RunRecord.begin(DatingRun.COMMAND, arguments.with(RunOptions.OUT, List.of(folder.toString())), job);
-        return record.guard(opened -> DatingRun.execute(opened, fitFrom));
+        return record.guard(opened -> DatingRun.execute(
+                opened, AnalysisOptions.read(opened.arguments(), opened.job()), System.nanoTime(), fitFrom));
     }
 }

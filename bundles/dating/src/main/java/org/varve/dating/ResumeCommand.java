@@ -28,7 +28,7 @@ public final class ResumeCommand implements Command {
 
     @Override
     public String description() {
-        return "Continue a run that was stopped, or extend it with a higher --ess.";
+        return "Continue a run that was stopped, or extend it with a higher --ess or a lower --error.";
     }
 
     @Override

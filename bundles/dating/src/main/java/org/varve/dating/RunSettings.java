@@ -2,24 +2,23 @@ package org.varve.dating;
 
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.likelihood.LikelihoodBackend;
-import org.varve.api.model.DatingModel;
 import org.varve.api.sampling.Executor;
 import org.varve.dating.summary.Draws;
 import org.varve.support.Json;
 import org.varve.support.Providers;
 import org.varve.support.RunOptions;
+import org.varve.support.runs.Deadline;
 
 /**
  * The common options of a run, with their defaults.
  *
  * @param backend null if no likelihood is computed
- * @param deadline a {@link System#nanoTime}
+ *
  */
 record RunSettings(
         long seed,
@@ -28,7 +27,7 @@ record RunSettings(
         int threads,
         Executor executor,
         @Nullable LikelihoodBackend backend,
-        OptionalLong deadline) {
+        Deadline deadline) {
     static final Arguments DEFAULTS = new Arguments(Map.of(
             "ess",
             List.of("200"),
@@ -40,7 +39,8 @@ record RunSettings(
             List.of("local")));
 
     /** From arguments with the defaults filled in; the time limit runs from {@code start}. */
-    static RunSettings of(Arguments arguments, DatingModel model, long start, Job job) {
+    static RunSettings of(
+            Arguments arguments, Function<String, @Nullable LikelihoodBackend> backends, long start, Job job) {
         String backend = arguments.require(RunOptions.BACKEND);
         if (!backend.equalsIgnoreCase(Providers.AUTO)) {
             Providers.named(job, LikelihoodBackend.class, backend, "likelihood backend");
@@ -51,16 +51,21 @@ record RunSettings(
                 arguments.require(RunOptions.CHAINS),
                 RunOptions.threads(arguments),
                 RunOptions.executor(arguments, job),
-                model.needsBackend()
-                        ? Providers.backend(job, backend, model.partitions().get(0))
-                        : null,
-                arguments.find(RunOptions.MAX_TIME).stream()
-                        .mapToLong(limit -> start + TimeUnit.NANOSECONDS.convert(limit))
-                        .findFirst());
+                backends.apply(backend),
+                new Deadline(arguments, start));
     }
 
     boolean isOutOfTime() {
-        return deadline.isPresent() && System.nanoTime() - deadline.getAsLong() >= 0;
+        return deadline.isPast();
+    }
+
+    String backendName() {
+        return backend == null ? "none" : backend.name();
+    }
+
+    /** Where the effective priors must be sampled, their ESS is the run's own, within limits. */
+    int priorEss() {
+        return Math.max(400, Math.min(1000, ess));
     }
 
     Map<String, Object> describe() {
@@ -72,7 +77,7 @@ record RunSettings(
                 "chains",
                 chains,
                 "backend",
-                backend == null ? "none" : backend.name(),
+                backendName(),
                 "executor",
                 executor.name());
     }

@@ -1,5 +1,6 @@
 package org.varve.dating;
 
+import java.util.function.IntUnaryOperator;
 import org.varve.dating.summary.Draws;
 
 /**
@@ -27,11 +28,11 @@ record Stage(int round, int thinning, int first, int end) {
     }
 
     /** The next stage, for a run that has not converged. */
-    Stage next(Draws.Verdict verdict, int chains, int targetEss) {
+    Stage next(Draws.Verdict verdict, int chains, int targetEss, IntUnaryOperator fewestDraws) {
         if (!isWarmUp()) {
             double shortfall = 1.03 * targetEss / Math.max(1, verdict.ess());
             // R-hat falls only as the draws grow, and says little of how far.
-            double growth = Math.min(4, Math.max(shortfall, verdict.rhat() > Draws.MOST_RHAT ? 1.25 : 1.05));
+            double growth = Math.min(4, Math.max(shortfall, verdict.agrees() ? 1.05 : 1.25));
             return new Stage(round, thinning, first, first + (int) Math.ceil((end - first) * growth));
         }
         // The first stage holds the walk from the start, so it never counts.
@@ -40,8 +41,11 @@ record Stage(int round, int thinning, int first, int end) {
                     round + 1, round == 0 ? 1 : Math.min(MOST_THINNING, 2 * thinning), end, end + WARM_UP_DRAWS);
         }
         double drawsPerEss = WARM_UP_DRAWS * chains / verdict.ess();
-        int draws = Math.max(WARM_UP_DRAWS, Math.min(10 * WARM_UP_DRAWS, (targetEss + chains - 1) / chains));
-        return new Stage(-1, Math.max(1, (int) (thinning * drawsPerEss / DRAWS_PER_ESS)), end, end + draws);
+        int spacing = Math.max(1, (int) (thinning * drawsPerEss / DRAWS_PER_ESS));
+        int draws = Math.max(
+                Math.max(WARM_UP_DRAWS, (fewestDraws.applyAsInt(spacing) + chains - 1) / chains),
+                Math.min(10 * WARM_UP_DRAWS, (targetEss + chains - 1) / chains));
+        return new Stage(-1, spacing, end, end + draws);
     }
 
     double[] save() {

@@ -9,12 +9,11 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
-import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
-import org.varve.dating.folder.SnapshotFiles;
-import org.varve.dating.summary.DrawLayout;
 import org.varve.dating.summary.Draws;
+import org.varve.dating.summary.RowLayout;
 import org.varve.support.Numbers;
+import org.varve.support.runs.SnapshotFiles;
 
 /** Advances the chains through their stages until the stopping rule holds or the time is up, with snapshots on the way. */
 final class StagedRun implements AutoCloseable {
@@ -27,10 +26,16 @@ final class StagedRun implements AutoCloseable {
     private static final int FEWEST_DRAWS = 8;
 
     /** How a run ended. */
-    record Outcome(Draws draws, Stage stage, boolean converged, Map<String, Double> acceptance) {}
+    record Outcome(
+            Draws draws,
+            Draws.Verdict verdict,
+            Stage stage,
+            boolean converged,
+            Map<String, Double> acceptance,
+            List<Snapshot> states) {}
 
     private final RunSettings settings;
-    private final DrawLayout layout;
+    private final RowLayout layout;
     private final Path stateFile;
     private final Job job;
     private final List<ChainRun> chains = new ArrayList<>();
@@ -40,7 +45,7 @@ final class StagedRun implements AutoCloseable {
     private double secondsPerIteration;
     private long nextSnapshot;
 
-    StagedRun(Path folder, RunSettings settings, DrawLayout layout, Sampler.Chains source, Job job) {
+    StagedRun(Path folder, RunSettings settings, RowLayout layout, ChainRun.Source source, Job job) {
         this.settings = settings;
         this.layout = layout;
         this.job = job;
@@ -67,7 +72,7 @@ final class StagedRun implements AutoCloseable {
                 if (settings.isOutOfTime()) {
                     return finish(draws, false);
                 }
-                stage = stage.next(verdict, chains.size(), settings.ess());
+                stage = stage.next(verdict, chains.size(), settings.ess(), layout::fewestDraws);
             } else if (settings.isOutOfTime() && drawn() >= FEWEST_DRAWS) {
                 return finish(draws(), false);
             }
@@ -120,7 +125,10 @@ final class StagedRun implements AutoCloseable {
         String mixing = neededDraws == 0
                 ? ""
                 : "; ESS " + (long) latest.ess() + " of " + settings.ess() + ", R-hat "
-                        + Numbers.fixed(latest.rhat(), 3);
+                        + Numbers.fixed(latest.rhat(), 3)
+                        + (latest.splitDifference() > 0
+                                ? ", splits " + Numbers.fixed(latest.splitDifference(), 3)
+                                : "");
         return "Sampling: " + drawn() * chains.size() + " draws" + mixing + "; about " + left + " left";
     }
 
@@ -142,7 +150,13 @@ final class StagedRun implements AutoCloseable {
         snapshot();
         writeLogs(draws);
         chains.forEach(chain -> chain.logs.end(converged));
-        return new Outcome(draws, stage, converged, chains.get(0).chain.acceptance());
+        return new Outcome(
+                draws,
+                draws.verdict(),
+                stage,
+                converged,
+                chains.get(0).chain.acceptance(),
+                chains.stream().map(chain -> chain.chain.snapshot()).toList());
     }
 
     @Override

@@ -117,7 +117,7 @@ final class CorrectedBlock {
         for (int i = 0; moved && i < partitions.length; i++) {
             logRatio += state.journal.replace(logLikelihoods, partitions[i], exact.of(partitions[i], state));
         }
-        boolean accepted = Engine.accepts(logRatio, random);
+        boolean accepted = Metropolis.accepts(logRatio, random);
         if (accepted) {
             state.journal.commit();
         } else {

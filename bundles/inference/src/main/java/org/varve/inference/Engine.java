@@ -11,7 +11,6 @@ import org.varve.inference.state.LogPrior;
 
 /** Runs Metropolis-Hastings steps on the prior times the surrogate likelihood, and owns their undo. */
 final class Engine {
-    private static final double TOLERANCE = 1e-7;
 
     final ChainState state;
     final LogPrior prior;
@@ -28,15 +27,11 @@ final class Engine {
                 .toList();
     }
 
-    static boolean accepts(double logRatio, RandomGenerator random) {
-        return logRatio >= 0 || (logRatio > -40 && random.nextDouble() < Math.exp(logRatio));
-    }
-
     /** One step, which stays in the journal. Unless {@code guided}, it follows the prior alone. */
     boolean step(Step step, boolean guided, RandomGenerator random) {
         int mark = state.journal.mark();
         Footprint footprint = step.move().footprint();
-        double logRatio = step.move().apply(state, step.move().step(step.draw(random), random));
+        double logRatio = step.move().apply(state, step.move().step(step.tuner().step(random), random));
         if (logRatio > Double.NEGATIVE_INFINITY) {
             logRatio += prior.update(footprint);
         }
@@ -46,7 +41,7 @@ final class Engine {
             logRatio += (guided ? 1 : 0) * change;
         }
         // An infinite ratio can only come from overflow.
-        boolean accepted = logRatio < Double.POSITIVE_INFINITY && accepts(logRatio, random);
+        boolean accepted = logRatio < Double.POSITIVE_INFINITY && Metropolis.accepts(logRatio, random);
         if (accepted) {
             for (int i = 0; i < seeing.length; i++) {
                 seeing[i].accept(step.touched()[i]);
@@ -86,13 +81,13 @@ final class Engine {
                 Arrays.stream(state.logLengths).map(double[]::clone).toArray(double[][]::new),
                 state.coordinates.clone());
         LogPrior fresh = new LogPrior(copy);
-        requireSame(
+        Metropolis.requireSame(
                 "log prior",
                 prior.total() + prior.logJacobian(),
                 fresh.total() + fresh.logJacobian(),
                 "the move '" + move + "'");
         for (Surrogate surrogate : surrogates) {
-            requireSame(
+            Metropolis.requireSame(
                     "approximate likelihood",
                     surrogate.value(),
                     new Surrogate(surrogate.expansion(), copy).value(),
@@ -107,14 +102,7 @@ final class Engine {
         state.refresh();
         prior.refresh();
         surrogates.forEach(Surrogate::refresh);
-        requireSame("log prior", running, prior.total() + prior.logJacobian(), "an iteration");
-        requireSame("approximate likelihood", runningSurrogate, surrogateValue(), "an iteration");
-    }
-
-    static void requireSame(String what, double running, double fresh, String after) {
-        if (!(Math.abs(running - fresh) <= 1e-4 + TOLERANCE * Math.abs(fresh))) {
-            throw new IllegalStateException("The chain failed its own audit: after " + after + ", the " + what + " was "
-                    + running + ", but from scratch it is " + fresh + ". This is a fault in Varve or in a plug-in.");
-        }
+        Metropolis.requireSame("log prior", running, prior.total() + prior.logJacobian(), "an iteration");
+        Metropolis.requireSame("approximate likelihood", runningSurrogate, surrogateValue(), "an iteration");
     }
 }

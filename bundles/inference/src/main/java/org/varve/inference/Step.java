@@ -2,7 +2,6 @@ package org.varve.inference;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.varve.inference.likelihood.Surrogate;
 import org.varve.inference.moves.Move;
@@ -14,8 +13,6 @@ import org.varve.inference.state.Footprint;
  * @param touched for each of {@code surrogates}, the axes along which the move goes
  */
 record Step(Move move, Tuner tuner, Surrogate[] surrogates, int[][] touched) {
-    /** Near the best rate for steps that are seldom close to zero (Yang and Rodríguez 2013). */
-    private static final double TARGET = 0.36;
 
     static Step of(Move move, List<Surrogate> all) {
         Footprint footprint = move.footprint();
@@ -28,7 +25,7 @@ record Step(Move move, Tuner tuner, Surrogate[] surrogates, int[][] touched) {
                 .toArray(Surrogate[]::new);
         return new Step(
                 move,
-                new Tuner(0.1, TARGET, 1e-12, 10),
+                Tuner.ofStep(),
                 seeing,
                 Arrays.stream(seeing)
                         .map(surrogate -> surrogate.axes().touchedBy(footprint))
@@ -37,14 +34,6 @@ record Step(Move move, Tuner tuner, Surrogate[] surrogates, int[][] touched) {
 
     boolean changesLikelihood() {
         return surrogates.length > 0;
-    }
-
-    /** A step near the tuned size. One in four is far smaller or larger, for where the posterior narrows or widens. */
-    double draw(RandomGenerator random) {
-        long bits = random.nextLong();
-        double uniform = (double) (bits >>> 11) * 0x1p-53;
-        double step = tuner.size() * ((bits & 1) == 0 ? 0.5 + uniform : -0.5 - uniform);
-        return (bits & 0b110) != 0 ? step : Math.scalb(step, 2 - (int) (bits >> 3 & 0b111));
     }
 
     /** Roughly the nanoseconds that one step takes. It is a fixed rule, so that a seed always gives the same chain. */

@@ -11,7 +11,6 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.varve.api.InputException;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.SequenceData;
@@ -89,7 +88,7 @@ final class TimeTreeChain implements Chain {
                 double running = logLikelihood();
                 evaluateAll();
                 if (!onSurrogate) {
-                    Engine.requireSame(
+                    Metropolis.requireSame(
                             "log likelihood", running, logLikelihood(), "the moves that should leave it as it is");
                 }
             }
@@ -157,8 +156,8 @@ final class TimeTreeChain implements Chain {
 
     private void restore(Snapshot snapshot) {
         double[] saved = snapshot.get("log likelihoods");
-        requireReproduced("prior", snapshot.get("log prior")[0], engine.prior.total());
-        requireReproduced(
+        Metropolis.requireReproduced("prior", snapshot.get("log prior")[0], engine.prior.total());
+        Metropolis.requireReproduced(
                 "likelihood",
                 Arrays.stream(saved).sum(),
                 Arrays.stream(logLikelihoods).sum());
@@ -170,15 +169,6 @@ final class TimeTreeChain implements Chain {
         }
     }
 
-    private static void requireReproduced(String what, double saved, double now) {
-        if (!(Math.abs(saved - now) <= 1e-6 + 1e-9 * Math.abs(saved))) {
-            throw new InputException(
-                    "The installed bundles give another " + what + " than the run had (" + now + ", not " + saved
-                            + ", as a log).",
-                    "That is another posterior. Restore the bundles that run.json lists, or start a new run.");
-        }
-    }
-
     @Override
     public Map<String, Double> acceptance() {
         Map<String, List<Tuner>> kinds = new LinkedHashMap<>();
@@ -187,10 +177,7 @@ final class TimeTreeChain implements Chain {
         schedule.blocks.forEach(block -> kinds.computeIfAbsent("exact correction", key -> new ArrayList<>())
                 .add(block.reach));
         Map<String, Double> rates = new LinkedHashMap<>();
-        kinds.forEach((name, tuners) -> rates.put(
-                name,
-                tuners.stream().mapToDouble(Tuner::accepted).sum()
-                        / tuners.stream().mapToDouble(Tuner::proposed).sum()));
+        kinds.forEach((name, tuners) -> rates.put(name, Tuner.acceptance(tuners)));
         schedule.blocks.stream()
                 .mapToDouble(block -> block.reach.size())
                 .min()

@@ -94,7 +94,7 @@ class MovesTest {
                     .max()
                     .orElseThrow(),
             Arrays.stream(steps)
-                    .mapToDouble(step -> step.tuner().accepted() / step.tuner().proposed())
+                    .mapToDouble(step -> Tuner.acceptance(List.of(step.tuner())))
                     .min()
                     .orElseThrow()
         };

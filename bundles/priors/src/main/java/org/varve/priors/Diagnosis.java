@@ -7,14 +7,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.density.Density;
 import org.varve.api.density.DensityParser;
 import org.varve.api.density.Quadrature;
+import org.varve.api.model.Ancestor;
+import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.SequenceData;
+import org.varve.api.model.TreeModel;
 import org.varve.support.AgeBounds;
 import org.varve.support.DensityFigures;
 import org.varve.support.Numbers;
@@ -39,35 +45,71 @@ final class Diagnosis {
     final List<Finding> findings = new ArrayList<>();
 
     private final Chronology chronology;
-    private final AgeBounds order;
-    private final long seed;
-    private final int ess;
+
+    /** Whether the first calibration's node cannot be older than the second's. */
+    private final BiPredicate<Calibration, Calibration> isAtOrBelow;
+
     private final Job job;
     private final Map<Calibration, Quadrature> integrals = new HashMap<>();
 
     Diagnosis(Chronology chronology, EffectivePrior.Marginals joint, long seed, int ess, Job job) {
         this.chronology = chronology;
 
-        this.seed = seed;
-        this.ess = ess;
         this.job = job;
-        order = new AgeBounds(chronology);
+        AgeBounds order = new AgeBounds(chronology);
+        int[] owners = chronology.owners();
+        isAtOrBelow = (first, second) -> owners[first.node()] == owners[second.node()]
+                || order.allYounger(owners[second.node()]).get(owners[first.node()]);
+        chronology
+                .calibrations()
+                .forEach(calibration -> add(calibration, alone(calibration, seed, ess), joint.of(calibration.node())));
+    }
+
+    /** Over all topologies, with the marginals in the order of the calibrations. Alone, each keeps every clade constraint. */
+    Diagnosis(TreeModel model, EffectivePrior.Marginals joint, long seed, int ess, Job job) {
+        Branches.Dated dated = (Branches.Dated) model.branches();
+        chronology = dated.example();
+        this.job = job;
+        Function<Calibration, Ancestor> nodeOf =
+                calibration -> dated.calibrated().get(chronology.calibrations().indexOf(calibration));
+        isAtOrBelow = (first, second) -> {
+            Ancestor low = nodeOf.apply(first);
+            Ancestor high = nodeOf.apply(second);
+            return low.taxa().stream().allMatch(high.taxa()::get)
+                    && (!low.stem() || high.stem() || !low.taxa().equals(high.taxa()));
+        };
+        Ancestor root =
+                new Ancestor(chronology.topology().clade(chronology.topology().root()), false);
         for (Calibration calibration : chronology.calibrations()) {
-            Density alone = alone(calibration);
-            double distance = DensityFigures.distance(calibration.density(), joint.of(calibration.node()));
-            findings.add(new Finding(
+            List<Calibration> kept = withRootMaximum(calibration);
+            List<Ancestor> nodes = List.of(nodeOf.apply(calibration), root).subList(0, kept.size());
+            TreeModel lone = new TreeModel(
+                    model.example(),
+                    model.fixed(),
+                    model.constraint(),
+                    new Branches.Dated(chronology.withCalibrations(kept), nodes, null),
+                    new SequenceData.None());
+            add(
                     calibration,
-                    alone,
-                    joint.of(calibration.node()),
-                    distance,
-                    distance < DensityFigures.LARGE_GAP
-                            ? List.of()
-                            : causes(calibration, alone, joint.of(calibration.node()))));
+                    SampledPrior.draw(lone, nodes.subList(0, 1), seed, ess / 4, job)
+                            .marginals(new int[] {0})
+                            .of(0),
+                    joint.of(findings.size()));
         }
     }
 
-    /** The effective prior with no other calibration, but for the root's maximum where the tree prior needs one. */
-    private Density alone(Calibration calibration) {
+    private void add(Calibration calibration, Density alone, Density effective) {
+        double distance = DensityFigures.distance(calibration.density(), effective);
+        findings.add(new Finding(
+                calibration,
+                alone,
+                effective,
+                distance,
+                distance < DensityFigures.LARGE_GAP ? List.of() : causes(calibration, alone, effective)));
+    }
+
+    /** A calibration with no other, but for the root's maximum where the tree prior needs one. */
+    private List<Calibration> withRootMaximum(Calibration calibration) {
         List<Calibration> kept = new ArrayList<>(List.of(calibration));
         int root = chronology.topology().root();
         if (chronology.treePrior().needsRootMaximum()
@@ -80,7 +122,11 @@ final class Diagnosis {
             String maximum = "U(" + Numbers.exact(bounding.bounds().max()) + ")";
             kept.add(bounding.with(Providers.only(job, DensityParser.class).parse(maximum, job), maximum));
         }
-        Chronology lone = chronology.withCalibrations(kept);
+        return kept;
+    }
+
+    private Density alone(Calibration calibration, long seed, int ess) {
+        Chronology lone = chronology.withCalibrations(withRootMaximum(calibration));
         int[] node = {calibration.node()};
         // Each ranking of the uncalibrated ages has the mass 1 under the conditional prior, and their number is then
         // fixed.
@@ -119,11 +165,12 @@ final class Diagnosis {
 
     /** The chance that two specified ages are out of order, if that pushes the first in this direction; 1 on one node. */
     private double collision(Calibration calibration, Calibration other, int direction) {
-        int node = chronology.owners()[calibration.node()];
-        int otherNode = chronology.owners()[other.node()];
-        boolean pushesOlder = direction >= 0 && order.allYounger(node).get(otherNode);
-        if (!pushesOlder && !(direction <= 0 && order.allYounger(otherNode).get(node))) {
-            return node == otherNode ? 1 : 0;
+        if (isAtOrBelow.test(other, calibration) && isAtOrBelow.test(calibration, other)) {
+            return 1;
+        }
+        boolean pushesOlder = direction >= 0 && isAtOrBelow.test(other, calibration);
+        if (!pushesOlder && !(direction <= 0 && isAtOrBelow.test(calibration, other))) {
+            return 0;
         }
         Quadrature ancestor =
                 integrals.computeIfAbsent(pushesOlder ? calibration : other, key -> new Quadrature(key.density()));

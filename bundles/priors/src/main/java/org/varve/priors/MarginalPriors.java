@@ -2,7 +2,6 @@ package org.varve.priors;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +12,9 @@ import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.density.Density;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.TreeModel;
 
 /** Effective priors by message passing wherever the prior factorises, and by sampling elsewhere. */
 @Component
@@ -52,14 +53,14 @@ public final class MarginalPriors implements EffectivePrior {
         job.progress("Computing the effective priors");
         List<Lattice.Point> lattice = Lattice.of(chronology, new AgeGrid(chronology, 1));
         Optional<Marginals> exact = lattice.isEmpty() ? Optional.empty() : refined(chronology, nodes, lattice, true);
-        return exact.orElseGet(() -> {
-            SampledPrior.Drawn drawn = SampledPrior.draw(chronology, seed, ess, job);
-            return new Marginals(
-                    "sampling, with a lowest ESS of " + (long) drawn.ess(),
-                    Arrays.stream(nodes)
-                            .boxed()
-                            .collect(Collectors.toMap(node -> node, node -> GridDensity.ofDraws(drawn.ages()[node]))));
-        });
+        return exact.orElseGet(
+                () -> SampledPrior.draw(chronology, seed, ess, job).marginals(nodes));
+    }
+
+    @Override
+    public Marginals sample(TreeModel model, List<Ancestor> nodes, long seed, int ess, Job job) {
+        return SampledPrior.draw(model, nodes, seed, ess, job)
+                .marginals(IntStream.range(0, nodes.size()).toArray());
     }
 
     /** Empty if even the finest grid is too coarse. */

@@ -20,9 +20,13 @@ import org.varve.api.density.Density;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
+import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.ResolvedAnalysis;
 import org.varve.api.model.SequenceData;
+import org.varve.api.model.TreeAnalysis;
+import org.varve.api.model.TreeModel;
 import org.varve.support.AnalysisOptions;
 import org.varve.support.DensityFigures;
 import org.varve.support.Json;
@@ -41,7 +45,10 @@ public final class PriorsCommand implements Command {
     private static final Parameter<Boolean> MATCH =
             Parameter.flag("match", "Write an analysis whose effective priors are the specified ones.");
     private static final Parameter<Integer> ESS = RunOptions.count(
-            "ess", "The effective sample size, where the priors must be sampled. Default: 10000.", 100, 1_000_000);
+            "ess",
+            "The effective sample size, where the priors must be sampled. Default: 10000, or 1000 if the topology is inferred.",
+            100,
+            1_000_000);
 
     @Override
     public String name() {
@@ -71,24 +78,34 @@ public final class PriorsCommand implements Command {
     @Override
     public Report run(Arguments arguments, Job job) {
         AnalysisRequest request = AnalysisOptions.request(arguments, job).using(SequenceData.Use.IGNORED);
-        Analysis analysis = Providers.only(job, AnalysisReader.class).read(request, job.inputs(), job);
-        Chronology chronology = analysis.model().chronology();
+        AnalysisReader reader = Providers.only(job, AnalysisReader.class);
+        ResolvedAnalysis resolved = arguments.has(MATCH)
+                ? reader.read(request, job.inputs(), job)
+                : reader.resolve(request, AnalysisReader.Rooting.DATED, job.inputs(), job);
         long seed =
-                arguments.orElse(analysis.runOptions()).find(RunOptions.SEED).orElseGet(Seeds::fresh);
-        int ess = arguments.find(ESS).orElse(10_000);
+                arguments.orElse(resolved.runOptions()).find(RunOptions.SEED).orElseGet(Seeds::fresh);
+        int ess = arguments.find(ESS).orElse(resolved instanceof Analysis ? 10_000 : 1000);
         Optional<Path> folder = arguments.has(MATCH) || arguments.has(RunOptions.OUT)
-                ? Optional.of(OutputFolders.create(job, arguments.find(RunOptions.OUT), analysis.name() + "-matched"))
+                ? Optional.of(OutputFolders.create(job, arguments.find(RunOptions.OUT), resolved.name() + "-matched"))
                 : Optional.empty();
-
-        EffectivePrior.Marginals joint =
-                Providers.only(job, EffectivePrior.class).compute(chronology, seed, ess, job);
-        List<Diagnosis.Finding> findings = new Diagnosis(chronology, joint, seed, ess, job).findings;
+        EffectivePrior effective = Providers.only(job, EffectivePrior.class);
+        EffectivePrior.Marginals joint;
+        List<Diagnosis.Finding> findings;
+        if (resolved instanceof Analysis analysis) {
+            joint = effective.compute(analysis.model().chronology(), seed, ess, job);
+            findings = new Diagnosis(analysis.model().chronology(), joint, seed, ess, job).findings;
+        } else {
+            TreeModel model = ((TreeAnalysis) resolved).model();
+            joint = effective.sample(model, ((Branches.Dated) model.branches()).calibrated(), seed, ess, job);
+            findings = new Diagnosis(model, joint, seed, ess, job).findings;
+        }
         List<Map<String, Object>> rows =
                 findings.stream().map(PriorsCommand::describe).toList();
         Map<String, Object> data = Json.object("method", joint.method(), "seed", seed, "calibrations", rows);
         StringBuilder text = new StringBuilder(text(findings, joint.method()));
         if (arguments.has(MATCH)) {
-            text.append('\n').append(match(request, analysis, folder.orElseThrow(), seed, ess, rows, data, job));
+            text.append('\n')
+                    .append(match(request, (Analysis) resolved, folder.orElseThrow(), seed, ess, rows, data, job));
         }
         folder.ifPresent(place -> SafeFiles.replace(
                 place.resolve("priors.tsv"),

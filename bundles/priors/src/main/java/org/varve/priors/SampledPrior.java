@@ -2,13 +2,21 @@ package org.varve.priors;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.varve.api.Job;
+import org.varve.api.calibration.EffectivePrior;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.SequenceData;
-import org.varve.api.sampling.Chain;
+import org.varve.api.model.TreeModel;
+import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
+import org.varve.api.sampling.TreeSampler;
+import org.varve.api.sampling.Walk;
 import org.varve.phylo.Topology;
 import org.varve.support.Mixing;
 import org.varve.support.Providers;
@@ -20,9 +28,36 @@ final class SampledPrior {
     private static final int MOST_THINNING = 64;
 
     /** The draws by node, and the lowest effective sample size among the nodes. */
-    record Drawn(double[][] ages, double ess) {}
+    record Drawn(double[][] ages, double ess) {
+        EffectivePrior.Marginals marginals(int[] nodes) {
+            return new EffectivePrior.Marginals(
+                    "sampling, with a lowest ESS of " + (long) ess,
+                    Arrays.stream(nodes)
+                            .boxed()
+                            .collect(Collectors.toMap(node -> node, node -> GridDensity.ofDraws(ages[node]))));
+        }
+    }
 
     private SampledPrior() {}
+
+    /** The ages of some nodes over all topologies, by their place in the list. */
+    static Drawn draw(TreeModel model, List<Ancestor> nodes, long seed, int ess, Job job) {
+        TreeSampler sampler = Providers.only(job, TreeSampler.class);
+        return draw(
+                index -> sampler.open(
+                        model.withoutSequences(),
+                        TreeSampler.Target.posterior(0),
+                        null,
+                        Seeds.stream(seed, "effective prior", index).nextLong(),
+                        null),
+                draw -> nodes.stream()
+                        .mapToDouble(node -> draw.ages()[node.in(draw.topology())])
+                        .toArray(),
+                0,
+                nodes.size(),
+                ess,
+                job);
+    }
 
     static Drawn draw(Chronology chronology, long seed, int ess, Job job) {
         Topology topology = chronology.topology();
@@ -33,22 +68,27 @@ final class SampledPrior {
                         Seeds.stream(seed, "effective prior").nextLong(),
                         null,
                         job::progress);
-        try (Chain first = chains.open(0, null);
-                Chain second = chains.open(1, null)) {
-            List<Chain> both = List.of(first, second);
+        return draw(index -> chains.open(index, null), Draw::ages, topology.tips(), topology.nodes(), ess, job);
+    }
+
+    private static <D> Drawn draw(
+            IntFunction<Walk<D>> opener, Function<D, double[]> agesOf, int from, int to, int ess, Job job) {
+        try (Walk<D> first = opener.apply(0);
+                Walk<D> second = opener.apply(1)) {
+            List<Walk<D>> both = List.of(first, second);
             both.forEach(chain -> chain.advance(TUNING, true));
             int length = 3 * ess / 2;
             for (int thinning = 1; ; ) {
                 job.progress("Sampling the effective priors");
-                double[][][] ages = new double[topology.nodes()][2][length];
+                double[][][] ages = new double[to][2][length];
                 for (int i = 0; i < 2 * length; i++) {
                     both.get(i % 2).advance(thinning, false);
-                    double[] drawn = both.get(i % 2).draw().ages();
-                    for (int node = topology.tips(); node < drawn.length; node++) {
+                    double[] drawn = agesOf.apply(both.get(i % 2).draw());
+                    for (int node = from; node < to; node++) {
                         ages[node][i % 2][i / 2] = drawn[node];
                     }
                 }
-                double lowest = IntStream.range(topology.tips(), topology.nodes())
+                double lowest = IntStream.range(from, to)
                         .mapToDouble(node -> Mixing.ofValues(ages[node]).ess())
                         .min()
                         .orElseThrow();

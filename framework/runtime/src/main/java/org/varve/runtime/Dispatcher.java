@@ -75,12 +75,16 @@ public final class Dispatcher implements ToolProvider {
             return DONE;
         }
         if (Set.of("help", "--help", "-h").contains(first)) {
-            out.print(words.size() > 1 ? new CommandSyntax(command(job, words.get(1))).help() : overview(job));
+            out.print(words.size() > 1 ? help(job, words.subList(1, words.size())) : overview(job, ""));
             return words.isEmpty() ? BAD_INPUT : DONE;
         }
-        Command command = command(job, first);
+        if (words.size() == 2 && Set.of("--help", "-h").contains(words.get(1))) {
+            out.print(help(job, List.of(first)));
+            return DONE;
+        }
+        Command command = command(job, words);
         CommandSyntax syntax = new CommandSyntax(command);
-        Arguments arguments = syntax.parse(words.subList(1, words.size()));
+        Arguments arguments = syntax.parse(words.subList(command.name().contains(" ") ? 2 : 1, words.size()));
         if (arguments.has(CommandSyntax.HELP)) {
             out.print(syntax.help());
             return DONE;
@@ -99,13 +103,28 @@ public final class Dispatcher implements ToolProvider {
         return report.converged() ? DONE : NOT_CONVERGED;
     }
 
-    private static Command command(Job job, String name) {
-        return Providers.named(job, Command.class, name, "command");
+    /** Some commands come in groups, and have two words for a name. */
+    private static boolean isGroup(Job job, String word) {
+        return job.installed(Command.class).stream()
+                .anyMatch(command -> command.name().startsWith(word + " "));
     }
 
-    private static String overview(Job job) {
+    private static Command command(Job job, List<String> words) {
+        int length = words.size() > 1 && isGroup(job, words.get(0)) ? 2 : 1;
+        return Providers.named(job, Command.class, String.join(" ", words.subList(0, length)), "command");
+    }
+
+    private static String help(Job job, List<String> words) {
+        return words.size() == 1 && isGroup(job, words.get(0))
+                ? overview(job, words.get(0) + " ")
+                : new CommandSyntax(command(job, words)).help();
+    }
+
+    private static String overview(Job job, String prefix) {
         TextTable commands = new TextTable("Commands:", "");
-        job.installed(Command.class).forEach(command -> commands.add("  " + command.name(), command.description()));
+        job.installed(Command.class).stream()
+                .filter(command -> command.name().startsWith(prefix))
+                .forEach(command -> commands.add("  " + command.name(), command.description()));
         return "Usage: varve COMMAND [OPTIONS]\nDates evolutionary trees from sequences and fossils.\n\n"
                 + commands.aligned() + "\n'varve COMMAND --help' shows a command's options.\n";
     }

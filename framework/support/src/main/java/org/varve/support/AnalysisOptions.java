@@ -12,6 +12,7 @@ import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.SequenceData;
+import org.varve.api.model.TreeAnalysis;
 
 /** The ways in which a command can be told which analysis is meant. */
 public final class AnalysisOptions {
@@ -44,12 +45,7 @@ public final class AnalysisOptions {
             throw new InputException(
                     "No analysis is given.", "Name an analysis file, or give --alignment, --tree and --calibrations.");
         }
-        Map<String, List<String>> settings = new LinkedHashMap<>();
-        for (String setting : arguments.all(SET)) {
-            Map.Entry<String, String> entry = keyAndValue(setting, SET);
-            settings.computeIfAbsent(entry.getKey(), key -> new ArrayList<>()).add(entry.getValue());
-        }
-        overrides.putAll(settings);
+        overrides.putAll(settings(arguments));
         if (arguments.has(PRIOR_ONLY) && arguments.has(APPROXIMATE)) {
             throw new InputException(
                     "--prior-only leaves no likelihood to approximate.", "Give one of the two options.");
@@ -58,6 +54,16 @@ public final class AnalysisOptions {
                 ? SequenceData.Use.IGNORED
                 : arguments.has(APPROXIMATE) ? SequenceData.Use.APPROXIMATE : SequenceData.Use.EXACT;
         return new AnalysisRequest(job.directory(), arguments.find(ANALYSIS).orElse(null), overrides, use, 0);
+    }
+
+    /** What {@code --set} says, by key. */
+    public static Map<String, List<String>> settings(Arguments arguments) {
+        Map<String, List<String>> settings = new LinkedHashMap<>();
+        for (String setting : arguments.all(SET)) {
+            Map.Entry<String, String> entry = keyAndValue(setting, SET);
+            settings.computeIfAbsent(entry.getKey(), key -> new ArrayList<>()).add(entry.getValue());
+        }
+        return settings;
     }
 
     /** The arguments with more settings, which replace any that {@code --set} gave for the same keys. */
@@ -71,6 +77,12 @@ public final class AnalysisOptions {
     /** Reads the analysis that the arguments name. */
     public static Analysis read(Arguments arguments, Job job) {
         return Providers.only(job, AnalysisReader.class).read(request(arguments, job), job.inputs(), job);
+    }
+
+    /** Reads it for the sampler of topologies. */
+    public static TreeAnalysis readTrees(Arguments arguments, AnalysisReader.Rooting rooting, Job job) {
+        return Providers.only(job, AnalysisReader.class)
+                .readTrees(request(arguments, job), rooting, null, job.inputs(), job);
     }
 
     /** Splits {@code KEY=VALUE} at its first equals sign. The keys of [model] and [cladeage] need not name their table. */

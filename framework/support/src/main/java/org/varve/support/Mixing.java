@@ -4,9 +4,15 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.special.Erf;
+import org.apache.commons.math3.transform.DftNormalization;
+import org.apache.commons.math3.transform.FastFourierTransformer;
+import org.apache.commons.math3.transform.TransformType;
 
 /** The effective sample size and the split R-hat of one quantity over all chains (Vehtari et al. 2021). */
 public record Mixing(double ess, double rhat) {
+    /** Beyond this lag, it is quicker to have all autocovariances from one Fourier transform. */
+    private static final int DIRECT_LAGS = 128;
+
     /** From the draws as they are. Each chain must have four or more, and all the same number. */
     public static Mixing ofValues(double[][] chains) {
         int length = chains[0].length / 2;
@@ -32,9 +38,12 @@ public record Mixing(double ess, double rhat) {
         // Geyer's initial monotone sequence: pairs of autocorrelations, while they are positive and falling.
         double time = -1;
         double previous = 2;
+        double[] all = {};
         for (int lag = 0; lag + 1 < length; lag += 2) {
-            double first = lag == 0 ? within : autocovariance(halves, lag);
-            previous = Math.min(previous, 2 - (2 * within - first - autocovariance(halves, lag + 1)) / pooled);
+            all = lag == DIRECT_LAGS ? autocovariances(halves) : all;
+            double first = lag == 0 ? within : lag < DIRECT_LAGS ? autocovariance(halves, lag) : all[lag];
+            double second = lag < DIRECT_LAGS ? autocovariance(halves, lag + 1) : all[lag + 1];
+            previous = Math.min(previous, 2 - (2 * within - first - second) / pooled);
             if (previous <= 0) {
                 break;
             }
@@ -76,5 +85,22 @@ public record Mixing(double ess, double rhat) {
             }
         }
         return sum / ((double) centred.length * centred[0].length);
+    }
+
+    private static double[] autocovariances(double[][] centred) {
+        int length = centred[0].length;
+        double[][] power = new double[2][4 * Integer.highestOneBit(length)];
+        for (double[] draws : centred) {
+            double[][] spectrum = {Arrays.copyOf(draws, power[0].length), new double[power[0].length]};
+            FastFourierTransformer.transformInPlace(spectrum, DftNormalization.STANDARD, TransformType.FORWARD);
+            Arrays.setAll(
+                    power[0],
+                    k -> power[0][k]
+                            + (spectrum[0][k] * spectrum[0][k] + spectrum[1][k] * spectrum[1][k])
+                                    / centred.length
+                                    / length);
+        }
+        FastFourierTransformer.transformInPlace(power, DftNormalization.STANDARD, TransformType.INVERSE);
+        return power[0];
     }
 }

@@ -1,13 +1,18 @@
 package org.varve.support;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.regex.Pattern;
+import org.varve.api.density.Range;
+import org.varve.phylo.IndexedTree;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 
-/** Writes time trees as NEXUS, with tips numbered from 1 through a translate table. */
+/** Writes trees as NEXUS, with tips numbered from 1 through a translate table. */
 public final class NexusWriter {
     public static final String END = "End;\n";
 
@@ -46,31 +51,62 @@ public final class NexusWriter {
     /** The tree in Newick. A length of NaN is left out. */
     public static String newick(
             Topology topology, IntFunction<String> tips, IntToDoubleFunction lengths, IntFunction<String> annotations) {
+        return newick(
+                topology.root(),
+                node -> topology.isTip(node) ? new int[0] : new int[] {topology.left(node), topology.right(node)},
+                tips,
+                lengths,
+                annotations);
+    }
+
+    /** One tree command, for a tree that may be unrooted or have polytomies. */
+    public static String tree(
+            String name,
+            IndexedTree tree,
+            boolean rooted,
+            IntToDoubleFunction lengths,
+            IntFunction<String> annotations) {
+        int[][] children = tree.children();
+        return "tree " + name + (rooted ? " = [&R] " : " = [&U] ")
+                + newick(tree.root(), node -> children[node], tip -> Integer.toString(tip + 1), lengths, annotations)
+                + "\n";
+    }
+
+    /** The same for any tree, given each node's children. */
+    public static String newick(
+            int root,
+            IntFunction<int[]> children,
+            IntFunction<String> tips,
+            IntToDoubleFunction lengths,
+            IntFunction<String> annotations) {
         StringBuilder text = new StringBuilder();
-        for (int start : topology.preorder(topology.root())) {
-            if (!topology.isTip(start)) {
-                text.append('(');
+        // Each open node, with how many of its children are written.
+        Deque<int[]> open = new ArrayDeque<>(List.of(new int[] {root, 0}));
+        while (!open.isEmpty()) {
+            int[] top = open.element();
+            int[] below = children.apply(top[0]);
+            if (top[1] < below.length) {
+                text.append(top[1] == 0 ? '(' : ',');
+                open.push(new int[] {below[top[1]++], 0});
                 continue;
             }
-            text.append(tips.apply(start));
-            // Close every clade of which this is the last tip.
-            for (int node = start; ; node = topology.parent(node)) {
-                String annotation = annotations.apply(node);
-                if (!annotation.isEmpty()) {
-                    text.append("[&").append(annotation).append(']');
-                }
-                if (node == topology.root()) {
-                    break;
-                }
-                double length = lengths.applyAsDouble(node);
-                text.append(Double.isNaN(length) ? "" : ":" + length);
-                if (topology.left(topology.parent(node)) == node) {
-                    text.append(',');
-                    break;
-                }
-                text.append(')');
-            }
+            int node = open.pop()[0];
+            String annotation = annotations.apply(node);
+            double length = node == root ? Double.NaN : lengths.applyAsDouble(node);
+            text.append(below.length == 0 ? tips.apply(node) : ")")
+                    .append(annotation.isEmpty() ? "" : "[&" + annotation + "]")
+                    .append(Double.isNaN(length) ? "" : ":" + length);
         }
         return text.append(';').toString();
+    }
+
+    /** A node's name as an annotation, without the characters that would end it. */
+    public static String cladeField(String name) {
+        return "clade=\"" + name.replaceAll("[\"'\\[\\]{}=,;\\p{Cntrl}]", " ") + "\"";
+    }
+
+    /** A node's age as the annotations that FigTree knows. */
+    public static String ageFields(double mean, double median, Range hpd) {
+        return "height=" + mean + ",height_median=" + median + ",height_95%_HPD={" + hpd.min() + "," + hpd.max() + "}";
     }
 }

@@ -4,14 +4,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Provider;
 import org.varve.api.Source;
+import org.varve.api.command.Arguments;
 import org.varve.api.format.Format;
 import org.varve.api.format.TreeFormat;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.model.Partition;
+import org.varve.api.model.TreeModel;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.Tree;
 
@@ -72,12 +75,29 @@ public final class Providers {
 
     /** The named backend or, for {@code auto}, the highest in rank of those that can take the partition. */
     public static LikelihoodBackend backend(Job job, String name, Partition partition) {
+        return backend(job, name, partition, false);
+    }
+
+    /** The backend for sampling topologies; null if no likelihood is computed. */
+    public static @Nullable LikelihoodBackend backend(Job job, Arguments options, TreeModel model) {
+        return model.isPriorOnly()
+                ? null
+                : backend(
+                        job,
+                        options.find(RunOptions.BACKEND).orElse(AUTO),
+                        model.partitions().get(0),
+                        true);
+    }
+
+    private static LikelihoodBackend backend(Job job, String name, Partition partition, boolean inSteps) {
         Alphabet alphabet = partition.patterns().alphabet();
         int categories = partition.model().categories();
         String chosen = !name.equalsIgnoreCase(AUTO)
                 ? name
                 : job.installed(LikelihoodBackend.class).stream()
-                        .sorted(Comparator.comparingInt(backend -> -backend.rank(alphabet, categories)))
+                        .sorted(Comparator.<LikelihoodBackend, Boolean>comparing(
+                                        backend -> inSteps && !backend.keepsPartials())
+                                .thenComparingInt(backend -> -backend.rank(alphabet, categories)))
                         .filter(backend ->
                                 backend.obstacle(alphabet, categories).isEmpty())
                         .map(Provider::name)

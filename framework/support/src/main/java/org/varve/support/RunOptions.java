@@ -11,6 +11,7 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
+import org.varve.api.model.TreeModel;
 import org.varve.api.sampling.Executor;
 
 /** The options that all commands which sample have in common. */
@@ -37,10 +38,24 @@ public final class RunOptions {
     public static final Parameter<String> EXECUTOR =
             Parameter.text("executor", "NAME", "Where the chains run. Default: local.");
 
-    public static final List<Parameter<?>> ALL = List.of(OUT, SEED, THREADS, ESS, CHAINS, MAX_TIME, BACKEND, EXECUTOR);
+    public static final Parameter<Integer> HEATED = count(
+            "heated",
+            "Where the topology is inferred: how many heated chains help each chain. Default: 2, or 0 with a clock.",
+            0,
+            32);
+    public static final Parameter<Double> ERROR = Parameter.option(
+            "error",
+            "SE",
+            "The standard error to reach in a log marginal likelihood or a log Bayes factor. Default: 0.25.",
+            Numbers::parsePositive);
+
+    public static final double USUAL_ERROR = 0.25;
+
+    public static final List<Parameter<?>> ALL =
+            List.of(OUT, SEED, THREADS, ESS, CHAINS, HEATED, MAX_TIME, BACKEND, EXECUTOR);
 
     /** Those that may change when a run is resumed. */
-    public static final List<Parameter<?>> ON_RESUME = List.of(THREADS, ESS, MAX_TIME, BACKEND, EXECUTOR);
+    public static final List<Parameter<?>> ON_RESUME = List.of(THREADS, ESS, ERROR, MAX_TIME, BACKEND, EXECUTOR);
 
     private static final Pattern SPAN = Pattern.compile("(\\d{1,12}(?:\\.\\d+)?) *(ms|s|min|m|h|d) *");
     private static final Map<String, Double> SECONDS =
@@ -50,6 +65,11 @@ public final class RunOptions {
 
     public static int threads(Arguments arguments) {
         return arguments.find(THREADS).orElse(Runtime.getRuntime().availableProcessors());
+    }
+
+    /** How many heated chains go with each chain that is read. They are of use only between topologies that the data hold apart. */
+    public static int heated(Arguments arguments, TreeModel model) {
+        return model.fixed() || model.isPriorOnly() ? 0 : arguments.find(HEATED).orElse(model.isDated() ? 0 : 2);
     }
 
     public static Executor executor(Arguments arguments, Job job) {

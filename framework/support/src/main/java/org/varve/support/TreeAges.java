@@ -52,9 +52,23 @@ public final class TreeAges {
                     "The tree is not dated: it lacks branch lengths, or its tips are not equally far from its root.",
                     "Give a tree whose branch lengths are times.");
         }
-        Matcher rate = CLOCK_RATE.matcher(tree.comment());
-        double perUnit = rate.find() ? Numbers.parsePositive(rate.group(1)) : 1;
+        double perUnit = lengthPerUnit(tree);
         return Arrays.stream(ages).map(age -> age / perUnit).toArray();
+    }
+
+    /** MrBayes's clock rate, or else 1. */
+    public static double lengthPerUnit(Tree tree) {
+        Matcher rate = CLOCK_RATE.matcher(tree.comment());
+        return rate.find() ? Numbers.parsePositive(rate.group(1)) : 1;
+    }
+
+    /** Whether all the tips are equally far from the root. */
+    public static boolean isUltrametric(Tree.Resolution resolution) {
+        double[] ages = fromLengths(resolution);
+        double height = ages[ages.length - 1];
+        // A star of equal lengths says nothing of a root.
+        return Arrays.stream(resolution.lengths()).distinct().count() > 2
+                && Arrays.stream(ages, 0, resolution.topology().tips()).allMatch(age -> age <= ROUNDING * height);
     }
 
     private static double[] fromLengths(Tree.Resolution resolution) {

@@ -5,6 +5,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.varve.api.InputException;
 import org.varve.api.Job;
@@ -89,6 +92,33 @@ public final class TreeSamples {
 
     /** The burn-in for a file with so many records. Varve's own files start after warm-up. */
     public static double burnin(Arguments arguments, Source head, int records) {
-        return arguments.find(BURNIN).orElse(records == 1 || head.text().startsWith("#NEXUS\n[Varve") ? 0 : 0.25);
+        // BEAST's logs may have the same first columns as Varve's, but have comments above them, and other names.
+        boolean own = head.text().startsWith("#NEXUS\n[Varve")
+                || (head.text().startsWith("state\tposterior\tprior\tlikelihood")
+                        && head.name().matches("(?s)(?:.*/)?chain-\\d+\\.log(?:\\.gz)?"));
+        return arguments.find(BURNIN).orElse(records == 1 || own ? 0 : 0.25);
+    }
+
+    /** How many records a burn-in drops. The slack keeps 0.29 of 100 from rounding down to 28. */
+    public static int dropped(double burnin, int records) {
+        return Math.min(records - 1, (int) (burnin * records + 1e-9));
+    }
+
+    /** The files that some paths and globs name: at least one, and none twice. */
+    public static List<Path> files(List<String> patterns, Job job) {
+        List<Path> files = patterns.stream()
+                .flatMap(pattern -> job.inputs().expand(job.directory(), pattern).stream())
+                .toList();
+        if (files.isEmpty()) {
+            throw new InputException("No file is given.", "Name one or more, such as chain-1.trees chain-2.trees.");
+        }
+        Set<Path> seen = new HashSet<>();
+        for (Path file : files) {
+            if (!seen.add(file.normalize())) {
+                throw new Location(file.toString(), 0)
+                        .error("The file is named twice, which would count its draws twice.", "Name it once.");
+            }
+        }
+        return files;
     }
 }

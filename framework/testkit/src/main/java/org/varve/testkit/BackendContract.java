@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
+import org.varve.api.likelihood.PartialsKernel;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
@@ -64,6 +65,7 @@ public abstract class BackendContract {
         double[] gradient = new double[lengths.length];
         try (LikelihoodKernel kernel = open(patterns, categories)) {
             assertThat(kernel.logLikelihood(topology, lengths, process)).isCloseTo(expected, withinPercentage(1e-6));
+            assertThat(stepByStep(patterns, topology, lengths, process)).isCloseTo(expected, withinPercentage(1e-6));
             assertThat(kernel.gradient(topology, lengths, process, gradient))
                     .isCloseTo(expected, withinPercentage(1e-6));
         }
@@ -78,6 +80,27 @@ public abstract class BackendContract {
             assertThat(gradient[branch])
                     .as("branch %d", branch)
                     .isCloseTo(slope, within(1e-5 * (Math.abs(slope) + 1 / lengths[branch] + sites)));
+        }
+    }
+
+    /** Prunes up to the root's children, and carries one of them across the root to meet the other. */
+    private double stepByStep(SitePatterns patterns, Topology topology, double[] lengths, SiteProcess process) {
+        int root = topology.root();
+        try (PartialsKernel kernel = backend().openPartials(patterns, process.rates().length, topology.nodes())) {
+            for (int node = 0; node < root; node++) {
+                if (topology.isTip(node)) {
+                    kernel.tip(node, node, lengths[node], process);
+                } else {
+                    kernel.join(node, topology.left(node), topology.right(node), lengths[node], process);
+                }
+            }
+            int last = root - 1;
+            int other = topology.left(root) + topology.right(root) - last;
+            if (topology.isTip(last)) {
+                return kernel.logLikelihood(last, other, PartialsKernel.NONE, process);
+            }
+            kernel.join(root, other, PartialsKernel.NONE, lengths[last], process);
+            return kernel.logLikelihood(topology.left(last), topology.right(last), root, process);
         }
     }
 

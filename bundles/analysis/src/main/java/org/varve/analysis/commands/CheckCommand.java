@@ -1,5 +1,7 @@
 package org.varve.analysis.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,11 +13,15 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.density.Density;
+import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
+import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.DatingModel;
-import org.varve.api.model.Partition;
+import org.varve.api.model.ResolvedAnalysis;
+import org.varve.api.model.TreeAnalysis;
+import org.varve.api.model.TreeModel;
 import org.varve.support.AnalysisOptions;
 import org.varve.support.Numbers;
 import org.varve.support.Providers;
@@ -43,65 +49,79 @@ public final class CheckCommand implements Command {
 
     @Override
     public Report run(Arguments arguments, Job job) {
-        Analysis analysis = Providers.only(job, AnalysisReader.class)
-                .read(AnalysisOptions.request(arguments, job).withSequencesOptional(), job.inputs(), job);
-        DatingModel model = analysis.model();
-        Map<String, Object> data = new LinkedHashMap<>(analysis.settings());
-        StringBuilder text = new StringBuilder();
-        text.append("Tree: ")
-                .append(model.topology().tips())
-                .append(" taxa, topology fixed, under the ")
-                .append(data.get("tree_prior"))
-                .append(" prior.\n");
-        if (model.clocks() != null) {
+        ResolvedAnalysis resolved = Providers.only(job, AnalysisReader.class)
+                .resolve(
+                        AnalysisOptions.request(arguments, job).withSequencesOptional(),
+                        AnalysisReader.Rooting.AS_WRITTEN,
+                        job.inputs(),
+                        job);
+        Arguments options = arguments.orElse(resolved.runOptions());
+        Map<String, Object> data = new LinkedHashMap<>(resolved.settings());
+        LikelihoodBackend backend;
+        List<Calibration> calibrations;
+        if (resolved instanceof Analysis analysis) {
+            DatingModel model = analysis.model();
+            backend = model.needsBackend()
+                    ? Providers.backend(
+                            job,
+                            options.find(RunOptions.BACKEND).orElse(Providers.AUTO),
+                            model.partitions().get(0))
+                    : null;
+            calibrations = model.chronology().calibrations();
+        } else {
+            TreeModel model = ((TreeAnalysis) resolved).model();
+            backend = Providers.backend(job, options, model);
+            calibrations = model.branches() instanceof Branches.Dated dated
+                    ? dated.example().calibrations()
+                    : List.of();
+        }
+        StringBuilder text = new StringBuilder("Tree: " + data.get("taxa") + " taxa, topology "
+                + ("inferred".equals(data.get("topology")) ? "inferred" : "fixed"));
+        text.append(
+                calibrations.isEmpty()
+                        ? ", unrooted and without a clock.\n"
+                        : ", under the " + data.get("tree_prior") + " prior.\n");
+        if (!"".equals(data.getOrDefault("constraints", ""))) {
+            text.append("Constraints: ").append(data.get("constraints")).append('\n');
+        }
+        if (data.get("clocks") instanceof Integer clocks && clocks > 0) {
             text.append("Clock: ")
                     .append(data.get("clock"))
-                    .append(
-                            model.clockCount() > 1
-                                    ? ", one for each of " + model.clockCount() + " partitions.\n"
-                                    : ".\n");
+                    .append(clocks > 1 ? ", one for each of " + clocks + " partitions.\n" : ".\n");
         }
         text.append("Likelihood: ")
-                .append(model.isPriorOnly() ? "none; only the prior is sampled" : data.get("likelihood"));
-        if (model.needsBackend()) {
-            String backend = Providers.backend(
-                            job,
-                            arguments
-                                    .orElse(analysis.runOptions())
-                                    .find(RunOptions.BACKEND)
-                                    .orElse(Providers.AUTO),
-                            model.partitions().get(0))
-                    .name();
-            data.put("backend", backend);
-            text.append(", on the ").append(backend).append(" backend");
+                .append(
+                        "none".equals(data.get("likelihood"))
+                                ? "none; only the prior is sampled"
+                                : data.get("likelihood"));
+        if (backend != null) {
+            data.put("backend", backend.name());
+            text.append(", on the ").append(backend.name()).append(" backend");
         }
-        text.append(".\n\n").append(partitions(model)).append(priors(model)).append(calibrations(model));
-        return new Report(data, text.append("\nThe analysis is valid.\n").toString());
+        text.append(".\n\n")
+                .append(partitions((List<?>) requireNonNull(data.get("partitions"))))
+                .append(priors((Map<?, ?>) requireNonNull(data.get("priors"))));
+        text.append(calibrations.isEmpty() ? "" : calibrations(calibrations) + "\n");
+        return new Report(data, text.append("The analysis is valid.\n").toString());
     }
 
-    private static String partitions(DatingModel model) {
+    private static String partitions(List<?> partitions) {
         TextTable table = new TextTable("partition", "sites", "patterns", "model");
-        for (Partition partition : model.partitions()) {
-            table.add(
-                    partition.name(),
-                    Long.toString(partition.patterns().sites()),
-                    Integer.toString(partition.patterns().count()),
-                    partition.model().notation());
-        }
-        return model.partitions().isEmpty() ? "" : table.aligned() + "\n";
+        partitions.forEach(partition -> table.add(Stream.of("name", "sites", "patterns", "substitution")
+                .map(key -> String.valueOf(((Map<?, ?>) partition).get(key)))
+                .toArray(String[]::new)));
+        return partitions.isEmpty() ? "" : table.aligned() + "\n";
     }
 
-    private static String priors(DatingModel model) {
+    private static String priors(Map<?, ?> priors) {
         TextTable table = new TextTable("parameter", "prior");
-        model.parameters()
-                .forEach(parameter ->
-                        table.add(parameter.name(), parameter.prior().text()));
-        return model.parameters().isEmpty() ? "" : table.aligned() + "\n";
+        priors.forEach((name, prior) -> table.add(name.toString(), prior.toString()));
+        return priors.isEmpty() ? "" : table.aligned() + "\n";
     }
 
-    private static String calibrations(DatingModel model) {
+    private static String calibrations(List<Calibration> calibrations) {
         TextTable table = new TextTable("calibration", "mean", "median", "2.5%", "97.5%", "specified density");
-        for (Calibration calibration : model.chronology().calibrations()) {
+        for (Calibration calibration : calibrations) {
             Density density = calibration.density();
             table.add(
                     calibration.label(),

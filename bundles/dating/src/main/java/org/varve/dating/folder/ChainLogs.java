@@ -10,46 +10,43 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.varve.dating.summary.DrawLayout;
-import org.varve.phylo.Topology;
+import org.varve.dating.summary.RowLayout;
 import org.varve.support.NexusWriter;
 import org.varve.support.TextTable;
 import org.varve.support.runs.SafeFiles;
 
 /** A chain's trace and tree sample. They are derived from its draws, and a resumed run writes them again. */
 public final class ChainLogs {
-    private final DrawLayout layout;
+    private final RowLayout layout;
     private final Path trace;
     private final Path trees;
     private final int[] columns;
     private final String title;
     private int written = -1;
 
-    public ChainLogs(Path folder, int chain, DrawLayout layout) {
+    public ChainLogs(Path folder, int chain, RowLayout layout) {
         this.layout = layout;
         trace = folder.resolve("chain-" + (chain + 1) + ".log");
         trees = folder.resolve("chain-" + (chain + 1) + ".trees");
         title = "Varve chain " + (chain + 1);
-        columns = Stream.concat(
-                        layout.names.traceNames().values().stream().map(layout::age),
-                        layout.parameters.values().stream())
-                .mapToInt(Integer::intValue)
-                .toArray();
+        columns = layout.traced().values().stream().mapToInt(Integer::intValue).toArray();
     }
 
     /** Writes the rows that are new. States count the iterations since the first row. */
     public void extend(List<double[]> rows, int thinning) {
         if (written < 0) {
             List<String> header = new ArrayList<>(List.of("state", "posterior", "prior", "likelihood"));
-            layout.names.traceNames().keySet().forEach(name -> header.add("age(" + name + ")"));
-            header.addAll(layout.parameters.keySet());
+            header.addAll(layout.traced().keySet());
             SafeFiles.replace(trace, TextTable.tsvLine(header));
-            SafeFiles.replace(trees, NexusWriter.header(layout.topology.taxa(), title));
+            SafeFiles.replace(trees, NexusWriter.header(layout.taxa(), title));
             written = 0;
         }
         int from = written;
         append(trace, IntStream.range(from, rows.size()).mapToObj(i -> traceLine((long) i * thinning, rows.get(i))));
-        append(trees, IntStream.range(from, rows.size()).mapToObj(i -> treeLine((long) i * thinning, rows.get(i))));
+        append(
+                trees,
+                IntStream.range(from, rows.size())
+                        .mapToObj(i -> layout.treeLine("STATE_" + (long) i * thinning, rows.get(i))));
         written = rows.size();
     }
 
@@ -59,21 +56,12 @@ public final class ChainLogs {
 
     private String traceLine(long state, double[] row) {
         StringBuilder line = new StringBuilder().append(state);
-        line.append('\t').append(row[DrawLayout.LOG_PRIOR] + row[DrawLayout.LOG_LIKELIHOOD]);
-        line.append('\t').append(row[DrawLayout.LOG_PRIOR]).append('\t').append(row[DrawLayout.LOG_LIKELIHOOD]);
+        line.append('\t').append(row[RowLayout.LOG_PRIOR] + row[RowLayout.LOG_LIKELIHOOD]);
+        line.append('\t').append(row[RowLayout.LOG_PRIOR]).append('\t').append(row[RowLayout.LOG_LIKELIHOOD]);
         for (int column : columns) {
             line.append('\t').append(row[column]);
         }
         return line.append('\n').toString();
-    }
-
-    private String treeLine(long state, double[] row) {
-        Topology topology = layout.topology;
-        return NexusWriter.tree(
-                "STATE_" + state,
-                topology,
-                layout.ages(row),
-                node -> layout.hasRates() && node != topology.root() ? "rate=" + (float) row[layout.rate(node)] : "");
     }
 
     private static void append(Path file, Stream<String> lines) {

@@ -1,11 +1,14 @@
 package org.varve.dating.folder;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
@@ -29,6 +32,7 @@ public final class DrawFile implements AutoCloseable {
     public DrawFile(Path path, int width, int count, long checksum) {
         this.path = path;
         try {
+            Files.createDirectories(requireNonNull(path.getParent()));
             channel = FileChannel.open(
                     path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
             byte[] bytes = new byte[width * Double.BYTES];

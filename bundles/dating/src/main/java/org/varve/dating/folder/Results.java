@@ -1,62 +1,82 @@
 package org.varve.dating.folder;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.varve.api.calibration.EffectivePrior;
-import org.varve.dating.summary.DrawLayout;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import org.varve.api.density.Density;
+import org.varve.api.model.Calibration;
+import org.varve.dating.summary.ApproximationError;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.Estimate;
 import org.varve.dating.summary.FirstRecords;
+import org.varve.dating.summary.NodeAge;
 import org.varve.dating.summary.PriorComparison;
-import org.varve.phylo.Topology;
+import org.varve.dating.summary.RowLayout;
 import org.varve.support.Json;
-import org.varve.support.NexusWriter;
 import org.varve.support.TextTable;
 import org.varve.support.runs.SafeFiles;
+import org.varve.support.trees.CladeCensus;
 
 /** The tables and the summary tree of a run. */
 public final class Results {
-    public final List<Map<String, Object>> ages = new ArrayList<>();
-    public final List<Map<String, Object>> parameters = new ArrayList<>();
-    public final List<Map<String, Object>> firstRecords;
-    public final Optional<PriorComparison> comparison;
-    public final Map<Integer, Estimate> estimates = new LinkedHashMap<>();
+    public final List<NodeAge> nodes;
+    public final PriorComparison comparison;
 
-    private final Draws draws;
-    private final DrawLayout layout;
+    /** Each table's rows, by the key that it has in JSON. */
+    public final Map<String, List<Map<String, Object>>> tables = new LinkedHashMap<>();
+
+    public Optional<ApproximationError> approximation = Optional.empty();
+
+    String summaryTree = "";
+
     private final boolean converged;
+    private final boolean priorOnly;
 
-    public Results(Draws draws, boolean converged, Optional<EffectivePrior.Marginals> priors) {
-        this.draws = draws;
+    Results(
+            Draws draws,
+            List<NodeAge> nodes,
+            List<Calibration> calibrations,
+            ToIntFunction<Calibration> ageColumns,
+            Function<Calibration, Optional<Density>> effective,
+            Map<String, Integer> parameters,
+            boolean priorOnly,
+            boolean converged) {
+        this.nodes = nodes;
         this.converged = converged;
-        layout = draws.layout;
-        Topology topology = layout.topology;
-        int[] nodes = layout.nodes();
-        for (int node : nodes) {
-            Estimate estimate = Estimate.of(draws, layout.age(node));
-            estimates.put(node, estimate);
-            String taxa = topology.taxa().names(topology.clade(node)).stream()
-                    .map(name -> name.contains(",") ? NexusWriter.quote(name) : name)
-                    .collect(Collectors.joining(","));
-            ages.add(row(Json.object("clade", layout.names.label(node), "taxa", taxa, "probability", 1.0), estimate));
-        }
-        comparison = priors.map(marginals -> new PriorComparison(layout, marginals, estimates));
-        comparison.ifPresent(compared ->
-                IntStream.range(0, ages.size()).forEach(row -> ages.get(row).putAll(compared.columns(nodes[row]))));
-        if (draws.likelihoodVaries()) {
-            parameters.add(row(Json.object("parameter", "likelihood"), Estimate.of(draws, DrawLayout.LOG_LIKELIHOOD)));
-        }
-        layout.parameters.forEach(
-                (name, column) -> parameters.add(row(Json.object("parameter", name), Estimate.of(draws, column))));
-        firstRecords = FirstRecords.of(draws);
+        this.priorOnly = priorOnly;
+        comparison = new PriorComparison(nodes, calibrations, effective, priorOnly);
+        tables.put(
+                "ages",
+                nodes.stream()
+                        .map(node -> {
+                            Map<String, Object> row = row(
+                                    Json.object(
+                                            "clade",
+                                            node.label(),
+                                            "taxa",
+                                            CladeCensus.cell(node.taxa()),
+                                            "probability",
+                                            node.probability()),
+                                    node.estimate());
+                            row.putAll(comparison.columns(node));
+                            return row;
+                        })
+                        .toList());
+        Map<String, Integer> columns = new LinkedHashMap<>(
+                draws.likelihoodVaries() ? Map.of("likelihood", RowLayout.LOG_LIKELIHOOD) : Map.of());
+        columns.putAll(parameters);
+        tables.put(
+                "parameters",
+                columns.entrySet().stream()
+                        .map(entry ->
+                                row(Json.object("parameter", entry.getKey()), Estimate.of(draws, entry.getValue())))
+                        .toList());
+        tables.put("first_records", FirstRecords.of(draws, calibrations, ageColumns));
+        tables.put("calibrations", comparison.calibrations);
     }
 
     private Map<String, Object> row(Map<String, Object> start, Estimate estimate) {
@@ -65,51 +85,22 @@ public final class Results {
         return start;
     }
 
-    public List<Map<String, Object>> calibrations() {
-        return comparison.map(compared -> compared.calibrations).orElse(List.of());
+    public List<Map<String, Object>> table(String key) {
+        return tables.getOrDefault(key, List.of());
+    }
+
+    String title(String figures) {
+        return (converged ? "" : "NOT CONVERGED. ") + "Varve: " + (priorOnly ? "prior " : "posterior ") + figures;
     }
 
     public void write(Path folder) {
-        Map.of(
-                        "ages.tsv",
-                        ages,
-                        "parameters.tsv",
-                        parameters,
-                        "first-records.tsv",
-                        firstRecords,
-                        "calibrations.tsv",
-                        calibrations())
-                .forEach((name, rows) -> {
-                    if (!rows.isEmpty()) {
-                        SafeFiles.replace(
-                                folder.resolve(name), TextTable.of(rows).tsv());
-                    }
-                });
-        Topology topology = layout.topology;
-        double[] means = new double[topology.nodes()];
-        estimates.forEach((node, estimate) -> means[node] = estimate.mean());
-        String title = (converged ? "" : "NOT CONVERGED. ") + "Varve: "
-                + (layout.model.isPriorOnly() ? "prior" : "posterior") + " mean ages";
-        SafeFiles.replace(
-                folder.resolve("summary.tree"),
-                NexusWriter.header(topology.taxa(), title)
-                        + NexusWriter.tree("summary", topology, means, this::annotation)
-                        + NexusWriter.END);
-    }
-
-    private String annotation(int node) {
-        StringJoiner fields = new StringJoiner(",");
-        Estimate age = estimates.get(node);
-        if (age != null) {
-            fields.add("clade=\"" + layout.names.label(node).replaceAll("[\"'\\[\\]{}=,;\\p{Cntrl}]", " ") + "\"");
-            fields.add("height=" + age.mean()).add("height_median=" + age.median());
-            fields.add("height_95%_HPD={" + age.hpd().min() + "," + age.hpd().max() + "}")
-                    .add("posterior=1.0");
-        }
-        if (layout.hasRates() && node != layout.topology.root()) {
-            fields.add("rate="
-                    + (float) (Arrays.stream(draws.pooled(layout.rate(node))).sum() / draws.count()));
-        }
-        return fields.toString();
+        tables.forEach((key, rows) -> {
+            if (!rows.isEmpty()) {
+                SafeFiles.replace(
+                        folder.resolve(key.replace('_', '-') + ".tsv"),
+                        TextTable.of(rows).tsv());
+            }
+        });
+        SafeFiles.replace(folder.resolve("summary.tree"), summaryTree);
     }
 }

@@ -20,7 +20,7 @@ public record ApproximationError(int draws, double mean, double sd, double large
     private static final double WORRYING_SD = 1;
     private static final double WORRYING_SHIFT = 0.3;
 
-    public static Optional<ApproximationError> of(Draws all) {
+    public static Optional<ApproximationError> of(DrawLayout layout, Draws all) {
         List<double[]> rows = all.chains().stream()
                 .flatMap(List::stream)
                 .filter(row -> !Double.isNaN(row[DrawLayout.EXACT_LOG_LIKELIHOOD]))
@@ -37,8 +37,8 @@ public record ApproximationError(int draws, double mean, double sd, double large
                 .toArray();
         double total = Arrays.stream(weights).sum();
         double largestShift = 0;
-        for (int node : all.layout.nodes()) {
-            int column = all.layout.age(node);
+        for (int node : layout.nodes()) {
+            int column = layout.age(node);
             double shift = IntStream.range(0, weights.length)
                     .mapToDouble(i -> rows.get(i)[column] * (weights[i] / total - 1.0 / weights.length))
                     .sum();

@@ -6,16 +6,16 @@ import java.util.Map;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.sampling.Draw;
+import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
+import org.varve.support.NexusWriter;
 import org.varve.support.NodeNames;
 
 /**
  * A draw as one row of numbers: the log prior, the log likelihood, the exact log likelihood where it was checked, the
  * internal nodes' ages, every parameter's values, and each branch's rate averaged over the clocks.
  */
-public final class DrawLayout {
-    public static final int LOG_PRIOR = 0;
-    public static final int LOG_LIKELIHOOD = 1;
+public final class DrawLayout implements RowLayout {
     public static final int EXACT_LOG_LIKELIHOOD = 2;
 
     private static final int FIRST_AGE = 3;
@@ -51,6 +51,29 @@ public final class DrawLayout {
         return model.clocks() != null;
     }
 
+    @Override
+    public Taxa taxa() {
+        return topology.taxa();
+    }
+
+    @Override
+    public Map<String, Integer> traced() {
+        Map<String, Integer> columns = new LinkedHashMap<>();
+        names.traceNames().forEach((name, node) -> columns.put("age(" + name + ")", age(node)));
+        columns.putAll(parameters);
+        return columns;
+    }
+
+    @Override
+    public String treeLine(String name, double[] row) {
+        return NexusWriter.tree(
+                name,
+                topology,
+                ages(row),
+                node -> hasRates() && node != topology.root() ? "rate=" + (float) row[rate(node)] : "");
+    }
+
+    @Override
     public int width() {
         return firstRate + (hasRates() ? topology.root() : 0);
     }

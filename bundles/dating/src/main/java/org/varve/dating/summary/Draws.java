@@ -12,25 +12,41 @@ import org.varve.support.Sample;
 /** The same number of rows from each chain, and how well they have mixed. */
 public final class Draws {
     public static final double MOST_RHAT = 1.02;
+    public static final double MOST_SPLIT_DIFFERENCE = 0.02;
 
     /**
      * The worst of all the quantities that the stopping rule watches.
      *
      * @param slowest the one with the lowest ESS
+     * @param splitDifference by how much clade frequencies differ between chains, on average
      */
-    public record Verdict(double ess, String slowest, double rhat) {
+    public record Verdict(double ess, String slowest, double rhat, double splitDifference) {
         public boolean meets(int targetEss) {
-            return ess >= targetEss && rhat <= MOST_RHAT;
+            return ess >= targetEss && agrees();
+        }
+
+        /** Whether the chains agree with each other. */
+        public boolean agrees() {
+            return rhat <= MOST_RHAT && splitDifference <= MOST_SPLIT_DIFFERENCE;
+        }
+
+        /** This verdict with one more quantity. */
+        public Verdict with(String name, Mixing one) {
+            return new Verdict(
+                    Math.min(ess, one.ess()),
+                    one.ess() < ess ? name : slowest,
+                    Math.max(rhat, one.rhat()),
+                    splitDifference);
         }
     }
 
-    public final DrawLayout layout;
+    private final RowLayout layout;
 
     private final List<List<double[]>> chains;
     private final Map<Integer, Mixing> mixing = new HashMap<>();
     private double[] normalScores = {};
 
-    public Draws(DrawLayout layout, List<List<double[]>> rows) {
+    public Draws(RowLayout layout, List<List<double[]>> rows) {
         this.layout = layout;
         int common = rows.stream().mapToInt(List::size).min().orElseThrow();
         chains = rows.stream()
@@ -71,7 +87,7 @@ public final class Draws {
 
     /** Whether the likelihood changes at all: without informative sites, it is constant but for rounding. */
     public boolean likelihoodVaries() {
-        Sample sample = new Sample(pooled(DrawLayout.LOG_LIKELIHOOD));
+        Sample sample = new Sample(pooled(RowLayout.LOG_LIKELIHOOD));
         return sample.quantile(1) - sample.quantile(0) > 1e-6;
     }
 
@@ -87,19 +103,14 @@ public final class Draws {
 
     private Verdict verdict(IntFunction<Mixing> measure) {
         Map<Integer, String> watched = new LinkedHashMap<>();
-        layout.names.traceNames().forEach((name, node) -> watched.putIfAbsent(layout.age(node), "age(" + name + ")"));
-        layout.parameters.forEach((name, column) -> watched.put(column, name));
+        layout.watched().forEach((name, column) -> watched.putIfAbsent(column, name));
         if (likelihoodVaries()) {
-            watched.put(DrawLayout.LOG_LIKELIHOOD, "likelihood");
+            watched.put(RowLayout.LOG_LIKELIHOOD, "likelihood");
         }
-        Verdict worst = new Verdict(Double.POSITIVE_INFINITY, "", 0);
+        Verdict worst = new Verdict(Double.POSITIVE_INFINITY, "", 0, 0);
         for (Map.Entry<Integer, String> entry : watched.entrySet()) {
-            Mixing one = measure.apply(entry.getKey());
-            worst = new Verdict(
-                    Math.min(worst.ess(), one.ess()),
-                    one.ess() < worst.ess() ? entry.getValue() : worst.slowest(),
-                    Math.max(worst.rhat(), one.rhat()));
+            worst = worst.with(entry.getValue(), measure.apply(entry.getKey()));
         }
-        return worst;
+        return layout.withTopologies(worst, this);
     }
 }

@@ -1,5 +1,6 @@
 package org.varve.dating.summary;
 
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,18 @@ public record Estimate(double mean, double sd, double median, Range hpd, Mixing 
     public static Estimate of(Draws draws, int column) {
         Sample sample = new Sample(draws.pooled(column));
         return new Estimate(sample.mean(), sample.sd(), sample.quantile(0.5), sample.hpd(), draws.mixing(column));
+    }
+
+    /** From the draws of each chain. */
+    public static Estimate of(double[][] chains) {
+        double[] all = Arrays.stream(chains).flatMapToDouble(Arrays::stream).toArray();
+        Sample sample = new Sample(all);
+        return new Estimate(
+                sample.mean(),
+                sample.sd(),
+                sample.quantile(0.5),
+                sample.hpd(),
+                Mixing.of(chains, Mixing.normalScores(all.length)));
     }
 
     /** The figures under {@link #COLUMNS}. */

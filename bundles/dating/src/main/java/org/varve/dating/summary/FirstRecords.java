@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import org.varve.api.density.Density;
 import org.varve.api.model.Calibration;
 import org.varve.support.Json;
@@ -14,11 +15,12 @@ import org.varve.support.Sample;
 public final class FirstRecords {
     private FirstRecords() {}
 
-    /** One row per fossil of every mixture. */
-    public static List<Map<String, Object>> of(Draws draws) {
+    /** One row per fossil of every mixture, given the column of each calibration's age. */
+    public static List<Map<String, Object>> of(
+            Draws draws, List<Calibration> calibrations, ToIntFunction<Calibration> columns) {
         List<Map<String, Object>> rows = new ArrayList<>();
-        for (Calibration calibration : draws.layout.model.chronology().calibrations()) {
-            int column = draws.layout.age(calibration.node());
+        for (Calibration calibration : calibrations) {
+            int column = columns.applyAsInt(calibration);
             for (int k = 0;
                     k < calibration.fossils().size() && calibration.fossils().size() > 1;
                     k++) {

@@ -51,7 +51,7 @@ public final class Axes {
             }
         }
         coordinates = listed.stream().mapToInt(Integer::intValue).toArray();
-        relativeRates = new RelativeRates(model, space);
+        relativeRates = new RelativeRates(model.data(), space);
         axesOfParameter.put(
                 relativeRates.parameter, IntStream.range(firstRate(), count()).toArray());
     }

@@ -39,7 +39,7 @@ public final class ExactLikelihood implements AutoCloseable {
                                 .sum()])
                 .toArray(double[][]::new);
         processes = new SiteProcess[partitions.size()];
-        relativeRates = new RelativeRates(model, space);
+        relativeRates = new RelativeRates(model.data(), space);
         lengths = new double[model.topology().nodes()];
     }
 

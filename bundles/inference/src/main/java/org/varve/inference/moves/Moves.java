@@ -8,7 +8,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -142,20 +141,8 @@ public final class Moves {
     private void addParameterMoves(ModelParameter parameter) {
         for (int component = 0; parameter.isFree() && component < parameter.size(); component++) {
             moves.add(Shift.ofParameters(
-                    parameter.name().replaceFirst("\\(.*", ""), state, raising(parameter, component)));
+                    parameter.name().replaceFirst("\\(.*", ""), state, state.space.raising(parameter, component)));
         }
-    }
-
-    /** The weights that raise one component. In a simplex, the last rises as all the log ratios to it fall. */
-    private Map<Integer, Double> raising(ModelParameter parameter, int component) {
-        int[] coordinates = state.space.coordinatesOf(state.space.indexOf(parameter));
-        Map<Integer, Double> weights = new TreeMap<>();
-        if (component < coordinates.length) {
-            weights.put(coordinates[component], 1.0);
-        } else {
-            Arrays.stream(coordinates).forEach(coordinate -> weights.put(coordinate, -1.0));
-        }
-        return weights;
     }
 
     private void addJointMoves(Clocks clocks, int clock, ConjugateDirections directions) {
@@ -184,7 +171,7 @@ public final class Moves {
         Shift lengths = Shift.ofAllLengths("", state, 0, meanRate, Map.of());
         for (int partition = 0; partition < shares.size(); partition++) {
             int share = state.space.firstValue(state.space.indexOf(shares)) + partition;
-            Map<Integer, Double> weights = raising(shares, partition);
+            Map<Integer, Double> weights = state.space.raising(shares, partition);
             moves.add(new PartitionRate(
                     "a partition's rate", partition, Shift.ofParameters("", state, weights), lengths, share));
             if (directions != null) {

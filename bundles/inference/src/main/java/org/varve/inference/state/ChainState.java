@@ -3,7 +3,6 @@ package org.varve.inference.state;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -66,25 +65,19 @@ public final class ChainState {
         calibrated = Arrays.stream(inner).filter(withFossil::contains).toArray();
         uncalibrated =
                 Arrays.stream(inner).filter(node -> !withFossil.contains(node)).toArray();
-        agePriorValues = firstValues(chronology.parameters(), 0);
+        agePriorValues = space.valuesOf(chronology.parameters(), 0);
         agePriorIsFree = chronology.parameters().stream().anyMatch(ModelParameter::isFree);
 
         Clocks clocks = model.clocks();
         clockValues = new int[model.clockCount()][];
         firstMeanRate = clocks == null ? -1 : space.firstValue(space.indexOf(clocks.rate()));
         if (clocks != null) {
-            Arrays.setAll(clockValues, clock -> firstValues(clocks.parameters(), clock));
+            Arrays.setAll(clockValues, clock -> space.valuesOf(clocks.parameters(), clock));
         }
         logMeanRates = new double[clockValues.length];
         rateDensities = new RateDensity[clockValues.length];
         derive();
         ageDensity = newAgeDensity();
-    }
-
-    private int[] firstValues(List<ModelParameter> parameters, int component) {
-        return Arrays.stream(space.indicesOf(parameters))
-                .map(parameter -> space.firstValue(parameter) + component)
-                .toArray();
     }
 
     /** Derives everything from scratch. Nothing before it can be undone. */

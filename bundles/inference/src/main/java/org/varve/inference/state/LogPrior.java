@@ -105,12 +105,7 @@ public final class LogPrior {
                 ? state.ageDensity().rootTerm(age)
                 : state.ageDensity().nodeTerm(age);
         for (Calibration calibration : calibrations[node]) {
-            double logDensity = calibration.density().logDensity(age);
-            if (!(logDensity < Double.POSITIVE_INFINITY)) {
-                throw new IllegalStateException("The density " + calibration.expression() + " ("
-                        + calibration.location() + ") gave " + logDensity + " at the age " + age + ".");
-            }
-            term += logDensity;
+            term += calibration.logDensity(age);
         }
         return term;
     }

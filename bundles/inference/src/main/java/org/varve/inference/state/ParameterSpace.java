@@ -2,9 +2,11 @@ package org.varve.inference.state;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.Domain;
@@ -26,7 +28,11 @@ public final class ParameterSpace {
     private final ParameterPrior[] priors;
 
     public ParameterSpace(DatingModel model) {
-        parameters = model.parameters();
+        this(model.parameters());
+    }
+
+    public ParameterSpace(List<ModelParameter> parameters) {
+        this.parameters = parameters;
         firstValues = new int[parameters.size() + 1];
         firstCoordinates = new int[parameters.size() + 1];
         for (int p = 0; p < parameters.size(); p++) {
@@ -59,6 +65,13 @@ public final class ParameterSpace {
         return firstValues[parameter];
     }
 
+    /** The index of one component's value in each of some parameters. */
+    public int[] valuesOf(List<ModelParameter> some, int component) {
+        return Arrays.stream(indicesOf(some))
+                .map(parameter -> firstValues[parameter] + component)
+                .toArray();
+    }
+
     public int valueCount() {
         return firstValues[count()];
     }
@@ -67,6 +80,18 @@ public final class ParameterSpace {
     public int[] coordinatesOf(int parameter) {
         return IntStream.range(firstCoordinates[parameter], firstCoordinates[parameter + 1])
                 .toArray();
+    }
+
+    /** The weights on coordinates that raise one component. In a simplex, the last rises as all the log ratios to it fall. */
+    public Map<Integer, Double> raising(ModelParameter parameter, int component) {
+        int[] coordinates = coordinatesOf(indexOf(parameter));
+        Map<Integer, Double> weights = new TreeMap<>();
+        if (component < coordinates.length) {
+            weights.put(coordinates[component], 1.0);
+        } else {
+            Arrays.stream(coordinates).forEach(coordinate -> weights.put(coordinate, -1.0));
+        }
+        return weights;
     }
 
     /** The parameter to which a coordinate belongs. */

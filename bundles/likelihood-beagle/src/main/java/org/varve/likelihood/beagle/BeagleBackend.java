@@ -28,10 +28,10 @@ public final class BeagleBackend implements LikelihoodBackend {
                                 + "). Install Debian's libhmsbeagle1v5, or add the folder of another build's libhmsbeagle-jni to LD_LIBRARY_PATH.");
     }
 
-    /** Above the Java backend only for protein without rate categories, where that leaves its lanes idle; see docs/performance.md. */
+    /** Below the Java backend, which was quicker on every problem in docs/performance.md. */
     @Override
     public int rank(Alphabet alphabet, int categories) {
-        return alphabet == Alphabet.PROTEIN && categories == 1 ? 30 : 10;
+        return 10;
     }
 
     @Override

@@ -50,7 +50,7 @@ final class Transitions {
     }
 
     /** Math.expm1 is a native call on Java 17, several times slower than this. */
-    private static double expm1(double x) {
+    static double expm1(double x) {
         if (x < -0.01) {
             return Math.exp(x) - 1;
         }

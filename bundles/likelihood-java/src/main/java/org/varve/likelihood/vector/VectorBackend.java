@@ -4,6 +4,7 @@ import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
+import org.varve.api.likelihood.PartialsKernel;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 
@@ -33,5 +34,15 @@ public final class VectorBackend implements LikelihoodBackend {
     @Override
     public LikelihoodKernel open(SitePatterns patterns, int categories) {
         return new VectorKernel(patterns, categories);
+    }
+
+    @Override
+    public boolean keepsPartials() {
+        return true;
+    }
+
+    @Override
+    public PartialsKernel openPartials(SitePatterns patterns, int categories, int buffers) {
+        return new VectorPartials(patterns, categories, buffers);
     }
 }

@@ -2,9 +2,11 @@ package org.varve.models.substitution;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.EigenDecomposition;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.model.ModelJump;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.SiteModel;
@@ -62,5 +64,14 @@ record ReversibleSiteModel(
             }
         }
         return new SiteProcess(frequencies, eigenvalues, vectors, inverse, rates, invariant);
+    }
+
+    @Override
+    public Optional<ModelJump> jump() {
+        // With any of the model's own values fixed, there is nothing to jump between.
+        return substitution
+                .jump()
+                .filter(jump -> parameters.subList(0, substitution.parameters().size()).stream()
+                        .allMatch(ModelParameter::isFree));
     }
 }

@@ -2,11 +2,14 @@ package org.varve.api.calibration;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Map;
 import org.varve.api.Job;
 import org.varve.api.Provider;
 import org.varve.api.density.Density;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.TreeModel;
 
 /** Finds what the calibrations and the tree prior say together about each node's age. */
 public interface EffectivePrior extends Provider {
@@ -24,4 +27,7 @@ public interface EffectivePrior extends Provider {
 
     /** The marginals of all internal nodes. If they must be sampled, each gets the effective sample size {@code ess}. */
     Marginals compute(Chronology chronology, long seed, int ess, Job job);
+
+    /** The marginals of some nodes over all the topologies of a dated model, by their place in the list. */
+    Marginals sample(TreeModel model, List<Ancestor> nodes, long seed, int ess, Job job);
 }

@@ -14,4 +14,14 @@ public interface LikelihoodBackend extends Provider {
     int rank(Alphabet alphabet, int categories);
 
     LikelihoodKernel open(SitePatterns patterns, int categories);
+
+    /** Whether {@link #openPartials} keeps partials. {@code auto} prefers such a backend where topologies are sampled. */
+    default boolean keepsPartials() {
+        return false;
+    }
+
+    /** A kernel with so many buffers. By default it evaluates the whole tree each time, which is right but slow. */
+    default PartialsKernel openPartials(SitePatterns patterns, int categories, int buffers) {
+        return new DeferredPartials(open(patterns, categories), patterns.taxa());
+    }
 }

@@ -21,4 +21,5 @@ public record Analysis(
         Map<String, Object> settings,
         Arguments runOptions,
         Map<String, List<String>> inherited,
-        boolean wantsHessians) {}
+        boolean wantsHessians)
+        implements ResolvedAnalysis {}

@@ -32,6 +32,16 @@ public record Calibration(
         return fossils.get(0).location();
     }
 
+    /** The log density at an age. A density that breaks its contract there fails the job, by name. */
+    public double logDensity(double age) {
+        double logDensity = density.logDensity(age);
+        if (!(logDensity < Double.POSITIVE_INFINITY)) {
+            throw new IllegalStateException("The density " + expression + " (" + location() + ") gave " + logDensity
+                    + " at the age " + age + ".");
+        }
+        return logDensity;
+    }
+
     /** The clade's name, marked if its stem is meant. */
     public String label() {
         return stem() ? clade + " (stem)" : clade;

@@ -20,7 +20,7 @@ public record DatingModel(Chronology chronology, @Nullable Clocks clocks, Sequen
     }
 
     public List<Partition> partitions() {
-        return data instanceof SequenceData.Alignments alignments ? alignments.partitions() : List.of();
+        return data.partitions();
     }
 
     public boolean uses(SequenceData.Use use) {
@@ -43,10 +43,7 @@ public record DatingModel(Chronology chronology, @Nullable Clocks clocks, Sequen
             all.add(clocks.rate());
             all.addAll(clocks.parameters());
         }
-        if (data instanceof SequenceData.Alignments alignments && alignments.shares() != null) {
-            all.add(alignments.shares());
-        }
-        partitions().forEach(partition -> all.addAll(partition.model().parameters()));
+        all.addAll(data.parameters());
         return all;
     }
 }

@@ -1,11 +1,24 @@
 package org.varve.api.model;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.BranchHessian;
 
 /** What the sequences contribute to a posterior. */
 public sealed interface SequenceData {
+    default List<Partition> partitions() {
+        return List.of();
+    }
+
+    /** The partitions' shares, if they have any, and then each partition's own parameters. */
+    default List<ModelParameter> parameters() {
+        return Stream.concat(
+                        Stream.ofNullable(this instanceof Alignments alignments ? alignments.shares() : null),
+                        partitions().stream().flatMap(partition -> partition.model().parameters().stream()))
+                .toList();
+    }
+
     /** No sequences. */
     record None() implements SequenceData {}
 

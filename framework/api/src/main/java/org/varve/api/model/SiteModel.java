@@ -1,6 +1,7 @@
 package org.varve.api.model;
 
 import java.util.List;
+import java.util.Optional;
 import org.varve.api.likelihood.SiteProcess;
 
 /** A substitution model with its frequencies and its rates across sites, as a pure function of its parameters. */
@@ -14,4 +15,9 @@ public interface SiteModel {
 
     /** The process for every component of every parameter, in order. */
     SiteProcess process(double[] values);
+
+    /** The jumps, if this averages over models. They take every component of every parameter. */
+    default Optional<ModelJump> jump() {
+        return Optional.empty();
+    }
 }

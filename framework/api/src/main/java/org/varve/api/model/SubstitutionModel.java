@@ -20,4 +20,9 @@ public interface SubstitutionModel extends Provider {
      * @param values every component of every parameter, in order
      */
     double[] exchangeRates(double[] values, double[] frequencies);
+
+    /** The jumps, if this averages over models. They take this model's values, and must leave any that follow alone. */
+    default Optional<ModelJump> jump() {
+        return Optional.empty();
+    }
 }

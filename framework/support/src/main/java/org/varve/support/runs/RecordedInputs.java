@@ -24,12 +24,14 @@ import org.varve.support.Json;
 /** The files and globs that a run read, kept in its folder, so that it resumes the same analysis wherever it is. */
 final class RecordedInputs implements Inputs {
     private final @Nullable Inputs live;
+    private final Inputs streams;
     private final Path directory;
     private final Map<Path, Source> files = new LinkedHashMap<>();
     private final Map<String, List<String>> globs = new LinkedHashMap<>();
 
     /** Records what is read from {@code live}; without it, only what was recorded can be read. */
-    RecordedInputs(@Nullable Inputs live, Path directory) {
+    RecordedInputs(@Nullable Inputs live, Inputs streams, Path directory) {
+        this.streams = streams;
         this.live = live;
         this.directory = directory;
     }
@@ -54,10 +56,10 @@ final class RecordedInputs implements Inputs {
                 .toList();
     }
 
-    /** Streams are not kept. */
+    /** Streams are too large to keep, so a resumed run reads the originals again. */
     @Override
     public BufferedReader open(Path file) {
-        return live(file).open(file);
+        return streams.open(directory.resolve(file));
     }
 
     private Inputs live(Path wanted) {
@@ -91,9 +93,10 @@ final class RecordedInputs implements Inputs {
     }
 
     /** Loads the copies. Unless {@code despiteChanges}, an original that now differs is refused: the user may expect it to count. */
-    static RecordedInputs load(Path folder, Path directory, Map<String, Object> manifest, boolean despiteChanges)
+    static RecordedInputs load(
+            Path folder, Path directory, Map<String, Object> manifest, boolean despiteChanges, Inputs streams)
             throws IOException {
-        RecordedInputs inputs = new RecordedInputs(null, directory);
+        RecordedInputs inputs = new RecordedInputs(null, streams, directory);
         for (Object item : (List<?>) requireNonNull(manifest.get("inputs"))) {
             Map<?, ?> input = (Map<?, ?>) item;
             Path original = Path.of(String.valueOf(input.get("path")));

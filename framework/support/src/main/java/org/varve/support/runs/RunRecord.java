@@ -65,7 +65,11 @@ public final class RunRecord implements AutoCloseable {
     /** A record for new work. Nothing is written until {@link #open}. */
     public static RunRecord begin(String command, Arguments arguments, Job job) {
         return new RunRecord(
-                command, arguments, job, job.directory(), new RecordedInputs(job.inputs(), job.directory()));
+                command,
+                arguments,
+                job,
+                job.directory(),
+                new RecordedInputs(job.inputs(), job.inputs(), job.directory()));
     }
 
     /** The record in a folder, with the options that {@code changes} may replace. The folder is locked. */
@@ -82,7 +86,7 @@ public final class RunRecord implements AutoCloseable {
                     changes.only(RunOptions.ON_RESUME).orElse(new Arguments(stored)),
                     job,
                     directory,
-                    RecordedInputs.load(folder, directory, manifest, changes.has(STORED_INPUTS)));
+                    RecordedInputs.load(folder, directory, manifest, changes.has(STORED_INPUTS), job.inputs()));
             record.lock(folder);
             return record;
         } catch (IOException e) {

@@ -21,7 +21,7 @@ import org.varve.support.Seeds;
 import org.varve.support.Spelling;
 import org.varve.support.TextTable;
 
-/** A command that is made of several dating runs, each in its own folder inside the command's. */
+/** A command that is made of several runs, each in its own folder inside the command's. */
 public final class Study {
     /**
      * One of the runs.
@@ -67,9 +67,7 @@ public final class Study {
                             withSeedAndTime(arguments, member),
                             member.fitFrom(),
                             DerivedJob.part(job, member.name()));
-                    if (!result.report().converged()) {
-                        unconverged.add(member.name());
-                    }
+                    note(member.name(), result.report().converged());
                     return result;
                 })
                 .toList();
@@ -84,12 +82,14 @@ public final class Study {
                         member.folder().equals("all")
                                 ? seed
                                 : Seeds.stream(seed, member.folder()).nextInt(1, 1_000_000_000))));
-        return arguments
-                .find(RunOptions.MAX_TIME)
-                .map(limit ->
-                        Math.max(1, limit.minusNanos(System.nanoTime() - start).toMillis()))
-                .map(left -> seeded.with(RunOptions.MAX_TIME, List.of(left + "ms")))
-                .orElse(seeded);
+        return new Deadline(arguments, start).passOn(seeded);
+    }
+
+    /** Records how one part of the work ended. */
+    public void note(String part, boolean converged) {
+        if (!converged) {
+            unconverged.add(part);
+        }
     }
 
     public boolean converged() {

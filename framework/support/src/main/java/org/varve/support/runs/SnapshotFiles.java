@@ -1,4 +1,4 @@
-package org.varve.dating.folder;
+package org.varve.support.runs;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,8 +11,6 @@ import java.util.Optional;
 import java.util.zip.CRC32;
 import org.varve.api.Location;
 import org.varve.api.sampling.Snapshot;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.SafeFiles;
 
 /** A snapshot on disk: a mark, a format version, named arrays of big-endian doubles, and a CRC-32 of all that. */
 public final class SnapshotFiles {

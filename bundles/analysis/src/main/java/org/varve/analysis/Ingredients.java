@@ -1,0 +1,167 @@
+package org.varve.analysis;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.varve.analysis.expression.Call;
+import org.varve.analysis.expression.DensityBuilder;
+import org.varve.analysis.settings.Setting;
+import org.varve.analysis.settings.Settings;
+import org.varve.api.InputException;
+import org.varve.api.Inputs;
+import org.varve.api.Job;
+import org.varve.api.Source;
+import org.varve.api.density.Range;
+import org.varve.api.format.TreeFormat;
+import org.varve.api.model.AnalysisReader;
+import org.varve.api.model.AnalysisRequest;
+import org.varve.api.model.SequenceData;
+import org.varve.phylo.Constraint;
+import org.varve.phylo.Taxa;
+import org.varve.phylo.Tree;
+import org.varve.support.CladeNames;
+import org.varve.support.Providers;
+import org.varve.support.Spelling;
+import org.varve.support.trees.ConstraintParser;
+
+/** An analysis's files and names, read and checked against each other, before any model is made of them. */
+final class Ingredients {
+    final AnalysisRequest request;
+    final Inputs inputs;
+    final Job job;
+    final Settings settings;
+    final boolean control;
+    final DensityBuilder densities;
+    final List<Locus> loci;
+    final Optional<LabelledTree> tree;
+    final Taxa taxa;
+    final CladeNames names;
+    final List<FossilRow> rows;
+    final Requirements requirements = new Requirements();
+    final Map<String, Constraint> hypotheses = new LinkedHashMap<>();
+    final Optional<Constraint> background;
+
+    Ingredients(AnalysisRequest request, @Nullable Taxa sampled, Inputs inputs, Job job) {
+        this.request = request;
+        this.inputs = inputs;
+        this.job = job;
+        settings = Settings.read(request, inputs, job);
+        control = settings.has(Settings.CONTROL_FILE);
+        densities = new DensityBuilder(job, Map.of("cladeage", cladeAgeRates()));
+        loci = readLoci();
+        tree = settings.find("tree")
+                .map(setting -> setting.read(inputs))
+                .map(source -> new LabelledTree(source, readTree(source), densities));
+        if (tree.isPresent() && !loci.isEmpty()) {
+            Locus.matchTips(loci, tree.get().topology.taxa(), tree.get().location, control, job);
+        } else if (!loci.isEmpty()) {
+            Locus.matchTips(loci, Locus.taxaOf(loci), settings.location(), false, job);
+        }
+        taxa = tree.map(labelled -> labelled.topology.taxa())
+                .or(() -> Optional.ofNullable(loci.isEmpty() ? sampled : Locus.taxaOf(loci)))
+                .orElseThrow(() -> settings.location()
+                        .error(
+                                "The analysis has neither an alignment nor a tree.",
+                                "Give alignment = \"FILE\" or --alignment, or tree = \"FILE\" or --tree."));
+        names = new CladeNames(taxa, loci.isEmpty() ? "the tree" : "the alignment");
+        loci.forEach(locus -> names.addTaxsets(locus.alignment()));
+        settings.table("clades")
+                .forEach((name, setting) -> setting.location().blame(() -> names.declare(name, setting.values())));
+        rows = new FossilEdits(settings, names, densities).rows(inputs, job);
+        settings.find("constraints")
+                .ifPresent(setting -> constraint(setting)
+                        .conjuncts()
+                        .forEach(part -> requirements.add(
+                                part, "the constraint " + Spelling.quote(part.text()), setting.location())));
+        settings.table("hypotheses").forEach((name, setting) -> hypotheses.put(name, constraint(setting)));
+        background = settings.find("background").map(this::constraint);
+    }
+
+    /** A list of expressions must all hold, and so an empty one asks nothing. */
+    private Constraint constraint(Setting setting) {
+        List<Constraint> parts = setting.values().stream()
+                .filter(text -> !text.isBlank())
+                .map(text -> setting.location().blame(() -> ConstraintParser.parse(text, names)))
+                .toList();
+        return parts.size() == 1 ? parts.get(0) : new Constraint.All(parts);
+    }
+
+    boolean isFixed() {
+        return tree.isPresent() && tree.get().polytomies.isEmpty();
+    }
+
+    boolean isDated(AnalysisReader.Rooting rooting) {
+        if (rooting != AnalysisReader.Rooting.AS_WRITTEN) {
+            return rooting == AnalysisReader.Rooting.DATED;
+        }
+        // With a sample from elsewhere and no sequences, there is no model to fit.
+        boolean sampleAlone = loci.isEmpty() && tree.isEmpty() && rows.isEmpty();
+        return !sampleAlone
+                && settings.find("model.clock")
+                        .map(clock -> !clock.text().equalsIgnoreCase("none"))
+                        .orElse(!rows.isEmpty() || tree.isPresent());
+    }
+
+    SequenceData.Use use() {
+        return settings.get(Settings.USE_DATA, "1").text().equals("0") ? SequenceData.Use.IGNORED : request.use();
+    }
+
+    String timeUnit() {
+        return control ? "" : "Ma";
+    }
+
+    private List<Locus> readLoci() {
+        Optional<Setting> count = settings.find(Settings.LOCI);
+        int most = count.map(setting -> Integer.parseInt(setting.text())).orElse(Integer.MAX_VALUE);
+        List<Locus> read = settings.find("alignment")
+                .map(files -> Locus.readAll(files, most, inputs, job))
+                .orElse(List.of());
+        if (count.isPresent() && !read.isEmpty() && read.size() < most) {
+            throw count.get()
+                    .location()
+                    .error(
+                            "ndata is " + most + ", but " + read.get(0).location() + " has " + read.size() + ".",
+                            "Correct ndata, or restore the missing loci.");
+        }
+        return read;
+    }
+
+    /** MCMCTree reads the first tree of a file, whatever follows it. */
+    private Tree readTree(Source source) {
+        return control
+                ? Providers.format(job, TreeFormat.class, source, "a tree")
+                        .read(source, 1)
+                        .get(0)
+                : Providers.tree(job, source);
+    }
+
+    private Map<String, Range> cladeAgeRates() {
+        Map<String, Range> rates = new HashMap<>();
+        settings.table("cladeage")
+                .forEach((name, setting) -> rates.put(name, setting.location().blame(() -> {
+                    if (setting.values().isEmpty() || setting.values().size() > 2) {
+                        throw new InputException(
+                                name + " has " + setting.values().size() + " values.", "Give a number or [min, max].");
+                    }
+                    return Call.parse(name + "(" + String.join("..", setting.values()) + ")")
+                            .bind(List.of(name))
+                            .get(name);
+                })));
+        return rates;
+    }
+
+    /** The file's stem or, when that says nothing, its folder's name. */
+    String name() {
+        if (request.file() == null) {
+            return "run";
+        }
+        Path file = request.directory().resolve(request.file()).normalize();
+        String stem = String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
+        boolean generic = List.of("", "analysis", "mcmctree").contains(stem) && file.getNameCount() > 1;
+        return generic ? file.getName(file.getNameCount() - 2).toString() : stem;
+    }
+}

@@ -1,0 +1,39 @@
+package org.varve.dating;
+
+import java.util.List;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.command.Command;
+import org.varve.api.command.Parameter;
+import org.varve.api.command.Report;
+import org.varve.api.model.AnalysisReader;
+import org.varve.support.AnalysisOptions;
+import org.varve.support.runs.RecordedCommand;
+import org.varve.support.runs.RunRecord;
+
+/** Samples unrooted trees. */
+@Component(service = Command.class)
+public final class InferCommand extends RecordedCommand {
+    @Override
+    public String name() {
+        return "infer";
+    }
+
+    @Override
+    public String description() {
+        return "Sample unrooted trees, without a clock.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return withCommon();
+    }
+
+    @Override
+    protected Report execute(RunRecord record) {
+        long start = System.nanoTime();
+        return TreeRun.execute(
+                record,
+                AnalysisOptions.readTrees(record.arguments(), AnalysisReader.Rooting.UNROOTED, record.job()),
+                start);
+    }
+}

@@ -1,0 +1,208 @@
+package org.varve.evidence;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.Job;
+import org.varve.api.Location;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Command;
+import org.varve.api.command.Parameter;
+import org.varve.api.command.Report;
+import org.varve.api.model.AnalysisReader;
+import org.varve.api.model.Partition;
+import org.varve.api.model.TreeAnalysis;
+import org.varve.api.model.TreeModel;
+import org.varve.api.trees.EvidenceEstimator;
+import org.varve.api.trees.MarginalLikelihoods;
+import org.varve.phylo.CladeKeys;
+import org.varve.phylo.Taxa;
+import org.varve.support.AnalysisOptions;
+import org.varve.support.BayesFactors;
+import org.varve.support.Json;
+import org.varve.support.Numbers;
+import org.varve.support.Providers;
+import org.varve.support.RunOptions;
+import org.varve.support.Seeds;
+import org.varve.support.TextTable;
+import org.varve.support.runs.Deadline;
+import org.varve.support.runs.DerivedJob;
+import org.varve.support.runs.RecordedCommand;
+import org.varve.support.runs.RunRecord;
+import org.varve.support.runs.Study;
+
+/** Marginal likelihoods, and Bayes factors between analyses. */
+@Component(service = Command.class)
+public final class EvidenceCommand extends RecordedCommand {
+    private static final Parameter<String> ANALYSES =
+            Parameter.operands("ANALYSIS", "One or more analyses. Those on the same data are compared.");
+    private static final Parameter<String> METHOD = Parameter.text(
+            "method",
+            "NAME",
+            "generalized-stepping-stone (the default), stepping-stone, path-sampling, or the biased harmonic-mean.");
+
+    @Override
+    public String name() {
+        return "evidence";
+    }
+
+    @Override
+    public String description() {
+        return "Estimate marginal likelihoods, and Bayes factors between analyses.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return Stream.concat(
+                        Stream.of(
+                                ANALYSES,
+                                AnalysisOptions.ALIGNMENT,
+                                AnalysisOptions.TREE,
+                                AnalysisOptions.CALIBRATIONS,
+                                AnalysisOptions.SET,
+                                METHOD,
+                                RunOptions.ERROR),
+                        RunOptions.ALL.stream().filter(option -> !option.equals(RunOptions.ESS)))
+                .toList();
+    }
+
+    @Override
+    protected Report execute(RunRecord record) {
+        Job job = record.job();
+        long start = System.nanoTime();
+        Arguments given = record.arguments();
+        EvidenceEstimator estimator = METHOD.location()
+                .blame(() -> Providers.named(
+                        job,
+                        EvidenceEstimator.class,
+                        given.find(METHOD).orElse("generalized-stepping-stone"),
+                        "estimator"));
+        List<String> names = given.has(ANALYSES) ? given.all(ANALYSES) : List.of("the command line");
+        List<TreeAnalysis> analyses = names.stream()
+                .map(name -> AnalysisOptions.readTrees(
+                        given.has(ANALYSES) ? given.with(AnalysisOptions.ANALYSIS, List.of(name)) : given,
+                        AnalysisReader.Rooting.AS_WRITTEN,
+                        job))
+                .toList();
+        for (int i = 0; i < names.size(); i++) {
+            if (analyses.get(i).model().isPriorOnly()) {
+                throw new Location(names.get(i), 0)
+                        .error("The analysis ignores its sequences, so it has no likelihood.", "Set usedata = 1.");
+            }
+            Providers.backend(
+                    job,
+                    given.orElse(analyses.get(0).runOptions()),
+                    analyses.get(i).model());
+        }
+        Arguments options = record.settle(analyses.get(0).runOptions());
+        double target = options.find(RunOptions.ERROR).orElse(RunOptions.USUAL_ERROR);
+        record.open(
+                analyses.get(0).name() + "-evidence",
+                Json.object(
+                        "method",
+                        estimator.name(),
+                        "error",
+                        target,
+                        "analyses",
+                        analyses.stream().map(TreeAnalysis::settings).toList()));
+        Study study = new Study(record);
+        Deadline deadline = new Deadline(options, start);
+        List<MarginalLikelihoods.Evidence> results = new ArrayList<>();
+        List<Map<String, Object>> rows = new ArrayList<>();
+        List<Map<String, Object>> stones = new ArrayList<>();
+        for (TreeAnalysis analysis : analyses) {
+            String name = names.get(rows.size());
+            String folder = Study.folderName(rows.size() + 1, analysis.name());
+            Arguments own = deadline.passOn(options)
+                    .with(
+                            RunOptions.SEED,
+                            List.of(Integer.toString(Seeds.stream(options.require(RunOptions.SEED), folder)
+                                    .nextInt(1, 1_000_000_000))));
+            MarginalLikelihoods.Evidence evidence = Providers.only(job, MarginalLikelihoods.class)
+                    .estimate(
+                            record.folder().resolve(folder),
+                            analysis,
+                            estimator,
+                            target,
+                            own,
+                            DerivedJob.part(job, analysis.name()));
+            study.note(name, evidence.converged());
+            results.add(evidence);
+            rows.add(Json.object(
+                    "name",
+                    name,
+                    "log_marginal_likelihood",
+                    evidence.logValue(),
+                    "standard_error",
+                    evidence.standardError(),
+                    "method",
+                    estimator.name(),
+                    "biased",
+                    estimator.caveat().isPresent()));
+            evidence.stones().forEach(stone -> {
+                stones.add(Json.object("name", name));
+                stones.get(stones.size() - 1).putAll(stone);
+            });
+        }
+        List<Map<String, Object>> comparisons = compare(names, analyses, results, job);
+        study.write("evidence.tsv", rows);
+        study.write("stones.tsv", stones);
+        study.write("comparisons.tsv", comparisons);
+        estimator.caveat().ifPresent(job::notice);
+        TextTable table = new TextTable("analysis", "ln marginal likelihood", "error");
+        IntStream.range(0, names.size())
+                .forEach(i -> table.add(
+                        names.get(i),
+                        Numbers.fixed(results.get(i).logValue(), 2),
+                        Numbers.fixed(results.get(i).standardError(), 2)));
+        return study.finish(
+                Json.object("method", estimator.name(), "analyses", rows, "comparisons", comparisons),
+                "By " + estimator.name() + ":\n" + table.aligned()
+                        + estimator.caveat().map(caveat -> caveat + "\n").orElse("")
+                        + (comparisons.isEmpty() ? "" : "\n" + BayesFactors.table(comparisons)));
+    }
+
+    private static List<Map<String, Object>> compare(
+            List<String> names, List<TreeAnalysis> analyses, List<MarginalLikelihoods.Evidence> results, Job job) {
+        List<Long> data =
+                analyses.stream().map(analysis -> fingerprint(analysis.model())).toList();
+        List<Map<String, Object>> comparisons = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            for (int j = i + 1; j < names.size(); j++) {
+                if (data.get(i).equals(data.get(j))) {
+                    comparisons.add(BayesFactors.comparison(
+                            names.get(i),
+                            names.get(j),
+                            results.get(i).logValue() - results.get(j).logValue(),
+                            Math.hypot(
+                                    results.get(i).standardError(),
+                                    results.get(j).standardError())));
+                } else {
+                    job.notice(names.get(i) + " and " + names.get(j)
+                            + " have different sites or taxa, so there is no Bayes factor between them.");
+                }
+            }
+        }
+        return comparisons;
+    }
+
+    /** A number for the sites, whatever the order of the taxa and however the sites are partitioned. */
+    private static long fingerprint(TreeModel model) {
+        long[] taxa = model.taxa().names().stream()
+                .mapToLong(name -> CladeKeys.scramble(Taxa.key(name).hashCode()))
+                .toArray();
+        return model.partitions().stream()
+                .map(Partition::patterns)
+                .mapToLong(patterns -> IntStream.range(0, patterns.count())
+                        .mapToLong(pattern -> patterns.weight(pattern)
+                                * CladeKeys.scramble(IntStream.range(0, taxa.length)
+                                        .mapToLong(taxon ->
+                                                CladeKeys.scramble(taxa[taxon] + patterns.code(pattern, taxon)))
+                                        .sum()))
+                        .sum())
+                .sum();
+    }
+}

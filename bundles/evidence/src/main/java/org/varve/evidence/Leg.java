@@ -1,0 +1,126 @@
+package org.varve.evidence;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.sampling.Snapshot;
+import org.varve.api.sampling.TreeDraw;
+import org.varve.api.sampling.TreeSampler;
+import org.varve.api.trees.EvidenceEstimator;
+import org.varve.support.Sample;
+import org.varve.support.Seeds;
+import org.varve.support.runs.Series;
+
+/** One path between two densities, with a chain at each of its powers. */
+final class Leg {
+    static final int FIRST_DRAWS = 150;
+    private static final int TUNING = 80;
+    private static final int MOST_STONES = 2000;
+
+    /** Powers are added until no step is longer than this, in standard deviations of U. */
+    private static final double LONGEST_STEP = 0.8;
+
+    /** A chain, and the draws that have been asked of it. */
+    static final class Stone {
+        final double power;
+        final Series series;
+        int wanted = FIRST_DRAWS;
+
+        Stone(double power, Series series) {
+            this.power = power;
+            this.series = series;
+        }
+
+        double[] draws() {
+            return series.column(0, wanted);
+        }
+    }
+
+    /** Opens the chain for a power, with a seed, from its snapshot or from null. */
+    interface Chains {
+        TreeSampler.TreeChain open(double power, long seed, @Nullable Snapshot snapshot);
+    }
+
+    final String name;
+    final EvidenceEstimator estimator;
+
+    /** Roughly the time of an iteration, by a fixed rule. */
+    final double cost;
+
+    final List<Stone> stones = new ArrayList<>();
+
+    private final Path folder;
+    private final long seed;
+    private final Chains chains;
+    private final ToDoubleFunction<TreeDraw> integrand;
+    private double longestStep = LONGEST_STEP;
+
+    Leg(
+            String name,
+            Path folder,
+            long seed,
+            EvidenceEstimator estimator,
+            double cost,
+            Chains chains,
+            ToDoubleFunction<TreeDraw> integrand,
+            List<Snapshot> starts) {
+        this.name = name;
+        this.folder = folder;
+        this.seed = seed;
+        this.estimator = estimator;
+        this.cost = cost;
+        this.chains = chains;
+        this.integrand = integrand;
+        for (double power : estimator.powers()) {
+            stones.add(stone(power, starts.get(stones.size() % starts.size())));
+        }
+    }
+
+    private Stone stone(double power, Snapshot start) {
+        long bits = Double.doubleToLongBits(power);
+        return new Stone(
+                power,
+                new Series(
+                        folder.resolve("snapshot/" + name + "-" + Long.toHexString(bits) + ".bin"),
+                        TUNING,
+                        snapshot -> {
+                            TreeSampler.TreeChain chain = chains.open(
+                                    power, Seeds.stream(seed, name, bits).nextLong(), snapshot);
+                            if (snapshot == null) {
+                                chain.moveTo(start);
+                            }
+                            return chain;
+                        },
+                        draw -> new double[] {integrand.applyAsDouble(draw)}));
+    }
+
+    /** Halves each step that is too long, and says whether there was one. A new chain starts where the one above it is. */
+    boolean refine() {
+        int before = stones.size();
+        double[] spreads = stones.stream()
+                .mapToDouble(stone -> new Sample(stone.draws()).sd())
+                .toArray();
+        for (int k = before - 1; k > 0 && stones.size() < MOST_STONES; k--) {
+            Stone above = stones.get(k);
+            double step = above.power - stones.get(k - 1).power;
+            // A likelihood that underflows has no spread to measure, and the chain above it must tell.
+            if (step * Math.max(spreads[k], Double.isNaN(spreads[k - 1]) ? 0 : spreads[k - 1]) > longestStep) {
+                stones.add(k, stone(above.power - step / 2, above.series.state()));
+            }
+        }
+        return stones.size() > before;
+    }
+
+    /** Asks for shorter steps, for an estimator whose error they would lower. */
+    void shortenSteps() {
+        longestStep /= 1.5;
+    }
+
+    EvidenceEstimator.Estimate estimate() {
+        return estimator.estimate(
+                stones.stream().mapToDouble(stone -> stone.power).toArray(),
+                stones.stream().map(Stone::draws).toArray(double[][]::new));
+    }
+}

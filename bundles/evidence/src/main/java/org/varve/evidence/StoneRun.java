@@ -1,0 +1,143 @@
+package org.varve.evidence;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.varve.api.Job;
+import org.varve.api.command.Arguments;
+import org.varve.api.trees.EvidenceEstimator;
+import org.varve.api.trees.MarginalLikelihoods;
+import org.varve.support.Json;
+import org.varve.support.MonteCarlo;
+import org.varve.support.Numbers;
+import org.varve.support.RunOptions;
+import org.varve.support.Sample;
+import org.varve.support.runs.Deadline;
+
+/** Runs the chains of some legs in rounds, until the sum of their estimates has the wanted error. */
+final class StoneRun {
+    /** An error is only known once each chain has this many effective draws. */
+    private static final double LEAST_ESS = 25;
+
+    private static final double MOST_GROWTH = 4;
+
+    /** The aim is a little under the target, so that the last round is seldom needed twice. */
+    private static final double MARGIN = 0.93;
+
+    private record Weighed(Leg leg, Leg.Stone stone, MonteCarlo influence) {
+        /** The error's square times the draws, which does not depend on the draws. */
+        double unitVariance() {
+            return influence.standardError() * influence.standardError() * stone.wanted;
+        }
+    }
+
+    private final List<Leg> legs;
+    private final Arguments options;
+    private final Deadline deadline;
+    private final Job job;
+    private String status = "";
+
+    StoneRun(List<Leg> legs, Arguments options, Deadline deadline, Job job) {
+        this.legs = legs;
+        this.options = options;
+        this.deadline = deadline;
+        this.job = job;
+    }
+
+    /** {@code known} is a term that needs no chain, with its standard error. */
+    MarginalLikelihoods.Evidence run(double[] known, double target) {
+        while (true) {
+            boolean inTime = extend();
+            if (inTime && legs.stream().filter(Leg::refine).count() > 0) {
+                continue;
+            }
+            double value = known[0];
+            double fixedVariance = known[1] * known[1];
+            List<Weighed> stones = new ArrayList<>();
+            for (Leg leg : legs) {
+                EvidenceEstimator.Estimate estimate = leg.estimate();
+                value += estimate.logRatio();
+                fixedVariance += estimate.discretisation() * estimate.discretisation();
+                if (estimate.discretisation() > target / 3) {
+                    leg.shortenSteps();
+                }
+                IntStream.range(0, leg.stones.size())
+                        .filter(k -> estimate.influences()[k].length > 0)
+                        .forEach(k -> stones.add(
+                                new Weighed(leg, leg.stones.get(k), MonteCarlo.of(estimate.influences()[k]))));
+            }
+            if (!Double.isFinite(value)) {
+                throw new IllegalStateException(
+                        "The estimator gave " + value
+                                + ", since the likelihood underflows under this prior. Use generalized-stepping-stone, which never samples the prior's likelihoods.");
+            }
+            double error = Math.sqrt(fixedVariance
+                    + stones.stream()
+                            .mapToDouble(one -> Math.pow(one.influence.standardError(), 2))
+                            .sum());
+            boolean done = error <= target && stones.stream().allMatch(one -> one.influence.ess() >= LEAST_ESS);
+            if (done || !inTime) {
+                return new MarginalLikelihoods.Evidence(
+                        value, error, stones.stream().map(StoneRun::row).toList(), done && inTime);
+            }
+            status = "; so far " + Numbers.fixed(value, 2) + " ± " + Numbers.fixed(error, 2);
+            allocate(stones, Math.max(Math.pow(MARGIN * target, 2) - fixedVariance, target * target / 4));
+        }
+    }
+
+    /** Neyman's allocation: draws in proportion to each stone's spread over the root of its cost. */
+    private static void allocate(List<Weighed> stones, double variance) {
+        double total = stones.stream()
+                .mapToDouble(one -> Math.sqrt(one.unitVariance() * one.leg.cost))
+                .sum();
+        for (Weighed one : stones) {
+            int now = one.stone.wanted;
+            double needed = Math.max(
+                    Math.sqrt(one.unitVariance() / one.leg.cost) * total / variance,
+                    one.influence.ess() < LEAST_ESS ? 1.3 * now * LEAST_ESS / one.influence.ess() : 0);
+            one.stone.wanted = (int) Math.ceil(Math.max(now + 1, Math.min(MOST_GROWTH * now, needed)));
+        }
+    }
+
+    private boolean extend() {
+        List<Leg.Stone> stones = legs.stream()
+                .flatMap(leg -> leg.stones.stream())
+                .sorted(Comparator.comparingInt(stone -> stone.series.size() - stone.wanted))
+                .toList();
+        AtomicInteger finished = new AtomicInteger();
+        List<Supplier<Boolean>> tasks = stones.stream()
+                .<Supplier<Boolean>>map(stone -> () -> {
+                    boolean whole = stone.series.extendTo(stone.wanted, deadline);
+                    job.progress("Stones: " + finished.incrementAndGet() + " of " + stones.size() + " in this round"
+                            + status);
+                    return whole;
+                })
+                .toList();
+        return !RunOptions.executor(options, job)
+                .run(tasks, RunOptions.threads(options))
+                .contains(false);
+    }
+
+    private static Map<String, Object> row(Weighed one) {
+        Sample draws = new Sample(one.stone.draws());
+        return Json.object(
+                "path",
+                one.leg.name,
+                "power",
+                one.stone.power,
+                "draws",
+                one.stone.draws().length,
+                "mean",
+                draws.mean(),
+                "sd",
+                draws.sd(),
+                "ess",
+                one.influence.ess(),
+                "standard_error",
+                one.influence.standardError());
+    }
+}

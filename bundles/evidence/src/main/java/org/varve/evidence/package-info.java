@@ -1,0 +1,5 @@
+/** Marginal likelihoods, from chains along a path of densities. */
+@NullMarked
+package org.varve.evidence;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,109 @@
+package org.varve.inference.trees;
+
+import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.varve.inference.Metropolis;
+import org.varve.inference.Tuner;
+
+/** One state under one power of the likelihood, with its own step sizes. */
+final class Walker {
+    final double power;
+    final List<Tuner> tuners;
+    TreeState state;
+
+    private final boolean heated;
+    private final Posterior posterior;
+    private final List<Turn> turns;
+    private final double referencePower;
+    private TreeState spare;
+
+    Walker(
+            Posterior posterior,
+            List<Turn> turns,
+            TreeState state,
+            double power,
+            double referencePower,
+            boolean heated) {
+        this.heated = heated;
+        this.posterior = posterior;
+        this.turns = turns;
+        this.state = state;
+        this.power = power;
+        this.referencePower = referencePower;
+        spare = new TreeState(posterior.model, posterior.space);
+        tuners = Stream.generate(Tuner::ofStep).limit(turns.size()).toList();
+    }
+
+    /** Takes every turn, with the likelihood's power multiplied by {@code cooled}, and ends with all terms derived again. */
+    void iterate(RandomGenerator random, boolean tuning, double cooled) {
+        if (!posterior.model.isDated()) {
+            // The side of the tree that hangs from the root never moves, so each iteration picks another.
+            state.hangFrom(random.nextInt(state.tips));
+            state.reorder();
+        }
+        Turn.Proposal proposal = new Turn.Proposal(state, spare, random);
+        proposal.power = power * cooled;
+        for (int index = 0; index < turns.size(); index++) {
+            Turn turn = turns.get(index);
+            boolean sweeps = turn.times() == Turn.SWEEP;
+            // A heated chain is there for its topologies, and spends less on one partition's parameters.
+            double times = turn.times() * (heated && turn.sees() >= 0 ? 0.25 : 1);
+            for (int left = sweeps ? state.nodes() : (int) (times + random.nextDouble()); left > 0; left--) {
+                proposal.node = sweeps ? state.order[left - 1] : random.nextInt(state.nodes());
+                step(turn, tuners.get(index), proposal, tuning);
+            }
+        }
+        double running = logTarget(state, proposal.power);
+        if (!posterior.refresh(state)) {
+            throw new IllegalStateException(
+                    "The chain failed its own audit: it is in a state that the prior forbids. This is a fault in Varve or in a plug-in.");
+        }
+        if (Double.isFinite(running)) {
+            Metropolis.requireSame("log density", running, logTarget(state, proposal.power), "an iteration");
+        }
+    }
+
+    private double logTarget(TreeState of, double likelihoodPower) {
+        return of.logPrior
+                + of.logJacobian
+                + of.logBias
+                + referencePower * of.logReference
+                + (likelihoodPower > 0 ? likelihoodPower * of.logLikelihood() : 0);
+    }
+
+    private void step(Turn turn, Tuner tuner, Turn.Proposal proposal, boolean tuning) {
+        spare.copyFrom(state);
+        proposal.before = state;
+        proposal.state = spare;
+        proposal.step = tuner.step(proposal.random);
+        double logRatio = turn.move().apply(proposal);
+        if (Double.isNaN(logRatio)) {
+            return;
+        }
+        TreeLikelihood likelihood = turn.sees() == Turn.NONE || proposal.power == 0 ? null : posterior.likelihood;
+        int from = Math.max(0, turn.sees());
+        int to = turn.sees() == Turn.ALL ? state.logLikelihoods.length : from + 1;
+        boolean accepted = Double.isFinite(logRatio) && posterior.evaluatePrior(spare);
+        if (accepted) {
+            if (turn.sees() != Turn.NONE && referencePower > 0) {
+                posterior.evaluateReference(spare);
+            }
+            if (likelihood != null) {
+                likelihood.evaluate(spare, from, to);
+            }
+            // From a start whose likelihood underflows, any step is progress.
+            double before = logTarget(state, proposal.power);
+            accepted = before == Double.NEGATIVE_INFINITY
+                    || Metropolis.accepts(logRatio + logTarget(spare, proposal.power) - before, proposal.random);
+        }
+        tuner.record(accepted, tuning);
+        if (accepted) {
+            spare = state;
+            state = proposal.state;
+            if (likelihood != null) {
+                likelihood.hold(from, to);
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package org.varve.likelihood.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.likelihood.SiteProcess;
+
+/** One transition matrix at a time, from a process's projections, which are kept while the process stays the same. */
+final class StepMatrices {
+    private final int states;
+    private final double[][] projections;
+    private final double[] matrix;
+    private @Nullable SiteProcess current;
+
+    StepMatrices(int states) {
+        this.states = states;
+        projections = new double[states][states * states];
+        matrix = new double[states * states];
+    }
+
+    /** P = I + Σ_k (e^(λ_k d) - 1) v_k w_kᵀ, by rows, in an array that the next call overwrites. */
+    @SuppressWarnings("ReferenceEquality") // a process is never written
+    double[] of(SiteProcess process, double distance) {
+        if (process != current) {
+            current = process;
+            for (int k = 0; k < states; k++) {
+                for (int i = 0; i < states; i++) {
+                    for (int j = 0; j < states; j++) {
+                        projections[k][i * states + j] =
+                                process.eigenvectors()[i * states + k] * process.inverseEigenvectors()[k * states + j];
+                    }
+                }
+            }
+        }
+        double[] eigenvalues = process.eigenvalues();
+        if (states == 4 && eigenvalues[0] == 0) {
+            double first = Transitions.expm1(eigenvalues[1] * distance);
+            double second = Transitions.expm1(eigenvalues[2] * distance);
+            double third = Transitions.expm1(eigenvalues[3] * distance);
+            for (int entry = 0; entry < 16; entry++) {
+                matrix[entry] = Math.abs(first * projections[1][entry]
+                        + second * projections[2][entry]
+                        + third * projections[3][entry]
+                        + (entry % 5 == 0 ? 1 : 0));
+            }
+            return matrix;
+        }
+        Arrays.fill(matrix, 0);
+        for (int k = 0; k < states; k++) {
+            double factor = Transitions.expm1(eigenvalues[k] * distance);
+            double[] projection = projections[k];
+            for (int entry = 0; entry < matrix.length; entry++) {
+                matrix[entry] += factor * projection[entry];
+            }
+        }
+        for (int i = 0; i < states; i++) {
+            matrix[i * (states + 1)] += 1;
+        }
+        // The absolute value removes the sign of a rounding error.
+        Arrays.setAll(matrix, entry -> Math.abs(matrix[entry]));
+        return matrix;
+    }
+}

@@ -1,0 +1,67 @@
+package org.varve.topology;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.varve.phylo.Constraint;
+import org.varve.support.Json;
+import org.varve.support.MonteCarlo;
+import org.varve.support.trees.CladeCensus;
+import org.varve.support.trees.ConstraintParser;
+import org.varve.support.trees.TreeSample;
+
+/** The branches on which a sample puts one query sequence. */
+final class Placements {
+    private static final int MOST_TESTED = 4;
+    private static final double LEAST_LISTED = 0.01;
+
+    /** One row per branch, the most probable first. */
+    final List<Map<String, Object>> rows = new ArrayList<>();
+
+    /** The most probable branches, as hypotheses. */
+    final Map<String, Constraint> hypotheses = new LinkedHashMap<>();
+
+    Placements(Tally tally, BitSet query) {
+        TreeSample sample = tally.sample;
+        Map<BitSet, Integer> counts = new LinkedHashMap<>();
+        sample.forEach((tree, number) -> {
+            int parent = tree.parents()[query.nextSetBit(0)];
+            BitSet[] clades = tree.clades();
+            // At an unrooted tree's root, the two other branches are one edge, and either side names it.
+            int node = sample.isRooted() || parent != tree.root()
+                    ? parent
+                    : Arrays.stream(tree.children()[parent])
+                            .filter(child -> !query.get(child))
+                            .findFirst()
+                            .orElseThrow();
+            clades[node].andNot(query);
+            counts.merge(Background.smallerSide(clades[node], query, sample), 1, Integer::sum);
+        });
+        counts.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .filter(entry -> rows.isEmpty() || entry.getValue() >= LEAST_LISTED * sample.size())
+                .forEach(entry -> {
+                    Constraint place = ConstraintParser.clade(entry.getKey(), new BitSet(), sample.taxa())
+                            .and(ConstraintParser.clade(
+                                    Background.union(entry.getKey(), query.stream()), new BitSet(), sample.taxa()));
+                    MonteCarlo share = tally.share(place);
+                    String name = "place" + (rows.size() + 1);
+                    rows.add(Json.object(
+                            "name",
+                            name,
+                            "probability",
+                            share.mean(),
+                            "standard_error",
+                            share.standardError(),
+                            "sister_to",
+                            CladeCensus.cell(sample.taxa().names(entry.getKey()))));
+                    if (hypotheses.size() < MOST_TESTED) {
+                        hypotheses.put(name, place);
+                    }
+                });
+    }
+}

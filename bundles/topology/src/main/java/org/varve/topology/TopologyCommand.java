@@ -1,0 +1,268 @@
+package org.varve.topology;
+
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Command;
+import org.varve.api.command.Parameter;
+import org.varve.api.command.Report;
+import org.varve.api.model.AnalysisReader;
+import org.varve.api.model.AnalysisRequest;
+import org.varve.api.model.SequenceData;
+import org.varve.api.model.TreeAnalysis;
+import org.varve.api.model.TreeModel;
+import org.varve.api.sampling.TreeRunner;
+import org.varve.api.trees.TreeFilter;
+import org.varve.phylo.Constraint;
+import org.varve.support.AnalysisOptions;
+import org.varve.support.CladeNames;
+import org.varve.support.Json;
+import org.varve.support.Numbers;
+import org.varve.support.Providers;
+import org.varve.support.RunOptions;
+import org.varve.support.Spelling;
+import org.varve.support.TextTable;
+import org.varve.support.TreeSamples;
+import org.varve.support.runs.Deadline;
+import org.varve.support.runs.RecordedCommand;
+import org.varve.support.runs.RunRecord;
+import org.varve.support.runs.Study;
+import org.varve.support.trees.FiledSample;
+import org.varve.support.trees.TreeSample;
+
+/** Tests an analysis's hypotheses. */
+@Component(service = Command.class)
+public final class TopologyCommand extends RecordedCommand {
+    private static final double USUAL_SUPPORT = 0.95;
+    private static final List<Double> SHOWN_SUPPORTS = List.of(0.99, 0.95, 0.9, 0.8);
+    private static final Parameter<String> TREES =
+            Parameter.list("trees", "FILE", "Use this tree sample, from any program, instead of making one.");
+    private static final Parameter<String> QUERY = Parameter.text(
+            "query",
+            "TAXON",
+            "Place this sequence: it floats in the background, and without hypotheses its likeliest places are tested.");
+    private static final Parameter<Double> SUPPORT = Parameter.option(
+            "support", "P", "The posterior probability that a background clade needs. Default: 0.95.", text -> {
+                double support = Numbers.parse(text);
+                if (support <= 0.5 || support > 1) {
+                    throw new InputException(
+                            Spelling.quote(text) + " is no level of support.", "Give one above 0.5 and at most 1.");
+                }
+                return support;
+            });
+
+    @Override
+    public String name() {
+        return "topology";
+    }
+
+    @Override
+    public String description() {
+        return "Test hypotheses about the topology, with equally informed priors.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return withCommon(TREES, TreeSamples.BURNIN, QUERY, SUPPORT, RunOptions.ERROR);
+    }
+
+    @Override
+    protected Report execute(RunRecord record) {
+        long start = System.nanoTime();
+        Job job = record.job();
+        Arguments arguments = record.arguments();
+        if (!arguments.has(TREES)) {
+            return test(
+                    record, AnalysisOptions.readTrees(arguments, AnalysisReader.Rooting.AS_WRITTEN, job), null, start);
+        }
+        try (FiledSample given = FiledSample.read(arguments.all(TREES), arguments, job)) {
+            AnalysisRequest request = arguments.has(AnalysisOptions.ANALYSIS)
+                            || arguments.has(AnalysisOptions.ALIGNMENT)
+                    ? AnalysisOptions.request(arguments, job)
+                    : new AnalysisRequest(
+                            job.directory(), null, AnalysisOptions.settings(arguments), SequenceData.Use.EXACT, 0);
+            return test(
+                    record,
+                    Providers.only(job, AnalysisReader.class)
+                            .readTrees(
+                                    request.withSequencesOptional(),
+                                    AnalysisReader.Rooting.AS_WRITTEN,
+                                    given.taxa(),
+                                    job.inputs(),
+                                    job),
+                    given,
+                    start);
+        }
+    }
+
+    private static Report test(RunRecord record, TreeAnalysis analysis, @Nullable FiledSample given, long start) {
+        Job job = record.job();
+        TreeModel model = analysis.model();
+        Arguments options = record.settle(analysis.runOptions());
+        // Without a model of its own, the analysis takes the sample's word for whether trees have roots.
+        boolean rooted = given != null
+                        && model.isPriorOnly()
+                        && !model.isDated()
+                        && !Boolean.TRUE.equals(analysis.settings().get("stated_unrooted"))
+                ? given.isRooted()
+                : model.isDated();
+        TreeSample foreign = given == null ? null : ForeignSample.of(given, model, rooted, job);
+        BitSet query = options.find(QUERY)
+                .map(name -> QUERY.location().blame(() -> oneTaxon(name, model)))
+                .orElseGet(BitSet::new);
+        Providers.backend(job, options, model);
+        Study study = new Study(record);
+        Function<Path, Workshop> workshop =
+                folder -> new Workshop(folder, analysis, options, new Deadline(options, start), study, job);
+        requireTestable(analysis, query, new PriorOdds(workshop.apply(job.directory()), rooted));
+        record.open(
+                analysis.name() + "-topology",
+                Json.object("time_unit", analysis.timeUnit(), "settings", analysis.settings()));
+        Workshop shop = workshop.apply(record.folder());
+        Map<String, Object> data = new LinkedHashMap<>();
+        TreeSample sample = foreign;
+        String sampled = given == null ? "" : given.text();
+        if (sample == null) {
+            TreeRunner.Result run = Providers.only(job, TreeRunner.class)
+                    .run(record.folder(), analysis, shop.deadline().passOn(options), job);
+            study.note("the sample of trees", run.report().converged());
+            sample = TreeSample.of(model, run.chains());
+            sampled = run.report().text() + "\n";
+            data.put("sample", run.report().data());
+        }
+        Tally tally = new Tally(sample, Providers.only(job, TreeFilter.class));
+        Map<String, Constraint> hypotheses = analysis.hypotheses();
+        if (!query.isEmpty()) {
+            Placements placements = new Placements(tally, query);
+            hypotheses = hypotheses.isEmpty() ? placements.hypotheses : hypotheses;
+            data.put("placements", placements.rows);
+            sampled += "\nThe places of " + model.taxa().name(query.nextSetBit(0)) + ":\n"
+                    + TextTable.of(
+                                    placements.rows,
+                                    List.copyOf(placements.rows.get(0).keySet()),
+                                    3)
+                            .aligned();
+        }
+        TestReport report =
+                compare(withAlternative(hypotheses), query, tally, new PriorOdds(shop, rooted), shop, given != null);
+        Map<String, List<Map<String, Object>>> tables = new TreeMap<>(Map.of(
+                "hypotheses",
+                report.hypotheses,
+                "comparisons",
+                report.comparisons,
+                "background",
+                report.background,
+                "thresholds",
+                report.thresholds));
+        data.putAll(tables);
+        data.putAll(Json.object(
+                "trees",
+                sample.size(),
+                "rooted",
+                rooted,
+                "files",
+                given == null ? List.of() : given.files(),
+                "remarks",
+                report.remarks));
+        tables.forEach((name, rows) -> study.write(name + ".tsv", rows));
+        return study.finish(
+                data,
+                sampled + "\n"
+                        + report.text(
+                                analysis.background().isPresent()
+                                        ? "as given"
+                                        : "found at a support of "
+                                                + Numbers.exact(
+                                                        options.find(SUPPORT).orElse(USUAL_SUPPORT))));
+    }
+
+    private static TestReport compare(
+            Map<String, Constraint> hypotheses,
+            BitSet query,
+            Tally tally,
+            PriorOdds prior,
+            Workshop shop,
+            boolean foreign) {
+        double support = shop.options().find(SUPPORT).orElse(USUAL_SUPPORT);
+        shop.job().progress("Finding the background");
+        Background finder = new Background(
+                tally.sample,
+                hypotheses.values(),
+                query,
+                support,
+                prior,
+                shop.analysis().clades());
+        TestReport report = new TestReport(
+                InformedTest.complete(
+                        hypotheses,
+                        shop.analysis().background().orElseGet(() -> finder.at(support)),
+                        tally,
+                        prior,
+                        shop,
+                        foreign),
+                tally,
+                prior);
+        report.addThreshold("no background", InformedTest.ofSample(hypotheses, Constraint.NONE, tally, prior));
+        Stream.concat(SHOWN_SUPPORTS.stream(), Stream.of(support))
+                .distinct()
+                .sorted(Comparator.reverseOrder())
+                .forEach(level -> report.addThreshold(
+                        Numbers.exact(level), InformedTest.ofSample(hypotheses, finder.at(level), tally, prior)));
+        return report;
+    }
+
+    /** One hypothesis alone is set against its opposite. */
+    private static Map<String, Constraint> withAlternative(Map<String, Constraint> given) {
+        Map<String, Constraint> hypotheses = new LinkedHashMap<>(given);
+        if (given.size() == 1) {
+            given.forEach((name, hypothesis) -> hypotheses.put("not " + name, new Constraint.Not(hypothesis)));
+        }
+        return hypotheses;
+    }
+
+    private static BitSet oneTaxon(String name, TreeModel model) {
+        BitSet query = new CladeNames(model.taxa(), "the analysis").resolve(name, "The query");
+        if (query.cardinality() != 1) {
+            throw new InputException(
+                    Spelling.quote(name) + " is not one taxon.",
+                    "Name one. Several can float in a background: clade(..., floating=...).");
+        }
+        return query;
+    }
+
+    private static void requireTestable(TreeAnalysis analysis, BitSet query, PriorOdds prior) {
+        if (analysis.model().fixed()) {
+            throw new InputException(
+                    "The analysis fixes the topology, so there is nothing to test.",
+                    "Remove its tree, or leave the doubtful part of it as a polytomy.");
+        }
+        if (analysis.hypotheses().isEmpty() && query.isEmpty()) {
+            throw new InputException(
+                    "The analysis has no hypotheses.",
+                    "Add a table such as [hypotheses] with H1 = \"clade(Homo Pan)\", or name a sequence to place with --query.");
+        }
+        Constraint background = analysis.background().orElse(Constraint.NONE);
+        withAlternative(analysis.hypotheses()).forEach((name, hypothesis) -> {
+            if (!prior.isPossible(hypothesis.and(background))) {
+                throw new InputException(
+                        "No tree has " + Spelling.quote(name) + " (" + hypothesis.text() + ")"
+                                + (prior.isPossible(hypothesis)
+                                        ? " together with the background"
+                                        : " under the analysis's constraints")
+                                + ", so it cannot be tested.",
+                        "Correct one of them. The background must leave every hypothesis open: its doubtful taxa can float, as in clade(..., floating=...).");
+            }
+        });
+    }
+}

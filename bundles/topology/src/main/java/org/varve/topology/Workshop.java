@@ -1,0 +1,77 @@
+package org.varve.topology;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.varve.api.Job;
+import org.varve.api.command.Arguments;
+import org.varve.api.model.TreeAnalysis;
+import org.varve.api.model.TreeModel;
+import org.varve.api.trees.EvidenceEstimator;
+import org.varve.api.trees.MarginalLikelihoods;
+import org.varve.phylo.CladeKeys;
+import org.varve.phylo.Constraint;
+import org.varve.support.Providers;
+import org.varve.support.RunOptions;
+import org.varve.support.Seeds;
+import org.varve.support.runs.Deadline;
+import org.varve.support.runs.DerivedJob;
+import org.varve.support.runs.Study;
+
+/** Where and how a test runs the chains that its sample cannot replace. */
+record Workshop(Path folder, TreeAnalysis analysis, Arguments options, Deadline deadline, Study study, Job job) {
+    TreeModel model() {
+        return analysis.model();
+    }
+
+    /** The standard error to reach in a log Bayes factor. */
+    double error() {
+        return options.find(RunOptions.ERROR).orElse(RunOptions.USUAL_ERROR);
+    }
+
+    /** A name for work on some constraints, which is the same when the test is resumed. */
+    static String nameOf(String kind, Object... subject) {
+        return kind + "-"
+                + Long.toHexString(Arrays.toString(subject)
+                        .chars()
+                        .asLongStream()
+                        .reduce(0, (hash, c) -> CladeKeys.scramble(hash + c)));
+    }
+
+    long seed(String purpose, long... place) {
+        return Seeds.stream(options.require(RunOptions.SEED), purpose, place).nextInt(1, 1_000_000_000);
+    }
+
+    /** The model under one more constraint; empty if no tree is found that obeys it. */
+    Optional<TreeModel> given(Constraint more) {
+        return model().permitted(more, new SplittableRandom(seed("permitted")))
+                .map(example -> model().given(more, example));
+    }
+
+    /** The log marginal likelihood under one more constraint. */
+    LogEstimate evidence(String label, Constraint more, double target) {
+        String name = nameOf("evidence", more.text());
+        TreeAnalysis constrained = new TreeAnalysis(
+                analysis.name(),
+                given(more).orElseThrow(),
+                analysis.timeUnit(),
+                analysis.settings(),
+                analysis.runOptions(),
+                analysis.clades(),
+                Map.of(),
+                Optional.empty());
+        MarginalLikelihoods.Evidence evidence = Providers.only(job, MarginalLikelihoods.class)
+                .estimate(
+                        folder.resolve(name),
+                        constrained,
+                        Providers.named(job, EvidenceEstimator.class, "generalized-stepping-stone", "estimator"),
+                        target,
+                        deadline.passOn(options).with(RunOptions.SEED, List.of(Long.toString(seed(name)))),
+                        DerivedJob.part(job, label));
+        study.note("the stepping stones of " + label, evidence.converged());
+        return new LogEstimate(evidence.logValue(), Map.of(), Map.of(name, evidence.standardError()));
+    }
+}

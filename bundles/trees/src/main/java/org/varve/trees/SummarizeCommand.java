@@ -1,0 +1,124 @@
+package org.varve.trees;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Command;
+import org.varve.api.command.Parameter;
+import org.varve.api.command.Report;
+import org.varve.support.Json;
+import org.varve.support.Numbers;
+import org.varve.support.OutputFolders;
+import org.varve.support.Spelling;
+import org.varve.support.TextTable;
+import org.varve.support.runs.SafeFiles;
+import org.varve.support.trees.CladeCensus;
+import org.varve.support.trees.FiledSample;
+import org.varve.support.trees.SummaryMethod;
+import org.varve.support.trees.SummaryTree;
+
+/** Sums up a tree sample in one tree. */
+@Component
+public final class SummarizeCommand implements Command {
+    private static final int MOST_ROWS = 60;
+    private static final Map<String, SummaryMethod> METHODS = new TreeMap<>(
+            Map.of("majority", SummaryMethod.MAJORITY, "mcc", SummaryMethod.MCC, "ccd", SummaryMethod.CCD));
+    private static final Parameter<SummaryMethod> METHOD = Parameter.option(
+            "method",
+            "NAME",
+            "mcc (the default: maximum clade credibility), majority or ccd (conditional clades).",
+            word -> Optional.ofNullable(METHODS.get(word.toLowerCase(Locale.ROOT)))
+                    .orElseThrow(() -> new InputException(
+                            "There is no method named " + Spelling.quote(word) + ".",
+                            Spelling.suggest(word, METHODS.keySet()))));
+    private static final Parameter<String> OUT = Parameter.text(
+            "out",
+            "DIR",
+            "The folder for summary.tree, nodes.tsv and clades.tsv. Default: a new one under varve-runs.");
+
+    @Override
+    public String name() {
+        return "trees summarize";
+    }
+
+    @Override
+    public String description() {
+        return "Make a summary tree, with clade probabilities and ages, from tree samples.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return SampleOptions.with(METHOD, OUT);
+    }
+
+    @Override
+    public Report run(Arguments arguments, Job job) {
+        SummaryMethod method = arguments.find(METHOD).orElse(SummaryMethod.MCC);
+        try (FiledSample sample = FiledSample.read(arguments.all(SampleOptions.FILES), arguments, job)) {
+            Path folder = OutputFolders.create(job, arguments.find(OUT), "summary");
+            job.progress("Counting clades");
+            CladeCensus census = new CladeCensus(sample);
+            SummaryTree summary = new SummaryTree(census, method);
+            String name = method.name().toLowerCase(Locale.ROOT);
+            List<Map<String, Object>> nodes = summary.rows();
+            List<Map<String, Object>> clades = census.rows();
+            SafeFiles.replace(
+                    folder.resolve("summary.tree"),
+                    summary.nexus("Varve: the " + name + " summary of " + sample.size() + " trees", node -> ""));
+            Map.of("nodes.tsv", nodes, "clades.tsv", clades)
+                    .forEach((file, rows) -> SafeFiles.replace(
+                            folder.resolve(file),
+                            rows.isEmpty()
+                                    ? "probability\ttaxa\n"
+                                    : TextTable.of(rows).tsv()));
+            Map<String, Object> data = SampleOptions.describe(sample);
+            data.putAll(Json.object(
+                    "method",
+                    name,
+                    "folder",
+                    folder.toString(),
+                    "newick",
+                    summary.newick(),
+                    "nodes",
+                    nodes,
+                    "clades",
+                    clades));
+            String agreement = "";
+            if (sample.sizes().length > 1) {
+                data.put("split_difference", census.meanDifference());
+                agreement = "Clade frequencies differ between the files by " + Numbers.fixed(census.meanDifference(), 3)
+                        + " on average"
+                        + (census.meanDifference() > 0.02
+                                ? ", which is too much for runs that have converged.\n"
+                                : ".\n");
+            }
+            return new Report(
+                    data,
+                    sample.text() + agreement + "\n" + table(nodes, name, summary.isDated()) + "\nResults are in "
+                            + OutputFolders.display(job, folder) + "\n");
+        }
+    }
+
+    private static String table(List<Map<String, Object>> nodes, String method, boolean dated) {
+        if (nodes.isEmpty()) {
+            return "The " + method + " summary has no clade.\n";
+        }
+        List<Map<String, Object>> shown = nodes.stream()
+                .limit(MOST_ROWS)
+                .<Map<String, Object>>map(LinkedHashMap::new)
+                .toList();
+        shown.forEach(row -> row.put(
+                "taxa", Spelling.list(List.of(String.valueOf(row.get("taxa")).split(",", -1)))));
+        return (nodes.size() > MOST_ROWS ? "The first " + MOST_ROWS + " nodes" : "The nodes") + " of the " + method
+                + " summary" + (dated ? ", with common-ancestor ages:\n" : ":\n")
+                + TextTable.of(shown, List.copyOf(shown.get(0).keySet()), 4).aligned();
+    }
+}

@@ -1,0 +1,13 @@
+package org.varve.api.model;
+
+import java.util.BitSet;
+import org.varve.phylo.Topology;
+
+/** A node that every topology has: the common ancestor of some taxa or, for a stem, its parent. */
+public record Ancestor(BitSet taxa, boolean stem) {
+    /** The node, or -1 for the stem of the root. */
+    public int in(Topology topology) {
+        int crown = topology.commonAncestor(taxa);
+        return stem ? topology.parent(crown) : crown;
+    }
+}
