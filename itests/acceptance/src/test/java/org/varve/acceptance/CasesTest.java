@@ -131,8 +131,13 @@ class CasesTest {
 
     @Test
     void aPolytomyInAFixedTopologyIsNamed() {
-        assertThat(refusal(
-                        "--tree", of("polytomy-start-tree/start.nwk"), "--calibrations", rootBounds(), "--prior-only"))
+        assertThat(Varve.refusal(
+                        "crossvalidate",
+                        "--tree",
+                        of("polytomy-start-tree/start.nwk"),
+                        "--calibrations",
+                        rootBounds(),
+                        "--prior-only"))
                 .contains("polytomy", "{Alpha,Beta,Gamma}");
     }
 

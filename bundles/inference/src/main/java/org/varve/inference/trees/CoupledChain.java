@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,14 +35,12 @@ final class CoupledChain implements TreeSampler.TreeChain {
     private final Tuner exchanges = Tuner.ofStep();
     private long iteration;
 
-    /** Only the turns that pass the test are taken, so that a test can try each alone. */
     CoupledChain(
             TreeModel model,
             TreeSampler.Target target,
             @Nullable LikelihoodBackend backend,
             long seed,
-            @Nullable Snapshot snapshot,
-            Predicate<Turn> taken) {
+            @Nullable Snapshot snapshot) {
         this.backend = backend;
         this.seed = seed;
         posterior = new Posterior(model, target, backend);
@@ -52,7 +49,7 @@ final class CoupledChain implements TreeSampler.TreeChain {
                         ? StartingTree.draw(posterior, Seeds.stream(seed, "start", level))
                         : load(prefix(level), snapshot))
                 .toList();
-        turns = Turns.of(posterior, states.get(0)).stream().filter(taken).toList();
+        turns = Turns.of(posterior, states.get(0));
         // The log likelihood's SD is about √(d/2), so this step between powers lets about a third of the exchanges
         // through.
         double dimensions =

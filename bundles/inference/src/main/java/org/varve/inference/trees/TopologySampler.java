@@ -29,7 +29,7 @@ public final class TopologySampler implements TreeSampler {
             @Nullable LikelihoodBackend backend,
             long seed,
             @Nullable Snapshot snapshot) {
-        return new CoupledChain(model, target, backend, seed, snapshot, turn -> true);
+        return new CoupledChain(model, target, backend, seed, snapshot);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package org.varve.inference.trees;
 
-import org.varve.inference.moves.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,0 +1,227 @@
+package org.varve.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.varve.phylo.Constraint;
+import org.varve.phylo.Topology;
+import org.varve.support.CladeNames;
+import org.varve.support.Sample;
+import org.varve.support.trees.ConstraintParser;
+import org.varve.testkit.AllTrees;
+import org.varve.testkit.Prerequisites;
+
+/** Marginal likelihoods against integrals over the prior that the test does itself, and against MrBayes. */
+class EvidenceTest {
+    private static final List<String> SEQUENCES =
+            List.of("ACGTACGTACGTAAAA", "ACGTACGTACGTAACC", "ACGTACGAACTTAACC", "ACCTACGAACTTAAAC", "ACCTTCGAACGTAGAA");
+
+    @TempDir
+    Path folder;
+
+    private Path analysis(String name, int taxa, String text) {
+        Varve.write(
+                folder,
+                taxa + ".fasta",
+                IntStream.range(0, taxa)
+                        .mapToObj(tip -> ">" + AllTrees.taxa(taxa).name(tip) + "\n" + SEQUENCES.get(tip) + "\n")
+                        .collect(Collectors.joining()));
+        Varve.write(folder, "root.csv", "clade,density\nroot,\"uniform(1, 2)\"\n");
+        return Varve.write(
+                folder, name + ".toml", "alignment = '" + taxa + ".fasta'\nmodel.substitution = 'JC'\n" + text);
+    }
+
+    /** Jukes and Cantor's likelihood, by pruning. */
+    private static double likelihood(Topology tree, double[] lengths) {
+        double[] stay =
+                Arrays.stream(lengths).map(length -> Math.exp(-4 * length / 3)).toArray();
+        double product = 1;
+        double[][] partials = new double[tree.nodes()][4];
+        for (int site = 0; site < SEQUENCES.get(0).length(); site++) {
+            double mean = 0;
+            for (int node = 0; node < tree.nodes(); node++) {
+                double[] own = partials[node];
+                for (int state = 0; state < 4; state++) {
+                    own[state] = tree.isTip(node)
+                            ? (SEQUENCES.get(node).charAt(site) == "ACGT".charAt(state) ? 1 : 0)
+                            : partials[tree.left(node)][state] * partials[tree.right(node)][state];
+                }
+                mean = (own[0] + own[1] + own[2] + own[3]) / 4;
+                for (int state = 0; state < 4; state++) {
+                    own[state] = stay[node] * own[state] + (1 - stay[node]) * mean;
+                }
+            }
+            product *= mean;
+        }
+        return product;
+    }
+
+    private Varve.Outcome evidence(String method, Object... analyses) {
+        return Varve.json(
+                "evidence",
+                List.of(analyses),
+                "--method",
+                method,
+                "--error",
+                0.03,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve(method));
+    }
+
+    private static void assertAgrees(Varve.Outcome outcome, int analysis, double expected, double itsError) {
+        double error = outcome.number("analyses", analysis, "standard_error");
+        assertThat(error).isBetween(1e-4, 0.03);
+        assertThat(outcome.number("analyses", analysis, "log_marginal_likelihood"))
+                .isCloseTo(expected, within(4 * Math.hypot(error, itsError)));
+    }
+
+    private static void assertAgrees(Varve.Outcome outcome, int analysis, DoubleSupplier priorDraw) {
+        Sample likelihoods =
+                new Sample(DoubleStream.generate(priorDraw).limit(300_000).toArray());
+        double error = likelihoods.sd() / likelihoods.mean() / Math.sqrt(300_000);
+        assertThat(error).isLessThan(0.02);
+        assertAgrees(outcome, analysis, Math.log(likelihoods.mean()), error);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"generalized-stepping-stone", "stepping-stone", "path-sampling"})
+    void unrootedModelsAgreeWithTheirIntegrals(String method) {
+        String model = "model.clock = 'none'\npriors.branch_length = ";
+        String constraints = "not clade(C D) and (clade(A B, floating=E) or clade(A C))";
+        Varve.Outcome outcome = evidence(
+                method,
+                analysis("three", 3, model + "'uniform(0, 0.5)'"),
+                analysis("five", 5, "constraints = '" + constraints + "'\n" + model + "'exponential(mean=0.1)'"));
+        Topology star = AllTrees.of(3, false).get(0);
+        // The midpoint rule, on a grid of 40 lengths for each of the three edges.
+        assertAgrees(
+                outcome,
+                0,
+                Math.log(IntStream.range(0, 64_000)
+                        .mapToDouble(i -> likelihood(star, new double[] {
+                            (i % 40 + 0.5) / 80, (i / 40 % 40 + 0.5) / 80, (Math.floorDiv(i, 1600) + 0.5) / 80, 0, 0
+                        }))
+                        .average()
+                        .orElseThrow()),
+                0.001);
+        Constraint constraint = ConstraintParser.parse(constraints, new CladeNames(AllTrees.taxa(5), "the test"));
+        List<Topology> trees = AllTrees.of(5, false).stream()
+                .filter(tree -> AllTrees.obeys(tree, constraint, false))
+                .toList();
+        RandomGenerator random = new SplittableRandom(1);
+        assertAgrees(
+                outcome,
+                1,
+                () -> likelihood(
+                        trees.get(random.nextInt(trees.size())),
+                        IntStream.range(0, 9)
+                                .mapToDouble(node -> node < 7 ? 0.1 * random.nextExponential() : 0)
+                                .toArray()));
+        assertThat((List<?>) outcome.at("comparisons")).isEmpty();
+        assertThat(outcome.err()).contains("different sites or taxa");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"generalized-stepping-stone", "stepping-stone", "path-sampling"})
+    void clocksAgreeWithTheirIntegrals(String method) {
+        String model =
+                "calibrations = 'root.csv'\nmodel.tree_prior = 'flat'\npriors.clock_rate = 'uniform(0.05, 0.25)'\npriors.clock_sigma = 'uniform(0.5, 1.5)'\n";
+        Varve.write(folder, "t.nwk", "((A,B),(C,D));");
+        Varve.Outcome outcome = evidence(
+                method,
+                analysis("strict", 4, model + "model.clock = 'strict'\ntree = 't.nwk'"),
+                analysis("relaxed", 4, model + "model.clock = 'lognormal'"));
+        RandomGenerator random = new SplittableRandom(1);
+        Function<List<Topology>, DoubleSupplier> prior = trees -> () -> {
+            // Under the flat prior, topologies and ages are uniform wherever they are in order.
+            Topology tree;
+            double[] ages = new double[7];
+            do {
+                tree = trees.get(random.nextInt(trees.size()));
+                Arrays.setAll(ages, node -> node < 4 ? 0 : random.nextDouble(node == 6 ? 1 : 0, 2));
+            } while (ages[4] > ages[tree.parent(4)] || ages[5] > ages[6]);
+            double rate = random.nextDouble(0.05, 0.25);
+            double sigma = trees.size() == 1 ? 0 : random.nextDouble(0.5, 1.5);
+            double[] lengths = new double[7];
+            for (int node = 0; node < 6; node++) {
+                lengths[node] = (ages[tree.parent(node)] - ages[node])
+                        * rate
+                        * Math.exp(sigma * (random.nextGaussian() - sigma / 2));
+            }
+            return likelihood(tree, lengths);
+        };
+        assertAgrees(outcome, 0, prior.apply(List.of(new Topology(AllTrees.taxa(4), new int[] {0, 2, 4}, new int[] {
+            1, 3, 5
+        }))));
+        assertAgrees(outcome, 1, prior.apply(AllTrees.of(4, true)));
+        assertThat(outcome.number("comparisons", 0, "two_ln_bf"))
+                .isCloseTo(
+                        2
+                                * (outcome.number("analyses", 0, "log_marginal_likelihood")
+                                        - outcome.number("analyses", 1, "log_marginal_likelihood")),
+                        within(1e-9));
+    }
+
+    @Test
+    void primatesAgreeWithMrBayes() {
+        Varve.Outcome outcome = Varve.json(
+                "evidence",
+                Prerequisites.shared("data/primates/analysis.toml"),
+                "--error",
+                0.03,
+                "--heated",
+                0,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("run"));
+        // MrBayes's figure is the mean of four runs with an SD of 0.28.
+        assertAgrees(outcome, 0, -6489.05, 0.14);
+    }
+
+    @Test
+    void stonesResumeExactlyAtAnyThreadCount() {
+        List<Object> words =
+                List.of("evidence", analysis("a", 5, "model.clock = 'none'"), "--error", 0.004, "--seed", 2);
+        Object whole = Varve.json(words, "--threads", 2, "--out", folder.resolve("whole"))
+                .at("analyses");
+        Varve.Outcome part = Varve.run(
+                        words, "--threads", 1, "--max-time", "100ms", "--out", folder.resolve("broken"), "--json")
+                .expect(3);
+        while (part.status() == 3) {
+            part = Varve.run("resume", folder.resolve("broken"), "--threads", 1, "--max-time", "1500ms", "--json");
+        }
+        assertThat(part.expect(0).at("analyses")).isEqualTo(whole);
+    }
+
+    @Test
+    void theHarmonicMeanIsLabelledAsBiased() {
+        Varve.Outcome outcome = Varve.run(
+                        "evidence",
+                        analysis("a", 5, "model.clock = 'none'"),
+                        "--method",
+                        "harmonic-mean",
+                        "--seed",
+                        1,
+                        "--out",
+                        folder.resolve("run"))
+                .expect(0);
+        assertThat(outcome.out()).contains("BIASED");
+    }
+}
