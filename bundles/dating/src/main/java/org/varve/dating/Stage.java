@@ -12,7 +12,7 @@ import org.varve.dating.summary.Draws;
  * @param end how many rows each chain has when the stage ends
  */
 record Stage(int round, int thinning, int first, int end) {
-    private static final int WARM_UP_DRAWS = 100;
+    private static final int WARM_UP_DRAWS = Draws.WARM_UP_DRAWS;
     private static final int MOST_THINNING = 1 << 20;
 
     /** Warm-up ends with a stage in which every quantity has at least this ESS per chain. */

@@ -70,7 +70,8 @@ final class NewickParser {
             String number = in.word(PUNCTUATION + "'\"#", "a branch length after ':'");
             length = in.here().blame(() -> Numbers.parse(number));
             // MCMCTree's labels may follow the length.
-            label = children.isEmpty() ? label : (label + " " + label(false)).strip();
+            String more = children.isEmpty() ? "" : label(false);
+            label = more.isEmpty() ? label : (label + " " + more).strip();
         }
         in.peek();
         if (children.isEmpty()) {
@@ -110,6 +111,9 @@ final class NewickParser {
 
     /** The words of a label, joined by spaces. On an internal node, B(1, 2) and B{1, 2} need no quotes. */
     private String label(boolean tip) {
+        if (in.peek() == Tokenizer.END || PUNCTUATION.indexOf(in.peekRaw()) >= 0) {
+            return "";
+        }
         StringBuilder label = new StringBuilder();
         while (in.peek() != Tokenizer.END && PUNCTUATION.indexOf(in.peekRaw()) < 0) {
             String word = in.word(tip ? PUNCTUATION : PUNCTUATION + "{");

@@ -19,6 +19,7 @@ final class Tokenizer {
     private final String file;
     private final char[] buffer = new char[1 << 14];
     private final StringBuilder comments = new StringBuilder();
+    private final StringBuilder word = new StringBuilder();
     private int position;
     private int filled;
     private int line = 1;
@@ -93,7 +94,7 @@ final class Tokenizer {
     }
 
     static boolean isBlank(int c) {
-        return c >= 0 && (Character.isWhitespace(c) || Character.isSpaceChar(c));
+        return c >= 0 && (c <= ' ' || c > '~') && (Character.isWhitespace(c) || Character.isSpaceChar(c));
     }
 
     /** The next character after blanks and comments. */
@@ -123,6 +124,14 @@ final class Tokenizer {
         take();
         comments.append(comments.isEmpty() ? "" : " ");
         for (int depth = 1; ; ) {
+            int from = position;
+            while (position < filled
+                    && buffer[position] != '['
+                    && buffer[position] != ']'
+                    && buffer[position] != '\n') {
+                position++;
+            }
+            comments.append(buffer, from, position - from);
             int c = take();
             if (c == END) {
                 throw start.error(
@@ -138,7 +147,7 @@ final class Tokenizer {
 
     /** The comments passed since the last call. */
     String takeComments() {
-        String text = comments.toString();
+        String text = comments.isEmpty() ? "" : comments.toString();
         comments.setLength(0);
         return text;
     }
@@ -170,9 +179,14 @@ final class Tokenizer {
         if (c == '\'' || c == '"') {
             return quoted();
         }
-        StringBuilder word = new StringBuilder();
+        word.setLength(0);
         while (c != END && c != '[' && !isBlank(c) && stops.indexOf(c) < 0) {
-            word.append((char) take());
+            // Digits end no word, and are most of a tree sample.
+            int from = position++;
+            while (position < filled && buffer[position] >= '0' && buffer[position] <= '9') {
+                position++;
+            }
+            word.append(buffer, from, position - from);
             c = peekRaw();
         }
         return word.toString();
@@ -180,17 +194,17 @@ final class Tokenizer {
 
     /** A word that must be there. */
     String word(String stops, String wanted) {
-        String word = word(stops);
-        if (word.isEmpty()) {
+        String text = word(stops);
+        if (text.isEmpty()) {
             throw unexpected(wanted);
         }
-        return word;
+        return text;
     }
 
     private String quoted() {
         Location start = here();
         int quote = take();
-        StringBuilder word = new StringBuilder();
+        word.setLength(0);
         while (true) {
             int c = take();
             if (c == END || c == '\n') {

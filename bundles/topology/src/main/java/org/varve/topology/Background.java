@@ -56,7 +56,7 @@ final class Background {
 
     /** The clades with at least this support that leave every hypothesis open, if need be with its taxa floating. */
     Constraint at(double support) {
-        Constraint background = Constraint.NONE;
+        Constraint background = Constraint.none();
         for (PrunedClades.Supported candidate : candidates) {
             if (candidate.probability() >= support) {
                 Constraint earlier = background;

@@ -43,8 +43,8 @@ final class TestReport {
         boolean none = test.background.conjuncts().isEmpty();
         backgroundSupport = none
                 ? LogEstimate.exact(0)
-                : tally.logProbability(test.background, Constraint.NONE)
-                        .minus(prior.logProbabilities(List.of(test.background), Constraint.NONE)
+                : tally.logProbability(test.background, Constraint.none())
+                        .minus(prior.logProbabilities(List.of(test.background), Constraint.none())
                                 .get(0));
         test.findings.forEach(this::describe);
         test.background
@@ -69,7 +69,8 @@ final class TestReport {
         LogEstimate standard = finding.logSupport().plus(backgroundSupport);
         Constraint both = finding.hypothesis().and(test.background);
         Optional<Double> alone = prior.count(finding.hypothesis())
-                .flatMap(count -> prior.count(Constraint.NONE).map(all -> TreeCounts.log(count) - TreeCounts.log(all)));
+                .flatMap(count ->
+                        prior.count(Constraint.none()).map(all -> TreeCounts.log(count) - TreeCounts.log(all)));
         hypotheses.add(Json.object(
                 "name", finding.name(),
                 "posterior_probability", share.mean(),
@@ -90,7 +91,7 @@ final class TestReport {
                 "standard_standard_error", 2 * standard.standardError(),
                 "alone_two_ln_bf",
                         2
-                                * (tally.logProbability(finding.hypothesis(), Constraint.NONE)
+                                * (tally.logProbability(finding.hypothesis(), Constraint.none())
                                                 .value()
                                         - alone.orElse(Double.NaN)),
                 "constraint", finding.hypothesis().text()));

@@ -111,12 +111,10 @@ public final class TopologyCommand extends RecordedCommand {
         TreeModel model = analysis.model();
         Arguments options = record.settle(analysis.runOptions());
         // Without a model of its own, the analysis takes the sample's word for whether trees have roots.
-        boolean rooted = given != null
-                        && model.isPriorOnly()
-                        && !model.isDated()
-                        && !Boolean.TRUE.equals(analysis.settings().get("stated_unrooted"))
-                ? given.isRooted()
-                : model.isDated();
+        boolean silent = model.isPriorOnly()
+                && !model.isDated()
+                && !Boolean.TRUE.equals(analysis.settings().get("stated_unrooted"));
+        boolean rooted = (given != null && silent) ? given.isRooted() : model.isDated();
         TreeSample foreign = given == null ? null : ForeignSample.of(given, model, rooted, job);
         BitSet query = options.find(QUERY)
                 .map(name -> QUERY.location().blame(() -> oneTaxon(name, model)))
@@ -213,7 +211,7 @@ public final class TopologyCommand extends RecordedCommand {
                         foreign),
                 tally,
                 prior);
-        report.addThreshold("no background", InformedTest.ofSample(hypotheses, Constraint.NONE, tally, prior));
+        report.addThreshold("no background", InformedTest.ofSample(hypotheses, Constraint.none(), tally, prior));
         Stream.concat(SHOWN_SUPPORTS.stream(), Stream.of(support))
                 .distinct()
                 .sorted(Comparator.reverseOrder())
@@ -252,7 +250,7 @@ public final class TopologyCommand extends RecordedCommand {
                     "The analysis has no hypotheses.",
                     "Add a table such as [hypotheses] with H1 = \"clade(Homo Pan)\", or name a sequence to place with --query.");
         }
-        Constraint background = analysis.background().orElse(Constraint.NONE);
+        Constraint background = analysis.background().orElse(Constraint.none());
         withAlternative(analysis.hypotheses()).forEach((name, hypothesis) -> {
             if (!prior.isPossible(hypothesis.and(background))) {
                 throw new InputException(

@@ -8,7 +8,9 @@ import java.util.stream.Stream;
 /** A statement about a topology. A clade is one in a rooted tree, and a split in an unrooted one. */
 public sealed interface Constraint {
     /** What every tree obeys. */
-    Constraint NONE = new All(List.of());
+    static Constraint none() {
+        return new All(List.of());
+    }
 
     /**
      * Some taxa are a clade once the floating ones are pruned. The sets are disjoint, shared and never written.

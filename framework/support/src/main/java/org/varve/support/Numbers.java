@@ -1,5 +1,6 @@
 package org.varve.support;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
@@ -17,16 +18,32 @@ public final class Numbers {
     private Numbers() {}
 
     public static boolean isNumber(String text) {
-        return DECIMAL.matcher(text).matches();
+        return !Double.isNaN(read(text));
+    }
+
+    /** NaN for anything but {@link #DECIMAL}. A sample may hold tens of millions of numbers, so no pattern is matched. */
+    private static double read(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if ((c < '0' || c > '9') && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E') {
+                return Double.NaN;
+            }
+        }
+        try {
+            return NumberInput.parseDouble(text, true);
+        } catch (NumberFormatException e) {
+            return Double.NaN;
+        }
     }
 
     public static double parse(String text) {
         String word = text.strip();
-        if (!isNumber(word) || !Double.isFinite(Double.parseDouble(word))) {
+        double value = read(word);
+        if (!Double.isFinite(value)) {
             throw new InputException(
                     Spelling.quote(word) + " is not a number.", "Write digits with a decimal point, such as 12.5.");
         }
-        return Double.parseDouble(word);
+        return value;
     }
 
     public static double parsePositive(String text) {

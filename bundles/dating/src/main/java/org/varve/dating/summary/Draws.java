@@ -11,6 +11,7 @@ import org.varve.support.Sample;
 
 /** The same number of rows from each chain, and how well they have mixed. */
 public final class Draws {
+    public static final int WARM_UP_DRAWS = 100;
     public static final double MOST_RHAT = 1.02;
     public static final double MOST_SPLIT_DIFFERENCE = 0.02;
 

@@ -39,7 +39,8 @@ import org.varve.support.trees.TreeSample;
 public final class TreeLayout implements RowLayout {
     private static final int TREE_LENGTH = 2;
     private static final int FIRST_AGE = 3;
-    private static final int FEWEST_DRAWS = 1000;
+    private static final int FEWEST_DRAWS = 400;
+    private static final int MOST_SPARE_DRAWS = 10_000;
 
     /** A clade is watched while it is in doubt: between this probability and 1 minus it. */
     private static final double DOUBTFUL = 0.05;
@@ -173,7 +174,7 @@ public final class TreeLayout implements RowLayout {
                                         (double) partition.patterns().count()
                                                 * partition.model().categories())
                                 .sum());
-        return model.fixed() ? 0 : (int) Math.max(FEWEST_DRAWS, Math.min(10 * FEWEST_DRAWS, 2e8 / work / thinning));
+        return model.fixed() ? 0 : (int) Math.max(FEWEST_DRAWS, Math.min(MOST_SPARE_DRAWS, 2e8 / work / thinning));
     }
 
     @Override
@@ -194,7 +195,7 @@ public final class TreeLayout implements RowLayout {
                             new ConstraintMatcher(hypothesis.getValue(), model.tips(), model.isDated())::matches))
                     .standardError();
             // This asks for more draws, not for better mixing, so it must not hold up the warm-up.
-            if (sample.size() >= FEWEST_DRAWS) {
+            if (sample.sizes()[0] > Draws.WARM_UP_DRAWS) {
                 verdict = verdict.with(
                         "the hypothesis " + hypothesis.getKey(),
                         new Mixing(200 * Math.pow(HYPOTHESIS_ERROR / error, 2), 0));

@@ -23,7 +23,7 @@ final class StartingTree {
         System.arraycopy(posterior.space.typicalCoordinates(), 0, state.coordinates, 0, state.coordinates.length);
         IntStream.range(0, posterior.space.count()).forEach(parameter -> posterior.update(state, parameter));
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            Topology topology = model.permitted(Constraint.NONE, random).orElse(model.example());
+            Topology topology = model.permitted(Constraint.none(), random).orElse(model.example());
             state.setTopology(topology);
             if (model.branches() instanceof Branches.Dated dated) {
                 System.arraycopy(StartingAges.draw(dated.on(topology), random), 0, state.ages, 0, state.nodes());

@@ -88,11 +88,7 @@ final class Turns {
                 boolean walks =
                         parameter.isFree() && posterior.space.firstValue(posterior.space.indexOf(parameter)) != label;
                 for (int component = 0; walks && component < parameter.size(); component++) {
-                    add(
-                            parameter.name().replaceFirst("\\(.*", ""),
-                            index,
-                            parameter.size() == 1 ? 1 : 0.5,
-                            parameters.raising(parameter, component));
+                    add(parameter.name().replaceFirst("\\(.*", ""), index, 1, parameters.raising(parameter, component));
                 }
                 if (walks && parameter.name().matches("(?:invariant|alpha)(?:\\(.*)?")) {
                     numbers.putAll(posterior.space.raising(parameter, 0));
@@ -103,7 +99,7 @@ final class Turns {
                 add("invariant and alpha", index, 1, parameters.along(numbers));
             }
             if (label >= 0) {
-                add("model jump", index, 3, parameters.jump(own));
+                add("model jump", index, 5, parameters.jump(own));
             }
         }
         // These come last, since rounding in the lengths makes the other partitions' partials new.
@@ -112,7 +108,7 @@ final class Turns {
             add(
                     "partition rate",
                     allLengths == null ? Turn.ALL : index,
-                    1,
+                    allLengths == null ? 1 : 2,
                     allLengths == null
                             ? parameters.raising(shares, index)
                             : parameters.partitionRate(shares, index, allLengths));

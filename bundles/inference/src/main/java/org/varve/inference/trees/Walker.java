@@ -48,7 +48,7 @@ final class Walker {
             Turn turn = turns.get(index);
             boolean sweeps = turn.times() == Turn.SWEEP;
             // A heated chain is there for its topologies, and spends less on one partition's parameters.
-            double times = turn.times() * (heated && turn.sees() >= 0 ? 0.25 : 1);
+            double times = turn.times() * (heated && turn.sees() >= 0 ? 0.15 : 1);
             for (int left = sweeps ? state.nodes() : (int) (times + random.nextDouble()); left > 0; left--) {
                 proposal.node = sweeps ? state.order[left - 1] : random.nextInt(state.nodes());
                 step(turn, tuners.get(index), proposal, tuning);

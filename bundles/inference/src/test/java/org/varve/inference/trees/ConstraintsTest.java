@@ -131,7 +131,7 @@ class ConstraintsTest {
                         k % 2 == 0 ? 1 : 10,
                         k % 2 == 0 ? 2 : 20))
                 .toList();
-        Topology tree = PermittedTrees.find(Constraint.NONE, taxa, true, bounds, new SplittableRandom(1))
+        Topology tree = PermittedTrees.find(Constraint.none(), taxa, true, bounds, new SplittableRandom(1))
                 .orElseThrow();
         for (PermittedTrees.Bound young :
                 bounds.stream().filter(bound -> bound.max() == 2).toList()) {

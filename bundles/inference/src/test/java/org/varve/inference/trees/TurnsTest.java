@@ -40,7 +40,7 @@ class TurnsTest {
         Set<Integer> clades = AllTrees.clades(draw.topology());
         Set<Integer> counted = posterior.model.isDated() ? clades : AllTrees.splits(clades);
         double[] lengths = Arrays.copyOf(unrooted.lengths(), unrooted.root());
-        double classes = Arrays.stream(
+        double classes = (double) Arrays.stream(
                         posterior
                                 .model
                                 .partitions()
@@ -65,7 +65,7 @@ class TurnsTest {
                         DoubleStream.of(
                                 state.ages[state.root],
                                 Arrays.stream(state.ages).sum(),
-                                posterior.model.isDated() ? AllTrees.rankings(draw.topology()) : 0,
+                                posterior.model.isDated() ? (double) AllTrees.rankings(draw.topology()) : 0,
                                 posterior.model.isDated()
                                         ? Math.log(state.lengths[0][state.left[state.root]]
                                                 * state.lengths[0][state.right[state.root]])

@@ -1,6 +1,7 @@
 package org.varve.support.trees;
 
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -28,10 +29,12 @@ public final class CladeCensus {
     /** The commonest first. */
     public final List<Clade> common;
 
+    private final int size;
     private final Long2IntOpenHashMap counts = new Long2IntOpenHashMap();
 
     public CladeCensus(TreeSample sample) {
         this.sample = sample;
+        size = sample.size();
         sample.forEach((tree, number) -> {
             long[] keys = tree.cladeKeys();
             for (int node = tree.tips(); node < keys.length; node++) {
@@ -41,12 +44,19 @@ public final class CladeCensus {
         double least = Math.min(
                 LISTED * sample.size(),
                 COMPARED * Arrays.stream(sample.sizes()).min().orElseThrow());
+        // A small table of its own is far quicker to ask than the whole census.
+        LongOpenHashSet frequent = new LongOpenHashSet();
+        counts.long2IntEntrySet().fastForEach(entry -> {
+            if (entry.getIntValue() >= least) {
+                frequent.add(entry.getLongKey());
+            }
+        });
         Map<Long, Clade> found = new LinkedHashMap<>();
         sample.forEach((tree, number) -> {
             long[] keys = tree.cladeKeys();
             BitSet[] clades = null;
             for (int node = tree.tips(); node < tree.root(); node++) {
-                if (counts.get(keys[node]) >= least) {
+                if (frequent.contains(keys[node])) {
                     Clade clade = found.get(keys[node]);
                     if (clade == null) {
                         clades = clades == null ? tree.clades() : clades;
@@ -67,7 +77,7 @@ public final class CladeCensus {
     }
 
     public double probability(long key) {
-        return (double) count(key) / sample.size();
+        return (double) count(key) / size;
     }
 
     /** A clade's frequency in each chain. */

@@ -36,9 +36,11 @@ public enum SummaryMethod {
         List<IndexedTree> best = new ArrayList<>();
         double[] highest = {Double.NEGATIVE_INFINITY};
         census.sample.forEach((tree, number) -> {
-            double credibility = Arrays.stream(tree.cladeKeys(), tree.tips(), tree.root())
-                    .mapToDouble(key -> Math.log(census.probability(key)))
-                    .sum();
+            long[] keys = tree.cladeKeys();
+            double credibility = 0;
+            for (int node = tree.root() - 1; node >= tree.tips() && credibility > highest[0]; node--) {
+                credibility += Math.log(census.probability(keys[node]));
+            }
             if (credibility > highest[0]) {
                 highest[0] = credibility;
                 best.clear();

@@ -101,6 +101,12 @@ public final class SummaryTree {
         return ageSums[node] / sample.size();
     }
 
+    private Sample ages(int node) {
+        // Sorted in place, they cost nothing to sort again.
+        Arrays.sort(kept[node]);
+        return new Sample(kept[node]);
+    }
+
     private double length(int node) {
         return isDated()
                 ? meanAge(shape.parents()[node]) - meanAge(node)
@@ -121,7 +127,7 @@ public final class SummaryTree {
                 .mapToObj(node -> {
                     Map<String, Object> row = Json.object("probability", probability(node));
                     if (isDated()) {
-                        Sample ages = new Sample(kept[node]);
+                        Sample ages = ages(node);
                         row.putAll(Json.object(
                                 "mean",
                                 meanAge(node),
@@ -160,7 +166,7 @@ public final class SummaryTree {
                         return "";
                     }
                     String name = names.apply(node).isEmpty() ? "" : NexusWriter.cladeField(names.apply(node)) + ",";
-                    Sample ages = new Sample(kept[node]);
+                    Sample ages = ages(node);
                     return name
                             + (isDated()
                                     ? NexusWriter.ageFields(meanAge(node), ages.quantile(0.5), ages.hpd()) + ","
