@@ -16,6 +16,14 @@
       <artifactId>varve-launcher</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.github.beagle-dev</groupId>
       <artifactId>beagle</artifactId>
     </dependency>
@@ -98,6 +106,18 @@
     <dependency>
       <groupId>org.varve</groupId>
       <artifactId>varve-sensitivity</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-shell</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-slurm</artifactId>
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>

@@ -14,5 +14,12 @@
       <groupId>org.varve</groupId>
       <artifactId>varve-phylo</artifactId>
     </dependency>
+    <!-- So that a plug-in needs no dependency but this one. -->
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component.annotations</artifactId>
+      <version>1.5.1</version>
+      <scope>compile</scope>
+    </dependency>
   </dependencies>
 </project>

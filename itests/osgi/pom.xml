@@ -58,6 +58,18 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.example</groupId>
+      <artifactId>horizons</artifactId>
+      <version>1.0.0</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
   <properties>
     <!-- These tests run the assembled distribution, so they wait for "mvn verify". -->

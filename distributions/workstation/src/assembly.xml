@@ -21,7 +21,11 @@
         <include>examples/**</include>
       </includes>
     </fileSet>
-  <fileSet>
+    <fileSet>
+      <directory>src/extensions</directory>
+      <outputDirectory>extensions</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>src/licenses</directory>
       <outputDirectory>licenses</outputDirectory>
     </fileSet>
@@ -36,6 +40,7 @@
         <include>org.varve:varve-launcher</include>
         <include>org.apache.felix:org.apache.felix.framework</include>
         <include>io.github.beagle-dev:beagle</include>
+        <include>org.slf4j:*</include>
       </includes>
     </dependencySet>
     <dependencySet>
@@ -56,7 +61,30 @@
       </includes>
       <excludes>
         <exclude>org.varve:varve-launcher</exclude>
+        <exclude>org.varve:varve-shell</exclude>
+        <exclude>org.varve:varve-server</exclude>
       </excludes>
+    </dependencySet>
+    <!-- An extension is loaded only for the command after which its folder is named. -->
+    <dependencySet>
+      <outputDirectory>extensions/shell</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.varve:varve-shell</include>
+        <include>org.apache.felix:org.apache.felix.gogo.*</include>
+        <include>org.jline:jline</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>extensions/serve</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.varve:varve-server</include>
+        <include>org.apache.felix:org.apache.felix.configadmin</include>
+        <include>org.apache.felix:org.apache.felix.http.*</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

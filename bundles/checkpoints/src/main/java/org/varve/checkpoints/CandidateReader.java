@@ -37,7 +37,7 @@ import org.varve.support.runs.RunRecord;
 /** Reads a run folder, a dated tree, a tree sample, MCMCTree's sample, or a table of ages. */
 record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job job) {
     Candidate read(String name, Path path) {
-        if (Files.isDirectory(job.directory().resolve(path))) {
+        if (Files.isDirectory(job.inputs().permitted(job.directory().resolve(path)))) {
             return runFolder(name, job.directory().resolve(path));
         }
         Source head = TreeSamples.head(path, job);

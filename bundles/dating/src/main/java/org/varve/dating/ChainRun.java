@@ -47,10 +47,16 @@ final class ChainRun implements AutoCloseable {
         Opened opened = chains.open(index, run == null ? null : new Snapshot(own));
         chain = opened.chain;
         row = opened.row;
-        file = new DrawFile(
-                folder.resolve("snapshot/draws-" + (index + 1) + ".bin"), layout.width(), (int) place[1], (long)
-                        place[2]);
+        file = new DrawFile(drawFile(folder, index), layout.width(), (int) place[1], (long) place[2]);
         logs = new ChainLogs(folder, index, layout);
+    }
+
+    static Path drawFile(Path folder, int index) {
+        return folder.resolve("snapshot/draws-" + (index + 1) + ".bin");
+    }
+
+    boolean hasFinished(Stage stage) {
+        return file.rows().size() >= stage.end();
     }
 
     /** Runs toward the stage's end, for one iteration or until the given {@link System#nanoTime}. Returns the iterations run. */

@@ -41,9 +41,16 @@ public final class ResumeCommand implements Command {
                 .toList();
     }
 
+    /** The server resumes its own jobs, and trusts no folder that a client uploads. */
+    @Override
+    public boolean isServed() {
+        return false;
+    }
+
     @Override
     public Report run(Arguments arguments, Job job) {
-        Path folder = job.directory().resolve(arguments.require(FOLDER)).normalize();
+        Path folder = job.inputs()
+                .permitted(job.directory().resolve(arguments.require(FOLDER)).normalize());
         String name = String.valueOf(RunRecord.manifest(folder).get("command"));
         if (!(Providers.named(job, Command.class, name, "command") instanceof Resumable command)) {
             throw new InputException(

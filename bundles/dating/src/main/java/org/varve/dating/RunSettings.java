@@ -27,10 +27,11 @@ record RunSettings(
         int threads,
         Executor executor,
         @Nullable LikelihoodBackend backend,
-        Deadline deadline) {
+        Deadline deadline,
+        Arguments options) {
     static final Arguments DEFAULTS = new Arguments(Map.of(
             "ess",
-            List.of("200"),
+            List.of(Integer.toString(RunOptions.USUAL_ESS)),
             "chains",
             List.of("2"),
             "backend",
@@ -52,7 +53,8 @@ record RunSettings(
                 RunOptions.threads(arguments),
                 RunOptions.executor(arguments, job),
                 backends.apply(backend),
-                new Deadline(arguments, start));
+                new Deadline(arguments, start),
+                arguments);
     }
 
     boolean isOutOfTime() {

@@ -1,7 +1,7 @@
 package org.varve.dating;
 
-import java.util.function.IntUnaryOperator;
 import org.varve.dating.summary.Draws;
+import org.varve.dating.summary.RowLayout;
 
 /**
  * A stretch of a run, after which the next is decided from the draws alone, never from a timing.
@@ -18,9 +18,6 @@ record Stage(int round, int thinning, int first, int end) {
     /** Warm-up ends with a stage in which every quantity has at least this ESS per chain. */
     private static final double WARM_ESS = 10;
 
-    /** Thinning aims at this many draws per effective one, for the slowest quantity. */
-    private static final double DRAWS_PER_ESS = 4;
-
     static final Stage FIRST = new Stage(0, 1, 0, WARM_UP_DRAWS);
 
     boolean isWarmUp() {
@@ -28,11 +25,14 @@ record Stage(int round, int thinning, int first, int end) {
     }
 
     /** The next stage, for a run that has not converged. */
-    Stage next(Draws.Verdict verdict, int chains, int targetEss, IntUnaryOperator fewestDraws) {
+    Stage next(Draws.Verdict verdict, int chains, int targetEss, RowLayout layout) {
         if (!isWarmUp()) {
             double shortfall = 1.03 * targetEss / Math.max(1, verdict.ess());
             // R-hat falls only as the draws grow, and says little of how far.
-            double growth = Math.min(4, Math.max(shortfall, verdict.agrees() ? 1.05 : 1.25));
+            // An ESS that is far below the plan is often one excursion's doing, and soon recovers.
+            double planned = layout.drawsPerEss() * targetEss / chains / (end - first);
+            double growth =
+                    Math.min(Math.max(1.5, Math.min(4, planned)), Math.max(shortfall, verdict.agrees() ? 1.05 : 1.25));
             return new Stage(round, thinning, first, first + (int) Math.ceil((end - first) * growth));
         }
         // The first stage holds the walk from the start, so it never counts.
@@ -41,9 +41,9 @@ record Stage(int round, int thinning, int first, int end) {
                     round + 1, round == 0 ? 1 : Math.min(MOST_THINNING, 2 * thinning), end, end + WARM_UP_DRAWS);
         }
         double drawsPerEss = WARM_UP_DRAWS * chains / verdict.ess();
-        int spacing = Math.max(1, (int) (thinning * drawsPerEss / DRAWS_PER_ESS));
+        int spacing = Math.max(1, (int) (thinning * drawsPerEss / layout.drawsPerEss()));
         int draws = Math.max(
-                Math.max(WARM_UP_DRAWS, (fewestDraws.applyAsInt(spacing) + chains - 1) / chains),
+                Math.max(WARM_UP_DRAWS, (layout.fewestDraws(spacing) + chains - 1) / chains),
                 Math.min(10 * WARM_UP_DRAWS, (targetEss + chains - 1) / chains));
         return new Stage(-1, spacing, end, end + draws);
     }

@@ -7,12 +7,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
+import org.varve.api.JobStopped;
+import org.varve.api.sampling.Executor;
 import org.varve.api.sampling.Snapshot;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.RowLayout;
 import org.varve.support.Numbers;
+import org.varve.support.runs.Folders;
 import org.varve.support.runs.SnapshotFiles;
 
 /** Advances the chains through their stages until the stopping rule holds or the time is up, with snapshots on the way. */
@@ -34,6 +39,8 @@ final class StagedRun implements AutoCloseable {
             Map<String, Double> acceptance,
             List<Snapshot> states) {}
 
+    private final Path folder;
+    private final ChainRun.Source source;
     private final RunSettings settings;
     private final RowLayout layout;
     private final Path stateFile;
@@ -46,6 +53,8 @@ final class StagedRun implements AutoCloseable {
     private long nextSnapshot;
 
     StagedRun(Path folder, RunSettings settings, RowLayout layout, ChainRun.Source source, Job job) {
+        this.folder = folder;
+        this.source = source;
         this.settings = settings;
         this.layout = layout;
         this.job = job;
@@ -72,21 +81,59 @@ final class StagedRun implements AutoCloseable {
                 if (settings.isOutOfTime()) {
                     return finish(draws, false);
                 }
-                stage = stage.next(verdict, chains.size(), settings.ess(), layout::fewestDraws);
+                stage = stage.next(verdict, chains.size(), settings.ess(), layout);
             } else if (settings.isOutOfTime() && drawn() >= FEWEST_DRAWS) {
                 return finish(draws(), false);
             }
-            job.progress(status());
-            advance();
+            try {
+                job.progress(status());
+                settings.executor().delegate(this::tasks, settings.options(), settings::isOutOfTime, job);
+            } catch (JobStopped e) {
+                snapshot();
+                throw e;
+            }
+            advance(chains);
         }
     }
 
-    private void advance() {
+    /** Each chain's way to the end of the stage. */
+    private List<Executor.Task> tasks() {
+        snapshot();
+        return IntStream.range(0, chains.size())
+                .mapToObj(index -> new Executor.Task(
+                        job.folder().orElseThrow().relativize(ChainRun.drawFile(folder, index)) + " to " + stage.end(),
+                        chains.get(index).hasFinished(stage),
+                        () -> {
+                            while (!chains.get(index).hasFinished(stage)) {
+                                advance(List.of(chains.get(index)));
+                            }
+                            snapshot();
+                        },
+                        copy -> adopt(index, copy)))
+                .toList();
+    }
+
+    /** The copy's draws begin with this chain's, so the state here still holds if the process dies between the two steps. */
+    private void adopt(int index, UnaryOperator<Path> copy) {
+        chains.get(index).close();
+        Folders.move(copy.apply(ChainRun.drawFile(folder, index)), ChainRun.drawFile(folder, index));
+        chains.set(
+                index,
+                new ChainRun(
+                        folder,
+                        index,
+                        layout,
+                        source,
+                        SnapshotFiles.read(copy.apply(stateFile)).orElseThrow()));
+        snapshot();
+    }
+
+    private void advance(List<ChainRun> some) {
         long start = System.nanoTime();
         Stage current = stage;
         List<Integer> iterations = settings.executor()
                 .run(
-                        chains.stream()
+                        some.stream()
                                 .<Supplier<Integer>>map(
                                         chain -> () -> chain.advance(current, System.nanoTime() + SLICE))
                                 .toList(),

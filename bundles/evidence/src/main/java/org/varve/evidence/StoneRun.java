@@ -1,11 +1,9 @@
 package org.varve.evidence;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
@@ -14,9 +12,9 @@ import org.varve.api.trees.MarginalLikelihoods;
 import org.varve.support.Json;
 import org.varve.support.MonteCarlo;
 import org.varve.support.Numbers;
-import org.varve.support.RunOptions;
 import org.varve.support.Sample;
 import org.varve.support.runs.Deadline;
+import org.varve.support.runs.Series;
 
 /** Runs the chains of some legs in rounds, until the sum of their estimates has the wanted error. */
 final class StoneRun {
@@ -84,7 +82,7 @@ final class StoneRun {
                 return new MarginalLikelihoods.Evidence(
                         value, error, stones.stream().map(StoneRun::row).toList(), done && inTime);
             }
-            status = "; so far " + Numbers.fixed(value, 2) + " ± " + Numbers.fixed(error, 2);
+            status = ", so far " + Numbers.fixed(value, 2) + " ± " + Numbers.fixed(error, 2);
             allocate(stones, Math.max(Math.pow(MARGIN * target, 2) - fixedVariance, target * target / 4));
         }
     }
@@ -104,22 +102,9 @@ final class StoneRun {
     }
 
     private boolean extend() {
-        List<Leg.Stone> stones = legs.stream()
-                .flatMap(leg -> leg.stones.stream())
-                .sorted(Comparator.comparingInt(stone -> stone.series.size() - stone.wanted))
-                .toList();
-        AtomicInteger finished = new AtomicInteger();
-        List<Supplier<Boolean>> tasks = stones.stream()
-                .<Supplier<Boolean>>map(stone -> () -> {
-                    boolean whole = stone.series.extendTo(stone.wanted, deadline);
-                    job.progress("Stones: " + finished.incrementAndGet() + " of " + stones.size() + " in this round"
-                            + status);
-                    return whole;
-                })
-                .toList();
-        return !RunOptions.executor(options, job)
-                .run(tasks, RunOptions.threads(options))
-                .contains(false);
+        Map<Series, Integer> wanted = new LinkedHashMap<>();
+        legs.forEach(leg -> leg.stones.forEach(stone -> wanted.put(stone.series, stone.wanted)));
+        return Series.extendAll(wanted, "Stones" + status, options, deadline, job);
     }
 
     private static Map<String, Object> row(Weighed one) {

@@ -1,8 +1,9 @@
 package org.varve.topology;
 
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.api.Job;
 import org.varve.api.likelihood.LikelihoodBackend;
@@ -125,17 +126,15 @@ final class Titration {
     }
 
     private boolean extend(String stage) {
-        shop.job()
-                .progress(
-                        (model.isPriorOnly() ? "Sampling the prior on topologies: " : "Titrating the rare hypotheses: ")
-                                + stage);
-        return !RunOptions.executor(shop.options(), shop.job())
-                .run(
-                        chains.stream()
-                                .<Supplier<Boolean>>map(chain -> () -> chain.extendTo(draws, shop.deadline()))
-                                .toList(),
-                        RunOptions.threads(shop.options()))
-                .contains(false);
+        Map<Series, Integer> wanted = new LinkedHashMap<>();
+        chains.forEach(chain -> wanted.put(chain, draws));
+        return Series.extendAll(
+                wanted,
+                (model.isPriorOnly() ? "Sampling the prior on topologies, " : "Titrating the rare hypotheses, ")
+                        + stage,
+                shop.options(),
+                shop.deadline(),
+                shop.job());
     }
 
     /** Without visits to the trees that hold the bulk of the probability, there is nothing to measure a class against. */

@@ -46,7 +46,7 @@ final class SampleOptions {
     /** The file that {@code --out} names, which must be new. */
     static Optional<Path> newFile(Parameter<String> option, Arguments arguments, Job job) {
         return arguments.find(option).map(name -> {
-            Path file = job.directory().resolve(name).normalize();
+            Path file = job.inputs().permitted(job.directory().resolve(name).normalize());
             if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
                 throw new InputException(
                         name + " already exists, and is never overwritten.", "Name a new file with --out.");

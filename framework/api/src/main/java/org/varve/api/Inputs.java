@@ -14,4 +14,14 @@ public interface Inputs {
 
     /** The files that a path or glob names, relative to a folder, sorted. */
     List<Path> expand(Path folder, String pattern);
+
+    /** The path itself, or an {@link InputException} if the job may not touch it. Any other use of a user's path asks first. */
+    default Path permitted(Path path) {
+        return path;
+    }
+
+    /** The folder for temporary files. */
+    default Path scratch() {
+        return Path.of(System.getProperty("java.io.tmpdir"));
+    }
 }

@@ -26,6 +26,16 @@ public interface Job {
     /** Tells the user something that they must know about their analysis. */
     void notice(String message);
 
-    /** Says how far the work is. Each message replaces the last, and some may never be shown. */
+    /** Says how far the work is. Each message replaces the last, and some may never be shown. It also calls {@link #proceed}. */
     void progress(String message);
+
+    /** Throws {@link JobStopped} if the job must stop. Long work calls it, or {@link #progress}, about once a second. */
+    default void proceed() {}
+
+    /** Says where the job's run is recorded. Only the first folder counts: any others are runs inside it. */
+    default void recordedIn(Path folder) {}
+
+    default Optional<Path> folder() {
+        return Optional.empty();
+    }
 }

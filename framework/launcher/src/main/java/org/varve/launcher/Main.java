@@ -7,6 +7,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Map;
 import org.osgi.framework.BundleException;
 
 /** Starts the framework, passes it the arguments, and returns the exit status. */
@@ -17,7 +18,7 @@ public final class Main {
         PrintWriter out = writer(FileDescriptor.out);
         PrintWriter err = writer(FileDescriptor.err);
         int status = 1;
-        try (Microkernel kernel = new Microkernel(Path.of(System.getProperty("varve.home", "."), "bundles"), err)) {
+        try (Microkernel kernel = new Microkernel(Path.of(System.getProperty("varve.home", ".")), plugins(), err)) {
             status = kernel.commandLine().run(out, err, arguments);
         } catch (IOException | BundleException | IllegalStateException e) {
             err.println("varve could not start: " + e);
@@ -25,6 +26,14 @@ public final class Main {
         out.flush();
         err.flush();
         System.exit(status == 0 && out.checkError() ? 1 : status);
+    }
+
+    private static Path plugins() {
+        Map<String, String> environment = System.getenv();
+        return Path.of(environment.getOrDefault(
+                        "VARVE_PLUGINS",
+                        environment.getOrDefault("HOME", System.getProperty("user.home")) + "/.varve/plugins"))
+                .toAbsolutePath();
     }
 
     private static PrintWriter writer(FileDescriptor stream) {

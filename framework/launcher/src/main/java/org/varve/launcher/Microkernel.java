@@ -16,15 +16,17 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 
-/** Apache Felix, running every bundle of a folder. */
+/** Apache Felix, running a distribution's bundles. */
 public final class Microkernel implements AutoCloseable {
     private final Path storage;
     private final Felix felix;
     private final Thread onInterrupt = new Thread(this::removeStorage);
 
-    public Microkernel(Path bundles, PrintWriter err) throws IOException, BundleException {
+    /** The runtime bundle loads the plug-ins, from a folder that need not exist. */
+    public Microkernel(Path home, Path plugins, PrintWriter err) throws IOException, BundleException {
         // Launches that shared a storage folder would delete each other's files.
         storage = Files.createTempDirectory("varve-felix");
         Runtime.getRuntime().addShutdownHook(onInterrupt);
@@ -33,14 +35,26 @@ public final class Microkernel implements AutoCloseable {
                 storage.toString(),
                 // JNI binds a library to one class loader, so BEAGLE's binding must outlive its adapter bundle.
                 Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
-                "beagle",
+                // Jetty logs through SLF4J, which finds its provider on the class path.
+                "beagle,org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.17",
+                "varve.home",
+                home.toAbsolutePath().toString(),
+                "varve.extensions",
+                home.resolve("extensions").toString(),
+                "varve.plugins",
+                plugins.toString(),
+                // Left to itself, Jetty would listen on every address as soon as its bundle starts.
+                "org.apache.felix.http.enable",
+                "false",
+                "org.apache.felix.http.host",
+                "127.0.0.1",
                 "felix.service.urlhandlers",
                 "false",
                 "felix.log.level",
                 "0"));
         felix.start();
         List<Bundle> installed = new ArrayList<>();
-        try (Stream<Path> files = Files.list(bundles)) {
+        try (Stream<Path> files = Files.list(home.resolve("bundles"))) {
             for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
                     .sorted()
                     .toList()) {
@@ -58,12 +72,22 @@ public final class Microkernel implements AutoCloseable {
 
     /** The command line, which the runtime bundle offers under an interface of the JDK. */
     public ToolProvider commandLine() {
-        BundleContext context = felix.getBundleContext();
-        ServiceReference<ToolProvider> reference = context.getServiceReference(ToolProvider.class);
-        if (reference == null) {
+        ServiceReference<?>[] references;
+        try {
+            // An application that embeds Varve may have its own copy of the API, which would hide the service from a
+            // plain look-up.
+            references = context().getAllServiceReferences(ToolProvider.class.getName(), null);
+        } catch (InvalidSyntaxException e) {
+            throw new AssertionError("there is no filter", e);
+        }
+        if (references == null) {
             throw new IllegalStateException("the runtime bundle is missing or did not start");
         }
-        return context.getService(reference);
+        return (ToolProvider) context().getService(references[0]);
+    }
+
+    public BundleContext context() {
+        return felix.getBundleContext();
     }
 
     @Override

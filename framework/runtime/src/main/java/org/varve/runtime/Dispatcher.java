@@ -1,38 +1,62 @@
 package org.varve.runtime;
 
 import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.spi.ToolProvider;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
 import org.varve.api.InputException;
-import org.varve.api.Job;
+import org.varve.api.JobStopped;
+import org.varve.api.Provider;
 import org.varve.api.command.Arguments;
-import org.varve.api.command.Command;
+import org.varve.api.command.CommandRunner;
+import org.varve.api.command.Console;
 import org.varve.api.command.Report;
+import org.varve.api.command.Resumable;
+import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.phylo.Alphabet;
 import org.varve.support.Json;
+import org.varve.support.OutputFolders;
 import org.varve.support.Providers;
+import org.varve.support.RunOptions;
 import org.varve.support.Spelling;
-import org.varve.support.TextTable;
+import org.varve.support.TerminalConsole;
+import org.varve.support.Threads;
+import org.varve.support.runs.RunRecord;
 
-/** Runs one command line, and turns its outcome into text and an exit status. */
-@Component(service = ToolProvider.class)
-public final class Dispatcher implements ToolProvider {
-    private static final int DONE = 0;
-    private static final int FAILED = 1;
-    private static final int BAD_INPUT = 2;
-    private static final int NOT_CONVERGED = 3;
+/** Runs one command line, through any losses of its providers, and turns how it ended into text and a status. */
+@Component(immediate = true)
+public final class Dispatcher implements CommandRunner, ToolProvider {
+    private static final Set<String> HELP = Set.of("--help", "-h");
+    private static final Duration WAIT = Duration.ofMillis(100);
 
     private final BundleContext context;
+    private final Plugins plugins;
+    private volatile boolean closed;
 
     @Activate
     public Dispatcher(BundleContext context) {
         this.context = context;
+        plugins = new Plugins(context);
+    }
+
+    @Deactivate
+    void close() {
+        closed = true;
     }
 
     @Override
@@ -42,90 +66,151 @@ public final class Dispatcher implements ToolProvider {
 
     @Override
     public int run(PrintWriter out, PrintWriter err, String... words) {
-        TerminalJob job = new TerminalJob(new Catalogue(context), err);
-        String message;
-        int status = FAILED;
-        try {
-            return dispatch(List.of(words), job, out);
-        } catch (InputException e) {
-            message = e.getMessage();
-            status = BAD_INPUT;
-        } catch (InvalidPathException e) {
-            message = Spelling.quote(e.getInput()) + " is not a path: " + e.getReason() + ".";
-            status = BAD_INPUT;
-        } catch (OutOfMemoryError e) {
-            message = "Varve ran out of memory.\n  Allow it more, for example with VARVE_JAVA_OPTS=-Xmx16g.";
-        } catch (RuntimeException e) {
-            message = e.getMessage() == null ? e.toString() : e.getMessage();
-            if (System.getenv("VARVE_DEBUG") != null) {
-                e.printStackTrace(err);
-            }
-        } finally {
-            job.clearProgress();
-            out.flush();
-        }
-        err.println("error: " + TerminalJob.printable(String.valueOf(message)));
-        return status;
+        TerminalConsole console =
+                new TerminalConsole(Path.of("").toAbsolutePath(), err, Boolean.getBoolean("varve.terminal"));
+        return console.show(run(List.of(words), console), out);
     }
 
-    private int dispatch(List<String> words, TerminalJob job, PrintWriter out) {
+    private LeasingJob silentJob() {
+        plugins.update();
+        return new LeasingJob(
+                context,
+                new TerminalConsole(Path.of(""), new PrintWriter(Writer.nullWriter()), false),
+                () -> closed,
+                new HashSet<>());
+    }
+
+    @Override
+    public Request parse(List<String> words) {
+        return new CommandIndex(silentJob(), Map.of()).parse(words);
+    }
+
+    @Override
+    public <T extends Provider> List<T> installed(Class<T> service) {
+        return silentJob().installed(service);
+    }
+
+    @Override
+    public Outcome run(List<String> words, Console console) {
+        Set<String> notices = new LinkedHashSet<>();
+        Optional<Path> folder = Optional.empty();
+        boolean otherBackend = false;
+        while (true) {
+            LeasingJob job = new LeasingJob(context, console, () -> closed, notices);
+            try {
+                try {
+                    return dispatch(words, folder, otherBackend, job, notices);
+                } catch (RuntimeException | LinkageError e) {
+                    // Once a bundle is refreshed its classes fail in any way, so a lost provider explains any failure.
+                    if (job.lost().isEmpty() || closed || console.isCancelled()) {
+                        throw e;
+                    }
+                    folder = job.folder().filter(place -> Files.exists(place.resolve(RunRecord.FILE)));
+                    otherBackend |= awaitProviders(job, console);
+                }
+            } catch (RuntimeException | LinkageError | OutOfMemoryError | StackOverflowError e) {
+                return failure(e, job);
+            }
+        }
+    }
+
+    /** Waits until each lost provider is back, and says whether another backend must stand in for one. */
+    private boolean awaitProviders(LeasingJob suspended, Console console) {
+        List<Catalogue.Entry<?>> lost = suspended.lost();
+        String names = Spelling.list(lost.stream()
+                .map(entry -> "the " + entry.lease().service() + " "
+                        + Spelling.quote(entry.lease().name()) + " of "
+                        + entry.lease().bundle())
+                .toList());
+        console.notice("The job is suspended, since " + names + " went away.");
+        while (true) {
+            Threads.pause(WAIT);
+            LeasingJob job = new LeasingJob(context, console, () -> closed, new HashSet<>());
+            job.progress("Suspended, until there is again " + names);
+            plugins.update();
+            List<Catalogue.Entry<?>> absent = lost.stream()
+                    .filter(entry -> job.installed(entry.service()).stream()
+                            .noneMatch(provider -> provider.name()
+                                    .equalsIgnoreCase(entry.lease().name())))
+                    .toList();
+            if (absent.stream()
+                    .allMatch(entry -> entry.service() == LikelihoodBackend.class
+                            && job.installed(LikelihoodBackend.class).stream()
+                                    .anyMatch(backend ->
+                                            backend.obstacle(Alphabet.DNA, 1).isEmpty()))) {
+                console.notice("The job goes on" + (absent.isEmpty() ? "." : " with another backend."));
+                return !absent.isEmpty();
+            }
+        }
+    }
+
+    private Outcome dispatch(
+            List<String> words, Optional<Path> begun, boolean otherBackend, LeasingJob job, Set<String> notices) {
+        plugins.update().forEach(job::notice);
         String first = words.isEmpty() ? "help" : words.get(0);
         if (first.equals("--version")) {
-            out.println("varve " + context.getBundle().getVersion());
-            return DONE;
+            return text(DONE, "varve " + context.getBundle().getVersion() + "\n");
         }
-        if (Set.of("help", "--help", "-h").contains(first)) {
-            out.print(words.size() > 1 ? help(job, words.subList(1, words.size())) : overview(job, ""));
-            return words.isEmpty() ? BAD_INPUT : DONE;
+        Map<String, String> extensions = plugins.extensions();
+        boolean helps = first.equals("help") || HELP.contains(first);
+        List<String> subject = helps ? words.stream().skip(1).toList() : words;
+        subject.stream().limit(1).filter(extensions::containsKey).forEach(plugins::load);
+        CommandIndex index = new CommandIndex(job, extensions);
+        if (helps || (words.size() == 2 && HELP.contains(words.get(1)))) {
+            return text(words.isEmpty() ? BAD_INPUT : DONE, index.help(helps ? subject : List.of(first)));
         }
-        if (words.size() == 2 && Set.of("--help", "-h").contains(words.get(1))) {
-            out.print(help(job, List.of(first)));
-            return DONE;
+        Request request = index.parse(words);
+        if (request.arguments().has(CommandSyntax.HELP)) {
+            return text(DONE, index.help(words));
         }
-        Command command = command(job, words);
-        CommandSyntax syntax = new CommandSyntax(command);
-        Arguments arguments = syntax.parse(words.subList(command.name().contains(" ") ? 2 : 1, words.size()));
-        if (arguments.has(CommandSyntax.HELP)) {
-            out.print(syntax.help());
-            return DONE;
-        }
-        // A faulty value must stop the command before it has done anything.
-        command.parameters().forEach(arguments::all);
-        Report report = command.run(arguments, job);
-        job.clearProgress();
-        if (arguments.has(CommandSyntax.JSON)) {
-            Map<String, Object> data = new LinkedHashMap<>(report.data());
-            data.put("notes", job.notices());
-            out.print(Json.write(data));
-        } else {
-            out.print(TerminalJob.printable(report.text()));
-        }
-        return report.converged() ? DONE : NOT_CONVERGED;
+        Arguments arguments = otherBackend
+                ? request.arguments().with(RunOptions.BACKEND, List.of(Providers.AUTO))
+                : request.arguments();
+        // A suspended job keeps to the inputs with which it began, whatever has become of the originals.
+        Report report = begun.isPresent() && request.command() instanceof Resumable resumable
+                ? resumable.resume(begun.get(), arguments.with(RunRecord.STORED_INPUTS, List.of("true")), job)
+                : request.command().run(arguments, job);
+        Map<String, Object> data = new LinkedHashMap<>(report.data());
+        data.put("providers", job.leases().stream().map(Json::of).toList());
+        data.put("notes", List.copyOf(notices));
+        return new Outcome(
+                report.status(),
+                arguments.has(CommandSyntax.JSON) ? Json.write(data) : report.text(),
+                "",
+                data,
+                job.folder());
     }
 
-    /** Some commands come in groups, and have two words for a name. */
-    private static boolean isGroup(Job job, String word) {
-        return job.installed(Command.class).stream()
-                .anyMatch(command -> command.name().startsWith(word + " "));
+    private static Outcome text(int status, String text) {
+        return new Outcome(status, text, "", Map.of(), Optional.empty());
     }
 
-    private static Command command(Job job, List<String> words) {
-        int length = words.size() > 1 && isGroup(job, words.get(0)) ? 2 : 1;
-        return Providers.named(job, Command.class, String.join(" ", words.subList(0, length)), "command");
-    }
-
-    private static String help(Job job, List<String> words) {
-        return words.size() == 1 && isGroup(job, words.get(0))
-                ? overview(job, words.get(0) + " ")
-                : new CommandSyntax(command(job, words)).help();
-    }
-
-    private static String overview(Job job, String prefix) {
-        TextTable commands = new TextTable("Commands:", "");
-        job.installed(Command.class).stream()
-                .filter(command -> command.name().startsWith(prefix))
-                .forEach(command -> commands.add("  " + command.name(), command.description()));
-        return "Usage: varve COMMAND [OPTIONS]\nDates evolutionary trees from sequences and fossils.\n\n"
-                + commands.aligned() + "\n'varve COMMAND --help' shows a command's options.\n";
+    private static Outcome failure(Throwable e, LeasingJob job) {
+        int status = e instanceof InputException || e instanceof InvalidPathException
+                ? BAD_INPUT
+                : e instanceof JobStopped stopped
+                        ? (stopped.why() == JobStopped.Cause.OUT_OF_TIME ? NOT_CONVERGED : CANCELLED)
+                        : FAILED;
+        String message = e.getMessage() == null || e instanceof LinkageError ? e.toString() : e.getMessage();
+        if (e instanceof InvalidPathException invalid) {
+            message = Spelling.quote(invalid.getInput()) + " is not a path: " + invalid.getReason() + ".";
+        } else if (e instanceof OutOfMemoryError) {
+            message = "Varve ran out of memory.\n  Allow it more, for example with VARVE_JAVA_OPTS=-Xmx16g.";
+        } else if (e instanceof JobStopped) {
+            message += job.folder()
+                    .map(folder -> " Go on with: varve resume " + OutputFolders.display(job, folder))
+                    .orElse("");
+        } else if (status == FAILED) {
+            message = job.culprit(e)
+                            .map(bundle -> "The bundle " + bundle + " failed: ")
+                            .orElse("")
+                    + message;
+            if (System.getenv("VARVE_DEBUG") != null) {
+                StringWriter trace = new StringWriter();
+                e.printStackTrace(new PrintWriter(trace));
+                message += "\n" + trace;
+            }
+        }
+        return new Outcome(status, "", message, Map.of(), job.folder());
     }
 }

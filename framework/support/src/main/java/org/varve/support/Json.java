@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.Job;
 
 /** JSON for maps, lists, strings, numbers and booleans. */
 public final class Json {
@@ -20,6 +21,11 @@ public final class Json {
             map.put((String) keysAndValues[i], keysAndValues[i + 1]);
         }
         return map;
+    }
+
+    public static Map<String, Object> of(Job.Lease lease) {
+        return object(
+                "service", lease.service(), "name", lease.name(), "bundle", lease.bundle(), "version", lease.version());
     }
 
     /** JSON has no NaN and no infinity: they are written as null. */

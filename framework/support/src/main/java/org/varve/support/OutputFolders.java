@@ -16,7 +16,10 @@ public final class OutputFolders {
     public static Path create(Job job, Optional<String> named, String stem) {
         try {
             if (named.isPresent()) {
-                return requireEmpty(job.directory().resolve(named.get()).normalize(), named.get());
+                return requireEmpty(
+                        job.inputs()
+                                .permitted(job.directory().resolve(named.get()).normalize()),
+                        named.get());
             }
             Path runs = Files.createDirectories(job.directory().resolve("varve-runs"));
             for (int number = 1; ; number++) {

@@ -50,7 +50,7 @@ public final class Providers {
     public static <T extends Format> T format(Job job, Class<T> service, Source source, String kind) {
         List<T> formats = job.installed(service);
         for (T format : formats) {
-            if (format.recognises(source)) {
+            if (recognises(format, source, job)) {
                 return job.lease(service, format.name()).orElseThrow();
             }
         }
@@ -61,6 +61,19 @@ public final class Providers {
                                 : "This is not " + kind + " that Varve can read.",
                         "Give " + kind + " as "
                                 + formats.stream().map(Provider::name).collect(Collectors.joining(" or ")) + ".");
+    }
+
+    /** A faulty plug-in must not keep the other formats from their files. */
+    public static boolean recognises(Format format, Source source, Job job) {
+        try {
+            return format.recognises(source);
+        } catch (InputException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            job.notice("The format " + Spelling.quote(format.name()) + " ("
+                    + format.getClass().getName() + ") failed, and is passed over: " + e);
+            return false;
+        }
     }
 
     /** The one tree in a file. */

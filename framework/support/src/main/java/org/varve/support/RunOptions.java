@@ -36,7 +36,12 @@ public final class RunOptions {
     public static final Parameter<String> BACKEND =
             Parameter.text("backend", "NAME", "The likelihood backend: auto (the default), java or beagle.");
     public static final Parameter<String> EXECUTOR =
-            Parameter.text("executor", "NAME", "Where the chains run. Default: local.");
+            Parameter.text("executor", "NAME", "Where the chains run: local (the default) or slurm.");
+    public static final Parameter<List<String>> SBATCH = Parameter.option(
+            "sbatch",
+            "OPTIONS",
+            "With --executor slurm: the site's options, as in --sbatch='--partition=short --time=2:00:00'.",
+            RunOptions::sbatchOptions);
 
     public static final Parameter<Integer> HEATED = count(
             "heated",
@@ -49,13 +54,15 @@ public final class RunOptions {
             "The standard error to reach in a log marginal likelihood or a log Bayes factor. Default: 0.25.",
             Numbers::parsePositive);
 
+    public static final int USUAL_ESS = 200;
     public static final double USUAL_ERROR = 0.25;
 
     public static final List<Parameter<?>> ALL =
-            List.of(OUT, SEED, THREADS, ESS, CHAINS, HEATED, MAX_TIME, BACKEND, EXECUTOR);
+            List.of(OUT, SEED, THREADS, ESS, CHAINS, HEATED, MAX_TIME, BACKEND, EXECUTOR, SBATCH);
 
     /** Those that may change when a run is resumed. */
-    public static final List<Parameter<?>> ON_RESUME = List.of(THREADS, ESS, ERROR, MAX_TIME, BACKEND, EXECUTOR);
+    public static final List<Parameter<?>> ON_RESUME =
+            List.of(THREADS, ESS, ERROR, MAX_TIME, BACKEND, EXECUTOR, SBATCH);
 
     private static final Pattern SPAN = Pattern.compile("(\\d{1,12}(?:\\.\\d+)?) *(ms|s|min|m|h|d) *");
     private static final Map<String, Double> SECONDS =
@@ -79,6 +86,19 @@ public final class RunOptions {
     /** An option whose value is a whole number in a range. */
     public static Parameter<Integer> count(String name, String description, int min, int max) {
         return Parameter.option(name, "N", description, text -> (int) Numbers.parseWhole(text, min, max));
+    }
+
+    private static List<String> sbatchOptions(String text) {
+        List<String> options = Words.split(text).words();
+        for (String option : options) {
+            if (!option.matches("(?s)--[a-z][-a-z]*(?:=.*)?")
+                    || option.matches("(?s)--(?:wrap|array|job-name|chdir|output|wait)(?:=.*)?")) {
+                throw new InputException(
+                        Spelling.quote(option) + " cannot be passed to sbatch.",
+                        "Write each option as --name=value. Varve sets --array, --job-name, --chdir and --output itself.");
+            }
+        }
+        return options;
     }
 
     private static Duration duration(String text) {

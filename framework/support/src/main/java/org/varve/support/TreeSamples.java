@@ -57,7 +57,7 @@ public final class TreeSamples {
     }
 
     public static boolean holdsTrees(Source head, Job job) {
-        return job.installed(TreeFormat.class).stream().anyMatch(format -> format.recognises(head));
+        return job.installed(TreeFormat.class).stream().anyMatch(format -> Providers.recognises(format, head, job));
     }
 
     /** Passes on every complete tree, and warns of a record that is cut short. */

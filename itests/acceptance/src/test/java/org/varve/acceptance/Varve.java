@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.osgi.framework.BundleException;
@@ -62,7 +63,8 @@ final class Varve {
         try {
             if (kernel == null) {
                 kernel = new Microkernel(
-                        HOME.resolve("bundles"),
+                        HOME,
+                        HOME.resolve("no plug-ins"),
                         new PrintWriter(new OutputStreamWriter(System.err, StandardCharsets.UTF_8), true));
             }
             return kernel.commandLine();
@@ -78,10 +80,14 @@ final class Varve {
     }
 
     static Outcome run(Object... words) {
+        return run(commandLine(), words);
+    }
+
+    static Outcome run(ToolProvider varve, Object... words) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = commandLine()
-                .run(new PrintWriter(out), new PrintWriter(err), words(words).toArray(String[]::new));
+        int status = varve.run(
+                new PrintWriter(out), new PrintWriter(err), words(words).toArray(String[]::new));
         return new Outcome(status, out.toString(), err.toString());
     }
 
@@ -110,6 +116,39 @@ final class Varve {
         int status = start(folder, words).waitFor();
         return new Outcome(
                 status, Files.readString(folder.resolve("stdout")), Files.readString(folder.resolve("stderr")));
+    }
+
+    /** Waits for something that another process brings about. */
+    static void await(Callable<Boolean> condition) throws Exception {
+        for (int look = 0; !condition.call(); look++) {
+            assertThat(look).as("looks at a condition that never came true").isLessThan(2400);
+            Thread.sleep(50);
+        }
+    }
+
+    /** Writes a small dating analysis with its inputs, and returns its file. */
+    static Path smallAnalysis(Path folder) {
+        write(
+                folder,
+                "a.fasta",
+                ">A\nACGTACGTACGTAAAA\n>B\nACGTACGTACGTAACC\n>C\nACGTACGAACTTAACC\n>D\nACCTACGAACTTAAAC\n");
+        write(folder, "t.nwk", "((A,B),(C,D));");
+        write(folder, "c.csv", "clade,taxa,min,max\nroot,,10,20\nab,A B,2,9\n");
+        return write(
+                folder,
+                "a.toml",
+                "alignment = 'a.fasta'\ntree = 't.nwk'\ncalibrations = 'c.csv'\nmodel.substitution = 'JC'\nrun.seed = 1\n");
+    }
+
+    /** The first chain of that analysis, run from the command line. */
+    static String referenceChain(Path analysis, Object... options) throws IOException {
+        Path run = Files.createTempDirectory(analysis.getParent(), "reference");
+        json("date", analysis, "--out", run, List.of(options));
+        return Files.readString(run.resolve("chain-1.log"));
+    }
+
+    static Path examplePlugin() {
+        return Prerequisites.root().resolve("itests/example-density/target/horizons.jar");
     }
 
     static Path launcher() {

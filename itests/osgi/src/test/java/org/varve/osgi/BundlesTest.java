@@ -1,12 +1,15 @@
 package org.varve.osgi;
 
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,7 +24,7 @@ import org.ops4j.pax.exam.TestProbeBuilder;
 import org.ops4j.pax.exam.spi.PaxExamRuntime;
 import org.varve.testkit.Prerequisites;
 
-/** Boots the distribution's own bundles in Pax Exam, and runs each method of {@link Probe} inside the framework. */
+/** Boots the distribution's own bundles in Pax Exam, and runs each public method of the probes inside the framework. */
 class BundlesTest {
     private static final Map<String, TestAddress> ADDRESSES = new TreeMap<>();
     private static TestContainer container;
@@ -46,6 +49,9 @@ class BundlesTest {
                 "twoFamiliesWithOneNameAreAnError")) {
             ADDRESSES.put(name, probe.addTest(Probe.class, name));
         }
+        Arrays.stream(SwapProbe.class.getDeclaredMethods())
+                .filter(method -> Modifier.isPublic(method.getModifiers()))
+                .forEach(method -> ADDRESSES.put(method.getName(), probe.addTest(SwapProbe.class, method.getName())));
         container = PaxExamRuntime.createContainer(system);
         container.start();
         container.installProbe(probe.build().getStream());
@@ -59,6 +65,15 @@ class BundlesTest {
     @TestFactory
     Stream<DynamicTest> insideTheFramework() {
         return ADDRESSES.entrySet().stream()
-                .map(entry -> DynamicTest.dynamicTest(entry.getKey(), () -> container.call(entry.getValue())));
+                .map(entry -> DynamicTest.dynamicTest(entry.getKey(), () -> {
+                    if (entry.getKey().matches(".*(?:Backend|Refresh|Leak).*")) {
+                        Prerequisites.require(
+                                Pattern.compile(":")
+                                        .splitAsStream(System.getProperty("java.library.path"))
+                                        .anyMatch(folder -> Files.exists(Path.of(folder, "libhmsbeagle-jni.so"))),
+                                "BEAGLE");
+                    }
+                    container.call(entry.getValue());
+                }));
     }
 }

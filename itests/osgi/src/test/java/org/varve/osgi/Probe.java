@@ -19,7 +19,7 @@ public final class Probe {
     private static final Set<String> SHARED =
             Set.of("org.varve.api", "org.varve.phylo", "org.varve.support", "org.varve.jebl");
 
-    private static void check(boolean holds, Object what) {
+    static void check(boolean holds, Object what) {
         if (!holds) {
             throw new AssertionError(what);
         }

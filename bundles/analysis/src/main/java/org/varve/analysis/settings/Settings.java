@@ -60,7 +60,9 @@ public final class Settings {
                             "cladeage.diversification",
                             "cladeage.turnover",
                             "cladeage.sampling"),
-                    RunOptions.ALL.stream().map(option -> "run." + option.name().replace('-', '_')))
+                    RunOptions.ALL.stream()
+                            .filter(option -> !option.equals(RunOptions.SBATCH))
+                            .map(option -> "run." + option.name().replace('-', '_')))
             .toList();
 
     private final Map<String, Setting> entries = new LinkedHashMap<>();

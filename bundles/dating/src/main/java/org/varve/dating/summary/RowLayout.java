@@ -25,6 +25,11 @@ public interface RowLayout {
         return verdict;
     }
 
+    /** Thinning aims at this many draws per effective one, for the slowest quantity. */
+    default double drawsPerEss() {
+        return 4;
+    }
+
     /** The draws that a run makes even if fewer would reach its ESS. */
     default int fewestDraws(int thinning) {
         return 0;

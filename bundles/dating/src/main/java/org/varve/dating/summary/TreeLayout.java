@@ -164,6 +164,12 @@ public final class TreeLayout implements RowLayout {
         return columns;
     }
 
+    /** Clades often mix far faster than the slowest parameter, and thinning by that would throw their precision away. */
+    @Override
+    public double drawsPerEss() {
+        return 20;
+    }
+
     /** Clade probabilities of a few percent need more draws than a mean does, and a small problem can spare the time to look for other peaks. */
     @Override
     public int fewestDraws(int thinning) {

@@ -1,7 +1,9 @@
 package org.varve.likelihood.beagle;
 
 import java.util.Optional;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.phylo.Alphabet;
@@ -10,6 +12,16 @@ import org.varve.phylo.SitePatterns;
 /** BEAGLE's CPU kernels, when the native library is installed. */
 @Component
 public final class BeagleBackend implements LikelihoodBackend {
+    @Activate
+    void start() {
+        NativeInstances.setRetired(false);
+    }
+
+    @Deactivate
+    void stop() {
+        NativeInstances.setRetired(true);
+    }
+
     @Override
     public String name() {
         return "beagle";

@@ -3,7 +3,10 @@ package org.varve.likelihood.beagle;
 import beagle.BeagleFlag;
 import beagle.BeagleJNIWrapper;
 import beagle.InstanceDetails;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -17,7 +20,28 @@ import org.varve.phylo.SitePatterns;
 final class NativeInstances {
     private static final ReadWriteLock TABLE = new ReentrantReadWriteLock();
 
+    private static final Set<Integer> LIVE = new HashSet<>();
+    private static boolean retired;
+
     private NativeInstances() {}
+
+    /**
+     * Releases every instance and refuses all further calls, or allows them again. An updated bundle has a lock of its
+     * own, so the old one's jobs must be out of the library before it starts.
+     */
+    static void setRetired(boolean now) {
+        holding(TABLE.writeLock(), () -> {
+            List.copyOf(now ? LIVE : Set.<Integer>of()).forEach(NativeInstances::release);
+            retired = now;
+            return now;
+        });
+    }
+
+    private static void requireInService() {
+        if (retired) {
+            throw new IllegalStateException("The BEAGLE bundle has stopped.");
+        }
+    }
 
     /** Loads the library if that is not yet done, and says why if it fails. */
     static Optional<String> load() {
@@ -35,32 +59,40 @@ final class NativeInstances {
 
     static int create(SitePatterns patterns, int categories, int partials, int matrices, int scalers) {
         int tips = patterns.taxa();
-        return holding(
-                TABLE.writeLock(),
-                () -> check(BeagleJNIWrapper.INSTANCE.createInstance(
-                        tips,
-                        partials,
-                        tips,
-                        patterns.alphabet().states(),
-                        patterns.count(),
-                        1,
-                        matrices,
-                        categories,
-                        scalers,
-                        new int[] {0},
-                        1,
-                        BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),
-                        BeagleFlag.PRECISION_DOUBLE.getMask(),
-                        new InstanceDetails())));
+        return holding(TABLE.writeLock(), () -> {
+            requireInService();
+            int instance = check(BeagleJNIWrapper.INSTANCE.createInstance(
+                    tips,
+                    partials,
+                    tips,
+                    patterns.alphabet().states(),
+                    patterns.count(),
+                    1,
+                    matrices,
+                    categories,
+                    scalers,
+                    new int[] {0},
+                    1,
+                    BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),
+                    BeagleFlag.PRECISION_DOUBLE.getMask(),
+                    new InstanceDetails()));
+            LIVE.add(instance);
+            return instance;
+        });
     }
 
     static void release(int instance) {
-        holding(TABLE.writeLock(), () -> check(BeagleJNIWrapper.INSTANCE.finalize(instance)));
+        holding(
+                TABLE.writeLock(),
+                () -> LIVE.remove(instance) ? check(BeagleJNIWrapper.INSTANCE.finalize(instance)) : 0);
     }
 
     /** Runs calls on instances that exist. Any number of threads may do so at once. */
     static <T> T using(Supplier<T> calls) {
-        return holding(TABLE.readLock(), calls);
+        return holding(TABLE.readLock(), () -> {
+            requireInService();
+            return calls.get();
+        });
     }
 
     private static <T> T holding(Lock lock, Supplier<T> work) {

@@ -9,4 +9,9 @@ public interface Command extends Provider {
     List<Parameter<?>> parameters();
 
     Report run(Arguments arguments, Job job);
+
+    /** Whether the server offers it. A command that takes over the process, or starts programs, says no. */
+    default boolean isServed() {
+        return true;
+    }
 }

@@ -2,15 +2,30 @@ package org.varve.support.runs;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.varve.api.Inputs;
 import org.varve.api.Job;
 import org.varve.api.Provider;
 
-/** A job with its own files or its own voice, and another job's providers. */
-public record DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<String> notices, Consumer<String> status)
+/**
+ * A job with its own files or its own voice, and another job's providers.
+ *
+ * @param standIns for some services, the provider that is leased whatever name is asked for
+ */
+public record DerivedJob(
+        Job parent,
+        Path directory,
+        Inputs inputs,
+        Consumer<String> notices,
+        Consumer<String> status,
+        Map<Class<?>, Provider> standIns)
         implements Job {
+    public DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<String> notices, Consumer<String> status) {
+        this(parent, directory, inputs, notices, status, Map.of());
+    }
+
     /** A part of a larger job, whose progress is shown under a label, and whose notices that job has already given. */
     public static Job part(Job whole, String label) {
         return new DerivedJob(
@@ -28,7 +43,9 @@ public record DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<Str
 
     @Override
     public <T extends Provider> Optional<T> lease(Class<T> service, String name) {
-        return parent.lease(service, name);
+        return standIns.containsKey(service)
+                ? Optional.of(service.cast(standIns.get(service)))
+                : parent.lease(service, name);
     }
 
     @Override
@@ -44,5 +61,20 @@ public record DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<Str
     @Override
     public void progress(String message) {
         status.accept(message);
+    }
+
+    @Override
+    public void proceed() {
+        parent.proceed();
+    }
+
+    @Override
+    public void recordedIn(Path folder) {
+        parent.recordedIn(folder);
+    }
+
+    @Override
+    public Optional<Path> folder() {
+        return parent.folder();
     }
 }

@@ -62,6 +62,16 @@ final class RecordedInputs implements Inputs {
         return streams.open(directory.resolve(file));
     }
 
+    @Override
+    public Path permitted(Path path) {
+        return streams.permitted(path);
+    }
+
+    @Override
+    public Path scratch() {
+        return streams.scratch();
+    }
+
     private Inputs live(Path wanted) {
         if (live == null) {
             throw new InputException("The run's folder has no copy of " + wanted + ".", "Start a new run.");

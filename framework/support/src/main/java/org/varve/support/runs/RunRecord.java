@@ -42,6 +42,7 @@ public final class RunRecord implements AutoCloseable {
     private final Job job;
     private final Set<String> notices = Collections.synchronizedSet(new LinkedHashSet<>());
     private final Map<String, Object> details = new LinkedHashMap<>();
+    private Map<String, Object> earlier = Map.of();
     private Arguments arguments;
     private @Nullable Path folder;
     private @Nullable FileChannel lock;
@@ -81,6 +82,7 @@ public final class RunRecord implements AutoCloseable {
             // A time limit and a number of threads belong to one sitting.
             stored.remove(RunOptions.MAX_TIME.name());
             stored.remove(RunOptions.THREADS.name());
+
             RunRecord record = new RunRecord(
                     String.valueOf(manifest.get("command")),
                     changes.only(RunOptions.ON_RESUME).orElse(new Arguments(stored)),
@@ -88,6 +90,7 @@ public final class RunRecord implements AutoCloseable {
                     directory,
                     RecordedInputs.load(folder, directory, manifest, changes.has(STORED_INPUTS), job.inputs()));
             record.lock(folder);
+            record.earlier = manifest;
             return record;
         } catch (IOException e) {
             throw damaged(folder, e.toString());
@@ -167,12 +170,14 @@ public final class RunRecord implements AutoCloseable {
             }
             inputs.writeCopies(created);
         }
+        CalibrationCheck.requireUnchanged(earlier, description);
         details.putAll(description);
         write("running", Map.of());
     }
 
     private void lock(Path place) {
         folder = place;
+        caller.recordedIn(place);
         Path file = place.resolve("snapshot/lock");
         boolean held;
         try {
@@ -216,19 +221,7 @@ public final class RunRecord implements AutoCloseable {
                 new TreeMap<>(arguments.words()));
         manifest.putAll(details);
         manifest.putAll(inputs.describe());
-        manifest.put(
-                "providers",
-                job.leases().stream()
-                        .map(lease -> Json.object(
-                                "service",
-                                lease.service(),
-                                "name",
-                                lease.name(),
-                                "bundle",
-                                lease.bundle(),
-                                "version",
-                                lease.version()))
-                        .toList());
+        manifest.put("providers", job.leases().stream().map(Json::of).toList());
         manifest.put("java", Runtime.version().toString());
         manifest.put("notes", List.copyOf(notices));
         manifest.putAll(more);

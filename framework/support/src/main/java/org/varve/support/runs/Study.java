@@ -1,5 +1,6 @@
 package org.varve.support.runs;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,6 +14,7 @@ import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Report;
 import org.varve.api.sampling.DatingRunner;
+import org.varve.api.sampling.Executor;
 import org.varve.support.AnalysisOptions;
 import org.varve.support.Json;
 import org.varve.support.Providers;
@@ -53,25 +55,47 @@ public final class Study {
     public List<DatingRunner.Result> run(List<Member> members) {
         Job job = record.job();
         Arguments options = record.arguments();
-        DatingRunner runner = Providers.only(job, DatingRunner.class);
         int threads = RunOptions.threads(options);
-        String each = Integer.toString(Math.max(1, threads / Math.max(1, members.size())));
-        List<Supplier<DatingRunner.Result>> tasks = members.stream()
-                .<Supplier<DatingRunner.Result>>map(member -> () -> {
-                    Arguments arguments = member.arguments()
-                            .only(AnalysisOptions.ALL)
-                            .orElse(options.only(RunOptions.ALL))
-                            .with(RunOptions.THREADS, List.of(each));
-                    DatingRunner.Result result = runner.run(
-                            record.folder().resolve(member.folder()),
-                            withSeedAndTime(arguments, member),
-                            member.fitFrom(),
-                            DerivedJob.part(job, member.name()));
-                    note(member.name(), result.report().converged());
-                    return result;
-                })
-                .toList();
-        return RunOptions.executor(options, job).run(tasks, threads);
+        Executor executor = RunOptions.executor(options, job);
+        executor.delegate(
+                () -> members.stream().map(this::task).toList(), options, new Deadline(options, start)::isPast, job);
+        return executor.run(
+                members.stream()
+                        .<Supplier<DatingRunner.Result>>map(member ->
+                                () -> run(member, Math.max(1, threads / Math.max(1, members.size()))))
+                        .toList(),
+                threads);
+    }
+
+    private DatingRunner.Result run(Member member, int threads) {
+        Arguments arguments = member.arguments()
+                .only(AnalysisOptions.ALL)
+                .orElse(record.arguments().only(RunOptions.ALL))
+                .with(RunOptions.THREADS, List.of(Integer.toString(threads)))
+                .with(RunOptions.EXECUTOR, List.of("local"));
+        DatingRunner.Result result = Providers.only(record.job(), DatingRunner.class)
+                .run(
+                        record.folder().resolve(member.folder()),
+                        withSeedAndTime(arguments, member),
+                        member.fitFrom(),
+                        DerivedJob.part(record.job(), member.name()));
+        note(member.name(), result.report().converged());
+        return result;
+    }
+
+    private Executor.Task task(Member member) {
+        Path folder = record.folder().resolve(member.folder());
+        int ess = record.arguments().find(RunOptions.ESS).orElse(RunOptions.USUAL_ESS);
+        boolean done = Files.exists(folder.resolve(RunRecord.FILE))
+                && RunRecord.manifest(folder).get("result") instanceof Map<?, ?> result
+                && Boolean.TRUE.equals(result.get("converged"))
+                && result.get("lowest_ess") instanceof Number lowest
+                && lowest.doubleValue() >= ess;
+        return new Executor.Task(
+                member.folder() + " to " + ess,
+                done,
+                () -> run(member, RunOptions.threads(record.arguments())),
+                copy -> Folders.move(copy.apply(folder), folder));
     }
 
     private Arguments withSeedAndTime(Arguments arguments, Member member) {

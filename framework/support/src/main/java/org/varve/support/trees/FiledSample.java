@@ -38,12 +38,14 @@ public final class FiledSample implements TreeSample, AutoCloseable {
     public record Part(String file, int trees, double burnin, int dropped) {}
 
     private final List<Part> parts = new ArrayList<>();
-    private final TreeSpool spool = new TreeSpool();
+    private final TreeSpool spool;
     private final Map<String, Integer> tipOfLabel = new HashMap<>();
     private Taxa taxa = new Taxa(List.of());
     private Kind kind = Kind.DATED;
 
-    private FiledSample() {}
+    private FiledSample(Path scratch) {
+        spool = new TreeSpool(scratch);
+    }
 
     /** Reads the files that paths and globs name, under the arguments' {@code --burnin}, {@code --rooted} and {@code --unrooted}. */
     public static FiledSample read(List<String> patterns, Arguments arguments, Job job) {
@@ -51,7 +53,7 @@ public final class FiledSample implements TreeSample, AutoCloseable {
             throw new InputException("Trees cannot be both --rooted and --unrooted.", "Give one of the two.");
         }
         List<Path> files = TreeSamples.files(patterns, job);
-        FiledSample sample = new FiledSample();
+        FiledSample sample = new FiledSample(job.inputs().scratch());
         try {
             files.forEach(file -> sample.add(file, arguments, job));
             return sample;

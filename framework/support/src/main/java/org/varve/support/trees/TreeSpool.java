@@ -26,13 +26,13 @@ final class TreeSpool implements AutoCloseable {
     private final DataOutputStream out;
     private int size;
 
-    TreeSpool() {
+    TreeSpool(Path scratch) {
         try {
-            file = Files.createTempFile("varve-trees", null);
+            file = Files.createTempFile(scratch, "varve-trees", null);
             channel = FileChannel.open(
                     file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
         } catch (IOException e) {
-            throw SafeFiles.failure(Path.of(System.getProperty("java.io.tmpdir")), e);
+            throw SafeFiles.failure(scratch, e);
         }
         out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER));
     }

@@ -1,0 +1,147 @@
+package org.varve.server;
+
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.varve.api.command.CommandRunner;
+import org.varve.support.Spelling;
+import org.varve.support.Threads;
+import org.varve.support.runs.Folders;
+
+/** The jobs in a data folder, and the threads that run them in the order of their submission. */
+final class JobQueue implements AutoCloseable {
+    private static final Pattern ID = Pattern.compile("[a-z0-9][a-z0-9_-]{0,63}");
+
+    final List<String> faults = new ArrayList<>();
+
+    private final ServerSettings settings;
+    private final CommandRunner runner;
+    private final Path folder;
+    private final Map<String, ServerJob> jobs = new HashMap<>();
+    private final ExecutorService workers;
+
+    JobQueue(ServerSettings settings, CommandRunner runner) throws IOException {
+        this.settings = settings;
+        this.runner = runner;
+        folder = Files.createDirectories(settings.data().resolve("jobs"));
+        workers = Executors.newFixedThreadPool(settings.jobs());
+        try (Stream<Path> folders = Files.list(folder)) {
+            for (Path one : folders.toList()) {
+                try {
+                    ServerJob.load(one).ifPresent(job -> jobs.put(job.id, job));
+                } catch (IOException | RuntimeException e) {
+                    faults.add("The job in " + one + " cannot be read, and is left as it is: " + e.getMessage());
+                }
+            }
+        }
+        all().stream().filter(job -> job.state() == ServerJob.State.QUEUED).forEach(this::schedule);
+    }
+
+    synchronized List<ServerJob> all() {
+        return jobs.values().stream()
+                .sorted(Comparator.comparingLong(ServerJob::submitted))
+                .toList();
+    }
+
+    synchronized ServerJob find(String id) {
+        return Optional.ofNullable(jobs.get(id))
+                .orElseThrow(() ->
+                        new Refusal(HttpServletResponse.SC_NOT_FOUND, "There is no job " + Spelling.quote(id) + "."));
+    }
+
+    /** The job with this id, which is made as a draft if it is new. */
+    synchronized ServerJob open(String id) {
+        if (!ID.matcher(id).matches()) {
+            throw new Refusal(
+                    HttpServletResponse.SC_BAD_REQUEST,
+                    "An id has up to 64 lower-case letters, digits, hyphens and underscores.");
+        }
+        if (!jobs.containsKey(id)) {
+            if (Files.exists(folder.resolve(id).resolve("job.json"))) {
+                throw new Refusal(HttpServletResponse.SC_CONFLICT, "A job that this server cannot read has that id.");
+            }
+            requireRoom();
+            Folders.delete(folder.resolve(id));
+            jobs.put(id, ServerJob.create(folder.resolve(id)));
+        }
+        return find(id);
+    }
+
+    private void requireRoom() {
+        if (jobs.values().stream().filter(job -> !job.state().hasEnded()).count() >= settings.queue()) {
+            throw new Refusal(
+                    429,
+                    "The queue is at its limit of " + settings.queue() + " jobs. Try again later, or delete drafts.");
+        }
+    }
+
+    /** The same submission again changes nothing, so a client that got no answer can repeat it. */
+    ServerJob submit(String id, List<String> words) {
+        JobCommand.of(words, runner, settings);
+        ServerJob job = open(id);
+        synchronized (job) {
+            if (job.state() == ServerJob.State.DRAFT) {
+                job.queue(words);
+                schedule(job);
+            } else if (!job.words().equals(words)) {
+                throw new Refusal(
+                        HttpServletResponse.SC_CONFLICT,
+                        "The job " + id + " was already submitted, with another command.");
+            }
+        }
+        return job;
+    }
+
+    synchronized void resume(ServerJob job) {
+        if (job.state().hasEnded() && job.state() != ServerJob.State.DONE) {
+            requireRoom();
+            job.queue(job.words());
+            schedule(job);
+        }
+    }
+
+    synchronized void delete(ServerJob job) {
+        if (job.state() == ServerJob.State.QUEUED || job.state() == ServerJob.State.RUNNING) {
+            throw new Refusal(HttpServletResponse.SC_CONFLICT, "The job has not ended. Cancel it first.");
+        }
+        jobs.remove(job.id);
+        job.delete();
+    }
+
+    private void schedule(ServerJob job) {
+        workers.execute(() -> {
+            if (!workers.isShutdown() && job.begin()) {
+                CommandRunner.Outcome outcome;
+                try {
+                    outcome = runner.run(
+                            JobCommand.of(job.words(), runner, settings).line(job.directory()), job);
+                } catch (RuntimeException e) {
+                    outcome = new CommandRunner.Outcome(
+                            CommandRunner.FAILED, "", String.valueOf(e.getMessage()), Map.of(), Optional.empty());
+                }
+                job.end(outcome);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        workers.shutdown();
+        all().forEach(ServerJob::halt);
+        while (!workers.isTerminated()) {
+            Threads.pause(Duration.ofMillis(50));
+        }
+    }
+}

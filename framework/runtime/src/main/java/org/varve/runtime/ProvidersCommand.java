@@ -1,0 +1,63 @@
+package org.varve.runtime;
+
+import java.util.List;
+import java.util.Map;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.Provider;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Command;
+import org.varve.api.command.Parameter;
+import org.varve.api.command.Report;
+import org.varve.support.Json;
+import org.varve.support.Services;
+import org.varve.support.Spelling;
+import org.varve.support.TextTable;
+
+/** Lists what is installed. */
+@Component
+public final class ProvidersCommand implements Command {
+    private static final Parameter<String> SERVICE =
+            Parameter.operand("SERVICE", "Only this service, such as DensityFamily.");
+
+    @Override
+    public String name() {
+        return "providers";
+    }
+
+    @Override
+    public String description() {
+        return "List the installed providers of each service, with their bundles.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(SERVICE);
+    }
+
+    @Override
+    public Report run(Arguments arguments, Job job) {
+        Catalogue catalogue =
+                new Catalogue(FrameworkUtil.getBundle(ProvidersCommand.class).getBundleContext(), job::notice);
+        String wanted = arguments.find(SERVICE).orElse("");
+        List<Class<? extends Provider>> services = Services.ALL.stream()
+                .filter(service -> wanted.isEmpty() || service.getSimpleName().equalsIgnoreCase(wanted))
+                .toList();
+        if (services.isEmpty()) {
+            throw new InputException(
+                    "There is no service named " + Spelling.quote(wanted) + ".",
+                    Spelling.suggest(
+                            wanted,
+                            Services.ALL.stream().map(Class::getSimpleName).toList()));
+        }
+        List<Map<String, Object>> rows = services.stream()
+                .flatMap(service -> catalogue.find(service).stream())
+                .map(entry -> Json.of(entry.lease()))
+                .toList();
+        return new Report(
+                Json.object("installed", rows),
+                rows.isEmpty() ? "None is installed.\n" : TextTable.of(rows).aligned());
+    }
+}
