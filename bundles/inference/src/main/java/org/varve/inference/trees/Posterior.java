@@ -87,7 +87,7 @@ final class Posterior implements AutoCloseable {
     /** Derives everything from a state's tree and coordinates. False if the prior is 0. */
     boolean refresh(TreeState state) {
         state.reshaped = true;
-        state.focus = state.root;
+        state.focus = TreeState.EVERYWHERE;
         if (!IntStream.range(0, space.count()).allMatch(parameter -> update(state, parameter))
                 || !evaluatePrior(state)) {
             return false;
@@ -95,7 +95,6 @@ final class Posterior implements AutoCloseable {
         evaluateReference(state);
         if (likelihood != null) {
             likelihood.evaluate(state, 0, state.logLikelihoods.length);
-            likelihood.hold(0, state.logLikelihoods.length);
         }
         return true;
     }

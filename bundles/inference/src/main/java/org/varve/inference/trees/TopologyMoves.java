@@ -42,9 +42,21 @@ final class TopologyMoves {
         return Regraft.apply(proposal, subtree, state.sibling(state.parent[subtree]), style, dated);
     }
 
-    /** NNI where lengths are free, mostly across short edges. No length changes, so the choice is symmetric. */
+    /**
+     * NNI where lengths are free, mostly across short edges. No length changes, so the choice is symmetric. Each edge
+     * gets two tries, since the second finds the partials around it ready.
+     */
     double neighboursAtShortEdge(Turn.Proposal proposal) {
-        TreeState state = proposal.state;
+        int edge = proposal.remembered >= 0 ? proposal.remembered : shortEdge(proposal.state, proposal.random);
+        proposal.remembered = proposal.remembered >= 0 ? -1 : edge;
+        if (edge < 0) {
+            return Turn.SKIP;
+        }
+        proposal.node = (proposal.random.nextBoolean() ? proposal.state.left : proposal.state.right)[edge];
+        return neighbours(proposal, Regraft.Lengths.CARRIED);
+    }
+
+    private int shortEdge(TreeState state, RandomGenerator random) {
         double[] lengths = state.lengths[0];
         double sum = 0;
         for (int node = state.tips; node < lengths.length; node++) {
@@ -55,12 +67,7 @@ final class TopologyMoves {
             weights[node] =
                     Regraft.isMobile(state, node, dated) ? Math.pow(lengths[node] + 0.3 * sum / state.tips, -2) : 0;
         }
-        int edge = pick(total(-1), proposal.random);
-        if (edge < 0) {
-            return Turn.SKIP;
-        }
-        proposal.node = (proposal.random.nextBoolean() ? state.left : state.right)[edge];
-        return neighbours(proposal, Regraft.Lengths.CARRIED);
+        return pick(total(-1), random);
     }
 
     /**
@@ -121,6 +128,7 @@ final class TopologyMoves {
                 logRatio += Regraft.apply(proposal, subtree, target, Regraft.Lengths.CARRIED, dated);
             }
         } while (proposal.random.nextDouble() < 0.8);
+        state.focus = TreeState.EVERYWHERE;
         return state.reshaped ? logRatio : Turn.SKIP;
     }
 

@@ -1,12 +1,9 @@
 package org.varve.inference.trees;
 
-import static java.util.Objects.requireNonNull;
-
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PartialsKernel;
@@ -21,8 +18,8 @@ import org.varve.phylo.Topology;
 
 /**
  * The likelihood of any state, from partials that look up and down each branch. Each partial is filed under a key of all
- * that it depends on, so none is ever stale, and a move need not say what it changed. Each has two buffers, and one of
- * them is held for the accepted state.
+ * that it depends on, so none is ever stale, and a move need not say what it changed. The steps are bound by memory, so a
+ * rejected move's partials are simply overwritten, and a change to the whole tree goes through a few buffers that stay in cache.
  */
 final class TreeLikelihood implements AutoCloseable {
     private static final int NONE = PartialsKernel.NONE;
@@ -34,7 +31,7 @@ final class TreeLikelihood implements AutoCloseable {
     private final long[] downKeys;
     private final int[] path;
     private final int[] missing;
-    private final int[] upBuffers;
+    private final int[] spareBuffers;
 
     TreeLikelihood(TreeModel model, ParameterSpace space, LikelihoodBackend backend) {
         nodes = 2 * model.tips() - 1;
@@ -44,11 +41,18 @@ final class TreeLikelihood implements AutoCloseable {
         downKeys = new long[nodes];
         path = new int[nodes];
         missing = new int[nodes];
-        upBuffers = new int[nodes];
+        spareBuffers = new int[nodes];
     }
 
     /** Sets the state's log likelihoods for a range of partitions. */
     void evaluate(TreeState state, int from, int to) {
+        if (state.focus == TreeState.EVERYWHERE) {
+            for (int index = from; index < to; index++) {
+                state.logLikelihoods[index] =
+                        parts.get(index).evaluateWhole(state, relativeRates.of(index, state.values));
+            }
+            return;
+        }
         int depth = 0;
         for (int node = state.focus; node != state.root; node = state.parent[node]) {
             path[depth++] = node;
@@ -60,13 +64,6 @@ final class TreeLikelihood implements AutoCloseable {
                 makeKeys(state, state.lengths[keyed], depth);
             }
             state.logLikelihoods[index] = part.evaluate(state, relativeRates.of(index, state.values), depth);
-        }
-    }
-
-    /** Holds on to what the last evaluation of these partitions used. */
-    void hold(int from, int to) {
-        for (int index = from; index < to; index++) {
-            parts.get(index).hold();
         }
     }
 
@@ -102,7 +99,7 @@ final class TreeLikelihood implements AutoCloseable {
             }
             try (LikelihoodKernel kernel = backend.open(
                     part.partition.patterns(), part.partition.model().categories())) {
-                sum += kernel.logLikelihood(topology, lengths, part.process(state.values));
+                sum += kernel.logLikelihood(topology, lengths, part.processes.of(state.values));
             }
         }
         return sum;
@@ -113,116 +110,114 @@ final class TreeLikelihood implements AutoCloseable {
         parts.forEach(part -> part.kernel.close());
     }
 
-    /** One partition's buffers. Slot k has the buffers 2k and 2k + 1: first the nodes' own, then those from above, then the process. */
+    /** One partition's buffers: each node's own, then each node's from above, and then the spare ones. */
     private final class Part {
         private final Partition partition;
         private final PartialsKernel kernel;
         private final int firstValue;
         private final int lastValue;
-        private final long[] keys = new long[4 * nodes + 2];
-        private final byte[] held = new byte[2 * nodes + 1];
-        private final @Nullable SiteProcess[] processes = new SiteProcess[2];
-        private final IntArrayList used = new IntArrayList();
+        private final long[] keys = new long[2 * nodes];
+        private final Rebound<SiteProcess> processes;
         private long modelKey;
 
         Part(Partition partition, ParameterSpace space, LikelihoodBackend backend) {
             this.partition = partition;
             kernel =
-                    backend.openPartials(partition.patterns(), partition.model().categories(), 4 * nodes);
+                    backend.openPartials(partition.patterns(), partition.model().categories(), 3 * nodes);
             int[] parameters = space.indicesOf(partition.model().parameters());
             firstValue = space.firstValue(parameters[0]);
             lastValue = space.firstValue(parameters[parameters.length - 1] + 1);
+            processes = new Rebound<>(IntStream.range(firstValue, lastValue).toArray(), partition.model()::process);
         }
 
-        /** The buffer that has this key; or else the complement of the one that must now be filled for it. */
-        private int find(int slot, long key) {
-            int buffer = keys[2 * slot] == key
-                    ? 2 * slot
-                    : keys[2 * slot + 1] == key ? 2 * slot + 1 : ~(2 * slot + 1 - held[slot]);
-            used.add(buffer < 0 ? ~buffer : buffer);
-            keys[buffer < 0 ? ~buffer : buffer] = key;
-            return buffer;
+        /** Whether a buffer must be filled for this key, which it is then taken to have. */
+        private boolean claim(int buffer, long key) {
+            boolean stale = keys[buffer] != key + modelKey;
+            keys[buffer] = key + modelKey;
+            return stale;
         }
 
-        void hold() {
-            for (int i = 0; i < used.size(); i++) {
-                held[used.getInt(i) / 2] = (byte) (used.getInt(i) % 2);
+        /** Depth first, with the finished subtrees at the start of the spare buffers and the next free one after them. */
+        double evaluateWhole(TreeState state, double rate) {
+            SiteProcess process = processes.of(state.values);
+            double[] lengths = state.lengths[partition.clock()];
+            Arrays.setAll(spareBuffers, index -> 2 * nodes + index);
+            int finished = 0;
+            for (int i = 0; i < nodes - 1; i++) {
+                int node = state.order[i];
+                int target = spareBuffers[finished];
+                if (state.isTip(node)) {
+                    kernel.tip(target, node, rate * lengths[node], process);
+                    finished++;
+                } else {
+                    kernel.join(
+                            target,
+                            spareBuffers[finished - 2],
+                            spareBuffers[finished - 1],
+                            rate * lengths[node],
+                            process);
+                    spareBuffers[finished] = spareBuffers[finished - 2];
+                    spareBuffers[--finished - 1] = target;
+                }
             }
-        }
-
-        SiteProcess process(double[] values) {
-            modelKey = 1;
-            for (int i = firstValue; i < lastValue; i++) {
-                modelKey = key(modelKey, values[i]);
-            }
-            int buffer = find(2 * nodes, modelKey);
-            if (buffer < 0) {
-                buffer = ~buffer;
-                processes[buffer % 2] = partition.model().process(Arrays.copyOfRange(values, firstValue, lastValue));
-            }
-            return requireNonNull(processes[buffer % 2]);
+            return kernel.logLikelihood(spareBuffers[0], spareBuffers[1], NONE, process);
         }
 
         double evaluate(TreeState state, double rate, int depth) {
-            used.clear();
-            SiteProcess process = process(state.values);
-            modelKey = key(modelKey, rate);
+            SiteProcess process = processes.of(state.values);
+            modelKey = key(1, rate);
+            for (int i = firstValue; i < lastValue; i++) {
+                modelKey = key(modelKey, state.values[i]);
+            }
             double[] lengths = state.lengths[partition.clock()];
             // Climb to the nearest partial from above that is there, and come back down.
-            int above = NONE;
             int level = 0;
-            for (; level < depth && above == NONE; level++) {
-                int buffer = find(nodes + path[level], downKeys[path[level]] + modelKey);
-                above = buffer >= 0 ? buffer : NONE;
+            while (level < depth && claim(nodes + path[level], downKeys[path[level]])) {
+                level++;
             }
-            for (level -= above == NONE ? 1 : 2; level >= 0; level--) {
-                int node = path[level];
-                int target = find(nodes + node, downKeys[node] + modelKey);
+            int above = level < depth ? nodes + path[level] : NONE;
+            while (level > 0) {
+                int node = path[--level];
                 kernel.join(
-                        target,
+                        nodes + node,
                         up(state, state.sibling(node), lengths, rate, process),
                         above,
                         rate * lengths[node],
                         process);
-                above = target;
+                above = nodes + node;
             }
-            int left = up(state, state.left[state.focus], lengths, rate, process);
             return kernel.logLikelihood(
-                    left, up(state, state.right[state.focus], lengths, rate, process), above, process);
+                    up(state, state.left[state.focus], lengths, rate, process),
+                    up(state, state.right[state.focus], lengths, rate, process),
+                    above,
+                    process);
         }
 
+        /** Brings a node's own buffer up to date, with all below it that is stale. */
         private int up(TreeState state, int top, double[] lengths, double rate, SiteProcess process) {
-            int count = note(top, 0);
-            for (int i = 0; i < count; i++) {
-                if (!state.isTip(missing[i])) {
-                    count = note(state.right[missing[i]], note(state.left[missing[i]], count));
+            int count = 0;
+            int waiting = nodes;
+            // The stale nodes fill the list from its start, depth first, and those yet to be seen wait at its end.
+            missing[--waiting] = top;
+            while (waiting < nodes) {
+                int node = missing[waiting++];
+                if (claim(node, upKeys[node])) {
+                    missing[count++] = node;
+                    if (!state.isTip(node)) {
+                        missing[--waiting] = state.left[node];
+                        missing[--waiting] = state.right[node];
+                    }
                 }
             }
             while (count > 0) {
                 int node = missing[--count];
                 if (state.isTip(node)) {
-                    kernel.tip(upBuffers[node], node, rate * lengths[node], process);
+                    kernel.tip(node, node, rate * lengths[node], process);
                 } else {
-                    kernel.join(
-                            upBuffers[node],
-                            upBuffers[state.left[node]],
-                            upBuffers[state.right[node]],
-                            rate * lengths[node],
-                            process);
+                    kernel.join(node, state.left[node], state.right[node], rate * lengths[node], process);
                 }
             }
-            return upBuffers[top];
-        }
-
-        /** Finds a node's buffer, lists the node if that must be filled, and returns the list's new length. */
-        private int note(int node, int count) {
-            int buffer = find(node, upKeys[node] + modelKey);
-            upBuffers[node] = buffer < 0 ? ~buffer : buffer;
-            if (buffer >= 0) {
-                return count;
-            }
-            missing[count] = node;
-            return count + 1;
+            return top;
         }
     }
 }

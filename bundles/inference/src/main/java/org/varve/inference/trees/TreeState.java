@@ -18,6 +18,8 @@ import org.varve.phylo.Topology;
  * one tip: that is the root's left child, with the length 0, and the right child carries the length of their edge.
  */
 final class TreeState {
+    static final int EVERYWHERE = -1;
+
     final int tips;
     final int[] left;
     final int[] right;
@@ -45,7 +47,7 @@ final class TreeState {
     /** Whether the move changed the topology. */
     boolean reshaped;
 
-    /** An internal node beside what the move changed, at which the likelihood is quickest. */
+    /** An internal node beside what the move changed, at which the likelihood is quickest; or {@link #EVERYWHERE}. */
     int focus;
 
     private final int[] stack;
@@ -87,7 +89,7 @@ final class TreeState {
         System.arraycopy(other.logLikelihoods, 0, logLikelihoods, 0, logLikelihoods.length);
         System.arraycopy(other.calibratedNodes, 0, calibratedNodes, 0, calibratedNodes.length);
         root = other.root;
-        focus = other.root;
+        focus = EVERYWHERE;
         reshaped = false;
         logPrior = other.logPrior;
         logJacobian = other.logJacobian;

@@ -30,6 +30,9 @@ record Turn(String name, Move move, int sees, double times) {
 
         double step;
 
+        /** What the move chose at its last try in this turn, if it wants to know; otherwise -1. */
+        int remembered = -1;
+
         /** The likelihood's power, by which guidance is softened. */
         double power;
 

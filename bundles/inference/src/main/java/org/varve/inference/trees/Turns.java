@@ -88,7 +88,11 @@ final class Turns {
                 boolean walks =
                         parameter.isFree() && posterior.space.firstValue(posterior.space.indexOf(parameter)) != label;
                 for (int component = 0; walks && component < parameter.size(); component++) {
-                    add(parameter.name().replaceFirst("\\(.*", ""), index, 1, parameters.raising(parameter, component));
+                    add(
+                            parameter.name().replaceFirst("\\(.*", ""),
+                            index,
+                            parameter.size() == 1 ? 1 : 0.75,
+                            parameters.raising(parameter, component));
                 }
                 if (walks && parameter.name().matches("(?:invariant|alpha)(?:\\(.*)?")) {
                     numbers.putAll(posterior.space.raising(parameter, 0));
@@ -99,10 +103,10 @@ final class Turns {
                 add("invariant and alpha", index, 1, parameters.along(numbers));
             }
             if (label >= 0) {
-                add("model jump", index, 5, parameters.jump(own));
+                add("model jump", index, 3, parameters.jump(own));
             }
         }
-        // These come last, since rounding in the lengths makes the other partitions' partials new.
+
         Turn.Move allLengths = clockCount == 1 ? allLengths(0) : null;
         for (int index = 0; shares != null && index < shares.size(); index++) {
             add(
@@ -137,7 +141,7 @@ final class Turns {
                         ? List.of(Regraft.Lengths.CARRIED)
                         : List.of(Regraft.Lengths.CARRIED, Regraft.Lengths.CUT);
         if (hasFreeLengths()) {
-            add("NNI at a short edge", Turn.ALL, tips, moves::neighboursAtShortEdge);
+            add("NNI at a short edge", Turn.ALL, (relaxed ? 1.5 : 5) * tips, moves::neighboursAtShortEdge);
         }
         for (Regraft.Lengths style : styles) {
             String lengths = hasFreeLengths()

@@ -46,9 +46,11 @@ final class Walker {
         proposal.power = power * cooled;
         for (int index = 0; index < turns.size(); index++) {
             Turn turn = turns.get(index);
+            proposal.remembered = -1;
             boolean sweeps = turn.times() == Turn.SWEEP;
-            // A heated chain is there for its topologies, and spends less on one partition's parameters.
-            double times = turn.times() * (heated && turn.sees() >= 0 ? 0.15 : 1);
+            // A heated chain is there for its far moves, and spends less on NNI and on one partition's parameters.
+            double times = turn.times()
+                    * (!heated ? 1 : turn.sees() >= 0 ? 0.15 : turn.name().startsWith("NNI") ? 0.3 : 1);
             for (int left = sweeps ? state.nodes() : (int) (times + random.nextDouble()); left > 0; left--) {
                 proposal.node = sweeps ? state.order[left - 1] : random.nextInt(state.nodes());
                 step(turn, tuners.get(index), proposal, tuning);
@@ -101,9 +103,6 @@ final class Walker {
         if (accepted) {
             spare = state;
             state = proposal.state;
-            if (likelihood != null) {
-                likelihood.hold(from, to);
-            }
         }
     }
 }
