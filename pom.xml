@@ -41,6 +41,8 @@
     <module>bundles/slurm</module>
     <module>bundles/shell</module>
     <module>bundles/server</module>
+    <module>bundles/report</module>
+    <module>bundles/setup</module>
     <module>distributions/workstation</module>
     <module>distributions/server</module>
     <module>itests/example-density</module>
@@ -159,6 +161,16 @@
       <dependency>
         <groupId>org.varve</groupId>
         <artifactId>varve-sensitivity</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-setup</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-report</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -378,9 +390,14 @@
         <version>1.0.5</version>
       </dependency>
       <dependency>
-        <groupId>org.slf4j</groupId>
-        <artifactId>slf4j-nop</artifactId>
-        <version>1.7.36</version>
+        <groupId>com.samskivert</groupId>
+        <artifactId>jmustache</artifactId>
+        <version>1.16</version>
+      </dependency>
+      <dependency>
+        <groupId>org.dhatim</groupId>
+        <artifactId>fastexcel-reader</artifactId>
+        <version>0.20.2</version>
       </dependency>
       <dependency>
         <groupId>org.openjdk.jmh</groupId>

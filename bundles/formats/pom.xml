@@ -28,5 +28,10 @@
       <artifactId>varve-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

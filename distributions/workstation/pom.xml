@@ -109,6 +109,14 @@
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>
+      <artifactId>varve-setup</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-report</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
       <artifactId>varve-server</artifactId>
     </dependency>
     <dependency>

@@ -118,6 +118,7 @@ public final class CheckpointsCommand extends RecordedCommand {
                     SafeFiles.replace(
                             folder.resolve("candidates.tsv"),
                             TextTable.of(ranking.totals()).tsv());
+                    OutputFolders.report(job, folder);
                 });
         return new Report(ranking.data(), ranking.text());
     }

@@ -57,7 +57,13 @@ final class Ranking {
                             "below_minimum",
                             score.contradicted().contains(checkpoints.get(i).label()),
                             "calibrated",
-                            candidate.calibrated().get(i)))
+                            candidate.calibrated().get(i),
+                            "expected_median",
+                            checkpoints.get(i).density().quantile(0.5),
+                            "expected_q2.5",
+                            checkpoints.get(i).density().quantile(0.025),
+                            "expected_q97.5",
+                            checkpoints.get(i).density().quantile(0.975)))
                     .toList();
             nodes.addAll(own);
             Map<String, Object> row = Json.object(

@@ -22,6 +22,7 @@ import org.varve.dating.folder.HessianWriter;
 import org.varve.dating.folder.Results;
 import org.varve.dating.summary.DrawLayout;
 import org.varve.support.Json;
+import org.varve.support.Memory;
 import org.varve.support.Providers;
 import org.varve.support.runs.RunRecord;
 import org.varve.support.runs.SafeFiles;
@@ -51,6 +52,7 @@ final class DatingRun {
                         : null,
                 start,
                 job);
+        Memory.require(model);
         Sampler sampler = Providers.only(job, Sampler.class);
         record.open(
                 analysis.name(),

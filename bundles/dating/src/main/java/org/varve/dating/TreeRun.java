@@ -17,6 +17,7 @@ import org.varve.dating.folder.TreeResults;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.TreeLayout;
 import org.varve.support.Json;
+import org.varve.support.Memory;
 import org.varve.support.Providers;
 import org.varve.support.RunOptions;
 import org.varve.support.Seeds;
@@ -61,6 +62,7 @@ public final class TreeRun implements TreeRunner {
         TreeModel model = analysis.model();
         Arguments options = record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS));
         RunSettings settings = settings(analysis, options, start, job);
+        Memory.require(model, settings.chains());
         Map<String, Object> described = settings.describe();
         described.putAll(Json.object(
                 "heated", RunOptions.heated(options, model), "split_difference", Draws.MOST_SPLIT_DIFFERENCE));

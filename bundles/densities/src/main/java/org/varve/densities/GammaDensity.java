@@ -2,11 +2,23 @@ package org.varve.densities;
 
 import java.util.List;
 import org.apache.commons.math3.special.Gamma;
+import org.varve.api.InputException;
 import org.varve.api.density.Density;
 import org.varve.api.density.Range;
 
 /** The gamma density above an offset. */
 record GammaDensity(double shape, double rate, double offset, double logConstant) implements Density {
+    /** Beyond this, the series for the incomplete gamma function takes too long. */
+    private static final double MOST_SHAPE = 1e8;
+
+    GammaDensity {
+        if (shape > MOST_SHAPE) {
+            throw new InputException(
+                    "A gamma density's shape is over the limit of 1e8.",
+                    "So narrow a density is a normal one: use that.");
+        }
+    }
+
     GammaDensity(double shape, double rate, double offset) {
         this(shape, rate, offset, shape * Math.log(rate) - Gamma.logGamma(shape));
     }

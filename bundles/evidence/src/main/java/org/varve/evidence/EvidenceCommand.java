@@ -23,6 +23,7 @@ import org.varve.phylo.Taxa;
 import org.varve.support.AnalysisOptions;
 import org.varve.support.BayesFactors;
 import org.varve.support.Json;
+import org.varve.support.Memory;
 import org.varve.support.Numbers;
 import org.varve.support.Providers;
 import org.varve.support.RunOptions;
@@ -92,6 +93,8 @@ public final class EvidenceCommand extends RecordedCommand {
                 throw new Location(names.get(i), 0)
                         .error("The analysis ignores its sequences, so it has no likelihood.", "Set usedata = 1.");
             }
+            Memory.require(
+                    analyses.get(i).model(), given.find(RunOptions.CHAINS).orElse(2));
             Providers.backend(
                     job,
                     given.orElse(analyses.get(0).runOptions()),

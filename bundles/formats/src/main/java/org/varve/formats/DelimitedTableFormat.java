@@ -35,7 +35,7 @@ public final class DelimitedTableFormat implements TableFormat {
 
     @Override
     public boolean recognises(Source source) {
-        return !source.text().isBlank();
+        return !source.text().isBlank() && !source.isArchive();
     }
 
     @Override

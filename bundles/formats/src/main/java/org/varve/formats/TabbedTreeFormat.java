@@ -56,7 +56,7 @@ public final class TabbedTreeFormat implements TreeFormat {
     }
 
     private static void skipLine(Tokenizer in) {
-        while (in.peekRaw() != '\n' && in.peekRaw() != Tokenizer.END) {
+        while (in.peekRaw() != '\n' && in.peekRaw() != '\r' && in.peekRaw() != Tokenizer.END) {
             in.take();
         }
         in.take();

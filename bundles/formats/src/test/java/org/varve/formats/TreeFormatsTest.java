@@ -32,6 +32,7 @@ class TreeFormatsTest {
             strings = {
                 "((A:1,'B b':2):3,C:4);",
                 " 3 1\n\n((A: 1, B b: 2.0e0) 97 :3,\n\"C\":4):0;\n// notes\n(junk",
+                "Iteration\ttree\r0\t((A:1,B_b:2):3,C:4);\r",
                 "[&R] (((A[&rate=1,range={1,2}]:[&x]1,B_b:2):3,(C:1):3))",
                 "#NEXUS\nbegin trees; translate 7 C, 1 A, 2 'B b'; tree * 'my tree' [&lnP=-1] = [&R] ((1:1,2:2)[&height=1]:3,7:4); end;",
                 "#nexus\nbegin taxa; taxlabels C A B_b; end; begin figtree; set x=\"a;b\"; end; begin trees; tree t=((2:1,3:2):3,1:4);"

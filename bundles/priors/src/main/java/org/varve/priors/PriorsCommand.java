@@ -110,6 +110,7 @@ public final class PriorsCommand implements Command {
         folder.ifPresent(place -> SafeFiles.replace(
                 place.resolve("priors.tsv"),
                 TextTable.of(rows.stream().map(PriorsCommand::flatten).toList()).tsv()));
+        folder.ifPresent(place -> OutputFolders.report(job, place));
         return new Report(data, text.toString());
     }
 

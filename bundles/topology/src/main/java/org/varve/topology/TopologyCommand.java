@@ -28,6 +28,7 @@ import org.varve.phylo.Constraint;
 import org.varve.support.AnalysisOptions;
 import org.varve.support.CladeNames;
 import org.varve.support.Json;
+import org.varve.support.Memory;
 import org.varve.support.Numbers;
 import org.varve.support.Providers;
 import org.varve.support.RunOptions;
@@ -120,6 +121,7 @@ public final class TopologyCommand extends RecordedCommand {
                 .map(name -> QUERY.location().blame(() -> oneTaxon(name, model)))
                 .orElseGet(BitSet::new);
         Providers.backend(job, options, model);
+        Memory.require(model, given == null ? options.find(RunOptions.CHAINS).orElse(2) : 0);
         Study study = new Study(record);
         Function<Path, Workshop> workshop =
                 folder -> new Workshop(folder, analysis, options, new Deadline(options, start), study, job);

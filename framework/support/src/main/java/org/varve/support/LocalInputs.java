@@ -58,7 +58,7 @@ public record LocalInputs(Path directory) implements Inputs {
             if (Files.size(path) > Limits.FILE_BYTES) {
                 throw location.error("The file is over the limit of 1 GiB.", "Split it into several files.");
             }
-            return requireText(new Source(name, new String(Files.readAllBytes(path), StandardCharsets.UTF_8)));
+            return requireText(Source.of(name, Files.readAllBytes(path)));
         } catch (IOException e) {
             throw location.error("The file cannot be read (" + e + ").", "Check its permissions.");
         }

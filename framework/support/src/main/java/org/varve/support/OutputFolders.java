@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.varve.api.InputException;
 import org.varve.api.Job;
+import org.varve.api.command.ReportWriter;
 
 /** Chooses the folder for a command's results, and never one that holds other files. */
 public final class OutputFolders {
@@ -57,6 +58,14 @@ public final class OutputFolders {
                     "Choose another --out, or continue that run with: varve resume " + name);
         }
         throw new InputException("The folder " + name + " is not empty.", "Name a new or empty folder with --out.");
+    }
+
+    /** Draws the report of a folder of results, if anything that draws them is installed. */
+    public static void report(Job job, Path folder) {
+        if (!job.installed(ReportWriter.class).isEmpty()) {
+            job.progress("Drawing the report");
+            Providers.only(job, ReportWriter.class).write(folder, job);
+        }
     }
 
     /** A folder as the user would write it. */

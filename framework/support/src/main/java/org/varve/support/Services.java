@@ -6,6 +6,7 @@ import org.varve.api.calibration.CheckpointScorer;
 import org.varve.api.calibration.CrossValidator;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.command.Command;
+import org.varve.api.command.ReportWriter;
 import org.varve.api.density.DensityFamily;
 import org.varve.api.density.DensityParser;
 import org.varve.api.format.AlignmentFormat;
@@ -55,7 +56,8 @@ public final class Services {
             CrossValidator.class,
             TreeFilter.class,
             EvidenceEstimator.class,
-            MarginalLikelihoods.class);
+            MarginalLikelihoods.class,
+            ReportWriter.class);
 
     private Services() {}
 }

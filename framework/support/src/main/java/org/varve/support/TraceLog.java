@@ -3,6 +3,7 @@ package org.varve.support;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.LineNumberReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +25,8 @@ import org.varve.api.Location;
  */
 public record TraceLog(Map<String, double[]> columns, int rows) {
     public static TraceLog read(Path file, Job job) {
-        try (BufferedReader text = job.inputs().open(file)) {
+        // This reader gives every kind of line end as a line feed.
+        try (BufferedReader text = new LineNumberReader(job.inputs().open(file))) {
             return new Parser(file.toString(), job).read(text);
         } catch (IOException e) {
             throw new Location(file.toString(), 0)
@@ -58,7 +60,7 @@ public record TraceLog(Map<String, double[]> columns, int rows) {
                     if (c == '\n') {
                         accept(buffer.toString());
                         buffer.setLength(0);
-                    } else if (c != '\uFEFF' && c != '\r') {
+                    } else if (c != '\uFEFF') {
                         buffer.append((char) c);
                     }
                 }

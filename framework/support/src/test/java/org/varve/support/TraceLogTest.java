@@ -42,4 +42,9 @@ class TraceLogTest {
         assertThatThrownBy(() -> read("Gen\ta\tb\n1\t2\n2\t3\t4\n")).hasMessageContainingAll("line 2", "2 cells");
         assertThatThrownBy(() -> read("Gen\ta\n1\t2\n2\tx\n")).hasMessageContainingAll("line 3", "not a number");
     }
+
+    @Test
+    void anyLineEndWillDo() {
+        assertThat(read("Gen\ta\r1\t2\r2\t3\r").columns().get("a")).containsExactly(2, 3);
+    }
 }

@@ -131,7 +131,10 @@ class CheckpointsTest {
                     "--out",
                     folder.resolve("run" + i));
         }
-        Varve.Outcome outcome = Varve.json(command(folder.resolve("run0"), folder.resolve("run1")));
+        Varve.Outcome outcome =
+                Varve.json(command(folder.resolve("run0"), folder.resolve("run1")), "--out", folder.resolve("scores"));
+        assertThat(Reports.assertDrawn(folder.resolve("scores"), "checkpoints", "checkpoint-scores"))
+                .contains("no fair test");
         assertThat(List.of(outcome.at("candidates", 0, "k"), outcome.at("candidates", 1, "k")))
                 .containsExactly(0, 2);
         assertThat(outcome.number("candidates", 1, "log_likelihood")).isCloseTo(AT_10_AND_20, within(0.02));

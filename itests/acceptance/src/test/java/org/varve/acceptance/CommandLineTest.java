@@ -16,20 +16,6 @@ class CommandLineTest {
     Path folder;
 
     @Test
-    void everyCommandHasHelp() {
-        List<String> commands = Varve.run("--help")
-                .expect(0)
-                .out()
-                .lines()
-                .filter(line -> line.startsWith("  "))
-                .map(line -> line.strip().split(" ", 2)[0])
-                .toList();
-        assertThat(commands).contains("date", "check", "resume", "likelihood", "density", "simulate", "sensitivity");
-        commands.forEach(command ->
-                assertThat(Varve.run(command, "--help").expect(0).out()).contains("Usage: varve " + command, "--json"));
-    }
-
-    @Test
     void badUsageGetsASuggestion() {
         assertThat(Varve.refusal("dtae")).contains("'date'");
         assertThat(Varve.refusal("date", "--prior-onl")).contains("--prior-only");

@@ -201,6 +201,8 @@ class EvidenceTest {
                 List.of("evidence", analysis("a", 5, "model.clock = 'none'"), "--error", 0.004, "--seed", 2);
         Object whole = Varve.json(words, "--threads", 2, "--out", folder.resolve("whole"))
                 .at("analyses");
+        assertThat(Reports.assertDrawn(folder.resolve("whole"), "evidence", "stones"))
+                .contains("Fan et al. 2011");
         Varve.Outcome part = Varve.run(
                         words, "--threads", 1, "--max-time", "100ms", "--out", folder.resolve("broken"), "--json")
                 .expect(3);

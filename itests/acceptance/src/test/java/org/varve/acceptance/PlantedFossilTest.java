@@ -72,6 +72,7 @@ class PlantedFossilTest {
                         again)
                 .expect(3);
         Varve.json("resume", again);
+        Reports.assertDrawn(again, "deviations", "sums-of-squares", "removals", "round-priors", "scaling-factors");
         assertThat(Files.readString(again.resolve("rounds.tsv")))
                 .isEqualTo(Files.readString(folder.resolve("study/rounds.tsv")));
     }

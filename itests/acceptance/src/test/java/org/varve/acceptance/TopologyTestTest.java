@@ -45,13 +45,10 @@ class TopologyTestTest {
     }
 
     private Varve.Outcome test(Object... words) {
-        return Varve.json(
-                "topology",
-                List.of(words),
-                "--seed",
-                1,
-                "--out",
-                folder.resolve("run" + Arrays.toString(words).hashCode()));
+        Path run = folder.resolve("run" + Arrays.toString(words).hashCode());
+        Varve.Outcome outcome = Varve.json("topology", List.of(words), "--seed", 1, "--out", run);
+        assertThat(Reports.assertDrawn(run, "hypotheses", "tests")).contains("Bergsten et al. 2013");
+        return outcome;
     }
 
     @ParameterizedTest

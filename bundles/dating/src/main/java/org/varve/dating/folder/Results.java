@@ -1,6 +1,7 @@
 package org.varve.dating.folder;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.function.ToIntFunction;
 import org.varve.api.density.Density;
 import org.varve.api.model.Calibration;
 import org.varve.dating.summary.ApproximationError;
+import org.varve.dating.summary.DensityCurves;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.Estimate;
 import org.varve.dating.summary.FirstRecords;
@@ -33,6 +35,7 @@ public final class Results {
 
     String summaryTree = "";
 
+    private final List<Map<String, Object>> curves = new ArrayList<>();
     private final boolean converged;
     private final boolean priorOnly;
 
@@ -77,6 +80,10 @@ public final class Results {
                         .toList());
         tables.put("first_records", FirstRecords.of(draws, calibrations, ageColumns));
         tables.put("calibrations", comparison.calibrations);
+        calibrations.forEach(calibration -> effective
+                .apply(calibration)
+                .ifPresent(prior -> curves.addAll(
+                        DensityCurves.of(calibration, prior, draws.pooled(ageColumns.applyAsInt(calibration))))));
     }
 
     private Map<String, Object> row(Map<String, Object> start, Estimate estimate) {
@@ -94,7 +101,9 @@ public final class Results {
     }
 
     public void write(Path folder) {
-        tables.forEach((key, rows) -> {
+        Map<String, List<Map<String, Object>>> files = new LinkedHashMap<>(tables);
+        files.put("densities", curves);
+        files.forEach((key, rows) -> {
             if (!rows.isEmpty()) {
                 SafeFiles.replace(
                         folder.resolve(key.replace('_', '-') + ".tsv"),

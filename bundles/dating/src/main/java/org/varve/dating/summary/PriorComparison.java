@@ -5,7 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.varve.api.density.Density;
 import org.varve.api.model.Calibration;
 import org.varve.support.DensityFigures;
@@ -66,7 +68,15 @@ public final class PriorComparison {
                 "note",
                 note(node),
                 "density",
-                calibration.expression()));
+                calibration.expression(),
+                "minimum",
+                calibration.bounds().min(),
+                "notes",
+                calibration.fossils().stream()
+                        .flatMap(fossil -> new TreeMap<>(fossil.notes()).entrySet().stream())
+                        .map(note -> note.getKey() + ": " + note.getValue())
+                        .distinct()
+                        .collect(Collectors.joining("; "))));
         calibrations.add(row);
         if (distance >= DensityFigures.LARGE_GAP) {
             distorted.add(calibration.label());

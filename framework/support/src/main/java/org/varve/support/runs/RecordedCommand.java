@@ -9,6 +9,7 @@ import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.command.Resumable;
 import org.varve.support.AnalysisOptions;
+import org.varve.support.OutputFolders;
 import org.varve.support.RunOptions;
 
 /** A command whose new runs and resumed runs take one path, from their record. */
@@ -18,12 +19,21 @@ public abstract class RecordedCommand implements Resumable {
 
     @Override
     public final Report run(Arguments arguments, Job job) {
-        return RunRecord.begin(name(), arguments, job).guard(this::execute);
+        return RunRecord.begin(name(), arguments, job).guard(record -> executeAndDraw(record, job));
+    }
+
+    /** The report reads the results through the caller's job, since they are no inputs to keep. */
+    private Report executeAndDraw(RunRecord record, Job job) {
+        Report report = execute(record);
+        if (record.isOpen()) {
+            OutputFolders.report(job, record.folder());
+        }
+        return report;
     }
 
     @Override
     public final Report resume(Path folder, Arguments changes, Job job) {
-        return RunRecord.load(folder, changes, job).guard(this::execute);
+        return RunRecord.load(folder, changes, job).guard(record -> executeAndDraw(record, job));
     }
 
     /** A command's own parameters, after those that name an analysis and before the common options. */

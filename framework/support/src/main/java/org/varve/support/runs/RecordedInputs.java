@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -82,7 +81,7 @@ final class RecordedInputs implements Inputs {
     synchronized void writeCopies(Path folder) {
         int index = 0;
         for (Source source : files.values()) {
-            SafeFiles.replace(copy(folder, index++), source.original());
+            SafeFiles.replace(copy(folder, index++), source.bytes());
         }
     }
 
@@ -92,13 +91,8 @@ final class RecordedInputs implements Inputs {
 
     synchronized Map<String, Object> describe() {
         List<Map<String, Object>> inputs = new ArrayList<>();
-        files.forEach((path, source) -> inputs.add(Json.object(
-                "name",
-                source.name(),
-                "path",
-                path.toString(),
-                "sha256",
-                sha256(source.original().getBytes(StandardCharsets.UTF_8)))));
+        files.forEach((path, source) -> inputs.add(
+                Json.object("name", source.name(), "path", path.toString(), "sha256", sha256(source.bytes()))));
         return Json.object("inputs", inputs, "globs", globs);
     }
 
@@ -124,9 +118,7 @@ final class RecordedInputs implements Inputs {
                                 "The file has changed since the run began, and a run cannot change its analysis.",
                                 "Start a new run to use it, or add --stored-inputs to go on with the run's own copy.");
             }
-            inputs.files.put(
-                    original,
-                    new Source(String.valueOf(input.get("name")), new String(content, StandardCharsets.UTF_8)));
+            inputs.files.put(original, Source.of(String.valueOf(input.get("name")), content));
         }
         inputs.globs.putAll(Json.textLists(requireNonNull(manifest.get("globs"))));
         return inputs;

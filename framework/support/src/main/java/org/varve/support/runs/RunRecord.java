@@ -142,6 +142,11 @@ public final class RunRecord implements AutoCloseable {
         return arguments;
     }
 
+    /** Whether the work has a folder. */
+    public boolean isOpen() {
+        return folder != null;
+    }
+
     public Path folder() {
         return requireNonNull(folder);
     }

@@ -1,0 +1,69 @@
+package org.varve.dating.summary;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
+import org.varve.api.density.Density;
+import org.varve.api.density.Range;
+import org.varve.api.model.Calibration;
+import org.varve.support.Json;
+import org.varve.support.Sample;
+
+/** A calibration's three densities on one grid of ages, for drawing. */
+public final class DensityCurves {
+    private static final int POINTS = 100;
+
+    /** The sampled densities are smoothed over about this share of their central 95%. */
+    private static final double SMOOTHING = 0.08;
+
+    private DensityCurves() {}
+
+    public static List<Map<String, Object>> of(Calibration calibration, Density effective, double[] draws) {
+        double[] sorted = Arrays.stream(draws).sorted().toArray();
+        Sample posterior = new Sample(draws);
+        Density specified = calibration.density();
+        double first =
+                Math.min(posterior.quantile(0.002), Math.min(effective.quantile(0.002), specified.quantile(0.01)));
+        // A heavy tail would leave no room for the rest.
+        double last = Math.max(
+                posterior.quantile(0.998),
+                Math.min(
+                        Math.max(effective.quantile(0.99), specified.quantile(0.99)),
+                        3 * posterior.quantile(0.998) - 2 * first));
+        DoubleUnaryOperator sampled = age -> (double) Math.abs(Arrays.binarySearch(sorted, age) + 1) / sorted.length;
+        double step = (last - first) / POINTS;
+        double posteriorWidth = Math.max(step, SMOOTHING * (posterior.quantile(0.975) - posterior.quantile(0.025)));
+        double priorWidth = Math.max(
+                step, SMOOTHING * Math.min(last - first, effective.quantile(0.975) - effective.quantile(0.025)));
+        return IntStream.rangeClosed(-3, POINTS + 3)
+                .mapToDouble(i -> first + (i - 0.5) * step)
+                .filter(age -> age > 0)
+                .mapToObj(age -> Json.object(
+                        "clade",
+                        calibration.label(),
+                        "age",
+                        age,
+                        "specified",
+                        Math.exp(specified.logDensity(age)),
+                        "effective",
+                        slope(
+                                effective::cdf,
+                                age,
+                                priorWidth,
+                                new Range(effective.quantile(1e-6), Double.POSITIVE_INFINITY)),
+                        "posterior",
+                        slope(sampled, age, posteriorWidth, new Range(sorted[0], sorted[sorted.length - 1]))))
+                .toList();
+    }
+
+    /** A CDF's mean slope around an age. The window stops at the bounds, so that a hard minimum stays sharp. */
+    private static double slope(DoubleUnaryOperator cdf, double age, double width, Range bounds) {
+        double from = Math.max(bounds.min(), age - width);
+        double to = Math.min(bounds.max(), age + width);
+        return age < bounds.min() || age > bounds.max() || to <= from
+                ? 0
+                : (cdf.applyAsDouble(to) - cdf.applyAsDouble(from)) / (to - from);
+    }
+}

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.varve</groupId>
+    <artifactId>varve</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>varve-report</artifactId>
+  <description>The report of a run, with its figures.</description>
+  <dependencies>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,123 @@
+package org.varve.report;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The model of a run, in sentences for a paper. */
+final class Methods {
+    private static final Map<String, String> SOURCES = Map.of(
+            "lognormal",
+            "Drummond et al. 2006",
+            "autocorrelated",
+            "Rannala and Yang 2007",
+            "birth-death",
+            "Gernhard 2008",
+            "yule",
+            "Gernhard 2008",
+            "conditional",
+            "Yang and Rannala 2006",
+            "stepping-stone",
+            "Xie et al. 2011",
+            "generalized-stepping-stone",
+            "Fan et al. 2011",
+            "path-sampling",
+            "Lartillot and Philippe 2006",
+            "harmonic-mean",
+            "Newton and Raftery 1994");
+
+    private Methods() {}
+
+    static String cited(String name) {
+        return SOURCES.containsKey(name) ? " (" + SOURCES.get(name) + ")" : "";
+    }
+
+    static List<String> of(Map<?, ?> manifest) {
+        List<String> sentences = new ArrayList<>();
+        String version = Page.list(manifest, "providers").stream()
+                .map(provider -> (Map<?, ?>) provider)
+                .filter(provider -> "Command".equals(provider.get("service")))
+                .map(provider -> " " + provider.get("version"))
+                .findFirst()
+                .orElse("");
+        sentences.add("We used Varve" + version
+                + (manifest.containsKey("seed") ? ", with the seed " + manifest.get("seed") : "") + ".");
+        List<?> analyses =
+                manifest.containsKey("settings") ? List.of(manifest.get("settings")) : Page.list(manifest, "analyses");
+        for (int i = 0; i < analyses.size(); i++) {
+            sentences.add(
+                    (analyses.size() > 1 ? "Analysis " + (i + 1) + ": " : "") + model((Map<?, ?>) analyses.get(i)));
+        }
+        Map<?, ?> options = Page.map(manifest, "options");
+        if (!options.isEmpty()) {
+            sentences.add(options.get("chains") + " chains"
+                    + (options.get("heated") instanceof Integer heated && heated > 0
+                            ? ", each with " + heated + " heated ones,"
+                            : "")
+                    + " ran from different starts"
+                    + ("converged".equals(manifest.get("status")) ? " until" : ", but were stopped before")
+                    + " every age, parameter and the log likelihood had an effective sample size of "
+                    + options.get("ess") + " and an R-hat of at most " + options.get("rhat") + " (Vehtari et al. 2021)"
+                    + (options.containsKey("split_difference")
+                            ? ", and clade frequencies differed by at most " + options.get("split_difference")
+                                    + " on average"
+                            : "")
+                    + ", which gave " + Page.map(manifest, "result").get("draws") + " draws after warm-up.");
+        }
+        return sentences;
+    }
+
+    private static String model(Map<?, ?> settings) {
+        List<?> partitions = Page.list(settings, "partitions");
+        List<?> calibrations = Page.list(settings, "calibrations");
+        StringBuilder text = new StringBuilder((calibrations.isEmpty() ? "Unrooted trees" : "Divergence times") + " of "
+                + settings.get("taxa") + " taxa were estimated "
+                + ("inferred".equals(settings.get("topology")) ? "with the topology inferred" : "on a fixed topology"));
+        text.append(
+                settings.get("constraints") instanceof String constraints && !constraints.isEmpty()
+                        ? ", under the constraints " + constraints
+                        : "");
+        if ("none".equals(settings.get("likelihood"))) {
+            text.append(", from the prior alone.");
+        } else if (partitions.isEmpty()) {
+            text.append(", on a given approximation of the likelihood (dos Reis and Yang 2011).");
+        } else {
+            String model = String.valueOf(((Map<?, ?>) partitions.get(0)).get("substitution"));
+            text.append(", from " + settings.get("sites") + " sites"
+                    + (partitions.size() > 1
+                            ? " in " + partitions.size() + " partitions, each with its own "
+                            : " under the ")
+                    + model + " model"
+                    + (model.startsWith("RJ")
+                            ? " (an average over all reversible models; Huelsenbeck et al. 2004)"
+                            : "")
+                    + ", with the " + settings.get("likelihood") + " likelihood.");
+        }
+        if (settings.get("clocks") instanceof Integer clocks && clocks > 0) {
+            text.append(" The clock was " + settings.get("clock") + cited(String.valueOf(settings.get("clock")))
+                    + (clocks > 1 ? ", with one for each partition." : "."));
+        }
+        if (!calibrations.isEmpty()) {
+            text.append(" Ages had the " + settings.get("tree_prior") + " prior"
+                    + cited(String.valueOf(settings.get("tree_prior"))) + ", and " + calibrations.size()
+                    + (calibrations.size() == 1 ? " calibration" : " calibrations")
+                    + (calibrations.stream()
+                                    .anyMatch(row -> String.valueOf(((Map<?, ?>) row).get("density"))
+                                            .contains("cladeage("))
+                            ? ", with CladeAge densities (Matschiner et al. 2020)."
+                            : "."));
+        }
+        // Partitions share their priors, which are listed once. Counted frequencies are none.
+        Set<String> priors = Page.map(settings, "priors").entrySet().stream()
+                .filter(prior -> !(prior.getKey().toString().startsWith("frequencies")
+                        && prior.getValue().toString().startsWith("fixed")))
+                .map(prior ->
+                        prior.getKey().toString().replaceFirst("\\(.*", "").replace('_', ' ') + ", "
+                                + prior.getValue().toString().replaceAll("(\\.\\d{3})\\d+", "$1"))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        return text + (priors.isEmpty() ? "" : " The priors were: " + String.join("; ", priors) + ".");
+    }
+}

@@ -1,0 +1,153 @@
+package org.varve.report;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.varve.api.Job;
+import org.varve.support.Json;
+import org.varve.support.runs.RunRecord;
+import org.varve.support.runs.SafeFiles;
+
+/** A report as it is put together. */
+final class Page {
+    /** A longer table starts folded, and one that is longer still is cut. Its file has it all. */
+    private static final int MOST_OPEN_ROWS = 30;
+
+    private static final int MOST_ROWS = 1000;
+
+    final Path folder;
+    final Job job;
+    final Map<?, ?> manifest;
+    final List<String> findings = new ArrayList<>();
+    final List<String> doubts = new ArrayList<>();
+    final List<String> methods = new ArrayList<>();
+
+    private final List<Map<String, Object>> blocks = new ArrayList<>();
+
+    Page(Path folder, Job job) {
+        this.folder = folder;
+        this.job = job;
+        manifest = Files.exists(folder.resolve(RunRecord.FILE)) ? RunRecord.manifest(folder) : Map.of();
+    }
+
+    Sheet sheet(String file) {
+        return Sheet.read(folder, file, job);
+    }
+
+    static Map<?, ?> map(Map<?, ?> parent, String key) {
+        return parent.get(key) instanceof Map<?, ?> map ? map : Map.of();
+    }
+
+    static List<?> list(Map<?, ?> parent, String key) {
+        return parent.get(key) instanceof List<?> list ? list : List.of();
+    }
+
+    boolean isInMa() {
+        return "Ma".equals(manifest.get("time_unit"));
+    }
+
+    String ageTitle() {
+        return isInMa() ? "Age (Ma)" : "Age";
+    }
+
+    void heading(String text) {
+        blocks.add(Map.of("heading", text));
+    }
+
+    void figure(String name, String svg, String caption) {
+        SafeFiles.replace(folder.resolve("figures/" + name + ".svg"), svg);
+        blocks.add(Map.of("figure", Map.of("svg", svg, "caption", caption, "file", "figures/" + name + ".svg")));
+    }
+
+    void table(Sheet sheet, String caption, String... wanted) {
+        List<String> columns =
+                Arrays.stream(wanted).filter(sheet.columns()::contains).toList();
+        if (!sheet.isEmpty()) {
+            List<Map<String, Object>> rows = sheet.rows().stream()
+                    .limit(MOST_ROWS)
+                    .map(row -> Json.object(
+                            "cells",
+                            columns.stream()
+                                    .map(column -> row.text(column).matches("-?\\d*\\.\\d+(?:E-?\\d+)?")
+                                                    && !column.equals("clade")
+                                            ? row.shown(
+                                                    column,
+                                                    column.contains("likelihood") || column.equals("aic") ? 7 : 4)
+                                            : Svg.shortened(
+                                                    row.text(column)
+                                                            .replace(",", ", ")
+                                                            .replace(",  ", ", "),
+                                                    240))
+                                    .toList()))
+                    .toList();
+            blocks.add(Map.of(
+                    "table",
+                    Map.of(
+                            "caption",
+                            caption + (sheet.rows().size() > MOST_ROWS ? " (the first " + MOST_ROWS + " rows)" : ""),
+                            "file",
+                            sheet.file(),
+                            "open",
+                            rows.size() <= MOST_OPEN_ROWS,
+                            "columns",
+                            columns.stream()
+                                    .map(column -> column.replace('_', ' '))
+                                    .toList(),
+                            "rows",
+                            rows)));
+        }
+    }
+
+    boolean isEmpty() {
+        return blocks.isEmpty();
+    }
+
+    void write() {
+        Object status = manifest.get("status");
+        boolean sound = status == null || status.equals("converged");
+        String verdict = status == null
+                ? "No sampling was needed."
+                : sound
+                        ? "The run converged."
+                        : "The run has NOT converged, so do not rely on these figures. 'varve resume' goes on with it.";
+        SafeFiles.replace(
+                folder.resolve("report.html"),
+                Templates.fill(
+                        "report",
+                        Json.object(
+                                "title",
+                                String.valueOf(
+                                        folder.toAbsolutePath().normalize().getFileName()),
+                                "sound",
+                                sound,
+                                "verdict",
+                                verdict,
+                                "findings",
+                                findings,
+                                "anyDoubts",
+                                !doubts.isEmpty(),
+                                "doubts",
+                                doubts,
+                                "blocks",
+                                blocks.stream()
+                                        .map(block -> {
+                                            Map<String, Object> whole =
+                                                    Json.object("heading", false, "figure", false, "table", false);
+                                            whole.putAll(block);
+                                            return whole;
+                                        })
+                                        .toList(),
+                                "methods",
+                                String.join(" ", methods),
+                                "references",
+                                References.citedIn(String.join(" ", methods)),
+                                "notes",
+                                list(manifest, "notes").stream()
+                                        .map(String::valueOf)
+                                        .filter(note -> !note.matches("(?s)(?:Dating|Inferring) .* with the seed .*"))
+                                        .toList())));
+    }
+}

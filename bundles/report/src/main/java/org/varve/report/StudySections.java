@@ -1,0 +1,424 @@
+package org.varve.report;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.varve.support.Numbers;
+
+/** What a report says of each method that is built on runs. Each adds nothing if the folder lacks its tables. */
+record StudySections(Page page) {
+    private static final int MOST_CLADES = 40;
+
+    void addAll() {
+        addTopologyTest();
+        addEvidence();
+        addCrossValidation();
+        addCheckpoints();
+        addSensitivity();
+        addPriors();
+    }
+
+    private static List<Charts.Point> points(Sheet sheet, String row, String... columnsAndNames) {
+        return sheet.rows().stream()
+                .flatMap(one -> IntStream.range(0, columnsAndNames.length / 2)
+                        .mapToObj(i -> new Charts.Point(
+                                one.text(row), columnsAndNames[2 * i + 1], one.number(columnsAndNames[2 * i]))))
+                .toList();
+    }
+
+    private static Charts.Point withErrors(String row, String series, double value, double error) {
+        return new Charts.Point(row, series, value, value - 2 * error, value + 2 * error);
+    }
+
+    private void addComparisons(String what) {
+        Sheet comparisons = page.sheet("comparisons.tsv");
+        comparisons.rows().stream()
+                .limit(10)
+                .forEach(row -> page.findings.add(row.text("first") + " against " + row.text("second") + ": the " + what
+                        + "evidence is " + row.text("reading")
+                        + (Double.isNaN(row.number("two_ln_bf"))
+                                ? "."
+                                : " (2 ln BF = " + Numbers.fixed(row.number("two_ln_bf"), 2) + " ± "
+                                        + Numbers.fixed(row.number("standard_error"), 2) + ").")));
+        page.table(
+                comparisons,
+                "Bayes factors",
+                "first",
+                "second",
+                "posterior_odds",
+                "prior_odds",
+                "two_ln_bf",
+                "standard_error",
+                "reading");
+    }
+
+    private void addTopologyTest() {
+        Sheet hypotheses = page.sheet("hypotheses.tsv");
+        if (hypotheses.isEmpty()) {
+            return;
+        }
+        page.heading("The hypotheses");
+        page.figure(
+                "hypotheses",
+                Charts.rows(
+                        points(
+                                hypotheses,
+                                "name",
+                                "posterior_given_background",
+                                "posterior",
+                                "prior_given_background",
+                                "prior"),
+                        "Probability, given the background",
+                        true),
+                "The informed Bayes factor is the change from the prior odds to the posterior odds.");
+        page.table(
+                hypotheses,
+                "Hypotheses",
+                "name",
+                "posterior_probability",
+                "standard_error",
+                "method",
+                "standard_two_ln_bf",
+                "constraint");
+        addComparisons("informed ");
+        page.figure(
+                "tests",
+                Charts.rows(
+                        Stream.concat(
+                                        page.sheet("comparisons.tsv").rows().stream()
+                                                .map(row -> withErrors(
+                                                        row.text("first") + " against " + row.text("second"),
+                                                        "informed",
+                                                        row.number("two_ln_bf"),
+                                                        row.number("standard_error"))),
+                                        hypotheses.rows().stream()
+                                                .map(row -> withErrors(
+                                                        row.text("name") + " against no constraint",
+                                                        "standard",
+                                                        row.number("standard_two_ln_bf"),
+                                                        row.number("standard_standard_error"))))
+                                .toList(),
+                        "2 ln BF",
+                        true),
+                "The standard test credits a hypothesis with the support for its background.");
+        page.figure(
+                "thresholds",
+                Charts.rows(
+                        page.sheet("thresholds.tsv").rows().stream()
+                                .map(row -> withErrors(
+                                        row.text("first") + " against " + row.text("second"),
+                                        "support: " + row.text("support"),
+                                        row.number("two_ln_bf"),
+                                        row.number("standard_error")))
+                                .toList(),
+                        "2 ln BF, with two standard errors",
+                        true),
+                "How the informed test moves with the support that a background clade needs.");
+        page.table(page.sheet("background.tsv"), "The background", "probability", "constraint");
+        Page.list(Page.map(page.manifest, "result"), "remarks").forEach(remark -> page.doubts.add(remark.toString()));
+        page.methods.add(
+                "Topological hypotheses were compared by Bayes factors under equally informed priors (Bergsten et al. 2013), given "
+                        + page.sheet("background.tsv").rows().size() + " background constraints. Prior odds were "
+                        + (hypotheses.texts("prior_count").contains("") ? "sampled" : "counted exactly")
+                        + ", and posterior odds came from the "
+                        + String.join(
+                                " and ",
+                                hypotheses.texts("method").stream().distinct().toList()) + ".");
+    }
+
+    private void addEvidence() {
+        Sheet evidence = page.sheet("evidence.tsv");
+        if (evidence.isEmpty()) {
+            return;
+        }
+        page.heading("Marginal likelihoods");
+        evidence.rows()
+                .forEach(row -> page.findings.add(row.text("name") + " has the log marginal likelihood "
+                        + Numbers.fixed(row.number("log_marginal_likelihood"), 2) + " ± "
+                        + Numbers.fixed(row.number("standard_error"), 2) + "."));
+        page.figure(
+                "evidence",
+                Charts.rows(
+                        evidence.rows().stream()
+                                .map(row -> withErrors(
+                                        row.text("name"),
+                                        "",
+                                        row.number("log_marginal_likelihood"),
+                                        row.number("standard_error")))
+                                .toList(),
+                        "Log marginal likelihood",
+                        false),
+                "Estimates, with two standard errors.");
+        addComparisons("");
+        Sheet stones = page.sheet("stones.tsv");
+        if (!stones.isEmpty()) {
+            page.figure(
+                    "stones",
+                    Charts.scatter(
+                            stones.by(row -> row.text("name") + ": " + row.text("path")).entrySet().stream()
+                                    .map(path -> new Charts.Line(
+                                            path.getKey(),
+                                            path.getValue().numbers("power"),
+                                            path.getValue().numbers("mean")))
+                                    .toList(),
+                            true,
+                            List.of(),
+                            "Power",
+                            "Mean log ratio of the path's ends"),
+                    "The stones along each path. A curve that falls anywhere by more than noise has a chain that mixed badly.");
+        }
+        if (evidence.texts("biased").contains("true")) {
+            page.doubts.add("The harmonic mean is biased. Do not choose between models by it.");
+        }
+        page.methods.add("Marginal likelihoods were estimated by the " + page.manifest.get("method") + " method"
+                + Methods.cited(String.valueOf(page.manifest.get("method"))) + ", with "
+                + stones.rows().size() + " stones in all, to a standard error of " + page.manifest.get("error") + ".");
+    }
+
+    private void addCrossValidation() {
+        Sheet rounds = page.sheet("rounds.tsv");
+        if (rounds.isEmpty()) {
+            return;
+        }
+        page.heading("Cross-validation");
+        Sheet.Row worst = rounds.rows().stream()
+                .max(Comparator.comparingDouble(row -> row.number("ss_minima")))
+                .orElseThrow();
+        page.findings.add("Of " + rounds.rows().size() + " calibrations, " + worst.text("clade")
+                + " agrees least with the others' minima (SS = " + worst.shown("ss_minima", 4) + ").");
+        page.doubts.add(String.valueOf(Page.map(page.manifest, "result").get("caution")));
+        page.figure(
+                "deviations",
+                Charts.rows(
+                        points(
+                                rounds,
+                                "clade",
+                                "mean_d_minima",
+                                "against minima",
+                                "mean_d_bounds",
+                                "against minima and maxima"),
+                        "Mean deviation of the other nodes from their fossils",
+                        true),
+                "Each calibration dates the tree alone.");
+        page.figure(
+                "sums-of-squares",
+                Charts.rows(
+                        points(
+                                rounds,
+                                "clade",
+                                "ss_minima",
+                                "against minima",
+                                "ss_bounds",
+                                "against minima and maxima"),
+                        "Sum of squared deviations",
+                        true),
+                "How inconsistent each calibration is with the others.");
+        Sheet removals = page.sheet("removals.tsv");
+        if (!removals.isEmpty()) {
+            page.figure(
+                    "removals",
+                    Charts.scatter(
+                            removals.by(row -> row.text("against")).entrySet().stream()
+                                    .map(kind -> new Charts.Line(
+                                            "against " + kind.getKey(),
+                                            IntStream.rangeClosed(
+                                                            1,
+                                                            kind.getValue()
+                                                                    .rows()
+                                                                    .size())
+                                                    .asDoubleStream()
+                                                    .toArray(),
+                                            kind.getValue().numbers("s")))
+                                    .toList(),
+                            true,
+                            List.of(),
+                            "Calibrations removed",
+                            "Average squared deviation, s"),
+                    "Sequential removal, the least consistent first.");
+            page.table(removals, "Removals", "against", "removed", "s", "f", "df1", "df2", "p");
+        }
+        page.figure(
+                "round-priors",
+                Charts.rows(
+                        intervals(rounds, "round_prior_", "in its own round", "joint_prior_", "with all the others"),
+                        page.ageTitle(),
+                        false),
+                "A calibration's effective prior is not the same in its round as in the joint analysis.");
+        page.figure(
+                "scaling-factors",
+                Charts.rows(
+                        page.sheet("scaling-factors.tsv").rows().stream()
+                                .map(row -> new Charts.Point(
+                                        row.text("clade"),
+                                        "",
+                                        row.number("factor"),
+                                        row.number("factor_hpd_low"),
+                                        row.number("factor_hpd_high")))
+                                .toList(),
+                        "Scaling factor",
+                        false),
+                "The root age that each fossil's minimum implies, with its 95% HPD interval.");
+        page.methods.add(
+                "Calibrations were cross-validated one at a time (Near et al. 2005), against minima and against both bounds (Warnock et al. 2015), and by their scaling factors (Marshall 2008; Dornburg et al. 2011).");
+    }
+
+    private static List<Charts.Point> intervals(Sheet sheet, String... prefixesAndNames) {
+        return sheet.rows().stream()
+                .flatMap(row -> IntStream.range(0, prefixesAndNames.length / 2)
+                        .mapToObj(i -> new Charts.Point(
+                                row.text("clade") + (row.text("node").equals("stem") ? " (stem)" : ""),
+                                prefixesAndNames[2 * i + 1],
+                                row.number(prefixesAndNames[2 * i] + "median"),
+                                row.number(prefixesAndNames[2 * i] + "q2.5"),
+                                row.number(prefixesAndNames[2 * i] + "q97.5"))))
+                .toList();
+    }
+
+    private void addCheckpoints() {
+        Sheet nodes = page.sheet("checkpoints.tsv");
+        if (nodes.isEmpty()) {
+            return;
+        }
+        Sheet candidates = page.sheet("candidates.tsv");
+        page.heading("Checkpoints");
+        page.findings.add("The lowest AIC is that of "
+                + candidates.rows().stream()
+                        .min(Comparator.comparingDouble(row -> row.number("aic")))
+                        .orElseThrow()
+                        .text("name")
+                + ". Within two units of it: "
+                + candidates
+                        .where(row -> row.text("within_two_units").equals("true"))
+                        .texts("name")
+                        .size() + " of " + candidates.rows().size() + " candidates.");
+        candidates
+                .where(row -> !row.text("contradicts_minimum").isEmpty())
+                .rows()
+                .forEach(row -> page.doubts.add(row.text("name") + " is younger than the fossils of "
+                        + row.text("contradicts_minimum") + ", whatever its score."));
+        nodes.where(row -> row.text("calibrated").equals("true")).rows().stream()
+                .limit(1)
+                .forEach(row -> page.doubts.add("Some checkpoints, such as " + row.text("clade")
+                        + ", were calibrated in a candidate, and are no fair test of it."));
+        page.figure(
+                "checkpoints",
+                Charts.rows(
+                        Stream.concat(
+                                        nodes.by(row -> row.text("clade")).values().stream()
+                                                .map(own -> own.rows().get(0))
+                                                .map(row -> new Charts.Point(
+                                                        row.text("clade"),
+                                                        "the checkpoint's median and central 95%",
+                                                        row.number("expected_median"),
+                                                        row.number("expected_q2.5"),
+                                                        row.number("expected_q97.5"))),
+                                        nodes.rows().stream()
+                                                .map(row -> new Charts.Point(
+                                                        row.text("clade"), row.text("candidate"), row.number("age"))))
+                                .toList(),
+                        "Age",
+                        false),
+                "Each candidate's ages, beside what the fossils expect.");
+        page.figure(
+                "checkpoint-scores",
+                Charts.rows(
+                        nodes.rows().stream()
+                                .map(row -> new Charts.Point(
+                                        row.text("clade"), row.text("candidate"), row.number("log_likelihood")))
+                                .toList(),
+                        "Log likelihood",
+                        true),
+                "What each checkpoint adds to a candidate's score.");
+        page.table(
+                candidates,
+                "Candidates",
+                "name",
+                "log_likelihood",
+                "k",
+                "aic",
+                "delta_aic",
+                "akaike_weight",
+                "contradicts_minimum");
+        page.methods.add(candidates.rows().size() + " sets of ages were scored against "
+                + nodes.by(row -> row.text("clade")).size() + " fossil checkpoints, and compared by AIC (Pyron 2010).");
+    }
+
+    private void addSensitivity() {
+        Sheet ages = page.sheet("sensitivity.tsv");
+        if (ages.isEmpty()) {
+            return;
+        }
+        page.heading("Sensitivity");
+        Map<String, Sheet> variants =
+                ages.where(row -> !row.text("variant").equals("baseline")).by(row -> row.text("variant"));
+        variants.forEach((variant, own) -> own.rows().stream()
+                .max(Comparator.comparingDouble(row -> Math.abs(row.number("shift_in_sd"))))
+                .ifPresent(row -> (Math.abs(row.number("shift_in_sd")) > 1 ? page.doubts : page.findings)
+                        .add(variant + " moves " + row.text("clade") + " most, by " + row.shown("shift", 3)
+                                + ", which is " + Numbers.fixed(Math.abs(row.number("shift_in_sd")), 1)
+                                + " posterior SD.")));
+        Set<String> shown = ages.rows().stream()
+                .sorted(Comparator.comparingDouble(row -> -Math.abs(row.number("shift_in_sd"))))
+                .map(row -> row.text("clade"))
+                .distinct()
+                .limit(MOST_CLADES)
+                .collect(Collectors.toSet());
+        page.figure(
+                "sensitivity",
+                Charts.rows(
+                        ages.where(row -> shown.contains(row.text("clade"))).rows().stream()
+                                .map(row -> new Charts.Point(
+                                        row.text("clade"),
+                                        row.text("variant"),
+                                        row.number("mean"),
+                                        row.number("hpd_low"),
+                                        row.number("hpd_high")))
+                                .toList(),
+                        page.ageTitle(),
+                        false),
+                "Means and 95% HPD intervals" + (shown.size() == MOST_CLADES ? ", of the nodes that move most." : "."));
+        page.table(
+                ages,
+                "Ages under each variant",
+                "variant",
+                "clade",
+                "mean",
+                "hpd_low",
+                "hpd_high",
+                "shift",
+                "shift_in_sd");
+        page.methods.add("The analysis was repeated with one setting changed at a time: "
+                + String.join("; ", variants.keySet()) + ".");
+    }
+
+    private void addPriors() {
+        Sheet priors = page.sheet("priors.tsv");
+        if (!priors.isEmpty()) {
+            page.heading("Effective priors");
+            page.findings.add(
+                    priors.where(row -> row.text("flag").isEmpty()).rows().size() + " of "
+                            + priors.rows().size() + " effective priors are close to the specified ones.");
+            priors.texts("flag").stream().filter(flag -> !flag.isEmpty()).forEach(page.doubts::add);
+            page.figure(
+                    "priors",
+                    Charts.rows(
+                            intervals(
+                                    priors,
+                                    "specified_",
+                                    "specified",
+                                    "alone_",
+                                    "effective, alone",
+                                    "effective_",
+                                    "effective, with all"),
+                            "Age",
+                            false),
+                    "Medians and central 95% intervals.");
+            page.methods.add(
+                    "Each calibration's effective prior was compared with the specified one (Warnock et al. 2015).");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package org.varve.support;
+
+import org.varve.api.InputException;
+import org.varve.api.model.DatingModel;
+import org.varve.api.model.TreeModel;
+
+/** Refuses work that cannot fit, before it has begun. */
+public final class Memory {
+    private static final double GIB = 1 << 30;
+
+    private Memory() {}
+
+    /** {@code bytes} is a lower bound on what the work needs, and {@code mend} says how it could need less. */
+    public static void require(double bytes, String mend) {
+        double limit = (double) Runtime.getRuntime().maxMemory();
+        if (bytes > limit) {
+            throw new InputException(
+                    "This analysis needs at least " + Numbers.rounded(bytes / GIB, 2)
+                            + " GiB of memory, and Varve may use " + Numbers.rounded(limit / GIB, 2) + ".",
+                    "Allow it more with VARVE_JAVA_OPTS=-Xmx" + (long) Math.ceil(1.5 * bytes / GIB) + "g, or " + mend);
+        }
+    }
+
+    /** The surrogate's dense matrix over the edges, for each clock, and its working copies. */
+    public static void require(DatingModel model) {
+        require(
+                model.isPriorOnly()
+                        ? 0
+                        : Math.pow(model.topology().nodes(), 2) * Double.BYTES * (model.clockCount() + 2),
+                "use fewer taxa or clocks.");
+    }
+
+    /** Each chain keeps a partial below every node and one above every fork, and each tip's states. */
+    public static void require(TreeModel model, int chains) {
+        require(
+                model.isPriorOnly()
+                        ? 0
+                        : model.partitions().stream()
+                                        .mapToDouble(partition ->
+                                                (double) partition.patterns().count()
+                                                        * partition
+                                                                .patterns()
+                                                                .alphabet()
+                                                                .states()
+                                                        * (3 * partition.model().categories() + 1))
+                                        .sum()
+                                * model.tips()
+                                * Double.BYTES
+                                * chains,
+                "fix the topology with a tree, or use fewer sites.");
+    }
+}

@@ -1,0 +1,173 @@
+package org.varve.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.varve.support.Seeds;
+
+/** Cut and mangled files must be read or cleanly refused. {@code -Dvarve.fuzz=N} tries N of each kind. */
+class FuzzTest {
+    private static final int TRIES = Integer.getInteger("varve.fuzz", 40);
+    private static final List<String> PIECES = List.of(
+            "",
+            "",
+            " ",
+            "\n",
+            "\t",
+            ",",
+            ";",
+            ":",
+            "(",
+            ")",
+            "[",
+            "]",
+            "{",
+            "}",
+            "'",
+            "\"",
+            "=",
+            "-",
+            "\\",
+            "*",
+            "#",
+            ">",
+            "<",
+            ".",
+            "..",
+            "0",
+            "1",
+            "-1",
+            "1e999",
+            "NaN",
+            "99999999999",
+            "2147483647",
+            "\0",
+            "é",
+            "end;",
+            "A");
+    private static final String HESSIAN =
+            "\n4\n\n((A: 0.1, B: 0.2): 0.1, C: 0.1, D: 0.3);\n\n0.1 0.1 0.2 0.1 0.3\n\n0 0 0 0 0\n\nHessian\n\n-9 0 0 0 0\n0 -9 0 0 0\n0 0 -9 0 0\n0 0 0 -9 0\n0 0 0 0 -9\n";
+    private static final String CONTROL =
+            "seqfile = a.fasta\ntreefile = c.nwk\nusedata = 1 * exact\nclock = 2\nmodel = 4\nalpha = 0.5\nkappa_gamma = 6 2\nalpha_gamma = 1 1\nncatG = 4\nBDparas = 1 1 0.1\nrgene_gamma = 2 20 1\nsigma2_gamma = 1 10 1\nRootAge = '<1.0'\n";
+    private static final String SAMPLE =
+            "#NEXUS\nbegin trees; translate 1 A, 2 B, 3 C, 4 'D d';\ntree s0 = [&R] ((1[&rate=1]:1,2:1):1,(3:0.5,4:0.5):1.5);\ntree s1 = [&R] ((1:1,3:1):1,(2:1,4:1):1);\nend;\n";
+
+    @TempDir
+    Path folder;
+
+    /** A name, a command in which @ stands for the folder, and the file's text. */
+    static Stream<String[]> readers() {
+        String alignment = "check @a.toml --alignment @f";
+        return Stream.of(
+                new String[] {"FASTA", alignment, ">A\nACGTAC\n>B\nACGTAA\n>C\nAC\nGTRN\n>D\nAC-TAC\n"},
+                new String[] {"PHYLIP", alignment, "4 6\nA  ACG\nB  ACG\nC  ...\nD  ACT\n\nTAC\nTAC\nTAA\nTAC\n"},
+                new String[] {"patterns", alignment, "4 2 P\nA  AC\nB  AC\nC  AT\nD  AT\n30 4\n"},
+                new String[] {
+                    "NEXUS",
+                    alignment + " --set partitions=charsets",
+                    "#NEXUS\nbegin data; dimensions ntax=4 nchar=4; format datatype=dna interleave; matrix\nA AC\nB A{AC}\nC AC\nD AT\n\nA GT\nB GT\nC GT\nD GA;\nend;\nbegin sets; charset x=1-.\\2; charset y=2 4; taxset t=A B; end;"
+                },
+                new String[] {"Newick", "check @a.toml --tree @f", "4 1\n((A:1,B:1)'>3<8':1,(C,D)'L(2,0.1,1)')[x];"},
+                new String[] {
+                    "table",
+                    "check @a.toml --calibrations @f",
+                    "clade,taxa,node,min,max,density,weight\nroot,,,10,20,,\nx,A B,stem,,,\"gamma(2,1,offset=3)\",1\nx,A B,stem,,,\"SN(8,1,2)\",2\n"
+                },
+                new String[] {
+                    "densities",
+                    "check @a.toml --calibrations @f",
+                    "clade\tnode\tweight\tdensity\n"
+                            + Stream.of(
+                                            "beta(2,3)",
+                                            "ST(9,1,2,5)",
+                                            "S2N(0.5,9,1,2,8,1,1)",
+                                            "G(20,2)",
+                                            "cladeage(9..10,0.1,0..0.5,0.02)")
+                                    .map(density -> "root\tcrown\t1\t" + density + "\n")
+                                    .collect(Collectors.joining())
+                },
+                new String[] {
+                    "TOML",
+                    "check @f.toml",
+                    "base = 'a.toml'\nconstraints = 'clade(p) and not clade(A C, floating=D)'\n[model]\nsubstitution = 'HKY{2}+I+G4'\ntree_prior = 'conditional(birth=1, death=1, sampling=0.1)'\n[priors]\nalpha = 'lognormal(0, 1)'\n[clades]\np = ['A', 'B*']\n[cladeage]\nsampling = [0.1, 0.2]\n[run]\ness = 100\n"
+                },
+                new String[] {"control", "check @f.ctl", CONTROL},
+                new String[] {"Hessian", "check @h.ctl", HESSIAN},
+                new String[] {"sample", "trees summarize @f --burnin 0", SAMPLE},
+                new String[] {
+                    "RevBayes",
+                    "trees filter @f --where clade(A,B)",
+                    "Iteration\tPosterior\ttree\n0\t-1\t((A:1,B:1)[&index=4]:1,C:2);\n1\t-2\t((A:1,C:1):1,B:2);\n"
+                },
+                new String[] {
+                    "trace",
+                    "trace @f",
+                    "# x\nGen\ta\tb\n"
+                            + IntStream.range(0, 12)
+                                    .mapToObj(i -> i + "\t" + i % 5 + "\t1.5\n")
+                                    .collect(Collectors.joining())
+                },
+                new String[] {"ages", "checkpoints --checkpoints @c.csv @f", "clade,age\nroot,15\nab,4.5\n"},
+                new String[] {"BEAST", "import @f --out @imported", SetupTest.BEAST},
+                new String[] {"MrBayes", "import @f --out @imported", SetupTest.MRBAYES});
+    }
+
+    private static String mangled(String text, RandomGenerator random) {
+        if (random.nextInt(4) == 0) {
+            return text.substring(0, random.nextInt(text.length()));
+        }
+        StringBuilder changed = new StringBuilder(text);
+        for (int change = random.nextInt(3); change >= 0; change--) {
+            int at = random.nextInt(changed.length());
+            int from = random.nextInt(text.length());
+            changed.replace(
+                    at,
+                    at + random.nextInt(4),
+                    random.nextInt(5) == 0
+                            ? text.substring(from, Math.min(text.length(), from + 20))
+                            : PIECES.get(random.nextInt(PIECES.size())));
+        }
+        return changed.toString();
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("readers")
+    void onlyCleanErrorsRemain(String name, String command, String text) {
+        Varve.smallAnalysis(folder);
+        Varve.write(folder, "c.nwk", "((A,B)'>.2<.5',(C,D));");
+        Varve.write(folder, "h.ctl", CONTROL.replace("usedata = 1", "usedata = 2 f"));
+        String file = Stream.of("f.toml", "f.ctl")
+                .filter(command::contains)
+                .findFirst()
+                .orElse("f");
+        RandomGenerator random = Seeds.stream(1, name);
+        Map<String, String> faults = new TreeMap<>();
+        int refused = 0;
+        for (int attempt = 0; attempt <= TRIES; attempt++) {
+            String tried = attempt == 0 ? text : mangled(text, random);
+            Varve.write(folder, file, tried);
+            Varve.Outcome outcome = Varve.run(Arrays.stream(
+                            command.replace("@imported", "@imported" + attempt).split(" "))
+                    .map(word -> word.replace("@", folder + "/"))
+                    .toList());
+            if (outcome.status() != 0
+                    && (attempt == 0 || outcome.status() != 2 || outcome.err().contains("Exception"))) {
+                faults.putIfAbsent(outcome.err().replaceAll("\\d+", "N"), tried);
+            }
+            refused += outcome.status() == 2 ? 1 : 0;
+        }
+        assertThat(faults).isEmpty();
+        assertThat(refused).isPositive();
+    }
+}

@@ -1,0 +1,199 @@
+package org.varve.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.assertj.core.api.InstanceOfAssertFactories;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.varve.support.Numbers;
+
+class ReportTest {
+    private static final String UNREADABLE_LABELS = """
+const faults = [];
+for (const svg of document.querySelectorAll('svg')) {
+  const frame = svg.getBoundingClientRect();
+  const labels = [...svg.querySelectorAll('text')].filter(text => text.textContent).map(text => [text.textContent, text.getBoundingClientRect()]);
+  labels.forEach(([name, a], i) => {
+    if (a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom) faults.push(name + ' is cut');
+    if (Math.max(a.height, a.width) < 10) faults.push(name + ' is small');
+    for (const [other, b] of labels.slice(0, i)) {
+      if (a.left < b.right && b.left < a.right && a.top < b.bottom - 1 && b.top < a.bottom - 1) faults.push(name + ' is over ' + other);
+    }
+  });
+}
+return faults;
+""";
+
+    @TempDir
+    static Path browserFolder;
+
+    private static Browser browser;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start() throws IOException {
+        browser = new Browser(browserFolder);
+    }
+
+    @AfterAll
+    static void stop() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    private void open(Path run) {
+        browser.open(run.resolve("report.html").toUri().toString());
+        assertThat((List<?>) browser.script(UNREADABLE_LABELS)).isEmpty();
+        assertThat(browser.script("return performance.getEntriesByType('resource').length"))
+                .isEqualTo(0L);
+    }
+
+    @Test
+    void theExampleGetsAVerdictFiguresAndItsMethods() throws Exception {
+        Path run = folder.resolve("turtles");
+        Varve.json("date", Varve.example("analysis.toml"), "--seed", 1, "--out", run);
+        String page = Reports.assertDrawn(run, "chronogram", "calibrations", "widths", "traces");
+        open(run);
+        browser.screenshot("report");
+        double root = Tsv.number(Tsv.read(run.resolve("ages.tsv")).named("Testudines"), "mean");
+        assertThat(browser.text("#verdict"))
+                .contains("The run converged", Numbers.rounded(root, 4) + " Ma", "second look");
+        assertThat(browser.text("#methods"))
+                .contains("23 taxa", "HKY+G4", "22 calibrations", "seed 1", "Drummond et al. 2006");
+        assertThat(browser.text("#references")).contains("PLoS Biology");
+        // The root's fork stands where the drawn axis has its mean age.
+        assertThat(((Number) browser.script("""
+const svg = document.querySelector('svg');
+const tick = age => +[...svg.querySelectorAll('text')].find(text => text.textContent === age).getAttribute('x');
+const fork = Math.min(...[...svg.querySelectorAll('line')].filter(line => line.y2.baseVal.value - line.y1.baseVal.value > 10).map(line => line.x1.baseVal.value));
+return 100 * (fork - tick('0')) / (tick('100') - tick('0'));
+""")).doubleValue()).isCloseTo(root, within(0.2));
+        assertThat(page).contains("Cretaceous", "Warnock et al. 2015 Table 1");
+
+        Files.delete(run.resolve("report.html"));
+        Varve.json("report", run);
+        assertThat(run.resolve("report.html")).hasContent(page);
+        assertThat(Varve.refusal("report", folder)).contains("no results");
+    }
+
+    @Test
+    void aRunThatWasStoppedSaysSoFirst() {
+        Path run = folder.resolve("run");
+        Varve.run("date", Varve.smallAnalysis(folder), "--ess", 1_000_000, "--max-time", "1s", "--out", run)
+                .expect(3);
+        open(run);
+        assertThat(browser.text("#verdict strong")).contains("NOT converged");
+        assertThat(browser.text("#methods")).contains("were stopped before");
+    }
+
+    @Test
+    void namesStayTextEverywhere() throws Exception {
+        List<String> names = List.of(
+                "<script>alert(1)</script>", "=1+1", "O'Brien, \"x\" [&y]", "Émys & {{title}}", "]]></text></svg>");
+        List<String> quoted =
+                names.stream().map(name -> "'" + name.replace("'", "''") + "'").toList();
+        Varve.write(
+                folder,
+                "a.fasta",
+                names.stream().map(name -> ">" + name + "\nACGTACGTAC\n").collect(Collectors.joining()));
+        Varve.write(folder, "t.nwk", "(((%s,%s),%s),(%s,%s));".formatted(quoted.toArray()));
+        Varve.write(
+                folder,
+                "c.tsv",
+                "clade\ttaxa\tdensity\tweight\tspecimen\nroot\t\tB(10,20)\t\t<img src=x>\n"
+                        + ("@<b>x</b>\t" + quoted.get(0) + " " + quoted.get(1) + "\t%s\t1\t\n")
+                                .repeat(2)
+                                .formatted("B(1,3)", "B(4,6)"));
+        Path run = folder.resolve("run");
+        Varve.json(
+                "date",
+                "--alignment",
+                folder.resolve("a.fasta"),
+                "--tree",
+                folder.resolve("t.nwk"),
+                "--calibrations",
+                folder.resolve("c.tsv"),
+                "--set",
+                "substitution=JC",
+                "--seed",
+                1,
+                "--ess",
+                50,
+                "--out",
+                run);
+        Reports.assertDrawn(run, "chronogram", "first-records");
+        open(run);
+        assertThat(browser.count("script, img, b")).isZero();
+        assertThat(browser.text("body")).contains("@<b>x</b>", "<img src=x>");
+        assertThat((List<?>) browser.script(
+                        "return [...document.querySelectorAll('svg text')].map(text => text.textContent)"))
+                .asInstanceOf(InstanceOfAssertFactories.LIST)
+                .containsAll(names);
+        for (String table :
+                List.of("ages.tsv", "calibrations.tsv", "first-records.tsv", "densities.tsv", "chain-1.log")) {
+            assertThat(run.resolve(table)).content().doesNotContainPattern("(?m)(^|\t)\"?[=@]");
+        }
+        assertThat(Varve.json(
+                                "trees",
+                                "filter",
+                                run.resolve("summary.tree"),
+                                run.resolve("chain-1.trees"),
+                                "--where",
+                                "clade(" + String.join(" ", quoted.subList(0, 3)) + ")")
+                        .number("probability"))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void fiveHundredTaxaAreAsLegibleAsFive() {
+        Varve.json(
+                "simulate",
+                "--taxa",
+                500,
+                "--root-age",
+                100,
+                "--rate",
+                0.003,
+                "--sites",
+                10,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("data"));
+        Path run = folder.resolve("run");
+        Varve.json(
+                "date",
+                "--alignment",
+                folder.resolve("data/alignment.nex"),
+                "--tree",
+                folder.resolve("data/times.nwk"),
+                "--calibrations",
+                Varve.write(folder, "c.csv", "clade,min,max\nroot,90,110\n"),
+                "--prior-only",
+                "--set",
+                "clock=strict",
+                "--set",
+                "tree_prior=yule",
+                "--seed",
+                1,
+                "--ess",
+                20,
+                "--out",
+                run);
+        open(run);
+        assertThat(browser.text("#verdict")).contains("Under the prior alone");
+        assertThat(browser.count("figure:first-of-type text[text-anchor=start]"))
+                .isGreaterThan(500);
+    }
+}
