@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -105,8 +106,14 @@ class PriorsTest {
                 folder.resolve("matched"));
     }
 
+    @Test
+    @EnabledIfSystemProperty(named = "varve.long", matches = ".*")
+    void soHasOneUnderTheConditionalPrior() throws IOException {
+        aSampledRunOfTheMatchedAnalysisHasTheSpecifiedPriors("conditional(0.01, 0.01, 0)");
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"birth-death", "multiplicative(0.05, 0.02, 0.5)", "conditional(0.01, 0.01, 0)"})
+    @ValueSource(strings = {"birth-death", "multiplicative(0.05, 0.02, 0.5)"})
     void aSampledRunOfTheMatchedAnalysisHasTheSpecifiedPriors(String treePrior) throws IOException {
         Varve.Outcome outcome = match(NESTED, treePrior);
         assertThat(IntStream.range(0, 4)
