@@ -2,6 +2,6 @@
 library(coda)
 ages <- lapply(commandArgs(trailingOnly = TRUE), function(file) {
   trace <- read.delim(file, check.names = FALSE)
-  effectiveSize(trace[grep("^(age\\(|t_n)", names(trace))])
+  effectiveSize(trace[grep("^(age\\(|t_n|mrca\\.age)", names(trace))])
 })
 cat(round(min(Reduce(`+`, ages))), "\n")

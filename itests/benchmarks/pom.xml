@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>
+      <artifactId>varve-inference</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
       <artifactId>varve-densities</artifactId>
     </dependency>
     <dependency>
@@ -66,12 +70,17 @@
   </dependencies>
   <properties>
     <bnd.skip>true</bnd.skip>
+    <!-- As in the Java backend, for the Vector API. -->
+    <warnings>-Xlint:-options</warnings>
+    <compiler.extra>--add-modules=jdk.incubator.vector</compiler.extra>
+    <maven.compiler.release/>
   </properties>
   <build>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <compilerArgument>--add-modules=jdk.incubator.vector</compilerArgument>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>org.openjdk.jmh</groupId>

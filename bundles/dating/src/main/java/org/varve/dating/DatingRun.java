@@ -1,5 +1,6 @@
 package org.varve.dating;
 
+import org.varve.support.Threads;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
@@ -52,7 +53,7 @@ final class DatingRun {
                         : null,
                 start,
                 job);
-        Memory.require(model);
+        Memory.require(model, settings.chains());
         Sampler sampler = Providers.only(job, Sampler.class);
         record.open(
                 analysis.name(),
@@ -87,7 +88,7 @@ final class DatingRun {
         Optional<Snapshot> own = SnapshotFiles.read(folder.resolve(FIT));
         Snapshot fit = own.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT)))
                 .orElse(null);
-        Sampler.Chains chains = sampler.prepare(model, settings.backend(), settings.seed(), fit, job::progress);
+        Sampler.Chains chains = Threads.helped(settings.threads(), () -> sampler.prepare(model, settings.backend(), settings.seed(), fit, job::progress));
         if (own.isEmpty()) {
             SnapshotFiles.write(folder.resolve(FIT), chains.snapshot());
         }

@@ -44,7 +44,7 @@ record RunSettings(
             Arguments arguments, Function<String, @Nullable LikelihoodBackend> backends, long start, Job job) {
         String backend = arguments.require(RunOptions.BACKEND);
         if (!backend.equalsIgnoreCase(Providers.AUTO)) {
-            Providers.named(job, LikelihoodBackend.class, backend, "likelihood backend");
+            Providers.namedBackend(job, backend);
         }
         return new RunSettings(
                 arguments.require(RunOptions.SEED),

@@ -114,9 +114,10 @@ final class CorrectedBlock {
             logRatio -= surrogate.value();
         }
         logRatio = guided ? logRatio : 0;
-        for (int i = 0; moved && i < partitions.length; i++) {
-            logRatio += state.journal.replace(logLikelihoods, partitions[i], exact.of(partitions[i], state));
-        }
+        double[] fresh = moved ? exact.of(partitions, state) : new double[0];
+for (int i = 0; i < fresh.length; i++) {
+logRatio += state.journal.replace(logLikelihoods, partitions[i], fresh[i]);
+}
         boolean accepted = Metropolis.accepts(logRatio, random);
         if (accepted) {
             state.journal.commit();

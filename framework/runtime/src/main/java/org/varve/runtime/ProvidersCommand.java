@@ -1,5 +1,8 @@
 package org.varve.runtime;
 
+import org.varve.api.likelihood.LikelihoodBackend;
+import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.osgi.framework.FrameworkUtil;
@@ -56,8 +59,11 @@ public final class ProvidersCommand implements Command {
                 .flatMap(service -> catalogue.find(service).stream())
                 .map(entry -> Json.of(entry.lease()))
                 .toList();
-        return new Report(
-                Json.object("installed", rows),
-                rows.isEmpty() ? "None is installed.\n" : TextTable.of(rows).aligned());
+        List<Map<String, Object>> resources = new ArrayList<>();
+for (LikelihoodBackend backend : services.contains(LikelihoodBackend.class) ? job.installed(LikelihoodBackend.class) : List.<LikelihoodBackend>of()) {
+List<String> own = backend.resources();
+IntStream.range(0, own.size()).forEach(number -> resources.add(Json.object("backend", backend.name() + ":" + number, "resource", own.get(number))));
+}
+return new Report(Json.object("installed", rows, "resources", resources), (rows.isEmpty() ? "None is installed.\n" : TextTable.of(rows).aligned()) + (resources.isEmpty() ? "" : "\n" + TextTable.of(resources).aligned()));
     }
 }

@@ -21,14 +21,10 @@ public final class Memory {
         }
     }
 
-    /** The surrogate's dense matrix over the edges, for each clock, and its working copies. */
-    public static void require(DatingModel model) {
-        require(
-                model.isPriorOnly()
-                        ? 0
-                        : Math.pow(model.topology().nodes(), 2) * Double.BYTES * (model.clockCount() + 2),
-                "use fewer taxa or clocks.");
-    }
+    /** Each chain has moves for every branch on every clock, and keeps some hundreds of draws. */
+public static void require(DatingModel model, int chains) {
+require((2000.0 * model.clockCount() + 4000) * model.topology().nodes() * chains, "use fewer taxa, clocks or chains.");
+}
 
     /** Each chain keeps a partial below every node and one above every fork, and each tip's states. */
     public static void require(TreeModel model, int chains) {

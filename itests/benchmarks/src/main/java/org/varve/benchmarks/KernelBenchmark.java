@@ -34,7 +34,7 @@ import org.varve.testkit.RandomProblems;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Fork(1)
-@Warmup(iterations = 4, time = 1)
+@Warmup(iterations = 5, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class KernelBenchmark {
     @Param({"fishes", "cichlids", "protein"})
@@ -50,20 +50,7 @@ public class KernelBenchmark {
 
     @Setup
     public void open() {
-        LocalJob job = LocalJob.discovering(Prerequisites.shared("data"));
-        RandomGenerator random = new SplittableRandom(1);
-        Optional<DatingModel> real = Optional.ofNullable(
-                        Map.of("fishes", "fishes/mcmctree.ctl", "cichlids", "cichlids/analysis.toml")
-                                .get(data))
-                .map(file -> job.analysis(file, SequenceData.Use.EXACT).model());
-        Topology topology = real.map(DatingModel::topology).orElseGet(() -> RandomProblems.topology(40, false, random));
-        SitePatterns patterns = real.map(model -> model.partitions().get(0).patterns())
-                .orElseGet(() -> RandomProblems.patterns(Alphabet.PROTEIN, 40, 1500, random));
-        SiteProcess process = RandomProblems.process(patterns.alphabet().states(), categories, 0, random);
-        double[] lengths = random.doubles(topology.nodes(), 0.01, 0.1).toArray();
-        LikelihoodKernel kernel =
-                job.lease(LikelihoodBackend.class, backend).orElseThrow().open(patterns, categories);
-        evaluation = () -> kernel.logLikelihood(topology, lengths, process);
+        evaluation = Workload.of(data, categories).on(Providers.namedBackend(LocalJob.discovering(Path.of("")), backend));
     }
 
     @Benchmark

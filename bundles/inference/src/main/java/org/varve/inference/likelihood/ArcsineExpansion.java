@@ -31,16 +31,14 @@ public final class ArcsineExpansion {
             second[i] = growth * Math.cos(centre[i]) / 2 + first[i] * first[i] / kappa;
         }
         double[] slope = new double[count];
-        double[][] precision = new double[count][count];
+        Precision precision = Precision.dense(count);
         for (int i = 0; i < count; i++) {
             double gradient = locus.gradient()[branchOf[i]];
             slope[i] = gradient * first[i];
             for (int j = 0; j < count; j++) {
-                double entry =
-                        (locus.hessian()[branchOf[i]][branchOf[j]] + locus.hessian()[branchOf[j]][branchOf[i]]) / 2;
-                precision[i][j] = -entry * (first[i] * first[j]);
-            }
-            precision[i][i] -= gradient * second[i];
+                precision.addTwice(i, j, -locus.hessian()[branchOf[i]][branchOf[j]] * (first[i] * first[j]) / 2);
+}
+precision.addTwice(i, i, -gradient * second[i] / 2);
         }
         return new Expansion(axes, lengths, centre, 0, slope, precision, Remainder.none(count));
     }

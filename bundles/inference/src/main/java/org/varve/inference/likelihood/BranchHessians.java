@@ -41,8 +41,7 @@ public final class BranchHessians implements HessianFitter {
     }
 
     private static BranchHessian fit(DatingModel model, ParameterSpace space, ExactLikelihood exact, int clock) {
-        LikelihoodFit fit = new LikelihoodFit(model, space, exact, clock);
-        Expansion expansion = fit.differentiate(fit.exactPeak(), done -> {});
+        Expansion expansion = new LikelihoodFit(model, space, exact, clock).atExactPeak();
         Topology topology = model.topology();
         UnrootedEdges edges = expansion.axes().edges();
         int[] tips = IntStream.range(0, topology.tips())
@@ -66,7 +65,7 @@ public final class BranchHessians implements HessianFitter {
             gradient[i] = expansion.slope()[i] / (2 * roots[i]);
             for (int j = 0; j < gradient.length; j++) {
                 hessian[i][j] =
-                        -(expansion.precision()[i][j] + (i == j ? 2 * gradient[i] : 0)) / (4 * roots[i] * roots[j]);
+                        -(expansion.precision().get(i, j) + (i == j ? 2 * gradient[i] : 0)) / (4 * roots[i] * roots[j]);
             }
         }
         Taxa taxa = new Taxa(Arrays.stream(tips).mapToObj(topology.taxa()::name).toList());

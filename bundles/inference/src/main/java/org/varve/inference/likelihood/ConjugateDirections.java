@@ -1,102 +1,86 @@
 package org.varve.inference.likelihood;
+import org.apache.commons.math3.linear.ArrayRealVector;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.ArrayList;
+import org.apache.commons.math3.linear.MatrixUtils;
+import org.apache.commons.math3.linear.RealMatrix;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import org.apache.commons.math3.linear.RealVector;
+import java.util.TreeMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import org.varve.api.model.DatingModel;
-import org.varve.inference.state.ParameterSpace;
-
+import java.util.function.IntToDoubleFunction;
+import java.util.LinkedHashMap;
+import java.util.stream.IntStream;
 /**
  * Directions in which substitution parameters can move independently of each other, by Gram-Schmidt in an expansion's
  * precision. A gamma shape, for one, is tightly tied to the tree's length, and alone it can hardly move.
  */
 public final class ConjugateDirections {
-    /** Stands in for the prior where the data say nothing. */
-    private static final double PRIOR_PRECISION = 0.5;
+/** Stands in for the prior where the data say nothing. */
+private static final double PRIOR_PRECISION = 0.5;
 
-    private final Expansion expansion;
-    private final Axes axes;
+/** Conjugate vectors that span one partition's parameters, on those axes alone. */
+private record Basis(int[] axes, RealMatrix precision, List<RealVector> vectors) {
+/** How the parameters follow a move that pulls so hard on each axis. */
+RealVector following(IntToDoubleFunction pullByAxis) {
+return following(new ArrayRealVector(Arrays.stream(axes).mapToDouble(pullByAxis).toArray()));
+}
 
-    /** For each partition, conjugate vectors that span its parameters' axes. */
-    private final Map<Integer, List<double[]>> bases = new LinkedHashMap<>();
+RealVector following(RealVector pull) {
+RealVector result = new ArrayRealVector(axes.length);
+vectors.forEach(vector -> result.combineToSelf(1, -vector.dotProduct(pull) / vector.dotProduct(precision.operate(vector)), vector));
+return result;
+}
+}
 
-    public ConjugateDirections(Expansion expansion, DatingModel model, ParameterSpace space) {
-        this.expansion = expansion;
-        axes = expansion.axes();
-        for (int partition : axes.partitions) {
-            List<double[]> basis = new ArrayList<>();
-            for (int parameter :
-                    space.indicesOf(model.partitions().get(partition).model().parameters())) {
-                for (int axis : axes.axesOf(parameter)) {
-                    basis.add(conjugate(unit(axis), basis));
-                }
-            }
-            bases.put(partition, basis);
-        }
-    }
+private final Expansion expansion;
+private final Axes axes;
+private final Map<Integer, Basis> bases = new LinkedHashMap<>();
 
-    /** Directions within each partition's parameters, as weights by coordinate. */
-    public List<Map<Integer, Double>> withinPartitions() {
-        return bases.values().stream()
-                .flatMap(List::stream)
-                .map(this::byCoordinate)
-                .filter(weights -> weights.size() > 1)
-                .toList();
-    }
+public ConjugateDirections(Expansion expansion) {
+this.expansion = expansion;
+axes = expansion.axes();
+for (int partition : axes.partitions) {
+int[] own = Arrays.stream(axes.ownAxes(partition)).filter(axis -> axis < axes.firstRate()).toArray();
+if (own.length > 0) {
+Basis basis = new Basis(own, MatrixUtils.createRealMatrix(Arrays.stream(own).mapToObj(i -> Arrays.stream(own).mapToDouble(j -> expansion.precision().get(i, j) + (i == j ? PRIOR_PRECISION : 0)).toArray()).toArray(double[][]::new)), new ArrayList<>());
+for (int i = 0; i < own.length; i++) {
+RealVector vector = basis.following(basis.precision.getColumnVector(i));
+vector.addToEntry(i, 1);
+basis.vectors.add(vector);
+}
+bases.put(partition, basis);
+}
+}
+}
 
-    /** How the parameters follow a unit rise in the log of every length. */
-    public Map<Integer, Double> alongLengths() {
-        double[] direction = new double[axes.count()];
-        for (int edge = 0; edge < axes.edges.count(); edge++) {
-            direction[edge] = expansion.centre()[edge] / 2;
-        }
-        return byCoordinate(conjugate(
-                direction, bases.values().stream().flatMap(List::stream).toList()));
-    }
+/** Directions within each partition's parameters, as weights by coordinate. */
+public List<Map<Integer, Double>> withinPartitions() {
+return bases.values().stream().flatMap(basis -> basis.vectors.stream().map(vector -> byCoordinate(basis, vector))).filter(weights -> weights.size() > 1).toList();
+}
 
-    /** How one partition's parameters follow a unit rise in the log of its rate. */
-    public Map<Integer, Double> alongRate(int partition) {
-        double[] direction = unit(axes.firstRate() + partition);
-        return byCoordinate(conjugate(direction, requireNonNull(bases.get(partition))));
-    }
+/** How the parameters follow a unit rise in the log of every length. */
+public Map<Integer, Double> alongLengths() {
+double[] pull = expansion.precision().times(IntStream.range(0, axes.count()).mapToDouble(axis -> axis < axes.edges.count() ? expansion.centre()[axis] / 2 : 0).toArray());
+Map<Integer, Double> weights = new TreeMap<>();
+bases.values().forEach(basis -> weights.putAll(byCoordinate(basis, basis.following(axis -> pull[axis]))));
+return weights;
+}
 
-    private double[] unit(int axis) {
-        double[] direction = new double[axes.count()];
-        direction[axis] = 1;
-        return direction;
-    }
+/** How one partition's parameters follow a unit rise in the log of its rate. */
+public Map<Integer, Double> alongRate(int partition) {
+Basis basis = bases.get(partition);
+return basis == null ? Map.of() : byCoordinate(basis, basis.following(axis -> expansion.precision().get(axis, axes.firstRate() + partition)));
+}
 
-    private double[] conjugate(double[] direction, List<double[]> basis) {
-        double[] result = direction.clone();
-        for (double[] vector : basis) {
-            double overlap = product(vector, direction) / product(vector, vector);
-            Arrays.setAll(result, axis -> result[axis] - overlap * vector[axis]);
-        }
-        return result;
-    }
-
-    private double product(double[] sparse, double[] other) {
-        double sum = 0;
-        for (int i = 0; i < sparse.length; i++) {
-            for (int j = 0; sparse[i] != 0 && j < other.length; j++) {
-                sum += sparse[i] * (expansion.precision()[i][j] + (i == j ? PRIOR_PRECISION : 0)) * other[j];
-            }
-        }
-        return sum;
-    }
-
-    private Map<Integer, Double> byCoordinate(double[] direction) {
-        Map<Integer, Double> weights = new TreeMap<>();
-        for (int i = 0; i < axes.coordinates.length; i++) {
-            if (direction[axes.edges.count() + i] != 0) {
-                weights.put(axes.coordinates[i], direction[axes.edges.count() + i]);
-            }
-        }
-        return weights;
-    }
+private Map<Integer, Double> byCoordinate(Basis basis, RealVector direction) {
+Map<Integer, Double> weights = new TreeMap<>();
+for (int i = 0; i < basis.axes.length; i++) {
+if (direction.getEntry(i) != 0) {
+weights.put(axes.coordinates[basis.axes[i] - axes.edges.count()], direction.getEntry(i));
+}
+}
+return weights;
+}
 }

@@ -1,5 +1,6 @@
 package org.varve.inference.likelihood;
 
+import org.varve.api.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.varve.api.model.Partition;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.ParameterSpace;
 
-/** The kernels of all partitions, for one thread. */
+/** The kernels of all partitions, for one chain. Different partitions may be evaluated at once. */
 public final class ExactLikelihood implements AutoCloseable {
     private final DatingModel model;
     private final List<LikelihoodKernel> kernels = new ArrayList<>();
@@ -21,7 +22,7 @@ public final class ExactLikelihood implements AutoCloseable {
     private final double[][] processValues;
     private final @Nullable SiteProcess[] processes;
     private final RelativeRates relativeRates;
-    private final double[] lengths;
+    private final double[][] lengths;
 
     public ExactLikelihood(DatingModel model, ParameterSpace space, LikelihoodBackend backend) {
         this.model = model;
@@ -40,17 +41,24 @@ public final class ExactLikelihood implements AutoCloseable {
                 .toArray(double[][]::new);
         processes = new SiteProcess[partitions.size()];
         relativeRates = new RelativeRates(model.data(), space);
-        lengths = new double[model.topology().nodes()];
+        lengths = new double[partitions.size()][model.topology().nodes()];
     }
 
-    /** One partition's log likelihood in a chain's state. */
-    public double of(int partition, ChainState state) {
+    /** The log likelihoods of some partitions in a chain's state. */
+public double[] of(int[] partitions, ChainState state) {
+double[] values = new double[partitions.length];
+long work = Arrays.stream(partitions).mapToLong(partition -> model.partitions().get(partition).patterns().count()).sum() * model.topology().tips();
+Parallel.forEach(partitions.length, work, i -> values[i] = of(partitions[i], state));
+return values;
+}
+
+public double of(int partition, ChainState state) {
         double[] logLengths = state.logLengths[model.partitions().get(partition).clock()];
         double rate = relativeRates.of(partition, state.values);
-        for (int branch = 0; branch < lengths.length - 1; branch++) {
-            lengths[branch] = rate * Math.exp(logLengths[branch]);
-        }
-        return evaluate(partition, lengths, state.values, null);
+        for (int branch = 0; branch < logLengths.length - 1; branch++) {
+lengths[partition][branch] = rate * Math.exp(logLengths[branch]);
+}
+return evaluate(partition, lengths[partition], state.values, null);
     }
 
     /** The same for any lengths and parameter values, with the derivatives by the lengths if they are wanted. */

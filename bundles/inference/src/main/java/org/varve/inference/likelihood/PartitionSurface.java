@@ -13,7 +13,6 @@ final class PartitionSurface {
     /** The length of a branch that no sequence sees, which makes no difference. */
     private static final double UNSEEN = 0.01;
 
-    /** The partition's own axes besides the edges: its substitution parameters and its relative rate. */
     final int[] ownAxes;
 
     private final Axes axes;
@@ -35,11 +34,7 @@ final class PartitionSurface {
         this.partition = partition;
         parameters = space.indicesOf(model.partitions().get(partition).model().parameters());
         rateAxis = axes.relativeRates.parameter < 0 ? -1 : axes.firstRate() + partition;
-        ownAxes = IntStream.concat(
-                        Arrays.stream(parameters).flatMap(parameter -> Arrays.stream(axes.axesOf(parameter))),
-                        IntStream.of(rateAxis))
-                .filter(axis -> axis >= 0)
-                .toArray();
+        ownAxes = axes.ownAxes(partition);
         coordinates = new double[space.coordinateCount()];
         values = new double[space.valueCount()];
         lengths = new double[model.topology().nodes()];

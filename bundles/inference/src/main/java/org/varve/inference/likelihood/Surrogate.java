@@ -2,7 +2,7 @@ package org.varve.inference.likelihood;
 
 import org.varve.inference.state.ChainState;
 
-/** One clock's expansion, followed along a chain. A move on k axes costs k² to judge and k·n to accept. */
+/** One clock's expansion, followed along a chain. A move costs as much as its axes' rows of the precision. */
 public final class Surrogate {
     private final Expansion expansion;
     private final ChainState state;
@@ -11,6 +11,7 @@ public final class Surrogate {
     private final double[] savedPoint;
     private final double[] savedSlope;
     private final double[] distances;
+private final double[] byAxis;
     private double value;
     private double savedValue;
     private double proposedChange;
@@ -20,10 +21,10 @@ public final class Surrogate {
         this.state = state;
         int count = expansion.axes().count();
         point = new double[count];
-        slope = new double[count];
-        savedPoint = new double[count];
-        savedSlope = new double[count];
-        distances = new double[count];
+        slope = new double[count + 2]; savedPoint = new double[count];
+        savedSlope = new double[slope.length];
+distances = new double[count];
+byAxis = new double[count];
         refresh();
     }
 
@@ -52,24 +53,22 @@ public final class Surrogate {
         for (int i = 0; i < touched.length; i++) {
             int axis = touched[i];
             double distance = expansion.axes().read(state, axis) - point[axis];
-            double[] row = expansion.precision()[axis];
-            double pull = row[axis] * distance / 2;
-            for (int j = 0; j < i; j++) {
-                pull += row[touched[j]] * distances[j];
-            }
             distances[i] = distance;
-            change += distance * (slope[axis] - pull)
-                    + expansion.remainder(axis, point[axis] + distance)
-                    - expansion.remainder(axis, point[axis]);
-        }
-        proposedChange = change;
+byAxis[axis] = distance;
+change += expansion.remainder(axis, point[axis] + distance) - expansion.remainder(axis, point[axis]);
+}
+change += expansion.precision().rise(touched, byAxis, slope);
+for (int axis : touched) {
+byAxis[axis] = 0;
+}
+proposedChange = change;
         return change;
     }
 
     public void accept(int[] touched) {
         for (int i = 0; i < touched.length; i++) {
             point[touched[i]] += distances[i];
-            expansion.moveAlong(touched[i], distances[i], slope);
+            expansion.precision().moveAlong(touched[i], distances[i], slope);
         }
         value += proposedChange;
     }
@@ -77,13 +76,12 @@ public final class Surrogate {
     /** Keeps a copy for {@link #restore}: every accepted move rewrites the whole slope, too much for the journal. */
     public void save() {
         System.arraycopy(point, 0, savedPoint, 0, point.length);
-        System.arraycopy(slope, 0, savedSlope, 0, point.length);
-        savedValue = value;
+        System.arraycopy(slope, 0, savedSlope, 0, slope.length); savedValue = value;
     }
 
     public void restore() {
         System.arraycopy(savedPoint, 0, point, 0, point.length);
-        System.arraycopy(savedSlope, 0, slope, 0, point.length);
+        System.arraycopy(savedSlope, 0, slope, 0, slope.length);
         value = savedValue;
     }
 }

@@ -51,7 +51,7 @@ public final class Moves {
         }
         if (model.data() instanceof SequenceData.Alignments alignments) {
             List<ConjugateDirections> directions = expansions.stream()
-                    .map(expansion -> new ConjugateDirections(expansion, model, state.space))
+                    .map(ConjugateDirections::new)
                     .toList();
             for (int clock = 0; clock < directions.size(); clock++) {
                 builder.addJointMoves(requireNonNull(clocks), clock, directions.get(clock));

@@ -1,5 +1,7 @@
 package org.varve.inference.state;
 
+import java.util.Map;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
@@ -32,7 +34,8 @@ public final class ChainState {
     public final double[] logDurations;
     public final double[] values;
 
-    private final int[] calibrated;
+    private final Map<Integer, List<Integer>> nodesByOwner;
+private final int[] calibrated;
     private final int[] uncalibrated;
     private final int[] agePriorValues;
     private final boolean agePriorIsFree;
@@ -56,7 +59,8 @@ public final class ChainState {
 
         Chronology chronology = model.chronology();
         int[] owners = chronology.owners();
-        Set<Integer> withFossil = chronology.calibrations().stream()
+        nodesByOwner = IntStream.range(topology.tips(), topology.nodes()).boxed().collect(Collectors.groupingBy(node -> owners[node]));
+Set<Integer> withFossil = chronology.calibrations().stream()
                 .map(calibration -> owners[calibration.node()])
                 .collect(Collectors.toSet());
         int[] inner = IntStream.range(topology.tips(), topology.root())
@@ -159,7 +163,12 @@ public final class ChainState {
         return requireNonNull(rateDensities[clock]);
     }
 
-    public double duration(int branch) {
+    /** The nodes that have an owner's age: itself, and any that are tied to it. */
+public IntStream sharing(int owner) {
+return requireNonNull(nodesByOwner.get(owner)).stream().mapToInt(Integer::intValue);
+}
+
+public double duration(int branch) {
         return ages[topology.parent(branch)] - ages[branch];
     }
 

@@ -1,5 +1,8 @@
 package org.varve.likelihood.beagle;
 
+import beagle.BeagleFlag;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -9,10 +12,21 @@ import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 
-/** BEAGLE's CPU kernels, when the native library is installed. */
+/** BEAGLE's kernels, when the native library is installed. */
 @Component
 public final class BeagleBackend implements LikelihoodBackend {
-    @Activate
+    private final int resource;
+
+/** On the CPU. */
+public BeagleBackend() {
+this(0);
+}
+
+private BeagleBackend(int resource) {
+this.resource = resource;
+}
+
+@Activate
     void start() {
         NativeInstances.setRetired(false);
     }
@@ -24,7 +38,7 @@ public final class BeagleBackend implements LikelihoodBackend {
 
     @Override
     public String name() {
-        return "beagle";
+        return resource == 0 ? "beagle" : "beagle:" + resource;
     }
 
     @Override
@@ -34,11 +48,16 @@ public final class BeagleBackend implements LikelihoodBackend {
 
     @Override
     public Optional<String> obstacle(Alphabet alphabet, int categories) {
-        return NativeInstances.load()
-                .map(
-                        reason -> "its native library did not load (" + reason
-                                + "). Install Debian's libhmsbeagle1v5, or add the folder of another build's libhmsbeagle-jni to LD_LIBRARY_PATH.");
-    }
+        return NativeInstances.load().map(reason -> "its native library did not load (" + reason + "). Install Debian's libhmsbeagle1v5, or add the folder of another build's libhmsbeagle-jni to LD_LIBRARY_PATH.").or(() -> Optional.of("that resource has no double precision.").filter(any -> !BeagleFlag.PRECISION_DOUBLE.isSet(NativeInstances.resources().get(resource).getFlags())));
+}
+
+@Override public List<String> resources() {
+return NativeInstances.load().isPresent() ? List.of() : NativeInstances.resources().stream().map(one -> (one.getName().strip() + " " + Objects.toString(one.getDescription(), "")).strip()).toList();
+}
+
+@Override public LikelihoodBackend on(int number) {
+return new BeagleBackend(number);
+}
 
     /** Below the Java backend, which was quicker on every problem in docs/performance.md. */
     @Override
@@ -51,6 +70,6 @@ public final class BeagleBackend implements LikelihoodBackend {
         obstacle(patterns.alphabet(), categories).ifPresent(reason -> {
             throw new IllegalStateException("BEAGLE cannot be used: " + reason);
         });
-        return new BeagleKernel(patterns, categories);
+        return new BeagleKernel(patterns, categories, resource);
     }
 }

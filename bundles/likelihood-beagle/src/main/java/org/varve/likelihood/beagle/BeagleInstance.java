@@ -23,11 +23,11 @@ final class BeagleInstance implements AutoCloseable {
     private final int nodes;
     private final int[] branches;
 
-    BeagleInstance(SitePatterns patterns, int categories, boolean outward) {
+    BeagleInstance(int resource, SitePatterns patterns, int categories, boolean outward) {
         nodes = 2 * patterns.taxa() - 1;
         branches = IntStream.range(0, nodes - 1).toArray();
         int buffers = outward ? 2 * nodes + 2 : nodes;
-        id = NativeInstances.create(patterns, categories, buffers, nodes + 2, buffers + 1);
+        id = NativeInstances.create(resource, patterns, categories, buffers, nodes + 2, buffers + 1);
         NativeInstances.using(() -> {
             for (int tip = 0; tip < patterns.taxa(); tip++) {
                 setTip(patterns, tip);

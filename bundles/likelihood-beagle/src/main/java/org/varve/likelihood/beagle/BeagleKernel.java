@@ -16,6 +16,7 @@ final class BeagleKernel implements LikelihoodKernel {
 
     private final SitePatterns patterns;
     private final int categories;
+ private final int resource;
     private final int[] commonStates;
     private final double[] siteLogs;
 
@@ -27,14 +28,15 @@ final class BeagleKernel implements LikelihoodKernel {
     private boolean scaled;
     private boolean closed;
 
-    BeagleKernel(SitePatterns patterns, int categories) {
+    BeagleKernel(SitePatterns patterns, int categories, int resource) {
+ this.resource = resource;
         this.patterns = patterns;
         this.categories = categories;
         commonStates =
                 IntStream.range(0, patterns.count()).map(patterns::commonStates).toArray();
         siteLogs = new double[patterns.count()];
         variable = new double[patterns.count()];
-        instance = new BeagleInstance(patterns, categories, false);
+        instance = new BeagleInstance(resource, patterns, categories, false);
     }
 
     @Override
@@ -82,7 +84,7 @@ final class BeagleKernel implements LikelihoodKernel {
     @Override
     public double gradient(Topology topology, double[] lengths, SiteProcess process, double[] gradient) {
         if (!hasOutwardBuffers && !closed) {
-            BeagleInstance larger = new BeagleInstance(patterns, categories, true);
+            BeagleInstance larger = new BeagleInstance(resource, patterns, categories, true);
             instance.close();
             instance = larger;
             hasOutwardBuffers = true;

@@ -3,6 +3,7 @@ package org.varve.likelihood.beagle;
 import beagle.BeagleFlag;
 import beagle.BeagleJNIWrapper;
 import beagle.InstanceDetails;
+import beagle.ResourceDetails;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +58,12 @@ final class NativeInstances {
         });
     }
 
-    static int create(SitePatterns patterns, int categories, int partials, int matrices, int scalers) {
+    /** The CPU, and then any GPUs. */
+static List<ResourceDetails> resources() {
+return holding(TABLE.writeLock(), () -> List.of(BeagleJNIWrapper.INSTANCE.getResourceList()));
+}
+
+static int create(int resource, SitePatterns patterns, int categories, int partials, int matrices, int scalers) {
         int tips = patterns.taxa();
         return holding(TABLE.writeLock(), () -> {
             requireInService();
@@ -71,8 +77,7 @@ final class NativeInstances {
                     matrices,
                     categories,
                     scalers,
-                    new int[] {0},
-                    1,
+                    new int[] {resource}, 1,
                     BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),
                     BeagleFlag.PRECISION_DOUBLE.getMask(),
                     new InstanceDetails()));

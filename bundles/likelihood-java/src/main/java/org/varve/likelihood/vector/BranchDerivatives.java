@@ -11,7 +11,7 @@ final class BranchDerivatives {
     private final int states;
     private final double[][] partials;
     private final double[][] adjoints;
-    private final int[][] shifts;
+    private final long[][] shifts;
     private final double[] work;
     private final double[] generator;
     private final double[] transposed;
@@ -23,10 +23,10 @@ final class BranchDerivatives {
         int nodes = plan.topology.nodes();
         partials = new double[nodes][];
         adjoints = new double[nodes][];
-        shifts = new int[nodes][];
+        shifts = new long[nodes][];
         Arrays.setAll(partials, node -> new double[plan.capacities[node] * states * WIDTH]);
         Arrays.setAll(adjoints, node -> new double[partials[node].length]);
-        Arrays.setAll(shifts, node -> new int[plan.rescales[node] ? plan.capacities[node] * WIDTH : 0]);
+        Arrays.setAll(shifts, node -> new long[plan.rescales[node] ? plan.capacities[node] * WIDTH : 0]);
         work = new double[Arrays.stream(plan.capacities).max().orElseThrow() * states * WIDTH];
         generator = new double[states * states * WIDTH];
         transposed = new double[generator.length];
@@ -46,7 +46,7 @@ final class BranchDerivatives {
             int[] pairs = block.pairs()[node];
             if (node != topology.root()) {
                 if (scaled && plan.rescales[node]) {
-                    pass.unshift(adjoints[node], pairs.length, shifts[node]);
+                    Rescaling.unshift(adjoints[node], pairs.length, states, shifts[node]);
                 }
                 pass.transitions.transposed(node, transposed);
                 Lanes.transform(transposed, adjoints[node], pairs.length, states, work);

@@ -9,7 +9,7 @@ import jdk.incubator.vector.VectorSpecies;
  * partials, the left in its upper 16 bits.
  */
 final class Lanes {
-    private static final VectorSpecies<Double> SPECIES =
+    static final VectorSpecies<Double> SPECIES =
             DoubleVector.SPECIES_PREFERRED.length() >= 4 ? DoubleVector.SPECIES_256 : DoubleVector.SPECIES_128;
 
     static final int WIDTH = SPECIES.length();

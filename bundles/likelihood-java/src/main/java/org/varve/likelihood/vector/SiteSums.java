@@ -20,11 +20,10 @@ final class SiteSums {
     private final double[] mantissas;
     private final int[] exponents;
 
-    SiteSums(SitePatterns patterns, int categories, int blockSize) {
+    SiteSums(SitePatterns patterns, int[] commonStates, int categories, int blockSize) {
         this.patterns = patterns;
         this.categories = categories;
-        commonStates =
-                IntStream.range(0, patterns.count()).map(patterns::commonStates).toArray();
+        this.commonStates = commonStates;
         mantissas = new double[blockSize];
         exponents = new int[blockSize];
     }
@@ -85,7 +84,7 @@ final class SiteSums {
                 Pruning pass = passes[category / WIDTH];
                 int at = i * WIDTH + category % WIDTH;
                 if (pass.likelihoods[at] > 0) {
-                    largest = Math.max(largest, pass.exponents[at] + Math.getExponent(pass.likelihoods[at]));
+                    largest = Math.max(largest, (int) pass.exponents[at] + Math.getExponent(pass.likelihoods[at]));
                 }
             }
             exponents[i] = largest;
@@ -93,7 +92,7 @@ final class SiteSums {
             for (int category = 0; category < categories; category++) {
                 Pruning pass = passes[category / WIDTH];
                 int at = i * WIDTH + category % WIDTH;
-                mantissas[i] += Math.scalb(pass.likelihoods[at], pass.exponents[at] - largest);
+                mantissas[i] += Math.scalb(pass.likelihoods[at], (int) pass.exponents[at] - largest);
             }
         }
     }
@@ -116,7 +115,7 @@ final class SiteSums {
                 if (firstCategory + lane >= categories || (scaled && pass.likelihoods[at] == 0)) {
                     factor = 0;
                 } else if (scaled) {
-                    factor = Math.scalb(site, pass.exponents[at] - exponents[i]);
+                    factor = Math.scalb(site, (int) pass.exponents[at] - exponents[i]);
                 }
                 for (int state = 0; state < states; state++) {
                     out[(i * states + state) * WIDTH + lane] = factor * process.frequencies()[state];

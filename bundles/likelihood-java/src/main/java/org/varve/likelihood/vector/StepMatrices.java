@@ -4,22 +4,22 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.SiteProcess;
 
-/** One transition matrix at a time, from a process's projections, which are kept while the process stays the same. */
+/** One branch's transition matrices at a time, from a process's projections, which are kept while the process stays the same. */
 final class StepMatrices {
     private final int states;
     private final double[][] projections;
-    private final double[] matrix;
+    
     private @Nullable SiteProcess current;
 
     StepMatrices(int states) {
         this.states = states;
         projections = new double[states][states * states];
-        matrix = new double[states * states];
+        
     }
 
-    /** P = I + Σ_k (e^(λ_k d) - 1) v_k w_kᵀ, by rows, in an array that the next call overwrites. */
-    @SuppressWarnings("ReferenceEquality") // a process is never written
-    double[] of(SiteProcess process, double distance) {
+    /** One for each category. */
+@SuppressWarnings("ReferenceEquality") // a process is never written
+double[][] of(SiteProcess process, double length) {
         if (process != current) {
             current = process;
             for (int k = 0; k < states; k++) {
@@ -31,7 +31,16 @@ final class StepMatrices {
                 }
             }
         }
-        double[] eigenvalues = process.eigenvalues();
+        double[][] matrices = new double[process.rates().length][];
+for (int k = 0; k < matrices.length; k++) {
+matrices[k] = matrix(process.eigenvalues(), length * process.rates()[k]);
+}
+return matrices;
+}
+
+/** P = I + Σ_k (e^(λ_k d) - 1) v_k w_kᵀ, by rows. */
+private double[] matrix(double[] eigenvalues, double distance) {
+double[] matrix = new double[states * states];
         if (states == 4 && eigenvalues[0] == 0) {
             double first = Transitions.expm1(eigenvalues[1] * distance);
             double second = Transitions.expm1(eigenvalues[2] * distance);
@@ -44,7 +53,7 @@ final class StepMatrices {
             }
             return matrix;
         }
-        Arrays.fill(matrix, 0);
+        
         for (int k = 0; k < states; k++) {
             double factor = Transitions.expm1(eigenvalues[k] * distance);
             double[] projection = projections[k];

@@ -3,11 +3,12 @@ package org.varve.likelihood.vector;
 import java.util.Arrays;
 import org.varve.api.likelihood.SiteProcess;
 
-/** The transition matrices of all branches, for one set of lanes, and the partials above the tips. */
+/** The transition matrices of all branches, and the frequencies at the root, for one set of lanes. */
 final class Transitions {
     private static final int WIDTH = Lanes.WIDTH;
 
-    private final int states;
+    final double[] frequencies;
+private final int states;
     private final double[] identity;
     private final double[] projections;
     private final double[] factors;
@@ -22,6 +23,7 @@ final class Transitions {
         }
         projections = new double[identity.length * states];
         factors = new double[states * WIDTH];
+frequencies = new double[states * WIDTH];
         byNode = new double[nodes][identity.length];
     }
 
@@ -31,7 +33,8 @@ final class Transitions {
             // Spare lanes repeat the last category, and nothing reads them.
             rates[lane] = process.rates()[Math.min(firstCategory + lane, process.rates().length - 1)];
         }
-        for (int entry = 0, next = 0; entry < states * states; entry++) {
+        Arrays.setAll(frequencies, i -> process.frequencies()[i / WIDTH]);
+for (int entry = 0, next = 0; entry < states * states; entry++) {
             for (int k = 0; k < states; k++, next += WIDTH) {
                 double value = process.eigenvectors()[entry / states * states + k]
                         * process.inverseEigenvectors()[k * states + entry % states];

@@ -1,234 +1,86 @@
 package org.varve.likelihood.vector;
 
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.varve.api.likelihood.PartialsKernel;
 import org.varve.api.likelihood.SiteProcess;
-import org.varve.phylo.Alphabet;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+import java.util.ArrayList;
+import org.varve.api.Parallel;
+import java.util.Comparator;
+import org.varve.api.likelihood.PartialsKernel;
 import org.varve.phylo.SitePatterns;
-
-/** Partials that are kept between steps. A buffer takes memory only once it is used. */
+import java.util.List;
+import java.util.stream.IntStream;
+/**
+ * Partials that are kept between steps. Steps wait until a likelihood is asked for, and then each block of patterns takes
+ * them all while it is in cache. A tip's partials are quicker to compute again than to fetch, so only its matrices are kept.
+ */
 final class VectorPartials implements PartialsKernel {
-    private static final int WIDTH = PatternLanes.WIDTH;
-    private static final long MANTISSA = (1L << 52) - 1;
-    private static final long ONE = Double.doubleToRawLongBits(1);
+/** The entries of one buffer in one block: 32 KiB. */
+private static final int BLOCK_ENTRIES = 4096;
 
-    private static final double SMALLEST_PRODUCT = 1e-290;
+private static final int FEWEST_PATTERNS = 128;
+private static final int MOST_WAITING = 256;
 
-    /** So many mantissas, each below 2, cannot overflow their product. */
-    private static final int LONGEST_RUN = 1000;
+/** A buffer that a step reads or, if it has matrices, a taxon at the far end of its branch. */
+record Subtree(int index, double[][] matrices) {
+static final Subtree NOTHING = new Subtree(NONE, new double[0][]);
 
-    /** A subtree's partials by category, each pattern to be multiplied by 2 to the power of its exponent. */
-    private static final class Buffer {
-        double[][] values = {};
-        int[] exponents = {};
-        boolean scaled;
-        int unscaledTips;
-    }
+boolean isTip() { return matrices.length > 0; }
+}
 
-    private final int states;
-    private final int categories;
-    private final int padded;
-    private final int tipsBetweenRescalings;
-    private final int[] weights;
-    private final int[] commonStates;
+/** Two subtrees, carried across a branch by one matrix for each category. */
+record Join(int target, Subtree first, Subtree second, double[][] matrices) {}
 
-    /** Patterns are sorted by weight, and each run of one weight needs one logarithm. */
-    private final int[] runEnds;
+private final long work;
+private final PartialsBlock[] blocks;
+private final double[] terms;
+private final Subtree[] contents;
+private final StepMatrices matrices;
+private final List<Join> waiting = new ArrayList<>();
 
-    private final double[][] indicators;
-    private final Buffer nothing = new Buffer();
-    private final Buffer[] buffers;
-    private final StepMatrices matrices;
-    private final double[] sites;
-    private final int[] siteExponents;
-    private final double[] stateWeights;
+VectorPartials(SitePatterns patterns, int categories, int buffers) {
+int states = patterns.alphabet().states();
+work = (long) patterns.count() * categories * states * states / 64;
+int[] order = IntStream.range(0, patterns.count()).boxed().sorted(Comparator.comparingInt(patterns::weight)).mapToInt(Integer::intValue).toArray();
+int size = Math.max(FEWEST_PATTERNS, BLOCK_ENTRIES / (states * categories)) / 8 * 8;
+blocks = IntStream.iterate(0, from -> from < order.length, from -> from + size).mapToObj(from -> new PartialsBlock(patterns, Arrays.copyOfRange(order, from, Math.min(order.length, from + size)), categories, buffers)).toArray(PartialsBlock[]::new);
+terms = new double[blocks.length];
+contents = new Subtree[buffers];
+matrices = new StepMatrices(states);
+}
 
-    VectorPartials(SitePatterns patterns, int categories, int count) {
-        this.categories = categories;
-        Alphabet alphabet = patterns.alphabet();
-        states = alphabet.states();
-        tipsBetweenRescalings = states == 4 ? 40 : 16;
-        int[] order = IntStream.range(0, patterns.count())
-                .boxed()
-                .sorted(Comparator.comparingInt(patterns::weight))
-                .mapToInt(Integer::intValue)
-                .toArray();
-        weights = Arrays.stream(order).map(patterns::weight).toArray();
-        commonStates = Arrays.stream(order).map(patterns::commonStates).toArray();
-        runEnds = IntStream.rangeClosed(1, order.length)
-                .filter(end -> end == order.length || weights[end] != weights[end - 1] || end % LONGEST_RUN == 0)
-                .toArray();
-        padded = (order.length + WIDTH - 1) / WIDTH * WIDTH;
-        indicators = new double[patterns.taxa()][padded * states];
-        for (int taxon = 0; taxon < indicators.length; taxon++) {
-            for (int pattern = 0; pattern < padded; pattern++) {
-                int set = pattern < order.length ? alphabet.stateSet(patterns.code(order[pattern], taxon)) : -1;
-                for (int state = 0; state < states; state++) {
-                    indicators[taxon][at(pattern) + state * WIDTH] = set >> state & 1;
-                }
-            }
-        }
-        double[] ones = new double[padded * states];
-        Arrays.fill(ones, 1);
-        nothing.values = Collections.nCopies(categories, ones).toArray(double[][]::new);
-        buffers = Stream.generate(Buffer::new).limit(count).toArray(Buffer[]::new);
-        matrices = new StepMatrices(states);
-        sites = new double[padded];
-        siteExponents = new int[padded];
-        stateWeights = new double[states];
-    }
+private Subtree read(int buffer) { return buffer == NONE ? Subtree.NOTHING : contents[buffer]; }
 
-    private int at(int pattern) {
-        return pattern / WIDTH * WIDTH * states + pattern % WIDTH;
-    }
+@Override public void tip(int target, int taxon, double length, SiteProcess process) {
+contents[target] = new Subtree(taxon, matrices.of(process, length));
+}
 
-    private Buffer read(int index) {
-        return index == NONE ? nothing : buffers[index];
-    }
+@Override public void join(int target, int first, int second, double length, SiteProcess process) {
+waiting.add(new Join(target, read(first), read(second), matrices.of(process, length)));
+contents[target] = new Subtree(target, Subtree.NOTHING.matrices);
+if (waiting.size() == MOST_WAITING) {
+takeSteps(block -> {});
+}
+}
 
-    private Buffer write(int index) {
-        Buffer buffer = buffers[index];
-        if (buffer.values.length == 0) {
-            buffer.values = new double[categories][padded * states];
-            buffer.exponents = new int[padded];
-        }
-        return buffer;
-    }
+private void takeSteps(IntConsumer then) {
+Parallel.forEach(blocks.length, work * (waiting.size() + 1), block -> {
+for (Join join : waiting) {
+blocks[block].join(join);
+}
+then.accept(block);
+});
+waiting.clear();
+}
 
-    private void propagate(SiteProcess process, double distance, double[] first, double[] second, double[] out) {
-        double[] matrix = matrices.of(process, distance);
-        if (states == 4) {
-            PatternLanes.propagateNucleotides(matrix, first, second, out);
-        } else {
-            PatternLanes.propagate(matrix, states, first, second, out);
-        }
-    }
+@Override public double logLikelihood(int first, int second, int third, SiteProcess process) {
+takeSteps(block -> terms[block] = blocks[block].logLikelihood(read(first), read(second), read(third), process));
+double sum = 0;
+for (double term : terms) {
+sum += term;
+}
+return sum;
+}
 
-    @Override
-    public void tip(int target, int taxon, double length, SiteProcess process) {
-        Buffer out = write(target);
-        for (int k = 0; k < categories; k++) {
-            propagate(process, length * process.rates()[k], indicators[taxon], nothing.values[k], out.values[k]);
-        }
-        out.scaled = false;
-        out.unscaledTips = 1;
-    }
-
-    @Override
-    public void join(int target, int first, int second, double length, SiteProcess process) {
-        Buffer out = write(target);
-        Buffer a = read(first);
-        Buffer b = read(second);
-        for (int k = 0; k < categories; k++) {
-            propagate(process, length * process.rates()[k], a.values[k], b.values[k], out.values[k]);
-        }
-        out.unscaledTips = a.unscaledTips + b.unscaledTips;
-        out.scaled = a.scaled || b.scaled || out.unscaledTips >= tipsBetweenRescalings;
-        if (out.scaled) {
-            Arrays.fill(out.exponents, 0);
-            addExponents(a, out.exponents);
-            addExponents(b, out.exponents);
-        }
-        if (out.unscaledTips >= tipsBetweenRescalings) {
-            rescale(out);
-        }
-    }
-
-    private static void addExponents(Buffer from, int[] to) {
-        for (int pattern = 0; from.scaled && pattern < to.length; pattern++) {
-            to[pattern] += from.exponents[pattern];
-        }
-    }
-
-    private void rescale(Buffer buffer) {
-        buffer.unscaledTips = 1;
-        for (int pattern = 0; pattern < padded; pattern++) {
-            int from = at(pattern);
-            int to = from + states * WIDTH;
-            double sum = Double.MIN_NORMAL;
-            for (double[] values : buffer.values) {
-                for (int i = from; i < to; i += WIDTH) {
-                    sum += values[i];
-                }
-            }
-            buffer.exponents[pattern] += Math.getExponent(sum);
-            double factor = Double.longBitsToDouble((long) (Double.MAX_EXPONENT - Math.getExponent(sum)) << 52);
-            for (double[] values : buffer.values) {
-                for (int i = from; i < to; i += WIDTH) {
-                    values[i] *= factor;
-                }
-            }
-        }
-    }
-
-    @Override
-    public double logLikelihood(int first, int second, int third, SiteProcess process) {
-        Buffer a = read(first);
-        Buffer b = read(second);
-        Buffer c = read(third);
-        for (int state = 0; state < states; state++) {
-            stateWeights[state] = process.frequencies()[state] * (1 - process.invariant()) / categories;
-        }
-        Arrays.fill(sites, 0);
-        for (int k = 0; k < categories; k++) {
-            PatternLanes.contract(stateWeights, a.values[k], b.values[k], c.values[k], sites);
-        }
-        boolean scaled = a.scaled || b.scaled || c.scaled;
-        if (scaled) {
-            Arrays.fill(siteExponents, 0);
-            addExponents(a, siteExponents);
-            addExponents(b, siteExponents);
-            addExponents(c, siteExponents);
-        }
-        for (int pattern = 0; process.invariant() > 0 && pattern < weights.length; pattern++) {
-            if (commonStates[pattern] != 0) {
-                sites[pattern] = (scaled ? Math.scalb(sites[pattern], siteExponents[pattern]) : sites[pattern])
-                        + process.invariantProbability(commonStates[pattern]);
-                siteExponents[pattern] = 0;
-            }
-        }
-        long twos = 0;
-        for (int pattern = 0; scaled && pattern < weights.length; pattern++) {
-            twos += (long) weights[pattern] * siteExponents[pattern];
-        }
-        return sumOfLogs(twos);
-    }
-
-    /** Mantissas multiply and exponents add, so a logarithm is seldom needed. */
-    private double sumOfLogs(long scale) {
-        long twos = scale;
-        double sum = 0;
-        int pattern = 0;
-        for (int end : runEnds) {
-            double product = 1;
-            long exponents = 0;
-            while (pattern < end) {
-                // Four likelihoods are seldom too small for their product, which then needs to be taken apart only
-                // once.
-                double four = pattern + 4 <= end
-                        ? (sites[pattern] * sites[pattern + 1]) * (sites[pattern + 2] * sites[pattern + 3])
-                        : 0;
-                boolean together = four > SMALLEST_PRODUCT;
-                long bits = Double.doubleToRawLongBits(together ? four : sites[pattern]);
-                if (bits <= MANTISSA) {
-                    return Double.NEGATIVE_INFINITY;
-                }
-                exponents += (bits >> 52) - Double.MAX_EXPONENT;
-                product *= Double.longBitsToDouble((bits & MANTISSA) | ONE);
-                pattern += together ? 4 : 1;
-            }
-            sum += weights[end - 1] * Math.log(product);
-            twos += weights[end - 1] * exponents;
-        }
-        return sum + Math.log(2) * (double) twos;
-    }
-
-    @Override
-    public void close() {
-        Arrays.setAll(buffers, index -> new Buffer());
-    }
+@Override public void close() { waiting.clear(); }
 }

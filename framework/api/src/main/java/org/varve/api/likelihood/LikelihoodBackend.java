@@ -1,5 +1,6 @@
 package org.varve.api.likelihood;
 
+import java.util.List;
 import java.util.Optional;
 import org.varve.api.Provider;
 import org.varve.phylo.Alphabet;
@@ -13,7 +14,17 @@ public interface LikelihoodBackend extends Provider {
     /** {@code auto} takes the backend with the highest rank. It must follow a fixed rule, never a timing. */
     int rank(Alphabet alphabet, int categories);
 
-    LikelihoodKernel open(SitePatterns patterns, int categories);
+    /** The devices that it can use here, by their numbers from 0. It is empty if there is no choice. */
+default List<String> resources() {
+return List.of();
+}
+
+/** This backend on one of its {@link #resources}, as in {@code --backend beagle:1}. */
+default LikelihoodBackend on(int resource) {
+return this;
+}
+
+LikelihoodKernel open(SitePatterns patterns, int categories);
 
     /** Whether {@link #openPartials} keeps partials. {@code auto} prefers such a backend where topologies are sampled. */
     default boolean keepsPartials() {
