@@ -36,7 +36,7 @@ fishes() {
 
 apes() {
   local ess peer
-  measure_mcmctree apes 'nsample = 4000'
+  measure_mcmctree apes 'nsample = 2000'
   ess=$(Rscript "$here/ess.R" apes/mcmc.txt)
   peer=$(calc "$ess / $cpu")
   echo "apes, MCMCTree exact: ESS $ess in $cpu CPU s, $peer per s"
@@ -65,7 +65,7 @@ crossvalidation() {
 beast() {
   local fishes=$data/fishes ess peer
   "$varve" simulate "$fishes/analysis.toml" --set "tree=$fishes/topology.nwk" --sites 1 --seed 1 --out start >/dev/null 2>&1
-  "$here/beast-xml" "$fishes/alignment.phy" "$fishes/fossils.csv" start/times.nwk "${BEAST_STEPS:-2500000}" >fishes.xml
+  "$here/beast-xml" "$fishes/alignment.phy" "$fishes/fossils.csv" start/times.nwk "${BEAST_STEPS:-1500000}" >fishes.xml
   measure beast2-mcmc -beagle -beagle_SSE -threads 1 -seed 1 fishes.xml
   grep -m1 'Using BEAGLE' "$work/output"
   grep -v '^#' beast.log | awk '{ row[NR] = $0 } END { print row[1]; for (i = int(NR / 5); i <= NR; i++) print row[i] }' >kept.log

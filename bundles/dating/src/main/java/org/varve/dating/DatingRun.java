@@ -1,6 +1,5 @@
 package org.varve.dating;
 
-import org.varve.support.Threads;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
@@ -25,6 +24,7 @@ import org.varve.dating.summary.DrawLayout;
 import org.varve.support.Json;
 import org.varve.support.Memory;
 import org.varve.support.Providers;
+import org.varve.support.Threads;
 import org.varve.support.runs.RunRecord;
 import org.varve.support.runs.SafeFiles;
 import org.varve.support.runs.SnapshotFiles;
@@ -88,7 +88,9 @@ final class DatingRun {
         Optional<Snapshot> own = SnapshotFiles.read(folder.resolve(FIT));
         Snapshot fit = own.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT)))
                 .orElse(null);
-        Sampler.Chains chains = Threads.helped(settings.threads(), () -> sampler.prepare(model, settings.backend(), settings.seed(), fit, job::progress));
+        Sampler.Chains chains = Threads.helped(
+                settings.threads(),
+                () -> sampler.prepare(model, settings.backend(), settings.seed(), fit, job::progress));
         if (own.isEmpty()) {
             SnapshotFiles.write(folder.resolve(FIT), chains.snapshot());
         }

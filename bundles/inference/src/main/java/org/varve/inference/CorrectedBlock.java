@@ -115,9 +115,9 @@ final class CorrectedBlock {
         }
         logRatio = guided ? logRatio : 0;
         double[] fresh = moved ? exact.of(partitions, state) : new double[0];
-for (int i = 0; i < fresh.length; i++) {
-logRatio += state.journal.replace(logLikelihoods, partitions[i], fresh[i]);
-}
+        for (int i = 0; i < fresh.length; i++) {
+            logRatio += state.journal.replace(logLikelihoods, partitions[i], fresh[i]);
+        }
         boolean accepted = Metropolis.accepts(logRatio, random);
         if (accepted) {
             state.journal.commit();

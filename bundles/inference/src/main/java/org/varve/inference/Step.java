@@ -44,7 +44,8 @@ record Step(Move move, Tuner tuner, Surrogate[] surrogates, int[][] touched) {
                 + 100.0 * footprint.parameters().length
                 + 12.0 * footprint.clocks().length * footprint.forks().length;
         for (int i = 0; i < surrogates.length; i++) {
-            cost += 25 * touched[i].length + surrogates[i].expansion().precision().cost(touched[i]);
+            cost += 25 * touched[i].length
+                    + surrogates[i].expansion().precision().cost(touched[i]);
         }
         return cost;
     }

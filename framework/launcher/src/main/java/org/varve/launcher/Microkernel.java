@@ -18,6 +18,7 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
+import org.osgi.framework.wiring.FrameworkWiring;
 
 /** Apache Felix, running a distribution's bundles. */
 public final class Microkernel implements AutoCloseable {
@@ -28,7 +29,8 @@ public final class Microkernel implements AutoCloseable {
     /** The runtime bundle loads the plug-ins, from a folder that need not exist. */
     public Microkernel(Path home, Path plugins, PrintWriter err) throws IOException, BundleException {
         // Launches that shared a storage folder would delete each other's files.
-        storage = Files.createTempDirectory("varve-felix");
+        storage = Files.createTempDirectory(
+                Path.of(System.getProperty("varve.storage", System.getProperty("java.io.tmpdir"))), "varve-felix");
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         felix = new Felix(Map.of(
                 Constants.FRAMEWORK_STORAGE,
@@ -61,12 +63,19 @@ public final class Microkernel implements AutoCloseable {
                 installed.add(felix.getBundleContext().installBundle("reference:" + jar.toUri()));
             }
         }
-        for (Bundle bundle : installed) {
-            try {
-                bundle.start();
-            } catch (BundleException e) {
-                err.println("The bundle " + bundle.getSymbolicName() + " did not start: " + e.getMessage());
-            }
+        // One resolution serves all. Declarative Services starts first, and then reads the other bundles side by side.
+        felix.adapt(FrameworkWiring.class).resolveBundles(installed);
+        installed.stream()
+                .filter(bundle -> "org.apache.felix.scr".equals(bundle.getSymbolicName()))
+                .forEach(bundle -> start(bundle, err));
+        installed.parallelStream().forEach(bundle -> start(bundle, err));
+    }
+
+    private static void start(Bundle bundle, PrintWriter err) {
+        try {
+            bundle.start();
+        } catch (BundleException e) {
+            err.println("The bundle " + bundle.getSymbolicName() + " did not start: " + e.getMessage());
         }
     }
 

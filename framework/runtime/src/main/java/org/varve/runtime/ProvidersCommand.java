@@ -1,10 +1,9 @@
 package org.varve.runtime;
 
-import org.varve.api.likelihood.LikelihoodBackend;
-import java.util.stream.IntStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.InputException;
@@ -14,6 +13,7 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
+import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.support.Json;
 import org.varve.support.Services;
 import org.varve.support.Spelling;
@@ -60,10 +60,19 @@ public final class ProvidersCommand implements Command {
                 .map(entry -> Json.of(entry.lease()))
                 .toList();
         List<Map<String, Object>> resources = new ArrayList<>();
-for (LikelihoodBackend backend : services.contains(LikelihoodBackend.class) ? job.installed(LikelihoodBackend.class) : List.<LikelihoodBackend>of()) {
-List<String> own = backend.resources();
-IntStream.range(0, own.size()).forEach(number -> resources.add(Json.object("backend", backend.name() + ":" + number, "resource", own.get(number))));
-}
-return new Report(Json.object("installed", rows, "resources", resources), (rows.isEmpty() ? "None is installed.\n" : TextTable.of(rows).aligned()) + (resources.isEmpty() ? "" : "\n" + TextTable.of(resources).aligned()));
+        for (LikelihoodBackend backend : services.contains(LikelihoodBackend.class)
+                ? job.installed(LikelihoodBackend.class)
+                : List.<LikelihoodBackend>of()) {
+            List<String> own = backend.resources();
+            IntStream.range(0, own.size())
+                    .forEach(number -> resources.add(
+                            Json.object("backend", backend.name() + ":" + number, "resource", own.get(number))));
+        }
+        return new Report(
+                Json.object("installed", rows, "resources", resources),
+                (rows.isEmpty() ? "None is installed.\n" : TextTable.of(rows).aligned())
+                        + (resources.isEmpty()
+                                ? ""
+                                : "\n" + TextTable.of(resources).aligned()));
     }
 }

@@ -22,11 +22,13 @@ public final class Memory {
     }
 
     /** Each chain has moves for every branch on every clock, and keeps some hundreds of draws. */
-public static void require(DatingModel model, int chains) {
-require((2000.0 * model.clockCount() + 4000) * model.topology().nodes() * chains, "use fewer taxa, clocks or chains.");
-}
+    public static void require(DatingModel model, int chains) {
+        require(
+                (2000.0 * model.clockCount() + 4000) * model.topology().nodes() * chains,
+                "use fewer taxa, clocks or chains.");
+    }
 
-    /** Each chain keeps a partial below every node and one above every fork, and each tip's states. */
+    /** Each chain keeps a partial below every fork and one above it, and each tip's states. */
     public static void require(TreeModel model, int chains) {
         require(
                 model.isPriorOnly()
@@ -38,7 +40,7 @@ require((2000.0 * model.clockCount() + 4000) * model.topology().nodes() * chains
                                                                 .patterns()
                                                                 .alphabet()
                                                                 .states()
-                                                        * (3 * partition.model().categories() + 1))
+                                                        * (2 * partition.model().categories() + 1))
                                         .sum()
                                 * model.tips()
                                 * Double.BYTES

@@ -103,19 +103,23 @@ public final class Providers {
     }
 
     /** A backend by its name, or by its name, a colon and the number of a resource. */
-public static LikelihoodBackend namedBackend(Job job, String name) {
-String[] parts = name.split(":", 2);
-LikelihoodBackend backend = named(job, LikelihoodBackend.class, parts[0], "likelihood backend");
-if (parts.length == 1) {
-return backend;
-}
-if (!parts[1].matches("\\d{1,4}") || Integer.parseInt(parts[1]) >= backend.resources().size()) {
-throw new InputException("The backend " + Spelling.quote(parts[0]) + " has no resource " + Spelling.quote(parts[1]) + " here.", "See: varve providers LikelihoodBackend");
-}
-return backend.on(Integer.parseInt(parts[1]));
-}
+    public static LikelihoodBackend namedBackend(Job job, String name) {
+        String[] parts = name.split(":", 2);
+        LikelihoodBackend backend = named(job, LikelihoodBackend.class, parts[0], "likelihood backend");
+        if (parts.length == 1) {
+            return backend;
+        }
+        if (!parts[1].matches("\\d{1,4}")
+                || Integer.parseInt(parts[1]) >= backend.resources().size()) {
+            throw new InputException(
+                    "The backend " + Spelling.quote(parts[0]) + " has no resource " + Spelling.quote(parts[1])
+                            + " here.",
+                    "See: varve providers LikelihoodBackend");
+        }
+        return backend.on(Integer.parseInt(parts[1]));
+    }
 
-private static LikelihoodBackend backend(Job job, String name, Partition partition, boolean inSteps) {
+    private static LikelihoodBackend backend(Job job, String name, Partition partition, boolean inSteps) {
         Alphabet alphabet = partition.patterns().alphabet();
         int categories = partition.model().categories();
         String chosen = !name.equalsIgnoreCase(AUTO)
@@ -130,7 +134,7 @@ private static LikelihoodBackend backend(Job job, String name, Partition partiti
                         .findFirst()
                         .orElseThrow(() -> new IllegalStateException("No installed likelihood backend can run here."));
         LikelihoodBackend backend = namedBackend(job, chosen);
-Optional<String> obstacle = backend.obstacle(alphabet, categories);
+        Optional<String> obstacle = backend.obstacle(alphabet, categories);
         if (obstacle.isPresent()) {
             throw new InputException(
                     "The backend " + Spelling.quote(chosen) + " cannot be used: " + obstacle.get(),

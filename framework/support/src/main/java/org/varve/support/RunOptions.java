@@ -33,8 +33,10 @@ public final class RunOptions {
             "TIME",
             "Stop after this long, such as 90s, 30m, 2h or 1d. 'resume' goes on from there.",
             RunOptions::duration);
-    public static final Parameter<String> BACKEND =
-            Parameter.text("backend", "NAME", "The likelihood backend: auto (the default), java, beagle, or beagle:N for a resource that 'varve providers' lists.");
+    public static final Parameter<String> BACKEND = Parameter.text(
+            "backend",
+            "NAME",
+            "The likelihood backend: auto (the default), java, beagle, or beagle:N for a resource that 'varve providers' lists.");
     public static final Parameter<String> EXECUTOR =
             Parameter.text("executor", "NAME", "Where the chains run: local (the default) or slurm.");
     public static final Parameter<List<String>> SBATCH = Parameter.option(

@@ -7,18 +7,22 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.Phaser;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.InputException;
 import org.varve.api.Location;
+import org.varve.api.Parallel;
 import org.varve.api.format.Table;
 
 class SupportTest {
@@ -96,5 +100,22 @@ class SupportTest {
                 .containsExactly(folder.resolve("genes/a.nex"), folder.resolve("genes/b.nex"));
         assertThatThrownBy(() -> inputs.read(Path.of("genes/a.nex"))).hasMessageContainingAll("line 2", "UTF-8");
         assertThatThrownBy(() -> inputs.read(Path.of("genes/b.nx"))).hasMessageContaining("Did you mean 'b.nex'?");
+    }
+
+    @Test
+    void partsGoToIdleThreadsAndTheirFailureComesBack() {
+        // Each part waits for the other, so one thread could never finish them.
+        Phaser both = new Phaser(2);
+        InputException fault = new InputException("A fault.", "A mend.");
+        Assertions.assertTimeoutPreemptively(
+                Duration.ofMinutes(1),
+                () -> assertThatThrownBy(() -> Threads.helped(4, () -> {
+                            Parallel.forEach(2, Long.MAX_VALUE, part -> {
+                                both.arriveAndAwaitAdvance();
+                                throw fault;
+                            });
+                            return 0;
+                        }))
+                        .isSameAs(fault));
     }
 }

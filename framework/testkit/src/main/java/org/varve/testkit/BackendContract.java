@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,6 +23,7 @@ import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
+import org.varve.support.Threads;
 
 /** What every likelihood backend must do. Expected values come from {@link PlainLikelihood} and from closed forms. */
 public abstract class BackendContract {
@@ -144,6 +146,26 @@ public abstract class BackendContract {
                     .isCloseTo(PlainLikelihood.of(patterns, second, tiny, process), withinPercentage(1e-6));
             assertThat(kernel.logLikelihood(first, lengths, process)).isEqualTo(before);
         }
+    }
+
+    @Test
+    public void idleThreadsChangeNoDigit() {
+        RandomGenerator random = new SplittableRandom(4);
+        SitePatterns patterns = RandomProblems.patterns(Alphabet.DNA, 30, 12_000, random);
+        Topology topology = RandomProblems.topology(30, false, random);
+        SiteProcess process = RandomProblems.process(4, 4, 0.1, random);
+        double[] lengths = random.doubles(topology.nodes(), 0.01, 0.3).toArray();
+        Supplier<double[]> results = () -> {
+            double[] all = new double[lengths.length + 2];
+            double[] gradient = new double[lengths.length];
+            try (LikelihoodKernel kernel = open(patterns, 4)) {
+                all[0] = kernel.gradient(topology, lengths, process, gradient);
+            }
+            all[1] = stepByStep(patterns, topology, lengths, process);
+            System.arraycopy(gradient, 0, all, 2, gradient.length);
+            return all;
+        };
+        assertThat(Threads.helped(7, results)).containsExactly(results.get());
     }
 
     @Test

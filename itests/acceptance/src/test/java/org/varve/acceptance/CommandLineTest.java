@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.varve.testkit.Prerequisites;
 
 class CommandLineTest {
     @TempDir
@@ -50,6 +51,55 @@ class CommandLineTest {
         assertThat(Varve.execute(folder, check, "--json").expect(0).json()).containsEntry("backend", "java");
         assertThat(Varve.execute(folder, check, "--backend", "beagle").expect(2).err())
                 .contains("libhmsbeagle1v5");
+    }
+
+    @Test
+    void beaglesResourcesAreListedAndChosen() {
+        Varve.Outcome listed = Varve.json("providers", "LikelihoodBackend");
+        int count = ((List<?>) listed.at("resources")).size();
+        Prerequisites.require(count > 0, "BEAGLE");
+        assertThat(listed.at("resources", 0, "resource")).asString().contains("CPU");
+        assertThat(Varve.json(
+                                "check",
+                                Varve.example("analysis.toml"),
+                                "--backend",
+                                listed.at("resources", 0, "backend"))
+                        .json())
+                .containsEntry("backend", "beagle");
+        assertThat(Varve.refusal("check", Varve.example("analysis.toml"), "--backend", "beagle:" + count))
+                .contains("no resource", "varve providers");
+    }
+
+    @Test
+    void narrowerVectorsGiveTheSameLikelihood() throws Exception {
+        Path data = folder.resolve("data");
+        Varve.json(
+                "simulate",
+                "--taxa",
+                400,
+                "--root-age",
+                100,
+                "--rate",
+                0.02,
+                "--sites",
+                300,
+                "--seed",
+                1,
+                "--out",
+                data);
+        List<Object> words = List.of(
+                "likelihood",
+                "--alignment",
+                data.resolve("alignment.nex"),
+                "--tree",
+                data.resolve("lengths.nwk"),
+                "--model",
+                "HKY{3}+G5{0.5}",
+                "--json");
+        assertThat(Varve.execute(folder, "env", "VARVE_JAVA_OPTS=-XX:MaxVectorSize=16", Varve.launcher(), words)
+                        .expect(0)
+                        .number("log_likelihood"))
+                .isEqualTo(Varve.run(words).number("log_likelihood"));
     }
 
     @Test

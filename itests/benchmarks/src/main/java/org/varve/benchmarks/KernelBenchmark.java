@@ -1,11 +1,8 @@
 package org.varve.benchmarks;
 
-import java.util.Map;
-import java.util.Optional;
-import java.util.SplittableRandom;
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
-import java.util.random.RandomGenerator;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -17,17 +14,8 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
-import org.varve.api.likelihood.LikelihoodBackend;
-import org.varve.api.likelihood.LikelihoodKernel;
-import org.varve.api.likelihood.SiteProcess;
-import org.varve.api.model.DatingModel;
-import org.varve.api.model.SequenceData;
-import org.varve.phylo.Alphabet;
-import org.varve.phylo.SitePatterns;
-import org.varve.phylo.Topology;
+import org.varve.support.Providers;
 import org.varve.testkit.LocalJob;
-import org.varve.testkit.Prerequisites;
-import org.varve.testkit.RandomProblems;
 
 /** One full likelihood on each backend: the figures behind the rule of {@code auto}. */
 @State(Scope.Thread)
@@ -50,7 +38,8 @@ public class KernelBenchmark {
 
     @Setup
     public void open() {
-        evaluation = Workload.of(data, categories).on(Providers.namedBackend(LocalJob.discovering(Path.of("")), backend));
+        evaluation =
+                Workload.of(data, categories).on(Providers.namedBackend(LocalJob.discovering(Path.of("")), backend));
     }
 
     @Benchmark

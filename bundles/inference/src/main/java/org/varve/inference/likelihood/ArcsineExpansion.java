@@ -37,8 +37,8 @@ public final class ArcsineExpansion {
             slope[i] = gradient * first[i];
             for (int j = 0; j < count; j++) {
                 precision.addTwice(i, j, -locus.hessian()[branchOf[i]][branchOf[j]] * (first[i] * first[j]) / 2);
-}
-precision.addTwice(i, i, -gradient * second[i] / 2);
+            }
+            precision.addTwice(i, i, -gradient * second[i] / 2);
         }
         return new Expansion(axes, lengths, centre, 0, slope, precision, Remainder.none(count));
     }

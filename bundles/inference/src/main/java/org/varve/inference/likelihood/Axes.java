@@ -1,7 +1,7 @@
 package org.varve.inference.likelihood;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.Partition;
 import org.varve.inference.state.ChainState;
@@ -24,15 +25,15 @@ import org.varve.phylo.UnrootedEdges;
  */
 public final class Axes {
     private static final int MOST_EDGES_ALL_TIED = 200;
-private static final int REACH = 4;
+    private static final int REACH = 4;
 
-final int clock;
+    final int clock;
     final UnrootedEdges edges;
     final int[] partitions;
     final int[] coordinates;
     final RelativeRates relativeRates;
-final Neighbourhoods neighbourhoods;
-private final Map<Integer, int[]> axesOfPartition = new HashMap<>();
+    final Neighbourhoods neighbourhoods;
+    private final Map<Integer, int[]> axesOfPartition = new HashMap<>();
 
     private final DoubleUnaryOperator lengthScale;
 
@@ -44,7 +45,7 @@ private final Map<Integer, int[]> axesOfPartition = new HashMap<>();
         this.lengthScale = lengthScale;
         edges = new UnrootedEdges(model.topology(), taxa);
         neighbourhoods = new Neighbourhoods(model.topology(), edges);
-List<Partition> all = model.partitions();
+        List<Partition> all = model.partitions();
         partitions = IntStream.range(0, all.size())
                 .filter(partition -> all.get(partition).clock() == clock)
                 .toArray();
@@ -62,34 +63,51 @@ List<Partition> all = model.partitions();
         relativeRates = new RelativeRates(model.data(), space);
         axesOfParameter.put(
                 relativeRates.parameter, IntStream.range(firstRate(), count()).toArray());
-for (int partition : partitions) {
-axesOfPartition.put(partition, IntStream.concat(Arrays.stream(space.indicesOf(all.get(partition).model().parameters())).flatMap(parameter -> Arrays.stream(axesOf(parameter))), IntStream.of(firstRate() + partition).filter(any -> relativeRates.parameter >= 0)).toArray());
-}
-}
+        for (int partition : partitions) {
+            axesOfPartition.put(
+                    partition,
+                    IntStream.concat(
+                                    Arrays.stream(space.indicesOf(
+                                                    all.get(partition).model().parameters()))
+                                            .flatMap(parameter -> Arrays.stream(axesOf(parameter))),
+                                    IntStream.of(firstRate() + partition).filter(any -> relativeRates.parameter >= 0))
+                            .toArray());
+        }
+    }
 
-/** A partition's own axes besides the edges: its substitution parameters and its relative rate. */
-int[] ownAxes(int partition) {
-return requireNonNull(axesOfPartition.get(partition));
-}
+    /** A partition's own axes besides the edges: its substitution parameters and its relative rate. */
+    int[] ownAxes(int partition) {
+        return requireNonNull(axesOfPartition.get(partition));
+    }
 
-/** How many steps apart two edges may be, and still have an entry in the precision. */
-int reach() {
-return edges.count() <= MOST_EDGES_ALL_TIED ? edges.count() : REACH;
-}
+    /** How many steps apart two edges may be, and still have an entry in the precision. */
+    int reach() {
+        return edges.count() <= MOST_EDGES_ALL_TIED ? edges.count() : REACH;
+    }
 
-/** Edges are tied to their neighbours and to all parameters, parameters to those of their partition, and rates to each other. */
-Precision emptyPrecision(int reach) {
-int[][] columns = new int[count()][];
-for (int edge = 0; edge < edges.count(); edge++) {
-columns[edge] = IntStream.concat(Arrays.stream(neighbourhoods.around(edge, reach)).sorted(), IntStream.range(edges.count(), count())).toArray();
-}
-for (int partition : partitions) {
-for (int axis : ownAxes(partition)) {
-columns[axis] = Stream.of(IntStream.range(0, edges.count()), Arrays.stream(ownAxes(partition)), IntStream.range(firstRate(), axis < firstRate() ? 0 : count())).flatMapToInt(some -> some).sorted().distinct().toArray();
-}
-}
-return new Precision(columns);
-}
+    /** Edges are tied to their neighbours and to all parameters, parameters to those of their partition, and rates to each other. */
+    Precision emptyPrecision(int reach) {
+        int[][] columns = new int[count()][];
+        for (int edge = 0; edge < edges.count(); edge++) {
+            columns[edge] = IntStream.concat(
+                            Arrays.stream(neighbourhoods.around(edge, reach)).sorted(),
+                            IntStream.range(edges.count(), count()))
+                    .toArray();
+        }
+        for (int partition : partitions) {
+            for (int axis : ownAxes(partition)) {
+                columns[axis] = Stream.of(
+                                IntStream.range(0, edges.count()),
+                                Arrays.stream(ownAxes(partition)),
+                                IntStream.range(firstRate(), axis < firstRate() ? 0 : count()))
+                        .flatMapToInt(some -> some)
+                        .sorted()
+                        .distinct()
+                        .toArray();
+            }
+        }
+        return new Precision(columns);
+    }
 
     /** The axes of alignments, with lengths as their square roots, which makes a Poisson count's curvature constant. */
     static Axes ofAlignments(DatingModel model, ParameterSpace space, int clock) {

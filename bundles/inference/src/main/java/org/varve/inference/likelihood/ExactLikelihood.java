@@ -1,10 +1,10 @@
 package org.varve.inference.likelihood;
 
-import org.varve.api.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.Parallel;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.SiteProcess;
@@ -45,20 +45,24 @@ public final class ExactLikelihood implements AutoCloseable {
     }
 
     /** The log likelihoods of some partitions in a chain's state. */
-public double[] of(int[] partitions, ChainState state) {
-double[] values = new double[partitions.length];
-long work = Arrays.stream(partitions).mapToLong(partition -> model.partitions().get(partition).patterns().count()).sum() * model.topology().tips();
-Parallel.forEach(partitions.length, work, i -> values[i] = of(partitions[i], state));
-return values;
-}
+    public double[] of(int[] partitions, ChainState state) {
+        double[] values = new double[partitions.length];
+        long work = Arrays.stream(partitions)
+                        .mapToLong(partition ->
+                                model.partitions().get(partition).patterns().count())
+                        .sum()
+                * model.topology().tips();
+        Parallel.forEach(partitions.length, work, i -> values[i] = of(partitions[i], state));
+        return values;
+    }
 
-public double of(int partition, ChainState state) {
+    public double of(int partition, ChainState state) {
         double[] logLengths = state.logLengths[model.partitions().get(partition).clock()];
         double rate = relativeRates.of(partition, state.values);
         for (int branch = 0; branch < logLengths.length - 1; branch++) {
-lengths[partition][branch] = rate * Math.exp(logLengths[branch]);
-}
-return evaluate(partition, lengths[partition], state.values, null);
+            lengths[partition][branch] = rate * Math.exp(logLengths[branch]);
+        }
+        return evaluate(partition, lengths[partition], state.values, null);
     }
 
     /** The same for any lengths and parameter values, with the derivatives by the lengths if they are wanted. */

@@ -17,8 +17,10 @@ public record Expansion(
         double[] lengths,
         double[] centre,
         double value,
-        double[] slope, Precision precision, Remainder[] remainders) {
-/** An expansion on the axes of alignments. */
+        double[] slope,
+        Precision precision,
+        Remainder[] remainders) {
+    /** An expansion on the axes of alignments. */
     static Expansion around(
             Axes axes, double[] centre, double value, double[] slope, Precision precision, Remainder[] remainders) {
         double[] lengths = Arrays.stream(centre, 0, axes.edges.count())
@@ -32,24 +34,24 @@ public record Expansion(
     }
 
     double at(double[] point) {
-return at(point, new double[point.length + 2]);
-}
+        return at(point, new double[point.length + 2]);
+    }
 
-/** The value at a point, and the quadratic's slope there, as {@link Precision} keeps it. */
-double at(double[] point, double[] slopeThere) {
-Arrays.fill(slopeThere, 0);
-System.arraycopy(slope, 0, slopeThere, 0, slope.length);
-for (int i = 0; i < point.length; i++) {
-precision.moveAlong(i, point[i] - centre[i], slopeThere);
-}
-double sum = value - slopeThere[point.length] * slopeThere[point.length + 1];
-for (int i = 0; i < point.length; i++) {
-sum += (point[i] - centre[i]) * (slope[i] + slopeThere[i]) / 2 + remainder(i, point[i]);
-}
-return sum;
-}
+    /** The value at a point, and the quadratic's slope there, as {@link Precision} keeps it. */
+    double at(double[] point, double[] slopeThere) {
+        Arrays.fill(slopeThere, 0);
+        System.arraycopy(slope, 0, slopeThere, 0, slope.length);
+        for (int i = 0; i < point.length; i++) {
+            precision.moveAlong(i, point[i] - centre[i], slopeThere);
+        }
+        double sum = value - slopeThere[point.length] * slopeThere[point.length + 1];
+        for (int i = 0; i < point.length; i++) {
+            sum += (point[i] - centre[i]) * (slope[i] + slopeThere[i]) / 2 + remainder(i, point[i]);
+        }
+        return sum;
+    }
 
-/** Sets the substitution parameters and the relative rates to the centre's. */
+    /** Sets the substitution parameters and the relative rates to the centre's. */
     public void writeCentre(ParameterSpace space, double[] coordinates) {
         for (int i = 0; i < axes.coordinates.length; i++) {
             coordinates[axes.coordinates[i]] = centre[axes.edges.count() + i];
@@ -69,17 +71,16 @@ return sum;
         arrays.put("value " + axes.clock, new double[] {value});
         arrays.put("slope " + axes.clock, slope);
         arrays.put("remainders " + axes.clock, Remainder.save(remainders));
-        arrays.put(
-                "precision " + axes.clock,
-                precision.save());
+        arrays.put("precision " + axes.clock, precision.save());
     }
 
     public static Expansion load(DatingModel model, ParameterSpace space, int clock, Snapshot snapshot) {
         double[] centre = snapshot.get("centre " + clock);
         Axes axes = Axes.ofAlignments(model, space, clock);
-Precision precision = axes.emptyPrecision(axes.reach());
-precision.load(snapshot.get("precision " + clock));
-return around(axes,
+        Precision precision = axes.emptyPrecision(axes.reach());
+        precision.load(snapshot.get("precision " + clock));
+        return around(
+                axes,
                 centre,
                 snapshot.get("value " + clock)[0],
                 snapshot.get("slope " + clock),

@@ -82,8 +82,8 @@ public final class LikelihoodFit {
             total += here;
             if (slope != null) {
                 for (int edge = 0; edge < edges; edge++) {
-slope[edge] += edgeSlopes[edge];
-}
+                    slope[edge] += edgeSlopes[edge];
+                }
                 for (int axis : surface.ownAxes) {
                     double above = surface.beside(point, axis, PARAMETER_STEP, null);
                     double below = surface.beside(point, axis, -PARAMETER_STEP, null);
@@ -114,23 +114,22 @@ slope[edge] += edgeSlopes[edge];
 
     /** The exact log likelihood at a point, less an expansion's. */
     public double error(Expansion expansion, double[] point) {
-        return surfaces.stream().mapToDouble(surface -> surface.at(point, null)).sum()
-                - expansion.at(point);
+        return surfaces.stream().mapToDouble(surface -> surface.at(point, null)).sum() - expansion.at(point);
     }
 
     /** The expansion around a point, made concave if it is not. Remainders are measured only if it is {@code thorough}. */
     public Expansion expand(double[] centre, boolean thorough, DoubleConsumer progress) {
         Derivatives derivatives = new Derivatives(axes, surfaces);
-Expansion expansion = derivatives.at(centre, axes.reach(), done -> progress.accept(thorough ? done / 2 : done));
-if (thorough) {
-derivatives.measureRemainders(expansion, done -> progress.accept(0.5 + done / 2));
-}
-Concavity.enforce(axes, centre, expansion.slope(), expansion.precision());
-return expansion;
-}
+        Expansion expansion = derivatives.at(centre, axes.reach(), done -> progress.accept(thorough ? done / 2 : done));
+        if (thorough) {
+            derivatives.measureRemainders(expansion, done -> progress.accept(0.5 + done / 2));
+        }
+        Concavity.enforce(axes, centre, expansion.slope(), expansion.precision());
+        return expansion;
+    }
 
-/** Taylor's expansion at the peak itself, with every entry, as a Hessian file needs it. */
-Expansion atExactPeak() {
-return new Derivatives(axes, surfaces).at(peak(1e-6, 1e-6), edges, done -> {});
-}
+    /** Taylor's expansion at the peak itself, with every entry, as a Hessian file needs it. */
+    Expansion atExactPeak() {
+        return new Derivatives(axes, surfaces).at(peak(1e-6, 1e-6), edges, done -> {});
+    }
 }

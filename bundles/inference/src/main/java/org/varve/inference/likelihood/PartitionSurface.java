@@ -1,7 +1,6 @@
 package org.varve.inference.likelihood;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.DatingModel;
 import org.varve.inference.state.Journal;

@@ -2,7 +2,6 @@ package org.varve.inference.likelihood;
 
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -23,36 +22,48 @@ public record Remainder(double[] distances, double[] cubics) {
     private static final double[] FLOORS = {0.1, 0.3, 0.6, 1, 1, 1};
 
     static final int PROBES = DEVIATIONS.length;
-private static final int SLICES = 32;
+    private static final int SLICES = 32;
 
-/** The distances from the centre at which an edge is probed, if at any. */
-static double[] probes(double centre, double precision) {
-double sd = Math.min(centre, 1 / Math.sqrt(Math.max(precision, 0)));
-return IntStream.range(0, centre > FAR_FROM_ZERO * sd ? 0 : PROBES).mapToDouble(k -> Math.max(DEVIATIONS[k] * sd, (FLOORS[k] - 1) * centre)).toArray();
-}
+    /** The distances from the centre at which an edge is probed, if at any. */
+    static double[] probes(double centre, double precision) {
+        double sd = Math.min(centre, 1 / Math.sqrt(Math.max(precision, 0)));
+        return IntStream.range(0, centre > FAR_FROM_ZERO * sd ? 0 : PROBES)
+                .mapToDouble(k -> Math.max(DEVIATIONS[k] * sd, (FLOORS[k] - 1) * centre))
+                .toArray();
+    }
 
-/** From its slope at each probe. That is d²/(centre + d) times a factor, which is constant for a Poisson count and is interpolated. */
-static Remainder integrate(double centre, double[] distances, double[] slopes) {
-double[] factors = IntStream.range(0, PROBES).mapToDouble(k -> slopes[k] * (centre + distances[k]) / (distances[k] * distances[k])).toArray();
-return new Remainder(distances, Arrays.stream(distances).map(end -> IntStream.range(0, SLICES).mapToDouble(slice -> end * (slice + 0.5) / SLICES).map(d -> interpolate(distances, factors, d) * d * d / (centre + d)).sum() / (SLICES * end * end)).toArray());
-}
+    /** From its slope at each probe. That is d²/(centre + d) times a factor, which is constant for a Poisson count and is interpolated. */
+    static Remainder integrate(double centre, double[] distances, double[] slopes) {
+        double[] factors = IntStream.range(0, PROBES)
+                .mapToDouble(k -> slopes[k] * (centre + distances[k]) / (distances[k] * distances[k]))
+                .toArray();
+        return new Remainder(
+                distances,
+                Arrays.stream(distances)
+                        .map(end -> IntStream.range(0, SLICES)
+                                        .mapToDouble(slice -> end * (slice + 0.5) / SLICES)
+                                        .map(d -> interpolate(distances, factors, d) * d * d / (centre + d))
+                                        .sum()
+                                / (SLICES * end * end))
+                        .toArray());
+    }
 
-private static double interpolate(double[] distances, double[] values, double d) {
-int k = 1;
-while (distances[k] < d) {
-k++;
-}
-return values[k - 1] + (values[k] - values[k - 1]) * (d - distances[k - 1]) / (distances[k] - distances[k - 1]);
-}
+    private static double interpolate(double[] distances, double[] values, double d) {
+        int k = 1;
+        while (distances[k] < d) {
+            k++;
+        }
+        return values[k - 1] + (values[k] - values[k - 1]) * (d - distances[k - 1]) / (distances[k] - distances[k - 1]);
+    }
 
-double at(double distance) {
+    double at(double distance) {
         int last = distances.length - 1;
         if (last < 0) {
             return 0;
         }
         double d = Math.max(distances[0], Math.min(distances[last], distance));
-return d * d * d * interpolate(distances, cubics, d);
-}
+        return d * d * d * interpolate(distances, cubics, d);
+    }
 
     /** Equally many numbers for each remainder, NaN for none. */
     static double[] save(Remainder[] remainders) {

@@ -11,7 +11,7 @@ public final class Surrogate {
     private final double[] savedPoint;
     private final double[] savedSlope;
     private final double[] distances;
-private final double[] byAxis;
+    private final double[] byAxis;
     private double value;
     private double savedValue;
     private double proposedChange;
@@ -21,10 +21,11 @@ private final double[] byAxis;
         this.state = state;
         int count = expansion.axes().count();
         point = new double[count];
-        slope = new double[count + 2]; savedPoint = new double[count];
+        slope = new double[count + 2];
+        savedPoint = new double[count];
         savedSlope = new double[slope.length];
-distances = new double[count];
-byAxis = new double[count];
+        distances = new double[count];
+        byAxis = new double[count];
         refresh();
     }
 
@@ -54,14 +55,14 @@ byAxis = new double[count];
             int axis = touched[i];
             double distance = expansion.axes().read(state, axis) - point[axis];
             distances[i] = distance;
-byAxis[axis] = distance;
-change += expansion.remainder(axis, point[axis] + distance) - expansion.remainder(axis, point[axis]);
-}
-change += expansion.precision().rise(touched, byAxis, slope);
-for (int axis : touched) {
-byAxis[axis] = 0;
-}
-proposedChange = change;
+            byAxis[axis] = distance;
+            change += expansion.remainder(axis, point[axis] + distance) - expansion.remainder(axis, point[axis]);
+        }
+        change += expansion.precision().rise(touched, byAxis, slope);
+        for (int axis : touched) {
+            byAxis[axis] = 0;
+        }
+        proposedChange = change;
         return change;
     }
 
@@ -76,7 +77,8 @@ proposedChange = change;
     /** Keeps a copy for {@link #restore}: every accepted move rewrites the whole slope, too much for the journal. */
     public void save() {
         System.arraycopy(point, 0, savedPoint, 0, point.length);
-        System.arraycopy(slope, 0, savedSlope, 0, slope.length); savedValue = value;
+        System.arraycopy(slope, 0, savedSlope, 0, slope.length);
+        savedValue = value;
     }
 
     public void restore() {

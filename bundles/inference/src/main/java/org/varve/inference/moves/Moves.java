@@ -50,9 +50,8 @@ public final class Moves {
             partition.model().parameters().forEach(builder::addParameterMoves);
         }
         if (model.data() instanceof SequenceData.Alignments alignments) {
-            List<ConjugateDirections> directions = expansions.stream()
-                    .map(ConjugateDirections::new)
-                    .toList();
+            List<ConjugateDirections> directions =
+                    expansions.stream().map(ConjugateDirections::new).toList();
             for (int clock = 0; clock < directions.size(); clock++) {
                 builder.addJointMoves(requireNonNull(clocks), clock, directions.get(clock));
             }

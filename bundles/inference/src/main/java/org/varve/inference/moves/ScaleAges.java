@@ -36,7 +36,7 @@ public final class ScaleAges implements Move {
         this.keep = keep;
         Topology topology = state.topology;
         Chronology chronology = state.model.chronology();
-nodes = owners.stream().flatMap(state::sharing).sorted().toArray();
+        nodes = owners.stream().flatMap(state::sharing).sorted().toArray();
         branches = Arrays.stream(nodes)
                 .flatMap(node -> IntStream.of(node, topology.left(node), topology.right(node)))
                 .filter(branch -> branch != topology.root())

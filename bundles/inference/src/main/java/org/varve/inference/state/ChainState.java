@@ -1,10 +1,10 @@
 package org.varve.inference.state;
 
-import java.util.Map;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -35,7 +35,7 @@ public final class ChainState {
     public final double[] values;
 
     private final Map<Integer, List<Integer>> nodesByOwner;
-private final int[] calibrated;
+    private final int[] calibrated;
     private final int[] uncalibrated;
     private final int[] agePriorValues;
     private final boolean agePriorIsFree;
@@ -59,8 +59,10 @@ private final int[] calibrated;
 
         Chronology chronology = model.chronology();
         int[] owners = chronology.owners();
-        nodesByOwner = IntStream.range(topology.tips(), topology.nodes()).boxed().collect(Collectors.groupingBy(node -> owners[node]));
-Set<Integer> withFossil = chronology.calibrations().stream()
+        nodesByOwner = IntStream.range(topology.tips(), topology.nodes())
+                .boxed()
+                .collect(Collectors.groupingBy(node -> owners[node]));
+        Set<Integer> withFossil = chronology.calibrations().stream()
                 .map(calibration -> owners[calibration.node()])
                 .collect(Collectors.toSet());
         int[] inner = IntStream.range(topology.tips(), topology.root())
@@ -164,11 +166,11 @@ Set<Integer> withFossil = chronology.calibrations().stream()
     }
 
     /** The nodes that have an owner's age: itself, and any that are tied to it. */
-public IntStream sharing(int owner) {
-return requireNonNull(nodesByOwner.get(owner)).stream().mapToInt(Integer::intValue);
-}
+    public IntStream sharing(int owner) {
+        return requireNonNull(nodesByOwner.get(owner)).stream().mapToInt(Integer::intValue);
+    }
 
-public double duration(int branch) {
+    public double duration(int branch) {
         return ages[topology.parent(branch)] - ages[branch];
     }
 

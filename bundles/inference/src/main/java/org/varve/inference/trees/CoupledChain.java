@@ -101,7 +101,10 @@ final class CoupledChain implements TreeSampler.TreeChain {
                     ? Math.pow(FIRST_POWER, 1 - (double) iteration / COOLING_ITERATIONS)
                     : 1;
             for (Walker walker : walkers) {
-                walker.iterate(random, tuning, cooled);
+                // The heated chains rest at every other iteration.
+                if (walker == walkers.get(0) || cooled < 1 || iteration % 2 == 0) {
+                    walker.iterate(random, tuning, cooled);
+                }
             }
             // Even and odd pairs take turns, so that a state crosses the levels without turning back (Syed et al.
             // 2022).

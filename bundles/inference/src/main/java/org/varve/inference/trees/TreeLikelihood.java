@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.varve.api.Parallel;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PartialsKernel;
@@ -24,54 +25,66 @@ import org.varve.phylo.Topology;
 final class TreeLikelihood implements AutoCloseable {
     private static final int NONE = PartialsKernel.NONE;
 
+    /** About how many steps of pruning a move in one place takes. */
+    private static final int LOCAL_STEPS = 4;
+
     private final int nodes;
     private final List<Part> parts = new ArrayList<>();
     private final RelativeRates relativeRates;
-    private final long[] upKeys;
-    private final long[] downKeys;
+    private final long[][] upKeysByClock;
+    private final long[][] downKeysByClock;
     private final int[] path;
-    private final int[] missing;
-    private final int[] spareBuffers;
 
     TreeLikelihood(TreeModel model, ParameterSpace space, LikelihoodBackend backend) {
         nodes = 2 * model.tips() - 1;
         model.partitions().forEach(partition -> parts.add(new Part(partition, space, backend)));
         relativeRates = new RelativeRates(model.data(), space);
-        upKeys = new long[nodes];
-        downKeys = new long[nodes];
+        int clocks =
+                1 + model.partitions().stream().mapToInt(Partition::clock).max().orElse(0);
+        upKeysByClock = new long[clocks][nodes];
+        downKeysByClock = new long[clocks][nodes];
         path = new int[nodes];
-        missing = new int[nodes];
-        spareBuffers = new int[nodes];
     }
 
     /** Sets the state's log likelihoods for a range of partitions. */
     void evaluate(TreeState state, int from, int to) {
-        if (state.focus == TreeState.EVERYWHERE) {
-            for (int index = from; index < to; index++) {
-                state.logLikelihoods[index] =
-                        parts.get(index).evaluateWhole(state, relativeRates.of(index, state.values));
+        boolean whole = state.focus == TreeState.EVERYWHERE;
+        int depth = whole ? 0 : tracePath(state);
+        long patterns = 0;
+        for (int index = from, keyed = -1; index < to; index++) {
+            Partition partition = parts.get(index).partition;
+            patterns += partition.patterns().count();
+            if (!whole && keyed != partition.clock()) {
+                keyed = partition.clock();
+                makeKeys(state, keyed, depth);
             }
-            return;
         }
+        Parallel.forEach(to - from, patterns * (whole ? nodes : LOCAL_STEPS), offset -> {
+            int index = from + offset;
+            double rate = relativeRates.of(index, state.values);
+            state.logLikelihoods[index] = whole
+                    ? parts.get(index).evaluateWhole(state, rate)
+                    : parts.get(index).evaluate(state, rate, depth);
+        });
+    }
+
+    /** Lists the nodes from the focus up to the root, and counts them. */
+    private int tracePath(TreeState state) {
         int depth = 0;
         for (int node = state.focus; node != state.root; node = state.parent[node]) {
             path[depth++] = node;
         }
-        for (int index = from, keyed = -1; index < to; index++) {
-            Part part = parts.get(index);
-            if (keyed != part.partition.clock()) {
-                keyed = part.partition.clock();
-                makeKeys(state, state.lengths[keyed], depth);
-            }
-            state.logLikelihoods[index] = part.evaluate(state, relativeRates.of(index, state.values), depth);
-        }
+        return depth;
     }
 
     private static long key(long below, double value) {
         return CladeKeys.scramble(below * 0x2545F4914F6CDD1DL + Double.doubleToRawLongBits(value));
     }
 
-    private void makeKeys(TreeState state, double[] lengths, int depth) {
+    private void makeKeys(TreeState state, int clock, int depth) {
+        double[] lengths = state.lengths[clock];
+        long[] upKeys = upKeysByClock[clock];
+        long[] downKeys = downKeysByClock[clock];
         for (int node : state.order) {
             upKeys[node] = key(
                     state.isTip(node) ? CladeKeys.of(node) : upKeys[state.left[node]] + upKeys[state.right[node]],
@@ -117,6 +130,8 @@ final class TreeLikelihood implements AutoCloseable {
         private final int firstValue;
         private final int lastValue;
         private final long[] keys = new long[2 * nodes];
+        private final int[] missing = new int[nodes];
+        private final int[] spareBuffers = new int[nodes];
         private final Rebound<SiteProcess> processes;
         private long modelKey;
 
@@ -172,7 +187,7 @@ final class TreeLikelihood implements AutoCloseable {
             double[] lengths = state.lengths[partition.clock()];
             // Climb to the nearest partial from above that is there, and come back down.
             int level = 0;
-            while (level < depth && claim(nodes + path[level], downKeys[path[level]])) {
+            while (level < depth && claim(nodes + path[level], downKeysByClock[partition.clock()][path[level]])) {
                 level++;
             }
             int above = level < depth ? nodes + path[level] : NONE;
@@ -201,7 +216,7 @@ final class TreeLikelihood implements AutoCloseable {
             missing[--waiting] = top;
             while (waiting < nodes) {
                 int node = missing[waiting++];
-                if (claim(node, upKeys[node])) {
+                if (claim(node, upKeysByClock[partition.clock()][node])) {
                     missing[count++] = node;
                     if (!state.isTip(node)) {
                         missing[--waiting] = state.left[node];

@@ -18,8 +18,10 @@ import org.varve.phylo.Constraint;
 
 /** Every move that applies to a model, and how often an iteration tries it. */
 final class Turns {
-    /** Rounds of the moves that need no likelihood, where there is one to spare. */
-    private static final int FREE_ROUNDS = 10;
+    /** Rounds of the moves that need no likelihood, where there is one to spare: one more for each 100 patterns. */
+    private static final int FEWEST_FREE_ROUNDS = 10;
+
+    private static final int FREE_ROUNDS = 40;
 
     private final List<Turn> turns = new ArrayList<>();
     private final Posterior posterior;
@@ -205,7 +207,20 @@ final class Turns {
             }
         }
         Turn.Move unit = parameters.withTime(model.parameters());
-        for (int round = 0; round < (posterior.likelihood == null ? 1 : FREE_ROUNDS); round++) {
+        for (int round = 0;
+                round
+                        < (posterior.likelihood == null
+                                ? 1
+                                : Math.min(
+                                        FREE_ROUNDS,
+                                        FEWEST_FREE_ROUNDS
+                                                + model.partitions().stream()
+                                                                .mapToInt(partition -> partition
+                                                                        .patterns()
+                                                                        .count())
+                                                                .sum()
+                                                        / 100));
+                round++) {
             dated.example().parameters().stream()
                     .filter(ModelParameter::isFree)
                     .forEach(parameter -> add(parameter.name(), Turn.NONE, 1, parameters.raising(parameter, 0)));

@@ -8,6 +8,8 @@ import org.varve.inference.Tuner;
 
 /** One state under one power of the likelihood, with its own step sizes. */
 final class Walker {
+    private static final double UNSCREENED = 3;
+
     final double power;
     final List<Tuner> tuners;
     TreeState state;
@@ -74,6 +76,14 @@ final class Walker {
                 + (likelihoodPower > 0 ? likelihoodPower * of.logLikelihood() : 0);
     }
 
+    /**
+     * The part of a log ratio without the likelihood that is judged before the likelihood is computed. It is an odd function,
+     * so both stages are reversible (Christen and Fox 2005).
+     */
+    private static double screen(double logRatio) {
+        return logRatio - Math.max(-UNSCREENED, Math.min(UNSCREENED, logRatio));
+    }
+
     private void step(Turn turn, Tuner tuner, Turn.Proposal proposal, boolean tuning) {
         spare.copyFrom(state);
         proposal.before = state;
@@ -91,13 +101,19 @@ final class Walker {
             if (turn.sees() != Turn.NONE && referencePower > 0) {
                 posterior.evaluateReference(spare);
             }
-            if (likelihood != null) {
-                likelihood.evaluate(spare, from, to);
-            }
             // From a start whose likelihood underflows, any step is progress.
             double before = logTarget(state, proposal.power);
-            accepted = before == Double.NEGATIVE_INFINITY
-                    || Metropolis.accepts(logRatio + logTarget(spare, proposal.power) - before, proposal.random);
+            boolean lost = before == Double.NEGATIVE_INFINITY;
+            double logScreen =
+                    likelihood == null || lost ? 0 : screen(logRatio + logTarget(spare, proposal.power) - before);
+            accepted = Metropolis.accepts(logScreen, proposal.random);
+            if (accepted && likelihood != null) {
+                likelihood.evaluate(spare, from, to);
+            }
+            accepted = lost
+                    || (accepted
+                            && Metropolis.accepts(
+                                    logRatio + logTarget(spare, proposal.power) - before - logScreen, proposal.random));
         }
         tuner.record(accepted, tuning);
         if (accepted) {

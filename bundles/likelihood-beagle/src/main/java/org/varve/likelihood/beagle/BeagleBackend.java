@@ -17,16 +17,16 @@ import org.varve.phylo.SitePatterns;
 public final class BeagleBackend implements LikelihoodBackend {
     private final int resource;
 
-/** On the CPU. */
-public BeagleBackend() {
-this(0);
-}
+    /** On the CPU. */
+    public BeagleBackend() {
+        this(0);
+    }
 
-private BeagleBackend(int resource) {
-this.resource = resource;
-}
+    private BeagleBackend(int resource) {
+        this.resource = resource;
+    }
 
-@Activate
+    @Activate
     void start() {
         NativeInstances.setRetired(false);
     }
@@ -48,16 +48,28 @@ this.resource = resource;
 
     @Override
     public Optional<String> obstacle(Alphabet alphabet, int categories) {
-        return NativeInstances.load().map(reason -> "its native library did not load (" + reason + "). Install Debian's libhmsbeagle1v5, or add the folder of another build's libhmsbeagle-jni to LD_LIBRARY_PATH.").or(() -> Optional.of("that resource has no double precision.").filter(any -> !BeagleFlag.PRECISION_DOUBLE.isSet(NativeInstances.resources().get(resource).getFlags())));
-}
+        return NativeInstances.load()
+                .map(
+                        reason -> "its native library did not load (" + reason
+                                + "). Install Debian's libhmsbeagle1v5, or add the folder of another build's libhmsbeagle-jni to LD_LIBRARY_PATH.")
+                .or(() -> Optional.of("that resource has no double precision.")
+                        .filter(any -> !BeagleFlag.PRECISION_DOUBLE.isSet(
+                                NativeInstances.resources().get(resource).getFlags())));
+    }
 
-@Override public List<String> resources() {
-return NativeInstances.load().isPresent() ? List.of() : NativeInstances.resources().stream().map(one -> (one.getName().strip() + " " + Objects.toString(one.getDescription(), "")).strip()).toList();
-}
+    @Override
+    public List<String> resources() {
+        return NativeInstances.load().isPresent()
+                ? List.of()
+                : NativeInstances.resources().stream()
+                        .map(one -> (one.getName().strip() + " " + Objects.toString(one.getDescription(), "")).strip())
+                        .toList();
+    }
 
-@Override public LikelihoodBackend on(int number) {
-return new BeagleBackend(number);
-}
+    @Override
+    public LikelihoodBackend on(int number) {
+        return new BeagleBackend(number);
+    }
 
     /** Below the Java backend, which was quicker on every problem in docs/performance.md. */
     @Override

@@ -16,7 +16,7 @@ final class BeagleKernel implements LikelihoodKernel {
 
     private final SitePatterns patterns;
     private final int categories;
- private final int resource;
+    private final int resource;
     private final int[] commonStates;
     private final double[] siteLogs;
 
@@ -29,7 +29,7 @@ final class BeagleKernel implements LikelihoodKernel {
     private boolean closed;
 
     BeagleKernel(SitePatterns patterns, int categories, int resource) {
- this.resource = resource;
+        this.resource = resource;
         this.patterns = patterns;
         this.categories = categories;
         commonStates =

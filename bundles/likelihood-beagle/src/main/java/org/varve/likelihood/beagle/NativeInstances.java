@@ -59,11 +59,11 @@ final class NativeInstances {
     }
 
     /** The CPU, and then any GPUs. */
-static List<ResourceDetails> resources() {
-return holding(TABLE.writeLock(), () -> List.of(BeagleJNIWrapper.INSTANCE.getResourceList()));
-}
+    static List<ResourceDetails> resources() {
+        return holding(TABLE.writeLock(), () -> List.of(BeagleJNIWrapper.INSTANCE.getResourceList()));
+    }
 
-static int create(int resource, SitePatterns patterns, int categories, int partials, int matrices, int scalers) {
+    static int create(int resource, SitePatterns patterns, int categories, int partials, int matrices, int scalers) {
         int tips = patterns.taxa();
         return holding(TABLE.writeLock(), () -> {
             requireInService();
@@ -77,7 +77,8 @@ static int create(int resource, SitePatterns patterns, int categories, int parti
                     matrices,
                     categories,
                     scalers,
-                    new int[] {resource}, 1,
+                    new int[] {resource},
+                    1,
                     BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),
                     BeagleFlag.PRECISION_DOUBLE.getMask(),
                     new InstanceDetails()));

@@ -2,7 +2,6 @@ package org.varve.likelihood.vector;
 
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.likelihood.SiteProcess;
@@ -70,7 +69,7 @@ final class PartialsBlock {
         Arrays.fill(ones, 1);
         nothing.values = Collections.nCopies(categories, ones).toArray(double[][]::new);
         buffers = Stream.generate(Buffer::new).limit(count).toArray(Buffer[]::new);
-        
+
         sites = new double[padded];
         siteExponents = new int[padded];
         stateWeights = new double[states];
@@ -81,43 +80,43 @@ final class PartialsBlock {
     }
 
     /** A tip is computed into the spare buffer with this number. */
-private Buffer read(VectorPartials.Subtree subtree, int spare) {
-if (!subtree.isTip()) {
-return subtree.index() < 0 ? nothing : buffers[subtree.index()];
-}
-Buffer tip = allotted(tips[spare]);
-for (int k = 0; k < categories; k++) {
-// The second factor is a tip's too, since its entries are 0 and 1.
-propagate(subtree.matrices()[k], indicators[subtree.index()], indicators[subtree.index()], tip.values[k]);
-}
-tip.unscaledTips = 1;
-return tip;
-}
+    private Buffer read(VectorPartials.Subtree subtree, int spare) {
+        if (!subtree.isTip()) {
+            return subtree.index() < 0 ? nothing : buffers[subtree.index()];
+        }
+        Buffer tip = allotted(tips[spare]);
+        for (int k = 0; k < categories; k++) {
+            // The second factor is a tip's too, since its entries are 0 and 1.
+            propagate(subtree.matrices()[k], indicators[subtree.index()], indicators[subtree.index()], tip.values[k]);
+        }
+        tip.unscaledTips = 1;
+        return tip;
+    }
 
-private Buffer allotted(Buffer buffer) {
-if (buffer.values.length == 0) {
-buffer.values = new double[categories][padded * states];
-buffer.exponents = new int[padded];
-}
-return buffer;
-}
+    private Buffer allotted(Buffer buffer) {
+        if (buffer.values.length == 0) {
+            buffer.values = new double[categories][padded * states];
+            buffer.exponents = new int[padded];
+        }
+        return buffer;
+    }
 
-private void propagate(double[] matrix, double[] first, double[] second, double[] out) {
-if (states == 4) {
-PatternLanes.propagateNucleotides(matrix, first, second, out);
-} else {
-PatternLanes.propagate(matrix, states, first, second, out);
-}
-}
+    private void propagate(double[] matrix, double[] first, double[] second, double[] out) {
+        if (states == 4) {
+            PatternLanes.propagateNucleotides(matrix, first, second, out);
+        } else {
+            PatternLanes.propagate(matrix, states, first, second, out);
+        }
+    }
 
-void join(VectorPartials.Join join) {
-Buffer out = allotted(buffers[join.target()]);
-Buffer a = read(join.first(), 0);
-Buffer b = read(join.second(), 1);
-for (int k = 0; k < categories; k++) {
-propagate(join.matrices()[k], a.values[k], b.values[k], out.values[k]);
-}
-out.unscaledTips = a.unscaledTips + b.unscaledTips;
+    void join(VectorPartials.Join join) {
+        Buffer out = allotted(buffers[join.target()]);
+        Buffer a = read(join.first(), 0);
+        Buffer b = read(join.second(), 1);
+        for (int k = 0; k < categories; k++) {
+            propagate(join.matrices()[k], a.values[k], b.values[k], out.values[k]);
+        }
+        out.unscaledTips = a.unscaledTips + b.unscaledTips;
         out.scaled = a.scaled || b.scaled || out.unscaledTips >= tipsBetweenRescalings;
         if (out.scaled) {
             Arrays.fill(out.exponents, 0);
@@ -156,10 +155,14 @@ out.unscaledTips = a.unscaledTips + b.unscaledTips;
         }
     }
 
-    double logLikelihood(VectorPartials.Subtree first, VectorPartials.Subtree second, VectorPartials.Subtree third, SiteProcess process) {
-Buffer a = read(first, 0);
-Buffer b = read(second, 1);
-Buffer c = read(third, 2);
+    double logLikelihood(
+            VectorPartials.Subtree first,
+            VectorPartials.Subtree second,
+            VectorPartials.Subtree third,
+            SiteProcess process) {
+        Buffer a = read(first, 0);
+        Buffer b = read(second, 1);
+        Buffer c = read(third, 2);
         for (int state = 0; state < states; state++) {
             stateWeights[state] = process.frequencies()[state] * (1 - process.invariant()) / categories;
         }
@@ -216,6 +219,4 @@ Buffer c = read(third, 2);
         }
         return sum + Math.log(2) * (double) twos;
     }
-
-    
 }

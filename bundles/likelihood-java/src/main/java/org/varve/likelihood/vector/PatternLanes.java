@@ -51,7 +51,19 @@ final class PatternLanes {
         }
     }
 
-    /** The same for any multiple of four states, four rows at a time. */
+    /** out = |start + x a + y b + z c|, by entry. */
+    static void combine(
+            double[] start, double x, double[] a, double y, double[] b, double z, double[] c, double[] out) {
+        for (int i = 0; i < out.length; i += WIDTH) {
+            load(c, i)
+                    .fma(all(z), load(b, i).fma(all(y), load(a, i).mul(all(x))))
+                    .add(load(start, i))
+                    .abs()
+                    .intoArray(out, i);
+        }
+    }
+
+    /** out = P (a ∘ b), for any multiple of four states, four rows at a time. */
     static void propagate(double[] p, int states, double[] a, double[] b, double[] out) {
         for (int at = 0; at < out.length; at += states * WIDTH) {
             for (int row = 0; row < states; row += 4) {

@@ -73,8 +73,9 @@ final class RepeatPlan {
             capacities[tip] = tipCodes[tip].length;
         }
         int[] sorted = sort(patterns);
-// Larger blocks find more repeats; the gradient's buffers grow with the block times the tips.
-int blockSize = Math.max(128, Math.min(8192, (1 << 21) / tips) / patterns.alphabet().states());
+        // Larger blocks find more repeats; the gradient's buffers grow with the block times the tips.
+        int blockSize = Math.max(
+                128, Math.min(8192, (1 << 21) / tips) / patterns.alphabet().states());
         int count = (sorted.length + blockSize - 1) / blockSize;
         for (int block = 0; block < count; block++) {
             int from = (int) ((long) sorted.length * block / count);

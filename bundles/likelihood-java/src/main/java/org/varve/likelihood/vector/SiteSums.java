@@ -1,7 +1,6 @@
 package org.varve.likelihood.vector;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
 

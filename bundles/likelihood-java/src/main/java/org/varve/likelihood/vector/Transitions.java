@@ -8,7 +8,7 @@ final class Transitions {
     private static final int WIDTH = Lanes.WIDTH;
 
     final double[] frequencies;
-private final int states;
+    private final int states;
     private final double[] identity;
     private final double[] projections;
     private final double[] factors;
@@ -23,7 +23,7 @@ private final int states;
         }
         projections = new double[identity.length * states];
         factors = new double[states * WIDTH];
-frequencies = new double[states * WIDTH];
+        frequencies = new double[states * WIDTH];
         byNode = new double[nodes][identity.length];
     }
 
@@ -34,7 +34,7 @@ frequencies = new double[states * WIDTH];
             rates[lane] = process.rates()[Math.min(firstCategory + lane, process.rates().length - 1)];
         }
         Arrays.setAll(frequencies, i -> process.frequencies()[i / WIDTH]);
-for (int entry = 0, next = 0; entry < states * states; entry++) {
+        for (int entry = 0, next = 0; entry < states * states; entry++) {
             for (int k = 0; k < states; k++, next += WIDTH) {
                 double value = process.eigenvectors()[entry / states * states + k]
                         * process.inverseEigenvectors()[k * states + entry % states];

@@ -15,16 +15,16 @@ public interface LikelihoodBackend extends Provider {
     int rank(Alphabet alphabet, int categories);
 
     /** The devices that it can use here, by their numbers from 0. It is empty if there is no choice. */
-default List<String> resources() {
-return List.of();
-}
+    default List<String> resources() {
+        return List.of();
+    }
 
-/** This backend on one of its {@link #resources}, as in {@code --backend beagle:1}. */
-default LikelihoodBackend on(int resource) {
-return this;
-}
+    /** This backend on one of its {@link #resources}, as in {@code --backend beagle:1}. */
+    default LikelihoodBackend on(int resource) {
+        return this;
+    }
 
-LikelihoodKernel open(SitePatterns patterns, int categories);
+    LikelihoodKernel open(SitePatterns patterns, int categories);
 
     /** Whether {@link #openPartials} keeps partials. {@code auto} prefers such a backend where topologies are sampled. */
     default boolean keepsPartials() {
