@@ -25,7 +25,8 @@ import org.varve.benchmarks.Workload;
 @Measurement(iterations = 4, time = 1)
 public class ArithmeticBenchmark {
     private static final VectorSpecies<Double> WIDEST = DoubleVector.SPECIES_PREFERRED;
-    private static final int ROUNDS = 1 << 16;
+    /** Few enough that the method is compiled whole: entered in mid-loop, it would box its vectors. */
+private static final int ROUNDS = 1 << 9;
 
     /** What JMH reports. */
     @State(Scope.Thread)
@@ -71,25 +72,24 @@ public class ArithmeticBenchmark {
         return problem.evaluation.getAsDouble();
     }
 
-    private DoubleVector start(int index) {
-        return DoubleVector.fromArray(WIDEST, sums, index * WIDEST.length());
-    }
+    
 
     /** Ten independent chains hide the latency. */
     @Benchmark
-    public double peak(Count count) {
-        DoubleVector x = start(10);
-        DoubleVector y = start(11);
-        DoubleVector a = start(0);
-        DoubleVector b = start(1);
-        DoubleVector c = start(2);
-        DoubleVector d = start(3);
-        DoubleVector e = start(4);
-        DoubleVector f = start(5);
-        DoubleVector g = start(6);
-        DoubleVector h = start(7);
-        DoubleVector i = start(8);
-        DoubleVector j = start(9);
+    public void peak(Count count) {
+int lanes = WIDEST.length();
+        DoubleVector x = DoubleVector.fromArray(WIDEST, sums, 10 * lanes);
+        DoubleVector y = DoubleVector.fromArray(WIDEST, sums, 11 * lanes);
+        DoubleVector a = DoubleVector.fromArray(WIDEST, sums, 0);
+        DoubleVector b = DoubleVector.fromArray(WIDEST, sums, lanes);
+        DoubleVector c = DoubleVector.fromArray(WIDEST, sums, 2 * lanes);
+        DoubleVector d = DoubleVector.fromArray(WIDEST, sums, 3 * lanes);
+        DoubleVector e = DoubleVector.fromArray(WIDEST, sums, 4 * lanes);
+        DoubleVector f = DoubleVector.fromArray(WIDEST, sums, 5 * lanes);
+        DoubleVector g = DoubleVector.fromArray(WIDEST, sums, 6 * lanes);
+        DoubleVector h = DoubleVector.fromArray(WIDEST, sums, 7 * lanes);
+        DoubleVector i = DoubleVector.fromArray(WIDEST, sums, 8 * lanes);
+        DoubleVector j = DoubleVector.fromArray(WIDEST, sums, 9 * lanes);
         for (int round = 0; round < ROUNDS; round++) {
             a = a.fma(x, y);
             b = b.fma(x, y);
@@ -102,7 +102,7 @@ public class ArithmeticBenchmark {
             i = i.fma(x, y);
             j = j.fma(x, y);
         }
-        count.flops += 20L * ROUNDS * WIDEST.length();
-        return a.add(b).add(c).add(d).add(e).add(f).add(g).add(h).add(i).add(j).lane(0);
+        count.flops += 20L * ROUNDS * lanes;
+        a.add(b).add(c).add(d).add(e).add(f).add(g).add(h).add(i).add(j).intoArray(sums, 0);
     }
 }
