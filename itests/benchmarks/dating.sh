@@ -7,7 +7,9 @@ measure_mcmctree() {
   mkdir -p "$name" && cd "$name"
   cp -n --no-preserve=mode "$data/$name"/* .
   { cat "$data/$name/mcmctree.ctl"; printf '%s\n' "$@"; } >bench.ctl
-  measure mcmctree bench.ctl
+  # Debian's build can abort while it writes its summary, after the last draw.
+  rm -f mcmc.txt
+  measure bash -c 'mcmctree bench.ctl || [ "$(wc -l <mcmc.txt)" -gt "$(sed -n "s/^ *nsample *= *//p" bench.ctl | tail -1)" ]'
   cd ..
 }
 
@@ -35,13 +37,15 @@ fishes() {
 }
 
 apes() {
-  local ess peer
-  measure_mcmctree apes 'nsample = 2000'
+  local ess peer target
+  measure_mcmctree apes 'nsample = 5000'
   ess=$(Rscript "$here/ess.R" apes/mcmc.txt)
   peer=$(calc "$ess / $cpu")
   echo "apes, MCMCTree exact: ESS $ess in $cpu CPU s, $peer per s"
-  measure_varve date "$data/apes/mcmctree.ctl" --ess 2000
-  echo "apes, Varve exact: $speed per s, $cpu CPU s, $memory MB; $(calc "$speed / $peer") times MCMCTree"
+  for target in 2000 10000; do
+    measure_varve date "$data/apes/mcmctree.ctl" --ess $target
+    echo "apes, Varve exact at --ess $target: $speed per s, $cpu CPU s, $memory MB; $(calc "$speed / $peer") times MCMCTree"
+  done
 }
 
 cichlids() {
