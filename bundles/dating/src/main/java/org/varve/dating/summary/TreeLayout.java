@@ -164,10 +164,10 @@ public final class TreeLayout implements RowLayout {
         return columns;
     }
 
-    /** Clades often mix far faster than the slowest parameter, and thinning by that would throw their precision away. */
+    /** Clades often mix far faster than the slowest parameter, and thinning by that would throw their precision away. Large trees fill the disk sooner. */
     @Override
     public double drawsPerEss() {
-        return 20;
+        return model.tips() <= 100 ? 40 : 20;
     }
 
     /** Clade probabilities of a few percent need more draws than a mean does, and a small problem can spare the time to look for other peaks. */

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToDoubleBiFunction;
 import org.varve.api.model.ModelJump;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.RateDensity;
@@ -39,6 +40,22 @@ record ParameterMoves(Posterior posterior) {
         return along(parameter.isFree() ? posterior.space.raising(parameter, component) : Map.of());
     }
 
+    /** Raises a base's frequency, and lowers its three exchange rates, so that as many substitutions are expected of each kind. */
+    Turn.Move keepingFlows(ModelParameter frequencies, ModelParameter exchangeRates, int base) {
+        Map<Integer, Double> direction = posterior.space.raising(frequencies, base);
+        for (int from = 0, pair = 0; from < frequencies.size(); from++) {
+            for (int to = from + 1; to < frequencies.size(); to++, pair++) {
+                if (from == base || to == base) {
+                    posterior
+                            .space
+                            .raising(exchangeRates, pair)
+                            .forEach((coordinate, weight) -> direction.merge(coordinate, -weight, Double::sum));
+                }
+            }
+        }
+        return along(direction);
+    }
+
     /** The change of these parameters with the unit of time. */
     Turn.Move withTime(List<ModelParameter> parameters) {
         Map<Integer, Double> direction = new TreeMap<>();
@@ -60,17 +77,39 @@ record ParameterMoves(Posterior posterior) {
         };
     }
 
-    /** A jump's ratio is for values, so the coordinates' Jacobians are taken out again. */
     Turn.Move jump(SiteModel model) {
         ModelJump jump = model.jump().orElseThrow();
+        return inValues(model.parameters(), (values, proposal) -> jump.propose(values, proposal.random));
+    }
+
+    /**
+     * More invariant sites leave the others more alike. The variance of all sites' rates is (1 + 1/α) / (1 - p) - 1, and this
+     * keeps it or, since a few categories understate it, the same with 2 or 4 for the first 1.
+     */
+    Turn.Move keepingVariance(ModelParameter invariant, ModelParameter alpha) {
+        return inValues(List.of(invariant, alpha), (values, proposal) -> {
+            double factor = Math.exp(proposal.step);
+            double offset = 1 << proposal.random.nextInt(3);
+            double before = values[1];
+            values[0] = 1 - (1 - values[0]) * factor;
+            values[1] = 1 / ((offset + 1 / before) * factor - offset);
+            return values[0] > 0 && values[1] > 0 ? 2 * (proposal.step + Math.log(values[1] / before)) : Turn.REJECT;
+        });
+    }
+
+    /** A move of consecutive parameters. Its ratio is for values, so the coordinates' Jacobians are taken out again. */
+    private Turn.Move inValues(List<ModelParameter> moved, ToDoubleBiFunction<double[], Turn.Proposal> move) {
         ParameterSpace space = posterior.space;
-        int[] parameters = space.indicesOf(model.parameters());
+        int[] parameters = space.indicesOf(moved);
         int first = space.firstValue(parameters[0]);
         return proposal -> {
             TreeState state = proposal.state;
             double[] values =
                     Arrays.copyOfRange(state.values, first, space.firstValue(parameters[parameters.length - 1] + 1));
-            double logRatio = jump.propose(values, proposal.random);
+            double logRatio = move.applyAsDouble(values, proposal);
+            if (logRatio == Turn.REJECT) {
+                return logRatio;
+            }
             for (int parameter : parameters) {
                 int from = space.firstValue(parameter);
                 int to = space.firstValue(parameter + 1);

@@ -3,8 +3,6 @@ package org.varve.inference.trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +10,6 @@ import org.varve.api.model.Branches;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.SequenceData;
-import org.varve.api.model.SiteModel;
 import org.varve.api.model.TreeModel;
 import org.varve.phylo.Constraint;
 
@@ -79,45 +76,7 @@ final class Turns {
     private void addSubstitutionMoves() {
         ModelParameter shares = model.data() instanceof SequenceData.Alignments data ? data.shares() : null;
         for (int index = 0; index < model.partitions().size(); index++) {
-            SiteModel own = model.partitions().get(index).model();
-            int label = own.jump()
-                    .map(jump -> posterior.space.firstValue(
-                                    posterior.space.indexOf(own.parameters().get(0)))
-                            + jump.label())
-                    .orElse(-1);
-            Map<Integer, Double> numbers = new TreeMap<>();
-            for (ModelParameter parameter : own.parameters()) {
-                boolean walks =
-                        parameter.isFree() && posterior.space.firstValue(posterior.space.indexOf(parameter)) != label;
-                for (int component = 0; walks && component < parameter.size(); component++) {
-                    add(
-                            parameter.name().replaceFirst("\\(.*", ""),
-                            index,
-                            parameter.size() == 1 ? 1 : 0.75,
-                            parameters.raising(parameter, component));
-                }
-                if (walks && parameter.name().matches("(?:invariant|alpha)(?:\\(.*)?")) {
-                    numbers.putAll(posterior.space.raising(parameter, 0));
-                }
-            }
-            if (numbers.size() == 2) {
-                // More invariant sites leave the others more alike.
-                add("invariant and alpha", index, 1, parameters.along(numbers));
-            }
-            if (label >= 0) {
-                add("model jump", index, 3, parameters.jump(own));
-            }
-        }
-
-        Turn.Move allLengths = clockCount == 1 ? allLengths(0) : null;
-        for (int index = 0; shares != null && index < shares.size(); index++) {
-            add(
-                    "partition rate",
-                    allLengths == null ? Turn.ALL : index,
-                    allLengths == null ? 1 : 2,
-                    allLengths == null
-                            ? parameters.raising(shares, index)
-                            : parameters.partitionRate(shares, index, allLengths));
+            turns.addAll(SubstitutionTurns.of(posterior, index, shares, clockCount == 1 ? allLengths(0) : null));
         }
     }
 
@@ -130,7 +89,7 @@ final class Turns {
             }
             if (hasFreeLengths()) {
                 add("one length", seenBy(clock), Turn.SWEEP, proposal -> LengthMoves.walk(proposal, clock));
-                add("one length, scaled", seenBy(clock), tips / 4.0, proposal -> LengthMoves.scale(proposal, clock));
+                add("one length, scaled", seenBy(clock), tips / 12.0, proposal -> LengthMoves.scale(proposal, clock));
             }
         }
     }
@@ -143,7 +102,7 @@ final class Turns {
                         ? List.of(Regraft.Lengths.CARRIED)
                         : List.of(Regraft.Lengths.CARRIED, Regraft.Lengths.CUT);
         if (hasFreeLengths()) {
-            add("NNI at a short edge", Turn.ALL, (relaxed ? 1.5 : 5) * tips, moves::neighboursAtShortEdge);
+            add("NNI at a short edge", Turn.ALL, (relaxed ? 1.5 : 2.5) * tips, moves::neighboursAtShortEdge);
         }
         for (Regraft.Lengths style : styles) {
             String lengths = hasFreeLengths()
@@ -167,7 +126,7 @@ final class Turns {
         boolean mayHaveIslands = model.constraint().conjuncts().stream()
                 .anyMatch(part -> !(part instanceof Constraint.Clade clade)
                         || !clade.floating().isEmpty());
-        add("several SPRs", Turn.ALL, mayHaveIslands || !moves.isGuided() ? tips : 1, moves::walk);
+        add("several SPRs", Turn.ALL, mayHaveIslands || !moves.isGuided() ? tips : 0.25, moves::walk);
         if (model.isDated()) {
             add(
                     "new root",
@@ -207,20 +166,11 @@ final class Turns {
             }
         }
         Turn.Move unit = parameters.withTime(model.parameters());
-        for (int round = 0;
-                round
-                        < (posterior.likelihood == null
-                                ? 1
-                                : Math.min(
-                                        FREE_ROUNDS,
-                                        FEWEST_FREE_ROUNDS
-                                                + model.partitions().stream()
-                                                                .mapToInt(partition -> partition
-                                                                        .patterns()
-                                                                        .count())
-                                                                .sum()
-                                                        / 100));
-                round++) {
+        int patterns = model.partitions().stream()
+                .mapToInt(partition -> partition.patterns().count())
+                .sum();
+        int rounds = posterior.likelihood == null ? 1 : Math.min(FREE_ROUNDS, FEWEST_FREE_ROUNDS + patterns / 100);
+        for (int round = 0; round < rounds; round++) {
             dated.example().parameters().stream()
                     .filter(ModelParameter::isFree)
                     .forEach(parameter -> add(parameter.name(), Turn.NONE, 1, parameters.raising(parameter, 0)));

@@ -50,10 +50,11 @@ final class Walker {
             Turn turn = turns.get(index);
             proposal.remembered = -1;
             boolean sweeps = turn.times() == Turn.SWEEP;
-            // A heated chain is there for its far moves, and spends less on NNI and on one partition's parameters.
-            double times = turn.times()
-                    * (!heated ? 1 : turn.sees() >= 0 ? 0.15 : turn.name().startsWith("NNI") ? 0.3 : 1);
-            for (int left = sweeps ? state.nodes() : (int) (times + random.nextDouble()); left > 0; left--) {
+            double share = heated ? heatedShare(turn) : 1;
+            int tries = sweeps
+                    ? state.nodes() * (int) (share + random.nextDouble())
+                    : (int) (share * turn.times() + random.nextDouble());
+            for (int left = tries; left > 0; left--) {
                 proposal.node = sweeps ? state.order[left - 1] : random.nextInt(state.nodes());
                 step(turn, tuners.get(index), proposal, tuning);
             }
@@ -66,6 +67,14 @@ final class Walker {
         if (Double.isFinite(running)) {
             Metropolis.requireSame("log density", running, logTarget(state, proposal.power), "an iteration");
         }
+    }
+
+    /** A heated chain is there for its far moves, and spends less on lengths, NNI and one partition's parameters. */
+    private static double heatedShare(Turn turn) {
+        if (turn.times() == Turn.SWEEP) {
+            return 0.4;
+        }
+        return turn.sees() >= 0 ? 0.15 : turn.name().startsWith("NNI") ? 0.3 : 1;
     }
 
     private double logTarget(TreeState of, double likelihoodPower) {

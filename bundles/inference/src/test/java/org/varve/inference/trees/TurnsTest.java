@@ -183,11 +183,12 @@ class TurnsTest {
     @Test
     void aLostRatioIsCaught() {
         Map<String, Double> scores =
-                scores(new JointDraws("lognormal", "", folder), 1000, false, TurnsTest::withoutRatio);
+                scores(new JointDraws("lognormal", "", folder), 5000, false, TurnsTest::withoutRatio);
         for (String name : List.of(
                 "one length",
                 "new root",
                 "model jump",
+                "invariant and alpha",
                 "guided SPR, lengths cut",
                 "one age, rates fixed",
                 "partition rate")) {

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.special.Beta;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ModelJump;
@@ -20,6 +21,7 @@ import org.varve.api.model.SubstitutionModel;
 @Component(service = SubstitutionModel.class)
 public final class ReversibleJump extends NucleotideModel implements ModelJump {
     private static final int RATES = 6;
+    private static final int[] CONCENTRATIONS = {1, 4, 16};
 
     /** Each model gives each rate a class, numbered from 1 in order of appearance: HKY is 121121. */
     private static final List<String> MODELS = IntStream.rangeClosed(111_111, 123_456)
@@ -70,32 +72,52 @@ public final class ReversibleJump extends NucleotideModel implements ModelJump {
         return Optional.of(this);
     }
 
-    /** Two rates are picked. If they share a class, it is split between them at random; if not, their classes merge. */
+    /**
+     * Two rates are picked. If they share a class, it is split between them at random; if not, their classes merge. Most splits
+     * leave the two rates closer than the prior would, so a merge of unlike rates is refused without a likelihood.
+     */
     @Override
     public double propose(double[] values, RandomGenerator random) {
-        shuffleWithinClasses(values, random);
+        int concentration = CONCENTRATIONS[random.nextInt(CONCENTRATIONS.length)];
+        shuffleWithinClasses(values, concentration, random);
         int[] classes = model(values).chars().toArray();
         int first = random.nextInt(RATES);
         int second = (first + 1 + random.nextInt(RATES - 1)) % RATES;
         int kept = classes[first];
         int other = classes[second];
-        int bystanders = -2;
+        boolean splits = kept == other;
+        int[] sizes = new int[2];
+        double[] totals = new double[2];
         for (int i = 0; i < RATES; i++) {
             if (classes[i] == kept || classes[i] == other) {
-                bystanders++;
-                classes[i] = kept == other && i != first && (i == second || random.nextBoolean()) ? 0 : kept;
+                boolean withSecond = splits ? i != first && (i == second || random.nextBoolean()) : classes[i] == other;
+                sizes[withSecond ? 1 : 0]++;
+                totals[withSecond ? 1 : 0] += values[i];
+                classes[i] = splits && withSecond ? 0 : kept;
             }
         }
         values[RATES] = (MODELS.indexOf(canonical(classes)) + random.nextDouble()) / MODELS.size();
-        shuffleWithinClasses(values, random);
-        return (kept == other ? 1 : -1) * bystanders * Math.log(2);
+        shuffleWithinClasses(values, 1, random);
+        double logSplit = (sizes[0] + sizes[1] - 2) * Math.log(2)
+                + logDensity(totals, sizes, 1)
+                - logDensity(totals, sizes, concentration);
+        return splits ? logSplit : -logSplit;
     }
 
-    /** Shares each class's total out uniformly, which is symmetric, and which the likelihood cannot see. */
-    private static void shuffleWithinClasses(double[] values, RandomGenerator random) {
+    /** The beta density with which a shuffle gives two parts of a class these totals, on the logit scale. */
+    private static double logDensity(double[] totals, int[] sizes, int concentration) {
+        double sum = totals[0] + totals[1];
+        return concentration * (sizes[0] * Math.log(totals[0] / sum) + sizes[1] * Math.log(totals[1] / sum))
+                - Beta.logBeta(concentration * sizes[0], concentration * sizes[1]);
+    }
+
+    /** Shares each class's total out by a symmetric Dirichlet, which the likelihood cannot see. */
+    private static void shuffleWithinClasses(double[] values, int concentration, RandomGenerator random) {
         double[] means = classMeans(values, model(values));
-        double[] shares =
-                random.doubles(RATES).map(uniform -> -Math.log1p(-uniform)).toArray();
+        double[] shares = new double[RATES];
+        for (int draw = 0; draw < RATES * concentration; draw++) {
+            shares[draw % RATES] += random.nextExponential();
+        }
         double[] meanShares = classMeans(shares, model(values));
         for (int i = 0; i < RATES; i++) {
             values[i] = means[i] * shares[i] / meanShares[i];

@@ -26,7 +26,7 @@ import org.varve.benchmarks.Workload;
 public class ArithmeticBenchmark {
     private static final VectorSpecies<Double> WIDEST = DoubleVector.SPECIES_PREFERRED;
     /** Few enough that the method is compiled whole: entered in mid-loop, it would box its vectors. */
-private static final int ROUNDS = 1 << 9;
+    private static final int ROUNDS = 1 << 9;
 
     /** What JMH reports. */
     @State(Scope.Thread)
@@ -72,12 +72,10 @@ private static final int ROUNDS = 1 << 9;
         return problem.evaluation.getAsDouble();
     }
 
-    
-
     /** Ten independent chains hide the latency. */
     @Benchmark
     public void peak(Count count) {
-int lanes = WIDEST.length();
+        int lanes = WIDEST.length();
         DoubleVector x = DoubleVector.fromArray(WIDEST, sums, 10 * lanes);
         DoubleVector y = DoubleVector.fromArray(WIDEST, sums, 11 * lanes);
         DoubleVector a = DoubleVector.fromArray(WIDEST, sums, 0);
