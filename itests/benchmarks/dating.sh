@@ -69,7 +69,7 @@ crossvalidation() {
 beast() {
   local fishes=$data/fishes ess peer
   "$varve" simulate "$fishes/analysis.toml" --set "tree=$fishes/topology.nwk" --sites 1 --seed 1 --out start >/dev/null 2>&1
-  "$here/beast-xml" "$fishes/alignment.phy" "$fishes/fossils.csv" start/times.nwk "${BEAST_STEPS:-1500000}" >fishes.xml
+  "$here/beast-xml" "$fishes/alignment.phy" "$fishes/fossils.csv" start/times.nwk "${BEAST_STEPS:-5000000}" >fishes.xml
   measure beast2-mcmc -beagle -beagle_SSE -threads 1 -seed 1 fishes.xml
   grep -m1 'Using BEAGLE' "$work/output"
   grep -v '^#' beast.log | awk '{ row[NR] = $0 } END { print row[1]; for (i = int(NR / 5); i <= NR; i++) print row[i] }' >kept.log

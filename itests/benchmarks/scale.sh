@@ -48,14 +48,15 @@ simulated() {
 
 threads() {
   simulated wide 200 20000 1 5
+  simulated long 40 400000 1 5
   local analysis one
   for analysis in "$data/cichlids/analysis.toml" wide/analysis.toml; do
-    measure_varve date "$analysis" --threads 1
+    measure_varve date "$analysis" --ess 1000 --threads 1
     one=$wall
-    measure_varve date "$analysis" --threads 2
+    measure_varve date "$analysis" --ess 1000 --threads 2
     echo "$(basename "$(dirname "$analysis")"): $one s on one thread and $wall s on two; $(calc "$one / $wall") times as fast"
   done
-  jmh '' ChainBenchmark -p analysis="$work/wide" -p threads=1,2
+  jmh '' ChainBenchmark -p analysis="$work/wide,$work/long" -p threads=1,2
 }
 
 growth() {

@@ -30,16 +30,21 @@ squared_split_error() {
 
 # A squared error falls in proportion to the time, so their product compares programs at any one error.
 splits() {
-  local name=$1 seed theirs=0 their_error error
+  local name=$1 seed theirs=0 their_error error ratios=()
   for seed in 1 2; do
     measure_mrbayes "$name" "$seed" "mcmc $2"
     theirs=$(calc "$theirs + $cpu")
   done
   their_error=$(squared_split_error "$name"/[12].nex.t --burnin 0.1)
-  rm -rf "$work/run"
-  measure "$varve" infer "$data/$name/analysis.toml" --seed 1 --out "$work/run"
-  error=$(squared_split_error "$work"/run/chain-*.trees)
-  echo "$name splits: MrBayes $(calc "sqrt($their_error)") in $theirs CPU s; Varve $(calc "sqrt($error)") in $cpu CPU s, $memory MB; $(calc "$their_error * $theirs / ($error * $cpu)") times as fast"
+  echo "$name splits: MrBayes $(calc "sqrt($their_error)") in $theirs CPU s"
+  for seed in $(seq "$repeats"); do
+    rm -rf "$work/run"
+    measure "$varve" infer "$data/$name/analysis.toml" --seed "$seed" --out "$work/run"
+    error=$(squared_split_error "$work"/run/chain-*.trees)
+    echo "$name splits: Varve $(calc "sqrt($error)") in $cpu CPU s, $memory MB"
+    ratios+=("$(calc "$their_error * $theirs / ($error * $cpu)")")
+  done
+  echo "$name splits: $(printf '%s\n' "${ratios[@]}" | median) times as fast"
 }
 
 beetles() { splits beetles 'ngen=300000 samplefreq=100 nchains=2'; }
