@@ -50,35 +50,37 @@ splits() {
 beetles() { splits beetles 'ngen=300000 samplefreq=100 nchains=2'; }
 ds1() { splits ds1 'ngen=750000 samplefreq=200 nchains=4'; }
 
-# Errors are distances from the published figure, so that they include any bias.
+# Errors are distances from the published figure, so that they include any bias. Medians forgive MrBayes its worst runs, and
+# Varve is never credited with less than the error that it states.
 evidence() {
-  local seed value theirs=0 ours=0 published=-7108.42 runs=5
-  for seed in $(seq $runs); do
+  local seed value error theirs=() ours=() published=-7108.42
+  for seed in $(seq 5); do
     measure_mrbayes ds1 "$seed" 'ss ngen=1000000 samplefreq=50 nchains=1 nsteps=50 alpha=0.4'
     value=$(awk '/Marginal likelihood \(ln\)/ { found = 1 } found && $1 == 1 { print $2; exit }' "$work/output")
     echo "ds1 evidence: MrBayes $value in $cpu CPU s"
-    theirs=$(calc "$theirs + ($value - $published) ^ 2 * $cpu / $runs")
+    theirs+=("$(calc "($value - $published) ^ 2 * $cpu")")
   done
   for seed in $(seq "$repeats"); do
     rm -rf "$work/run"
     measure "$varve" evidence "$data/ds1/analysis.toml" --seed "$seed" --out "$work/run"
-    value=$(awk -F '\t' 'NR == 2 { print $2 }' "$work/run/evidence.tsv")
-    echo "ds1 evidence: Varve $value in $cpu CPU s"
-    ours=$(calc "$ours + ($value - $published) ^ 2 * $cpu / $repeats")
+    read -r value error < <(awk -F '\t' 'NR == 2 { print $2, $3 }' "$work/run/evidence.tsv")
+    echo "ds1 evidence: Varve $value ± $error in $cpu CPU s"
+    ours+=("$(calc "(($value - $published) ^ 2 > $error ^ 2 ? ($value - $published) ^ 2 : $error ^ 2) * $cpu")")
   done
-  echo "ds1 evidence: squared error times CPU s, MrBayes $theirs and Varve $ours; $(calc "$theirs / $ours") times as fast"
+  echo "ds1 evidence: $(calc "$(printf '%s\n' "${theirs[@]}" | median) / $(printf '%s\n' "${ours[@]}" | median)") times as fast"
 }
 
 # The hardest sample of its size: no two trees are alike, and every node has an annotation.
 samples() {
-  awk 'BEGIN {
+  awk 'function branch(duration) { return sprintf("[&rate=%.12f]:%.15f", rand(), duration) }
+  BEGIN {
     srand(1); print "#NEXUS\nbegin trees;"
     for (tree = 0; tree < 100000; tree++) {
       for (n = 1; n <= 100; n++) { text[n] = "t" n; age[n] = 0 }
       now = 0
       for (n = 100; n > 1; n--) {
         now += rand() / n; a = 1 + int(rand() * n); b = 1 + (a + int(rand() * (n - 1))) % n
-        text[a] = sprintf("(%s[&rate=%.12f]:%.15f,%s[&rate=%.12f]:%.15f)", text[a], rand(), now - age[a], text[b], rand(), now - age[b])
+        text[a] = "(" text[a] branch(now - age[a]) "," text[b] branch(now - age[b]) ")"
         age[a] = now; text[b] = text[n]; age[b] = age[n]
       }
       print "tree t" tree " = [&R] " text[1] ";"
