@@ -69,7 +69,7 @@ class EnumerationTest {
                     .open(model.withoutSequences(), TreeSampler.Target.posterior(0), null, 1, null)) {
                 chain.advance(100, true);
                 for (int draw = 0; draw < DRAWS; draw++) {
-                    chain.advance(8, false);
+                    chain.advance(24, false);
                     visits.add(shape.apply(chain.draw().topology()));
                 }
             }
