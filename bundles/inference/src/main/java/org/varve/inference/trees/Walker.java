@@ -113,8 +113,9 @@ final class Walker {
             // From a start whose likelihood underflows, any step is progress.
             double before = logTarget(state, proposal.power);
             boolean lost = before == Double.NEGATIVE_INFINITY;
-            double logScreen =
-                    likelihood == null || lost ? 0 : screen(logRatio + logTarget(spare, proposal.power) - before);
+            // A raised prior is there to offset the likelihood, so the two are judged together.
+            double logPriorRatio = logRatio + logTarget(spare, proposal.power) - before - spare.logBias + state.logBias;
+            double logScreen = likelihood == null || lost ? 0 : screen(logPriorRatio);
             accepted = Metropolis.accepts(logScreen, proposal.random);
             if (accepted && likelihood != null) {
                 likelihood.evaluate(spare, from, to);
