@@ -17,7 +17,10 @@
     <module>framework/launcher</module>
     <module>framework/phylo</module>
     <module>framework/api</module>
-    <module>framework/support</module>
+    <module>framework/statistics</module>
+    <module>framework/text</module>
+    <module>framework/runs</module>
+    <module>framework/domain</module>
     <module>framework/runtime</module>
     <module>framework/testkit</module>
     <module>bundles/jebl</module>
@@ -90,7 +93,22 @@
       </dependency>
       <dependency>
         <groupId>org.varve</groupId>
-        <artifactId>varve-support</artifactId>
+        <artifactId>varve-statistics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-runs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-domain</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

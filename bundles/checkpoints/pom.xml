@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>org.varve</groupId>
-      <artifactId>varve-support</artifactId>
+      <artifactId>varve-domain</artifactId>
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>

@@ -53,7 +53,7 @@
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>
-      <artifactId>varve-support</artifactId>
+      <artifactId>varve-domain</artifactId>
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>

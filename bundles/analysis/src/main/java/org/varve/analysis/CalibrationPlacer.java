@@ -9,8 +9,8 @@ import java.util.stream.Collectors;
 import org.varve.analysis.expression.DensityBuilder;
 import org.varve.api.model.Calibration;
 import org.varve.phylo.Topology;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** Puts the rows of a calibration table on a topology's nodes, and mixes competing first records. */
 record CalibrationPlacer(Topology topology, DensityBuilder densities) {

@@ -11,11 +11,11 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Source;
 import org.varve.api.format.Table;
-import org.varve.support.CalibrationColumns;
-import org.varve.support.CladeNames;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
-import org.varve.support.TableNumbers;
+import org.varve.domain.CalibrationColumns;
+import org.varve.domain.CladeNames;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
+import org.varve.text.TableNumbers;
 
 /** Reads the rows of a calibration table. */
 final class CalibrationTable {

@@ -28,12 +28,12 @@ import org.varve.api.model.Domain;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.TreePrior;
+import org.varve.domain.AgeBounds;
+import org.varve.domain.CladeNames;
 import org.varve.phylo.Topology;
-import org.varve.support.AgeBounds;
-import org.varve.support.CladeNames;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
-import org.varve.support.Spelling;
+import org.varve.runs.Providers;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** Builds the prior on ages from a labelled tree, a table's rows and the settings. */
 final class ChronologyBuilder {

@@ -15,9 +15,9 @@ import org.varve.api.Inputs;
 import org.varve.api.Job;
 import org.varve.api.density.Range;
 import org.varve.api.model.AnalysisRequest;
-import org.varve.support.CladeNames;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.domain.CladeNames;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** The rows of an analysis's table, with the fossils that it moves and the checkpoints that it adds. */
 record FossilEdits(Settings settings, CladeNames names, DensityBuilder densities) {

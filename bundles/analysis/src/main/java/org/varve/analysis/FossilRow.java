@@ -4,7 +4,7 @@ import java.util.BitSet;
 import java.util.Map;
 import org.varve.analysis.expression.DensityBuilder;
 import org.varve.api.Location;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /**
  * One row of a calibration table, checked but not yet placed on a tree.

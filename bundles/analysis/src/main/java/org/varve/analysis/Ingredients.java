@@ -20,13 +20,13 @@ import org.varve.api.format.TreeFormat;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.SequenceData;
+import org.varve.domain.CladeNames;
+import org.varve.domain.ConstraintParser;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Tree;
-import org.varve.support.CladeNames;
-import org.varve.support.Providers;
-import org.varve.support.Spelling;
-import org.varve.support.trees.ConstraintParser;
+import org.varve.runs.Providers;
+import org.varve.text.Spelling;
 
 /** An analysis's files and names, read and checked against each other, before any model is made of them. */
 final class Ingredients {

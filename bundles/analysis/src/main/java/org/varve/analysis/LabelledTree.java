@@ -14,12 +14,12 @@ import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.model.Calibration;
+import org.varve.domain.NodeNames;
+import org.varve.domain.samples.TreeAges;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
-import org.varve.support.NodeNames;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
-import org.varve.support.TreeAges;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** A topology, with the calibrations, ties and names that its file writes on its nodes. */
 final class LabelledTree {

@@ -15,8 +15,8 @@ import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Taxa;
-import org.varve.support.Providers;
-import org.varve.support.Spelling;
+import org.varve.runs.Providers;
+import org.varve.text.Spelling;
 
 /** One alignment, and the file that it came from. */
 public record Locus(String name, Location location, Alignment alignment) {

@@ -13,8 +13,8 @@ import org.varve.api.model.SequenceData;
 import org.varve.api.model.SiteModelParser;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
+import org.varve.runs.Providers;
+import org.varve.text.Numbers;
 
 /** Makes the dating model of an analysis on one topology. */
 record OnOneTopology(Ingredients read) {

@@ -18,7 +18,7 @@ import org.varve.api.model.TreeAnalysis;
 import org.varve.api.model.TreeModel;
 import org.varve.phylo.PermittedTrees;
 import org.varve.phylo.Topology;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** Makes the model of an analysis whose topology is sampled, under all that constrains it. */
 record OverTopologies(Ingredients read) {

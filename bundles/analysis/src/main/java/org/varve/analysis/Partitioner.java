@@ -13,7 +13,7 @@ import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Taxa;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** Divides the loci's sites into partitions. */
 public final class Partitioner {

@@ -27,8 +27,8 @@ import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.Prior;
 import org.varve.api.model.SubstitutionModel;
 import org.varve.api.model.TreePrior;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** Gives each parameter its prior: the user's, or else its default on the analysis's time scale. */
 final class PriorBinder {

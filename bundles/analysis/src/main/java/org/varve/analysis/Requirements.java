@@ -8,14 +8,14 @@ import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.varve.api.Location;
+import org.varve.domain.ConstraintParser;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
 import org.varve.phylo.PermittedTrees;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
-import org.varve.support.Spelling;
-import org.varve.support.trees.ConstraintParser;
+import org.varve.text.Spelling;
 
 /** All that an analysis asks of its topologies, with where each demand was written. */
 final class Requirements {

@@ -15,12 +15,12 @@ import org.varve.api.model.DatingModel;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.TreeModel;
+import org.varve.domain.NodeNames;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
-import org.varve.support.Json;
-import org.varve.support.NexusWriter;
-import org.varve.support.NodeNames;
+import org.varve.text.Json;
+import org.varve.text.NexusWriter;
 
 /** A model as plain data, for run.json and for {@code check}. */
 final class ResolvedSettings {

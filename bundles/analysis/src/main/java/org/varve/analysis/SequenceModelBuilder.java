@@ -21,11 +21,11 @@ import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.SiteModel;
 import org.varve.api.model.SiteModelParser;
+import org.varve.domain.SplitMatch;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Taxa;
-import org.varve.support.Providers;
-import org.varve.support.SplitMatch;
+import org.varve.runs.Providers;
 
 /** Builds the clocks and the substitution models that join a chronology to its sequences. */
 record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Job job) {

@@ -19,7 +19,7 @@ import org.varve.api.model.Chronology;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
-import org.varve.support.SplitMatch;
+import org.varve.domain.SplitMatch;
 import org.varve.testkit.LocalJob;
 
 class ControlFileTest {

@@ -21,18 +21,18 @@ import org.varve.api.Source;
 import org.varve.api.command.Arguments;
 import org.varve.api.format.Table;
 import org.varve.api.format.TableFormat;
+import org.varve.domain.CalibrationColumns;
+import org.varve.domain.samples.TraceLog;
+import org.varve.domain.samples.TreeAges;
+import org.varve.domain.samples.TreeSamples;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
-import org.varve.support.CalibrationColumns;
-import org.varve.support.Json;
-import org.varve.support.Providers;
-import org.varve.support.Spelling;
-import org.varve.support.TableNumbers;
-import org.varve.support.TraceLog;
-import org.varve.support.TreeAges;
-import org.varve.support.TreeSamples;
-import org.varve.support.runs.RunRecord;
+import org.varve.runs.Providers;
+import org.varve.runs.RunRecord;
+import org.varve.text.Json;
+import org.varve.text.Spelling;
+import org.varve.text.TableNumbers;
 
 /** Reads a run folder, a dated tree, a tree sample, MCMCTree's sample, or a table of ages. */
 record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job job) {

@@ -13,10 +13,10 @@ import org.varve.api.density.Density;
 import org.varve.api.density.DensityParser;
 import org.varve.api.density.Range;
 import org.varve.api.format.Table;
-import org.varve.support.CalibrationColumns;
-import org.varve.support.Providers;
-import org.varve.support.Spelling;
-import org.varve.support.TableNumbers;
+import org.varve.domain.CalibrationColumns;
+import org.varve.runs.Providers;
+import org.varve.text.Spelling;
+import org.varve.text.TableNumbers;
 
 /**
  * A node whose estimated age is scored against fossils.

@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Location;
+import org.varve.domain.CladeNames;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
-import org.varve.support.CladeNames;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** Finds the checkpoints in the trees of one candidate, whose topologies may differ. */
 final class CheckpointNodes {

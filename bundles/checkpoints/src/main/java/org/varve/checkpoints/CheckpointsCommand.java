@@ -14,17 +14,17 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.Limits;
-import org.varve.support.Numbers;
-import org.varve.support.OutputFolders;
-import org.varve.support.RunOptions;
-import org.varve.support.Sample;
-import org.varve.support.TextTable;
-import org.varve.support.TreeSamples;
-import org.varve.support.runs.RecordedCommand;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.SafeFiles;
+import org.varve.domain.samples.TreeSamples;
+import org.varve.host.Limits;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.OutputFolders;
+import org.varve.runs.RecordedCommand;
+import org.varve.runs.RunOptions;
+import org.varve.runs.RunRecord;
+import org.varve.runs.SafeFiles;
+import org.varve.statistics.Sample;
+import org.varve.text.Numbers;
+import org.varve.text.TextTable;
 
 /** Scores dated trees against fossils that did not calibrate them. */
 @Component(service = Command.class)

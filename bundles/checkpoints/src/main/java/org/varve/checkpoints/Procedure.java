@@ -19,17 +19,17 @@ import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Chronology;
 import org.varve.api.sampling.DatingRunner;
+import org.varve.domain.NodeNames;
+import org.varve.host.LocalInputs;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.Json;
-import org.varve.support.LocalInputs;
-import org.varve.support.NexusWriter;
-import org.varve.support.NodeNames;
-import org.varve.support.Providers;
-import org.varve.support.runs.DerivedJob;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.Study;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.DerivedJob;
+import org.varve.runs.Providers;
+import org.varve.runs.RunRecord;
+import org.varve.runs.Study;
+import org.varve.text.Json;
+import org.varve.text.NexusWriter;
 
 /** Pyron's whole procedure: date under each set of calibrations, score the runs, and perhaps date the best again with the checkpoints. */
 final class Procedure {

@@ -3,7 +3,7 @@ package org.varve.checkpoints;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.calibration.CheckpointScorer;
 import org.varve.api.density.Range;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** Pyron's densities: lognormal with the two bounds as its 95% interval, or exponential with the minimum as its mean. */
 @Component

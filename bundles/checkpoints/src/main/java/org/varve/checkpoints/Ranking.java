@@ -14,10 +14,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.Job;
-import org.varve.support.Json;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
-import org.varve.support.TextTable;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
 
 /** Candidates compared by AIC, with every reason not to take the best at its word. */
 final class Ranking {

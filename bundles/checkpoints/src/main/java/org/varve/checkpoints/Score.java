@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.varve.support.Sample;
+import org.varve.statistics.Sample;
 
 /**
  * One candidate's fit to the checkpoints.

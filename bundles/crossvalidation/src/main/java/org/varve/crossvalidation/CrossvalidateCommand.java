@@ -19,13 +19,13 @@ import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.sampling.DatingRunner;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.Json;
-import org.varve.support.Providers;
-import org.varve.support.Spelling;
-import org.varve.support.runs.RecordedCommand;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.Study;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.Providers;
+import org.varve.runs.RecordedCommand;
+import org.varve.runs.RunRecord;
+import org.varve.runs.Study;
+import org.varve.text.Json;
+import org.varve.text.Spelling;
 
 /** Dates the tree with each calibration alone, and compares the ages with the other fossils. */
 @Component(service = Command.class)

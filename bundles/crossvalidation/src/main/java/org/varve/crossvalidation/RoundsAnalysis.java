@@ -10,11 +10,11 @@ import org.varve.api.calibration.CrossValidator;
 import org.varve.api.density.Range;
 import org.varve.api.model.Calibration;
 import org.varve.api.sampling.DatingRunner;
-import org.varve.support.DensityFigures;
-import org.varve.support.Json;
-import org.varve.support.Numbers;
-import org.varve.support.Sample;
-import org.varve.support.TextTable;
+import org.varve.domain.DensityFigures;
+import org.varve.statistics.Sample;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.TextTable;
 
 /** What the single-calibration rounds say, against minima alone and against minima and maxima. */
 final class RoundsAnalysis {

@@ -10,11 +10,11 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
 import org.varve.api.density.Range;
 import org.varve.api.model.Calibration;
-import org.varve.support.Json;
-import org.varve.support.Numbers;
-import org.varve.support.Sample;
-import org.varve.support.Spelling;
-import org.varve.support.TextTable;
+import org.varve.statistics.Sample;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
 
 /** Marshall's method on the mean relative ages, and Dornburg et al.'s repetition of it over the posterior sample. */
 final class ScalingAnalysis {

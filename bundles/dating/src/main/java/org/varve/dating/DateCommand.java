@@ -10,10 +10,10 @@ import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.ResolvedAnalysis;
 import org.varve.api.model.TreeAnalysis;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.Providers;
-import org.varve.support.runs.RecordedCommand;
-import org.varve.support.runs.RunRecord;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.Providers;
+import org.varve.runs.RecordedCommand;
+import org.varve.runs.RunRecord;
 
 /** Dates a tree. */
 @Component(service = Command.class)

@@ -21,13 +21,13 @@ import org.varve.dating.folder.FixedResults;
 import org.varve.dating.folder.HessianWriter;
 import org.varve.dating.folder.Results;
 import org.varve.dating.summary.DrawLayout;
-import org.varve.support.Json;
-import org.varve.support.Memory;
-import org.varve.support.Providers;
-import org.varve.support.Threads;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.SafeFiles;
-import org.varve.support.runs.SnapshotFiles;
+import org.varve.host.Memory;
+import org.varve.host.Threads;
+import org.varve.runs.Providers;
+import org.varve.runs.RunRecord;
+import org.varve.runs.SafeFiles;
+import org.varve.runs.SnapshotFiles;
+import org.varve.text.Json;
 
 /** One dating run, from its record to its results. A new run and a resumed one take the same path. */
 final class DatingRun {

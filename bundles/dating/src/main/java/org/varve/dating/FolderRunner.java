@@ -8,9 +8,9 @@ import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.sampling.DatingRunner;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.RunOptions;
-import org.varve.support.runs.RunRecord;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.RunOptions;
+import org.varve.runs.RunRecord;
 
 /** Dating runs for other commands, each in a folder inside theirs. */
 @Component

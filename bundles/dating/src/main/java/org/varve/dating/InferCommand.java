@@ -6,9 +6,9 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.model.AnalysisReader;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.runs.RecordedCommand;
-import org.varve.support.runs.RunRecord;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.RecordedCommand;
+import org.varve.runs.RunRecord;
 
 /** Samples unrooted trees. */
 @Component(service = Command.class)

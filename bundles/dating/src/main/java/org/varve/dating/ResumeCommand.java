@@ -11,10 +11,10 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.command.Resumable;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Spelling;
-import org.varve.support.runs.RunRecord;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.runs.RunRecord;
+import org.varve.text.Spelling;
 
 /** Hands a run's folder back to the command that made it. */
 @Component

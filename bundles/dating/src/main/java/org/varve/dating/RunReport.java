@@ -12,11 +12,11 @@ import org.varve.dating.folder.Results;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.Estimate;
 import org.varve.dating.summary.NodeAge;
-import org.varve.support.Json;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
-import org.varve.support.TextTable;
-import org.varve.support.runs.RunRecord;
+import org.varve.runs.RunRecord;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
 
 /** What a run tells its user when it ends. */
 record RunReport(Map<String, Object> data, String text, boolean converged) {

@@ -9,10 +9,10 @@ import org.varve.api.command.Arguments;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.sampling.Executor;
 import org.varve.dating.summary.Draws;
-import org.varve.support.Json;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.runs.Deadline;
+import org.varve.runs.Deadline;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.text.Json;
 
 /**
  * The common options of a run, with their defaults.

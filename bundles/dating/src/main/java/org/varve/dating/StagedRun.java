@@ -16,9 +16,9 @@ import org.varve.api.sampling.Executor;
 import org.varve.api.sampling.Snapshot;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.RowLayout;
-import org.varve.support.Numbers;
-import org.varve.support.runs.Folders;
-import org.varve.support.runs.SnapshotFiles;
+import org.varve.runs.Folders;
+import org.varve.runs.SnapshotFiles;
+import org.varve.text.Numbers;
 
 /** Advances the chains through their stages until the stopping rule holds or the time is up, with snapshots on the way. */
 final class StagedRun implements AutoCloseable {

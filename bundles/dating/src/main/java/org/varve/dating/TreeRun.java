@@ -16,12 +16,12 @@ import org.varve.dating.folder.Results;
 import org.varve.dating.folder.TreeResults;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.TreeLayout;
-import org.varve.support.Json;
-import org.varve.support.Memory;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Seeds;
-import org.varve.support.runs.RunRecord;
+import org.varve.host.Memory;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.runs.RunRecord;
+import org.varve.statistics.Seeds;
+import org.varve.text.Json;
 
 /** One run over topologies, from its analysis to its results. A new run and a resumed one take the same path. */
 @Component

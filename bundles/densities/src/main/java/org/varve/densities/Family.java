@@ -6,7 +6,7 @@ import org.varve.api.density.DensityArguments;
 import org.varve.api.density.DensityFamily;
 import org.varve.api.density.DensityParameter;
 import org.varve.api.density.Range;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** What every family here has in common: a name, a sentence and a list of parameters. */
 abstract class Family implements DensityFamily {

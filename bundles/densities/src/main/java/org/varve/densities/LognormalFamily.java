@@ -8,7 +8,7 @@ import org.varve.api.density.DensityArguments;
 import org.varve.api.density.DensityFamily;
 import org.varve.api.density.DensityParameter;
 import org.varve.api.density.Range;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** The lognormal density above an offset. */
 @Component(service = DensityFamily.class)

@@ -8,7 +8,7 @@ import org.varve.api.density.Density;
 import org.varve.api.density.DensityArguments;
 import org.varve.api.density.DensityFamily;
 import org.varve.api.density.DensityParameter;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** MCMCTree's S2N. */
 @Component(service = DensityFamily.class)

@@ -18,22 +18,22 @@ import org.varve.api.model.TreeAnalysis;
 import org.varve.api.model.TreeModel;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.api.trees.MarginalLikelihoods;
+import org.varve.domain.BayesFactors;
+import org.varve.host.Memory;
 import org.varve.phylo.CladeKeys;
 import org.varve.phylo.Taxa;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.BayesFactors;
-import org.varve.support.Json;
-import org.varve.support.Memory;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Seeds;
-import org.varve.support.TextTable;
-import org.varve.support.runs.Deadline;
-import org.varve.support.runs.DerivedJob;
-import org.varve.support.runs.RecordedCommand;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.Study;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.Deadline;
+import org.varve.runs.DerivedJob;
+import org.varve.runs.Providers;
+import org.varve.runs.RecordedCommand;
+import org.varve.runs.RunOptions;
+import org.varve.runs.RunRecord;
+import org.varve.runs.Study;
+import org.varve.statistics.Seeds;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.TextTable;
 
 /** Marginal likelihoods, and Bayes factors between analyses. */
 @Component(service = Command.class)

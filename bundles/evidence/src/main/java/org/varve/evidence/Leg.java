@@ -9,9 +9,9 @@ import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.TreeDraw;
 import org.varve.api.sampling.TreeSampler;
 import org.varve.api.trees.EvidenceEstimator;
-import org.varve.support.Sample;
-import org.varve.support.Seeds;
-import org.varve.support.runs.Series;
+import org.varve.runs.Series;
+import org.varve.statistics.Sample;
+import org.varve.statistics.Seeds;
 
 /** One path between two densities, with a chain at each of its powers. */
 final class Leg {

@@ -16,10 +16,10 @@ import org.varve.api.sampling.TreeRunner;
 import org.varve.api.sampling.TreeSampler;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.api.trees.MarginalLikelihoods;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Sample;
-import org.varve.support.runs.Deadline;
+import org.varve.runs.Deadline;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.statistics.Sample;
 
 /** Samples the posterior, and then the paths that an estimator needs from there. */
 @Component

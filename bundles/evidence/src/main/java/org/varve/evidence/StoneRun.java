@@ -9,12 +9,12 @@ import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.api.trees.MarginalLikelihoods;
-import org.varve.support.Json;
-import org.varve.support.MonteCarlo;
-import org.varve.support.Numbers;
-import org.varve.support.Sample;
-import org.varve.support.runs.Deadline;
-import org.varve.support.runs.Series;
+import org.varve.runs.Deadline;
+import org.varve.runs.Series;
+import org.varve.statistics.MonteCarlo;
+import org.varve.statistics.Sample;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
 
 /** Runs the chains of some legs in rounds, until the sum of their estimates has the wanted error. */
 final class StoneRun {

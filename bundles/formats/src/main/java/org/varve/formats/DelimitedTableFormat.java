@@ -16,7 +16,7 @@ import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.format.Table;
 import org.varve.api.format.TableFormat;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** CSV and TSV as spreadsheets save them: with commas, semicolons or tabs, and perhaps a title above the header. */
 @Component

@@ -13,7 +13,7 @@ import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.format.TreeFormat;
 import org.varve.phylo.Tree;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** Newick, with or without PAML's first line, which counts the taxa and the trees. */
 @Component

@@ -7,11 +7,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.varve.host.Limits;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Tree;
-import org.varve.support.Limits;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** Parses one Newick tree without recursion, so that its depth has no limit. */
 final class NewickParser {

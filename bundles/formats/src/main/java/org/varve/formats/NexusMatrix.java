@@ -6,11 +6,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Location;
 import org.varve.api.Source;
+import org.varve.host.Limits;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
-import org.varve.support.Limits;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** The dimensions, format and matrix commands of a NEXUS file. */
 final class NexusMatrix {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.varve.api.Source;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** Walks through the blocks and commands of a NEXUS file, and keeps the taxa that it declares. */
 final class NexusScanner {

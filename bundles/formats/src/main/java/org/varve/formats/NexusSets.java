@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.phylo.Alignment;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** The charset and taxset commands that follow a NEXUS matrix. */
 final class NexusSets {

@@ -12,7 +12,7 @@ import org.varve.api.InputException;
 import org.varve.api.Source;
 import org.varve.api.format.TreeFormat;
 import org.varve.phylo.Tree;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** The trees block of a NEXUS file, with its translate table and annotations. */
 @Component

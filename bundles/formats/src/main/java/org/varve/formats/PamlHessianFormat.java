@@ -17,7 +17,7 @@ import org.varve.api.format.HessianFormat;
 import org.varve.api.likelihood.BranchHessian;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Tree;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** The in.BV file that PAML and IQ-TREE write: per locus, a tree, its lengths, the gradient and the Hessian. */
 @Component

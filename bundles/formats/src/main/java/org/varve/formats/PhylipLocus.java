@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.Source;
+import org.varve.host.Limits;
 import org.varve.phylo.Alignment;
-import org.varve.support.Limits;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /**
  * One header and its sequences. PHYLIP files do not say how names end or whether rows interleave, so each layout is

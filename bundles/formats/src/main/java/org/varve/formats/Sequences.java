@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.Source;
+import org.varve.host.Limits;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.Taxa;
-import org.varve.support.Limits;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** Sequences as text, with the line of each piece, until they are checked and encoded. */
 final class Sequences {

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.Source;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** The one strict, streaming tokenizer for NEXUS and Newick. */
 final class Tokenizer {

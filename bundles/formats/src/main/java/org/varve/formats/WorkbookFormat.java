@@ -24,8 +24,8 @@ import org.varve.api.InputException;
 import org.varve.api.Source;
 import org.varve.api.format.Table;
 import org.varve.api.format.TableFormat;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** A table in an Excel workbook: the one sheet that has its header, with each cell as it is stored. */
 @Component

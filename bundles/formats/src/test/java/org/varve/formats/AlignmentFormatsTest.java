@@ -15,7 +15,7 @@ import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
-import org.varve.support.Providers;
+import org.varve.runs.Providers;
 import org.varve.testkit.LocalJob;
 
 class AlignmentFormatsTest {

@@ -15,12 +15,12 @@ import org.varve.api.Source;
 import org.varve.api.format.Table;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
-import org.varve.support.Json;
-import org.varve.support.NexusWriter;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
-import org.varve.support.TextTable;
+import org.varve.runs.Providers;
 import org.varve.testkit.LocalJob;
+import org.varve.text.Json;
+import org.varve.text.NexusWriter;
+import org.varve.text.Numbers;
+import org.varve.text.TextTable;
 
 /** What each writer makes of random names and numbers, its reader gives back. */
 class RoundTripTest {

@@ -17,10 +17,10 @@ import org.varve.api.Source;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
-import org.varve.support.NexusWriter;
-import org.varve.support.Providers;
+import org.varve.runs.Providers;
 import org.varve.testkit.LocalJob;
 import org.varve.testkit.RandomProblems;
+import org.varve.text.NexusWriter;
 
 class TreeFormatsTest {
     private static Tree read(String text) {

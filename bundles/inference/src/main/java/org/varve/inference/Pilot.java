@@ -7,7 +7,7 @@ import org.varve.api.model.DatingModel;
 import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.ParameterSpace;
-import org.varve.support.Seeds;
+import org.varve.statistics.Seeds;
 
 /** A short chain on the surrogate alone, which finds roughly where the posterior is. */
 final class Pilot {

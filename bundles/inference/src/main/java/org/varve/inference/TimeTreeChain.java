@@ -19,7 +19,7 @@ import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.state.ChainState;
-import org.varve.support.Seeds;
+import org.varve.statistics.Seeds;
 
 /** One chain. Each iteration has its own random stream, and ends with every cache computed from scratch. */
 final class TimeTreeChain implements Chain {

@@ -18,7 +18,7 @@ import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.state.StartingAges;
 import org.varve.likelihood.vector.VectorBackend;
-import org.varve.support.Sample;
+import org.varve.statistics.Sample;
 import org.varve.testkit.LocalJob;
 
 class ChainTest {

@@ -17,11 +17,11 @@ import org.apache.commons.math3.random.Well19937c;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.SequenceData;
+import org.varve.domain.FixedModels;
 import org.varve.inference.state.ChainState;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
-import org.varve.support.FixedModels;
-import org.varve.support.Seeds;
+import org.varve.statistics.Seeds;
 import org.varve.testkit.LocalJob;
 import org.varve.testkit.RandomProblems;
 

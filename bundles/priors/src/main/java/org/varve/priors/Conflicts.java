@@ -7,8 +7,8 @@ import java.util.stream.IntStream;
 import org.varve.api.density.Quadrature;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.support.AgeBounds;
-import org.varve.support.Sample;
+import org.varve.domain.AgeBounds;
+import org.varve.statistics.Sample;
 
 /** The pairs of calibrations whose specified densities no joint prior can have as its marginals. */
 final class Conflicts {

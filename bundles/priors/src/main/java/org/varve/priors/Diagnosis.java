@@ -21,10 +21,10 @@ import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.TreeModel;
-import org.varve.support.AgeBounds;
-import org.varve.support.DensityFigures;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
+import org.varve.domain.AgeBounds;
+import org.varve.domain.DensityFigures;
+import org.varve.runs.Providers;
+import org.varve.text.Numbers;
 
 /** Why each calibration's effective prior is not the specified one. */
 final class Diagnosis {

@@ -6,7 +6,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.varve.api.density.Density;
 import org.varve.api.density.Range;
-import org.varve.support.Sample;
+import org.varve.statistics.Sample;
 
 /** A density that is linear between the points of a grid. */
 final class GridDensity implements Density {

@@ -12,9 +12,9 @@ import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.phylo.Topology;
-import org.varve.support.NexusWriter;
-import org.varve.support.TextTable;
-import org.varve.support.runs.SafeFiles;
+import org.varve.runs.SafeFiles;
+import org.varve.text.NexusWriter;
+import org.varve.text.TextTable;
 
 /** Writes an analysis that is another with its calibrations replaced. */
 final class MatchedAnalysis {

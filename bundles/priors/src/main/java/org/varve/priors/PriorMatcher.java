@@ -12,8 +12,8 @@ import org.varve.api.Job;
 import org.varve.api.density.DensityParser;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.support.Providers;
-import org.varve.support.QuasiNewton;
+import org.varve.runs.Providers;
+import org.varve.statistics.QuasiNewton;
 
 /**
  * Reweights the calibrations until their effective priors are the specified ones. Iterative proportional fitting climbs

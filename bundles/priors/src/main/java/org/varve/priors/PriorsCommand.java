@@ -27,17 +27,17 @@ import org.varve.api.model.ResolvedAnalysis;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.TreeAnalysis;
 import org.varve.api.model.TreeModel;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.DensityFigures;
-import org.varve.support.Json;
-import org.varve.support.Numbers;
-import org.varve.support.OutputFolders;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Seeds;
-import org.varve.support.TextTable;
-import org.varve.support.runs.DerivedJob;
-import org.varve.support.runs.SafeFiles;
+import org.varve.domain.DensityFigures;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.DerivedJob;
+import org.varve.runs.OutputFolders;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.runs.SafeFiles;
+import org.varve.statistics.Seeds;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.TextTable;
 
 /** Shows the specified against the effective priors, and fits one to the other. */
 @Component

@@ -18,9 +18,9 @@ import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.TreeSampler;
 import org.varve.api.sampling.Walk;
 import org.varve.phylo.Topology;
-import org.varve.support.Mixing;
-import org.varve.support.Providers;
-import org.varve.support.Seeds;
+import org.varve.runs.Providers;
+import org.varve.statistics.Mixing;
+import org.varve.statistics.Seeds;
 
 /** Draws from a prior that does not factorise. */
 final class SampledPrior {

@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.varve.api.density.Density;
 import org.varve.api.density.Quadrature;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** The log factor by which one calibration is reweighted: linear between knots at its specified quantiles. */
 final class Tilt {

@@ -3,7 +3,7 @@ package org.varve.report;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.stream.DoubleStream;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** A linear scale from values to places on the page. */
 record Axis(double min, double max, double from, double to) {

@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.varve.api.Job;
-import org.varve.support.Json;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.SafeFiles;
+import org.varve.runs.RunRecord;
+import org.varve.runs.SafeFiles;
+import org.varve.text.Json;
 
 /** A report as it is put together. */
 final class Page {

@@ -9,9 +9,9 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.command.ReportWriter;
-import org.varve.support.Json;
-import org.varve.support.OutputFolders;
-import org.varve.support.Providers;
+import org.varve.runs.OutputFolders;
+import org.varve.runs.Providers;
+import org.varve.text.Json;
 
 /** Draws a report again. */
 @Component

@@ -14,15 +14,15 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.varve.domain.CladeNames;
+import org.varve.domain.DensityFigures;
+import org.varve.domain.samples.TraceLog;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Tree;
-import org.varve.support.CladeNames;
-import org.varve.support.DensityFigures;
-import org.varve.support.NexusWriter;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
-import org.varve.support.Sample;
-import org.varve.support.TraceLog;
+import org.varve.runs.Providers;
+import org.varve.statistics.Sample;
+import org.varve.text.NexusWriter;
+import org.varve.text.Numbers;
 
 /** What a report says of one sample of trees: its tree, its ages and calibrations, and its chains. */
 record SampleSections(Page page) {

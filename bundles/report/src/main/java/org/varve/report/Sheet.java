@@ -12,8 +12,8 @@ import org.varve.api.Job;
 import org.varve.api.Source;
 import org.varve.api.format.Table;
 import org.varve.api.format.TableFormat;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
+import org.varve.runs.Providers;
+import org.varve.text.Numbers;
 
 /** One of a folder's tables. It has no rows if the folder lacks it. */
 record Sheet(String file, List<String> columns, List<Row> rows) {

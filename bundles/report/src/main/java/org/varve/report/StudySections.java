@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** What a report says of each method that is built on runs. Each adds nothing if the folder lacks its tables. */
 record StudySections(Page page) {

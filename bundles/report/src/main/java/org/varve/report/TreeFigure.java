@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.varve.api.density.Range;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** A summary tree, with a line of fixed height for each taxon, so that it is as legible with 500 as with 5. */
 final class TreeFigure {

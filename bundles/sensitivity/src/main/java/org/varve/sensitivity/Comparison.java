@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.sampling.DatingRunner;
+import org.varve.domain.NodeNames;
 import org.varve.phylo.Topology;
-import org.varve.support.Json;
-import org.varve.support.NodeNames;
-import org.varve.support.Numbers;
-import org.varve.support.Sample;
-import org.varve.support.TextTable;
+import org.varve.statistics.Sample;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.TextTable;
 
 /** The ages of the baseline's nodes in every run. */
 final class Comparison {

@@ -11,12 +11,12 @@ import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.model.Analysis;
 import org.varve.api.sampling.DatingRunner;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.Json;
-import org.varve.support.TextTable;
-import org.varve.support.runs.RecordedCommand;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.Study;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.RecordedCommand;
+import org.varve.runs.RunRecord;
+import org.varve.runs.Study;
+import org.varve.text.Json;
+import org.varve.text.TextTable;
 
 /** Reruns an analysis with one setting changed at a time, and puts the ages side by side. */
 @Component(service = Command.class)

@@ -10,8 +10,8 @@ import org.varve.api.command.Parameter;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.Spelling;
+import org.varve.runs.AnalysisOptions;
+import org.varve.text.Spelling;
 
 /** One change to an analysis. */
 record Variant(String name, Map<String, List<String>> settings) {

@@ -11,7 +11,7 @@ import java.util.List;
 import org.varve.api.InputException;
 import org.varve.api.Inputs;
 import org.varve.api.Source;
-import org.varve.support.LocalInputs;
+import org.varve.host.LocalInputs;
 
 /** The files inside one folder, and no others, whatever dots, globs or links lead out of it. */
 record ConfinedInputs(Path root) implements Inputs {

@@ -12,7 +12,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import org.varve.support.runs.Folders;
+import org.varve.runs.Folders;
 
 /** Lets in only requests that are meant for this server, from its own page or from no page, and that have the token. */
 final class Gate {

@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 import org.varve.api.InputException;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.command.Parameter;
-import org.varve.support.RunOptions;
-import org.varve.support.Spelling;
-import org.varve.support.runs.Folders;
-import org.varve.support.runs.RunRecord;
+import org.varve.runs.Folders;
+import org.varve.runs.RunOptions;
+import org.varve.runs.RunRecord;
+import org.varve.text.Spelling;
 
 /** A client's command line, held to what the server allows. */
 record JobCommand(CommandRunner.Request request, List<String> words, ServerSettings settings) {

@@ -16,9 +16,9 @@ import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.varve.api.command.CommandRunner;
-import org.varve.support.Spelling;
-import org.varve.support.Threads;
-import org.varve.support.runs.Folders;
+import org.varve.host.Threads;
+import org.varve.runs.Folders;
+import org.varve.text.Spelling;
 
 /** The jobs in a data folder, and the threads that run them in the order of their submission. */
 final class JobQueue implements AutoCloseable {

@@ -22,8 +22,8 @@ import org.varve.api.Provider;
 import org.varve.api.command.Command;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.density.DensityFamily;
-import org.varve.support.Json;
-import org.varve.support.Words;
+import org.varve.text.Json;
+import org.varve.text.Words;
 
 /** The API that openapi.json describes. */
 record Routes(JobQueue queue, CommandRunner runner, ServerSettings settings) {

@@ -37,10 +37,10 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
-import org.varve.support.RunOptions;
-import org.varve.support.Spelling;
-import org.varve.support.Threads;
-import org.varve.support.runs.SafeFiles;
+import org.varve.host.Threads;
+import org.varve.runs.RunOptions;
+import org.varve.runs.SafeFiles;
+import org.varve.text.Spelling;
 
 /** Hands the settings to Config Admin, which starts Jetty and the queue, and waits. */
 @Component

@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 import org.varve.api.Inputs;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.command.Console;
-import org.varve.support.Json;
-import org.varve.support.runs.Folders;
-import org.varve.support.runs.SafeFiles;
+import org.varve.runs.Folders;
+import org.varve.runs.SafeFiles;
+import org.varve.text.Json;
 
 /** One job and its folder. Its state is on the disk before any client is told of it. */
 final class ServerJob implements Console {

@@ -17,7 +17,7 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.varve.api.InputException;
 import org.varve.api.command.CommandRunner;
-import org.varve.support.Json;
+import org.varve.text.Json;
 
 /** The whole server, while Config Admin has its settings. */
 @Component(

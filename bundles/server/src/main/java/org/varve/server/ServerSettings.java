@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
-import org.varve.support.RunOptions;
+import org.varve.runs.RunOptions;
 
 /**
  * The server's settings, as Config Admin holds them. Each has one declaration, which is also its option.

@@ -11,8 +11,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.varve.support.Spelling;
-import org.varve.support.runs.Folders;
+import org.varve.runs.Folders;
+import org.varve.text.Spelling;
 
 /** A job's files, in and out. */
 final class Uploads {

@@ -16,10 +16,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.InputException;
 import org.varve.api.Source;
-import org.varve.support.Limits;
-import org.varve.support.NexusWriter;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.host.Limits;
+import org.varve.text.NexusWriter;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 import org.w3c.dom.Element;
 
 /** Carries over a BEAST 2 analysis. */

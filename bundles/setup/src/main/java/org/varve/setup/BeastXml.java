@@ -14,7 +14,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.varve.api.InputException;
 import org.varve.api.Source;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;

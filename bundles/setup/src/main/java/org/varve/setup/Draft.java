@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.varve.support.NexusWriter;
-import org.varve.support.TextTable;
-import org.varve.support.runs.SafeFiles;
-import org.varve.support.runs.Study;
+import org.varve.runs.SafeFiles;
+import org.varve.runs.Study;
+import org.varve.text.NexusWriter;
+import org.varve.text.TextTable;
 
 /** An analysis as it is carried over from another program, with all that could not be. */
 final class Draft {

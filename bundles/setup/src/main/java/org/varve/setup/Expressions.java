@@ -2,7 +2,7 @@ package org.varve.setup;
 
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** Writes density expressions. */
 final class Expressions {

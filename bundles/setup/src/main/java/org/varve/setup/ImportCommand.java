@@ -15,10 +15,10 @@ import org.varve.api.command.Report;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.SequenceData;
-import org.varve.support.Json;
-import org.varve.support.OutputFolders;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
+import org.varve.runs.OutputFolders;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.text.Json;
 
 /** Turns another program's analysis into one of Varve's. */
 @Component

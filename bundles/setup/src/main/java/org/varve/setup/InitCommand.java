@@ -16,14 +16,14 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.format.AlignmentFormat;
+import org.varve.domain.samples.TreeSamples;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.Json;
-import org.varve.support.OutputFolders;
-import org.varve.support.Providers;
-import org.varve.support.TreeSamples;
-import org.varve.support.runs.SafeFiles;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.OutputFolders;
+import org.varve.runs.Providers;
+import org.varve.runs.SafeFiles;
+import org.varve.text.Json;
 
 /** Writes an analysis and a calibration table to fill in. */
 @Component

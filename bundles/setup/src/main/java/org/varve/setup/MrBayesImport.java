@@ -24,12 +24,12 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
+import org.varve.host.Limits;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
-import org.varve.support.Limits;
-import org.varve.support.NexusWriter;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
+import org.varve.runs.Providers;
+import org.varve.text.NexusWriter;
+import org.varve.text.Numbers;
 
 /** Carries over a NEXUS file's MrBayes block. Where the block is silent, MrBayes's defaults are written out. */
 final class MrBayesImport {

@@ -13,7 +13,7 @@ import java.util.function.ToIntBiFunction;
 import org.varve.api.InputException;
 import org.varve.api.command.BundleManager;
 import org.varve.api.command.CommandRunner;
-import org.varve.support.TextTable;
+import org.varve.text.TextTable;
 
 /** The commands that only a shell has: for its jobs, and for the bundles. */
 final class Builtins {

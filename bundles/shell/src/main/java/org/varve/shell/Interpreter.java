@@ -24,9 +24,9 @@ import org.varve.api.InputException;
 import org.varve.api.command.BundleManager;
 import org.varve.api.command.Command;
 import org.varve.api.command.CommandRunner;
-import org.varve.support.Spelling;
-import org.varve.support.TerminalConsole;
-import org.varve.support.Words;
+import org.varve.host.TerminalConsole;
+import org.varve.text.Spelling;
+import org.varve.text.Words;
 
 /** Runs lines through Gogo, but keeps the words of Varve's commands out of reach of its syntax. */
 final class Interpreter implements AutoCloseable {

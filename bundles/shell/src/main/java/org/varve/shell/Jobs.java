@@ -13,10 +13,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.varve.api.InputException;
 import org.varve.api.command.CommandRunner;
-import org.varve.support.Spelling;
-import org.varve.support.TerminalConsole;
-import org.varve.support.TextTable;
-import org.varve.support.Threads;
+import org.varve.host.TerminalConsole;
+import org.varve.host.Threads;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
 
 /** A shell's jobs. Its thread alone starts and watches them. */
 final class Jobs {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.varve.api.Inputs;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.command.Console;
-import org.varve.support.LocalInputs;
+import org.varve.host.LocalInputs;
 
 /** One command on its own thread. It speaks to the terminal only while it is watched. */
 final class ShellJob implements Console {

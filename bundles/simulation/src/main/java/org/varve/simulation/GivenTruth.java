@@ -16,19 +16,19 @@ import org.varve.api.model.ClockModel;
 import org.varve.api.model.RateDensity;
 import org.varve.api.model.SiteModel;
 import org.varve.api.model.SiteModelParser;
+import org.varve.domain.FixedModels;
+import org.varve.domain.NodeNames;
+import org.varve.host.Limits;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.FixedModels;
-import org.varve.support.Json;
-import org.varve.support.Limits;
-import org.varve.support.NodeNames;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Seeds;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.statistics.Seeds;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
 
 /** A truth that the options spell out: a tree or a birth-death process, perhaps a clock, and a fixed model. */
 final class GivenTruth {

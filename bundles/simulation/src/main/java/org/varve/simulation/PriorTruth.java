@@ -16,9 +16,9 @@ import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
+import org.varve.domain.NodeNames;
 import org.varve.phylo.Topology;
-import org.varve.support.NodeNames;
-import org.varve.support.Providers;
+import org.varve.runs.Providers;
 
 /** Draws ages, rates and parameters from an analysis's effective prior: the truth that its posterior should cover. */
 final class PriorTruth {

@@ -13,13 +13,13 @@ import org.varve.api.command.Report;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.SequenceData;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.Json;
-import org.varve.support.Limits;
-import org.varve.support.OutputFolders;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Seeds;
+import org.varve.host.Limits;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.OutputFolders;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.statistics.Seeds;
+import org.varve.text.Json;
 
 /** Simulates a tree and sequences. */
 @Component

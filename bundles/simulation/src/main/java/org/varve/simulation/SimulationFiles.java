@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.varve.phylo.Topology;
-import org.varve.support.Json;
-import org.varve.support.NexusWriter;
-import org.varve.support.Seeds;
-import org.varve.support.TextTable;
-import org.varve.support.runs.SafeFiles;
+import org.varve.runs.SafeFiles;
+import org.varve.statistics.Seeds;
+import org.varve.text.Json;
+import org.varve.text.NexusWriter;
+import org.varve.text.TextTable;
 
 /** Writes a simulated alignment, and the truth behind it. */
 final class SimulationFiles {

@@ -16,10 +16,10 @@ import java.util.stream.IntStream;
 import org.varve.api.Job;
 import org.varve.api.JobStopped;
 import org.varve.api.sampling.Executor;
-import org.varve.support.Spelling;
-import org.varve.support.Threads;
-import org.varve.support.runs.Folders;
-import org.varve.support.runs.SafeFiles;
+import org.varve.host.Threads;
+import org.varve.runs.Folders;
+import org.varve.runs.SafeFiles;
+import org.varve.text.Spelling;
 
 /**
  * Some tasks as one array job. Each works in its own copy of the run's folder, so that no two processes write one file,

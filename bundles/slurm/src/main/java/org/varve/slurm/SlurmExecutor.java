@@ -10,8 +10,8 @@ import org.varve.api.Job;
 import org.varve.api.JobStopped;
 import org.varve.api.command.Arguments;
 import org.varve.api.sampling.Executor;
-import org.varve.support.RunOptions;
-import org.varve.support.Threads;
+import org.varve.host.Threads;
+import org.varve.runs.RunOptions;
 
 /** Sends tasks to Slurm. This process only decides what comes next, and sums up. */
 @Component

@@ -14,12 +14,12 @@ import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.command.Resumable;
 import org.varve.api.sampling.Executor;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Threads;
-import org.varve.support.runs.DerivedJob;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.SafeFiles;
+import org.varve.host.Threads;
+import org.varve.runs.DerivedJob;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.runs.RunRecord;
+import org.varve.runs.SafeFiles;
 
 /** One element of an array job: it resumes a copy of the run up to its own task, does that, and ends. */
 @Component

@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.varve.domain.ConstraintParser;
+import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.Constraint;
-import org.varve.support.NexusWriter;
-import org.varve.support.trees.ConstraintParser;
-import org.varve.support.trees.TreeSample;
+import org.varve.text.NexusWriter;
 
 /** Finds the clades that a sample supports whichever hypothesis holds. */
 final class Background {

@@ -8,11 +8,11 @@ import java.util.stream.Stream;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.model.TreeModel;
+import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
 import org.varve.phylo.Taxa;
-import org.varve.support.Spelling;
-import org.varve.support.trees.TreeSample;
+import org.varve.text.Spelling;
 
 /** Another program's trees, with the analysis's order of taxa and rooting, and without those that break its constraints. */
 final class ForeignSample implements TreeSample {

@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.varve.domain.BayesFactors;
 import org.varve.phylo.Constraint;
-import org.varve.support.BayesFactors;
-import org.varve.support.Json;
-import org.varve.support.Spelling;
+import org.varve.text.Json;
+import org.varve.text.Spelling;
 
 /** Each hypothesis's support given one background: from the sample, or by titration, or by stepping stones. */
 final class InformedTest {

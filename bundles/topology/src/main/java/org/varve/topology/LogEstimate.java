@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.varve.support.MonteCarlo;
+import org.varve.statistics.MonteCarlo;
 
 /**
  * A logarithm with its error, kept by source, so that the error of a difference counts shared draws rightly.

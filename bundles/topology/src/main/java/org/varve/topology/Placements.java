@@ -7,12 +7,12 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.varve.domain.ConstraintParser;
+import org.varve.domain.samples.CladeCensus;
+import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.Constraint;
-import org.varve.support.Json;
-import org.varve.support.MonteCarlo;
-import org.varve.support.trees.CladeCensus;
-import org.varve.support.trees.ConstraintParser;
-import org.varve.support.trees.TreeSample;
+import org.varve.statistics.MonteCarlo;
+import org.varve.text.Json;
 
 /** The branches on which a sample puts one query sequence. */
 final class Placements {

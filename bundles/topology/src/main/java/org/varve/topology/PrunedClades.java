@@ -10,9 +10,9 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.CladeKeys;
 import org.varve.phylo.IndexedTree;
-import org.varve.support.trees.TreeSample;
 
 /** The clades of a sample once some taxa are pruned. */
 final class PrunedClades {

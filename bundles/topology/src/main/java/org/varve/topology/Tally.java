@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import org.varve.api.trees.TreeFilter;
+import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.Constraint;
-import org.varve.support.MonteCarlo;
-import org.varve.support.trees.TreeSample;
+import org.varve.statistics.MonteCarlo;
 
 /** A posterior sample, filtered. */
 final class Tally {

@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.varve.domain.BayesFactors;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.TreeCounts;
-import org.varve.support.BayesFactors;
-import org.varve.support.Json;
-import org.varve.support.MonteCarlo;
-import org.varve.support.Numbers;
-import org.varve.support.TextTable;
+import org.varve.statistics.MonteCarlo;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.TextTable;
 
 /** The informed test beside the standard one, as tables and in words. */
 final class TestReport {

@@ -12,9 +12,9 @@ import org.varve.api.sampling.TreeSampler;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.runs.Series;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.runs.Series;
 
 /**
  * The probabilities of rare classes of trees. Their prior is raised until the chains visit them often, and the draws are

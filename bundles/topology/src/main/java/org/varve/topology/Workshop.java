@@ -14,12 +14,12 @@ import org.varve.api.trees.EvidenceEstimator;
 import org.varve.api.trees.MarginalLikelihoods;
 import org.varve.phylo.CladeKeys;
 import org.varve.phylo.Constraint;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Seeds;
-import org.varve.support.runs.Deadline;
-import org.varve.support.runs.DerivedJob;
-import org.varve.support.runs.Study;
+import org.varve.runs.Deadline;
+import org.varve.runs.DerivedJob;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.runs.Study;
+import org.varve.statistics.Seeds;
 
 /** Where and how a test runs the chains that its sample cannot replace. */
 record Workshop(Path folder, TreeAnalysis analysis, Arguments options, Deadline deadline, Study study, Job job) {

@@ -14,18 +14,18 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.trees.TreeFilter;
+import org.varve.domain.CladeNames;
+import org.varve.domain.ConstraintParser;
+import org.varve.domain.samples.FiledSample;
+import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.Constraint;
-import org.varve.support.CladeNames;
-import org.varve.support.Json;
-import org.varve.support.MonteCarlo;
-import org.varve.support.NexusWriter;
-import org.varve.support.Numbers;
-import org.varve.support.OutputFolders;
-import org.varve.support.Providers;
-import org.varve.support.runs.SafeFiles;
-import org.varve.support.trees.ConstraintParser;
-import org.varve.support.trees.FiledSample;
-import org.varve.support.trees.TreeSample;
+import org.varve.runs.OutputFolders;
+import org.varve.runs.Providers;
+import org.varve.runs.SafeFiles;
+import org.varve.statistics.MonteCarlo;
+import org.varve.text.Json;
+import org.varve.text.NexusWriter;
+import org.varve.text.Numbers;
 
 /** Counts the trees that obey a constraint, and writes them. */
 @Component

@@ -11,9 +11,9 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
-import org.varve.support.Json;
-import org.varve.support.TreeSamples;
-import org.varve.support.trees.FiledSample;
+import org.varve.domain.samples.FiledSample;
+import org.varve.domain.samples.TreeSamples;
+import org.varve.text.Json;
 
 /** What the commands on tree samples have in common. */
 final class SampleOptions {

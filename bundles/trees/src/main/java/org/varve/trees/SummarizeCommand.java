@@ -14,16 +14,16 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
-import org.varve.support.Json;
-import org.varve.support.Numbers;
-import org.varve.support.OutputFolders;
-import org.varve.support.Spelling;
-import org.varve.support.TextTable;
-import org.varve.support.runs.SafeFiles;
-import org.varve.support.trees.CladeCensus;
-import org.varve.support.trees.FiledSample;
-import org.varve.support.trees.SummaryMethod;
-import org.varve.support.trees.SummaryTree;
+import org.varve.domain.samples.CladeCensus;
+import org.varve.domain.samples.FiledSample;
+import org.varve.domain.samples.SummaryMethod;
+import org.varve.domain.samples.SummaryTree;
+import org.varve.runs.OutputFolders;
+import org.varve.runs.SafeFiles;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
 
 /** Sums up a tree sample in one tree. */
 @Component

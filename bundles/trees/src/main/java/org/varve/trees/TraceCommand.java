@@ -15,15 +15,15 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
-import org.varve.support.Json;
-import org.varve.support.Mixing;
-import org.varve.support.MonteCarlo;
-import org.varve.support.OutputFolders;
-import org.varve.support.Sample;
-import org.varve.support.Spelling;
-import org.varve.support.TextTable;
-import org.varve.support.TraceLog;
-import org.varve.support.TreeSamples;
+import org.varve.domain.samples.TraceLog;
+import org.varve.domain.samples.TreeSamples;
+import org.varve.runs.OutputFolders;
+import org.varve.statistics.Mixing;
+import org.varve.statistics.MonteCarlo;
+import org.varve.statistics.Sample;
+import org.varve.text.Json;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
 
 /** Sums up trace logs. Several files are chains of one analysis. */
 @Component

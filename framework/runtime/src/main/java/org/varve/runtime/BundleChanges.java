@@ -13,7 +13,7 @@ import org.osgi.service.component.annotations.Component;
 import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.command.BundleManager;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** Installs, updates and stops bundles by the names that users know. */
 @Component

@@ -11,8 +11,8 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.density.DensityFamily;
-import org.varve.support.Spelling;
-import org.varve.support.TextTable;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
 
 /** Finds commands by their words, and says how they are used. Some come in groups, and have two words for a name. */
 record CommandIndex(Job job, Map<String, String> extensions) {

@@ -9,7 +9,7 @@ import org.varve.api.InputException;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;

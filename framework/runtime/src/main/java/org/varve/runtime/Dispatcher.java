@@ -28,15 +28,15 @@ import org.varve.api.command.Console;
 import org.varve.api.command.Report;
 import org.varve.api.command.Resumable;
 import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.host.TerminalConsole;
+import org.varve.host.Threads;
 import org.varve.phylo.Alphabet;
-import org.varve.support.Json;
-import org.varve.support.OutputFolders;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.Spelling;
-import org.varve.support.TerminalConsole;
-import org.varve.support.Threads;
-import org.varve.support.runs.RunRecord;
+import org.varve.runs.OutputFolders;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.runs.RunRecord;
+import org.varve.text.Json;
+import org.varve.text.Spelling;
 
 /** Runs one command line, through any losses of its providers, and turns how it ended into text and a status. */
 @Component(immediate = true)

@@ -8,8 +8,8 @@ import org.varve.api.density.DensityFamily;
 import org.varve.api.density.DensityParameter;
 import org.varve.api.density.Quadrature;
 import org.varve.api.density.Range;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** A plug-in's density family, held to its contract. A density that breaks it fails the job that uses it, by name. */
 final class GuardedFamily implements DensityFamily {

@@ -18,7 +18,7 @@ import org.varve.api.Job;
 import org.varve.api.JobStopped;
 import org.varve.api.Provider;
 import org.varve.api.command.Console;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /** A job that sees each service as it was when it first asked for it, and stops when a provider that it leased goes away. */
 final class LeasingJob implements Job {

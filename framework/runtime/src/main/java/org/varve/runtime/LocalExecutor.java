@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.sampling.Executor;
-import org.varve.support.Threads;
+import org.varve.host.Threads;
 
 /** Runs tasks on this machine's threads. */
 @Component

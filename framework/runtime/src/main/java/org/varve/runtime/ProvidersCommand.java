@@ -14,10 +14,10 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.likelihood.LikelihoodBackend;
-import org.varve.support.Json;
-import org.varve.support.Services;
-import org.varve.support.Spelling;
-import org.varve.support.TextTable;
+import org.varve.host.Services;
+import org.varve.text.Json;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
 
 /** Lists what is installed. */
 @Component

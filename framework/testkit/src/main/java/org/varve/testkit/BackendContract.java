@@ -19,11 +19,11 @@ import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PartialsKernel;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.host.Threads;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
-import org.varve.support.Threads;
 
 /** What every likelihood backend must do. Expected values come from {@link PlainLikelihood} and from closed forms. */
 public abstract class BackendContract {

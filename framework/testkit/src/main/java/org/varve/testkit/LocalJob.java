@@ -14,10 +14,10 @@ import org.varve.api.command.Arguments;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.SequenceData;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.LocalInputs;
-import org.varve.support.Providers;
-import org.varve.support.runs.SafeFiles;
+import org.varve.host.LocalInputs;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.Providers;
+import org.varve.runs.SafeFiles;
 
 /** A job whose providers are a plain list, for tests that need no framework. It keeps its notices. */
 public final class LocalJob implements Job {

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.varve.support.runs.Folders;
+import org.varve.runs.Folders;
 import org.varve.testkit.Prerequisites;
 
 /** The archives as users get them. */

@@ -12,8 +12,8 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
-import org.varve.support.runs.Folders;
-import org.varve.support.runs.SafeFiles;
+import org.varve.runs.Folders;
+import org.varve.runs.SafeFiles;
 import org.varve.testkit.Prerequisites;
 
 /** Debian's Chromium, headless and kept off the network. */

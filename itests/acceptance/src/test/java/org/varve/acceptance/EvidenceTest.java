@@ -17,11 +17,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.varve.domain.CladeNames;
+import org.varve.domain.ConstraintParser;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.Topology;
-import org.varve.support.CladeNames;
-import org.varve.support.Sample;
-import org.varve.support.trees.ConstraintParser;
+import org.varve.statistics.Sample;
 import org.varve.testkit.AllTrees;
 import org.varve.testkit.Prerequisites;
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.varve.support.Seeds;
+import org.varve.statistics.Seeds;
 
 /** Cut and mangled files must be read or cleanly refused. {@code -Dvarve.fuzz=N} tries N of each kind. */
 class FuzzTest {

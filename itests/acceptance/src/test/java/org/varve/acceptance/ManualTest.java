@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.varve.support.runs.Folders;
+import org.varve.runs.Folders;
 import org.varve.testkit.Prerequisites;
 
 class ManualTest {

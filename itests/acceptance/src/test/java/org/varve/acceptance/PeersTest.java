@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.varve.support.Sample;
+import org.varve.statistics.Sample;
 import org.varve.testkit.Prerequisites;
 
 /** Debian's MCMCTree and IQ-TREE, run here on simulated inputs. */

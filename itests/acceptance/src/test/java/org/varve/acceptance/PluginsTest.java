@@ -28,7 +28,7 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.FrameworkEvent;
 import org.osgi.framework.wiring.FrameworkWiring;
 import org.varve.launcher.Microkernel;
-import org.varve.support.runs.Folders;
+import org.varve.runs.Folders;
 import org.varve.testkit.Prerequisites;
 
 /** Bundles from outside, dropped into the plug-in folder of a Varve that is running. */

@@ -15,9 +15,9 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.varve.support.Numbers;
 import org.varve.testkit.Prerequisites;
 import org.varve.testkit.Uniformity;
+import org.varve.text.Numbers;
 
 class PriorsTest {
     private static final String NESTED =

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 class ReportTest {
     private static final String UNREADABLE_LABELS = """

@@ -16,8 +16,8 @@ import jebl.evolution.trees.RootedTree;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.varve.support.Json;
-import org.varve.support.Sample;
+import org.varve.statistics.Sample;
+import org.varve.text.Json;
 
 /** The example, its run folder, and every way of stopping and going on. */
 class RunFolderTest {

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.varve.support.Json;
+import org.varve.text.Json;
 
 /** A server in a process of its own, on a free port of the loopback address, and a client of it. */
 final class Server implements AutoCloseable {

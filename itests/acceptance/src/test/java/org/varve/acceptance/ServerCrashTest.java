@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.varve.support.runs.Folders;
+import org.varve.runs.Folders;
 
 class ServerCrashTest {
     private static final int CLIENTS = 20;

@@ -33,14 +33,14 @@ class ShellTest {
                 each [1] { varve:density L(1) }
                 each [2] { varve:density 'G(3, 1)' }
                 dtae
-                update support
+                update text
                 lb | grep varve-shell
                 """).expect(2);
         assertThat(outcome.out())
                 .contains("mixture(2: B(min=1, max=2", "-0.025318", "G(shape=3", "varve-shell")
                 .doesNotContain("U(max", "L(min=1,");
         assertThat(outcome.err())
-                .contains("1-898\\3", "Did you mean 'date'", "The shell itself runs on org.varve.support")
+                .contains("1-898\\3", "Did you mean 'date'", "The shell itself runs on org.varve.text")
                 .containsPattern("(?s)Gogo would change.*Gogo would change");
     }
 

@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.varve.support.runs.Folders;
+import org.varve.runs.Folders;
 import org.varve.testkit.Prerequisites;
 
 /** Runs on the private Slurm that .ci/slurm starts, and never on a site's own. */

@@ -15,14 +15,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.varve.domain.CladeNames;
+import org.varve.domain.ConstraintParser;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.Taxa;
-import org.varve.support.CladeNames;
-import org.varve.support.NexusWriter;
-import org.varve.support.Numbers;
-import org.varve.support.trees.ConstraintParser;
 import org.varve.testkit.AllTrees;
 import org.varve.testkit.Prerequisites;
+import org.varve.text.NexusWriter;
+import org.varve.text.Numbers;
 
 /** Bergsten et al.'s test. Expected values are from their thought experiments, from counting, and from a second method. */
 class TopologyTestTest {

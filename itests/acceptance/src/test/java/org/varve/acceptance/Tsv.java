@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** A tab-separated table with a header. */
 record Tsv(List<Map<String, String>> rows) {

@@ -18,9 +18,9 @@ import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.osgi.framework.BundleException;
 import org.varve.launcher.Microkernel;
-import org.varve.support.Json;
-import org.varve.support.runs.SafeFiles;
+import org.varve.runs.SafeFiles;
 import org.varve.testkit.Prerequisites;
+import org.varve.text.Json;
 
 /** Runs the assembled distribution: inside this JVM, which is quick, or as a process of its own. */
 final class Varve {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** Writes the least that makes an Excel workbook (ECMA-376), with shared strings as Excel has them. */
 final class Workbooks {

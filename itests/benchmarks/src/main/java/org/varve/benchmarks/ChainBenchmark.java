@@ -17,10 +17,10 @@ import org.openjdk.jmh.annotations.Warmup;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Sampler;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
-import org.varve.support.Threads;
+import org.varve.host.Threads;
+import org.varve.runs.Providers;
 import org.varve.testkit.LocalJob;
+import org.varve.text.Numbers;
 
 /** One iteration of a tuned chain on a fixed topology, and the memory that the chain and its data hold. */
 @State(Scope.Thread)

@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
-import org.varve.support.Providers;
+import org.varve.runs.Providers;
 import org.varve.testkit.LocalJob;
 
 /** One full likelihood on each backend: the figures behind the rule of {@code auto}. */

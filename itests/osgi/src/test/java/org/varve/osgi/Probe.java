@@ -16,8 +16,14 @@ import org.varve.api.density.DensityFamily;
 
 /** Runs as a bundle, where no assertion library is installed. */
 public final class Probe {
-    private static final Set<String> SHARED =
-            Set.of("org.varve.api", "org.varve.phylo", "org.varve.support", "org.varve.jebl");
+    private static final Set<String> SHARED = Set.of(
+            "org.varve.api",
+            "org.varve.phylo",
+            "org.varve.statistics",
+            "org.varve.text",
+            "org.varve.runs",
+            "org.varve.domain",
+            "org.varve.jebl");
 
     static void check(boolean holds, Object what) {
         if (!holds) {

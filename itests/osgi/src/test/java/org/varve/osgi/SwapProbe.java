@@ -32,10 +32,10 @@ import org.varve.api.density.DensityArguments;
 import org.varve.api.density.DensityFamily;
 import org.varve.api.density.DensityParameter;
 import org.varve.api.density.Range;
-import org.varve.support.LocalInputs;
-import org.varve.support.Services;
-import org.varve.support.Words;
-import org.varve.support.runs.SafeFiles;
+import org.varve.host.LocalInputs;
+import org.varve.host.Services;
+import org.varve.runs.SafeFiles;
+import org.varve.text.Words;
 
 /** Changes providers and bundles under jobs. It runs as a bundle, where no assertion library is installed. */
 public final class SwapProbe {

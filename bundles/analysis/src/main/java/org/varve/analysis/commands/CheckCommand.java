@@ -22,11 +22,11 @@ import org.varve.api.model.DatingModel;
 import org.varve.api.model.ResolvedAnalysis;
 import org.varve.api.model.TreeAnalysis;
 import org.varve.api.model.TreeModel;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
-import org.varve.support.TextTable;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.text.Numbers;
+import org.varve.text.TextTable;
 
 /** Reads and validates an analysis, and shows the model that it resolves to. */
 @Component

@@ -14,10 +14,10 @@ import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.density.Density;
 import org.varve.api.density.DensityFamily;
-import org.varve.support.Json;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
-import org.varve.support.TextTable;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
 
 /** Evaluates a density expression, or lists the installed families. */
 @Component

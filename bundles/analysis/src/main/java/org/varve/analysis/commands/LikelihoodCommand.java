@@ -16,15 +16,15 @@ import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SiteModel;
+import org.varve.domain.FixedModels;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.FixedModels;
-import org.varve.support.Json;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
-import org.varve.support.RunOptions;
+import org.varve.runs.AnalysisOptions;
+import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
 
 /** Computes one log likelihood on a tree's own branch lengths. */
 @Component

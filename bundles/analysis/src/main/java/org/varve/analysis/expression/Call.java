@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.Map;
 import org.varve.api.InputException;
 import org.varve.api.density.Range;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** A name with arguments, such as {@code lognormal(offset=60, meanlog=2, sdlog=0.5)}. */
 public record Call(String name, List<Argument> arguments, List<Weighted> parts) {

@@ -7,9 +7,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.varve.api.InputException;
 import org.varve.api.density.Range;
-import org.varve.support.Limits;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.host.Limits;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** The grammar of expressions. Braces may stand for parentheses, as in MCMCTree. */
 final class CallParser {

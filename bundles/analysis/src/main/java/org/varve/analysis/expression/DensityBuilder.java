@@ -18,8 +18,8 @@ import org.varve.api.density.DensityArguments;
 import org.varve.api.density.DensityFamily;
 import org.varve.api.density.DensityParameter;
 import org.varve.api.density.Range;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
+import org.varve.runs.Providers;
+import org.varve.text.Numbers;
 
 /** Turns expressions into densities with the job's families. */
 public final class DensityBuilder {

@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.varve.api.Job;
 import org.varve.api.Source;
-import org.varve.support.Limits;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.host.Limits;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** Translates an MCMCTree control file into settings with the same statistical meaning. */
 final class ControlFile {

@@ -9,8 +9,8 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Location;
 import org.varve.api.Source;
-import org.varve.support.Numbers;
-import org.varve.support.Spelling;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** The lines of an MCMCTree control file. As there, a key is known by its first eight letters. */
 final class ControlLines {

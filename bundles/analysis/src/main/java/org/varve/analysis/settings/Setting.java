@@ -7,7 +7,7 @@ import java.util.function.Function;
 import org.varve.api.Inputs;
 import org.varve.api.Location;
 import org.varve.api.Source;
-import org.varve.support.Spelling;
+import org.varve.text.Spelling;
 
 /**
  * The value of one key, as text.

@@ -17,10 +17,10 @@ import org.varve.api.Source;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
 import org.varve.api.model.AnalysisRequest;
-import org.varve.support.Limits;
-import org.varve.support.Numbers;
-import org.varve.support.RunOptions;
-import org.varve.support.Spelling;
+import org.varve.host.Limits;
+import org.varve.runs.RunOptions;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** What an analysis says, by dotted key. A control file is translated into the same keys, and a few of its own. */
 public final class Settings {

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.dating.summary.RowLayout;
-import org.varve.support.NexusWriter;
-import org.varve.support.TextTable;
-import org.varve.support.runs.SafeFiles;
+import org.varve.runs.SafeFiles;
+import org.varve.text.NexusWriter;
+import org.varve.text.TextTable;
 
 /** A chain's trace and tree sample. They are derived from its draws, and a resumed run writes them again. */
 public final class ChainLogs {

@@ -15,8 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.zip.CRC32;
-import org.varve.support.runs.RunRecord;
-import org.varve.support.runs.SafeFiles;
+import org.varve.runs.RunRecord;
+import org.varve.runs.SafeFiles;
 
 /**
  * Every row that a chain ever drew, warm-up included, as big-endian doubles. It only grows; a snapshot says how much

@@ -14,7 +14,7 @@ import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.Estimate;
 import org.varve.dating.summary.NodeAge;
 import org.varve.phylo.Topology;
-import org.varve.support.NexusWriter;
+import org.varve.text.NexusWriter;
 
 /** The results of a run on one topology. */
 public final class FixedResults {

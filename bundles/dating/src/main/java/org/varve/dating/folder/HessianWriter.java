@@ -7,11 +7,11 @@ import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.varve.api.likelihood.BranchHessian;
+import org.varve.domain.SplitMatch;
 import org.varve.phylo.Topology;
 import org.varve.phylo.UnrootedEdges;
-import org.varve.support.NexusWriter;
-import org.varve.support.Numbers;
-import org.varve.support.SplitMatch;
+import org.varve.text.NexusWriter;
+import org.varve.text.Numbers;
 
 /** Writes out.BV, which MCMCTree and Varve read as in.BV. */
 public final class HessianWriter {

@@ -18,10 +18,10 @@ import org.varve.dating.summary.FirstRecords;
 import org.varve.dating.summary.NodeAge;
 import org.varve.dating.summary.PriorComparison;
 import org.varve.dating.summary.RowLayout;
-import org.varve.support.Json;
-import org.varve.support.TextTable;
-import org.varve.support.runs.SafeFiles;
-import org.varve.support.trees.CladeCensus;
+import org.varve.domain.samples.CladeCensus;
+import org.varve.runs.SafeFiles;
+import org.varve.text.Json;
+import org.varve.text.TextTable;
 
 /** The tables and the summary tree of a run. */
 public final class Results {

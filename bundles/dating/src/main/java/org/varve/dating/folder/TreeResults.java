@@ -23,12 +23,12 @@ import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.Estimate;
 import org.varve.dating.summary.NodeAge;
 import org.varve.dating.summary.TreeLayout;
+import org.varve.domain.samples.CladeCensus;
+import org.varve.domain.samples.SummaryMethod;
+import org.varve.domain.samples.SummaryTree;
+import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.CladeKeys;
-import org.varve.support.Json;
-import org.varve.support.trees.CladeCensus;
-import org.varve.support.trees.SummaryMethod;
-import org.varve.support.trees.SummaryTree;
-import org.varve.support.trees.TreeSample;
+import org.varve.text.Json;
 
 /** The results of a run over topologies, on the tree of maximum clade credibility. */
 public final class TreeResults {

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.varve.support.Json;
-import org.varve.support.Numbers;
-import org.varve.support.Sample;
+import org.varve.statistics.Sample;
+import org.varve.text.Json;
+import org.varve.text.Numbers;
 
 /**
  * How far an approximate likelihood is from the exact one, on the draws where both were computed.

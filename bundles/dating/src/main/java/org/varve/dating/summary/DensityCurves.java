@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
 import org.varve.api.density.Density;
 import org.varve.api.density.Range;
 import org.varve.api.model.Calibration;
-import org.varve.support.Json;
-import org.varve.support.Sample;
+import org.varve.statistics.Sample;
+import org.varve.text.Json;
 
 /** A calibration's three densities on one grid of ages, for drawing. */
 public final class DensityCurves {

@@ -6,10 +6,10 @@ import java.util.Map;
 import org.varve.api.model.DatingModel;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.sampling.Draw;
+import org.varve.domain.NodeNames;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
-import org.varve.support.NexusWriter;
-import org.varve.support.NodeNames;
+import org.varve.text.NexusWriter;
 
 /**
  * A draw as one row of numbers: the log prior, the log likelihood, the exact log likelihood where it was checked, the

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
-import org.varve.support.Mixing;
-import org.varve.support.Sample;
+import org.varve.statistics.Mixing;
+import org.varve.statistics.Sample;
 
 /** The same number of rows from each chain, and how well they have mixed. */
 public final class Draws {

@@ -5,8 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.varve.api.density.Range;
-import org.varve.support.Mixing;
-import org.varve.support.Sample;
+import org.varve.statistics.Mixing;
+import org.varve.statistics.Sample;
 
 /** The posterior of one quantity. */
 public record Estimate(double mean, double sd, double median, Range hpd, Mixing mixing) {

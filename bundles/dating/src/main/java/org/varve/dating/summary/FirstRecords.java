@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.varve.api.density.Density;
 import org.varve.api.model.Calibration;
-import org.varve.support.Json;
-import org.varve.support.Mixing;
-import org.varve.support.Sample;
+import org.varve.statistics.Mixing;
+import org.varve.statistics.Sample;
+import org.varve.text.Json;
 
 /** Which of a clade's competing fossils is its first record: the mean over draws of w f_k(T)/f(T). */
 public final class FirstRecords {

@@ -10,9 +10,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.varve.api.density.Density;
 import org.varve.api.model.Calibration;
-import org.varve.support.DensityFigures;
-import org.varve.support.Json;
-import org.varve.support.Spelling;
+import org.varve.domain.DensityFigures;
+import org.varve.text.Json;
+import org.varve.text.Spelling;
 
 /** The specified prior, the effective prior and the posterior, side by side. */
 public final class PriorComparison {

@@ -20,17 +20,17 @@ import org.varve.api.model.Partition;
 import org.varve.api.model.TreeAnalysis;
 import org.varve.api.model.TreeModel;
 import org.varve.api.sampling.TreeDraw;
+import org.varve.domain.NodeNames;
+import org.varve.domain.samples.CladeCensus;
+import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
-import org.varve.support.Mixing;
-import org.varve.support.NexusWriter;
-import org.varve.support.NodeNames;
-import org.varve.support.Spelling;
-import org.varve.support.trees.CladeCensus;
-import org.varve.support.trees.TreeSample;
+import org.varve.statistics.Mixing;
+import org.varve.text.NexusWriter;
+import org.varve.text.Spelling;
 
 /**
  * A draw over topologies as one row of numbers: the log prior, the log likelihood, the tree's length, the named nodes'

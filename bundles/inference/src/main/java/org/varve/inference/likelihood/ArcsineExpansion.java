@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
 import org.varve.api.likelihood.BranchHessian;
 import org.varve.api.model.DatingModel;
+import org.varve.domain.SplitMatch;
 import org.varve.inference.state.ParameterSpace;
-import org.varve.support.SplitMatch;
 
 /** MCMCTree's approximate likelihood: another program's Hessian, on the scale u = 2 asin √(κ(1 - e^(-b/κ))). */
 public final class ArcsineExpansion {

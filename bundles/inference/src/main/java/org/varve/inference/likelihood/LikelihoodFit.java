@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.DatingModel;
 import org.varve.inference.state.ParameterSpace;
-import org.varve.support.QuasiNewton;
+import org.varve.statistics.QuasiNewton;
 
 /** Fits the expansion of one clock's likelihood. A poor fit slows the exact sampler, but cannot bias it. */
 public final class LikelihoodFit {

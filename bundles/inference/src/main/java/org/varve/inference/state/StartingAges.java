@@ -7,8 +7,8 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.support.AgeBounds;
-import org.varve.support.Spelling;
+import org.varve.domain.AgeBounds;
+import org.varve.text.Spelling;
 
 /** Draws ages that every calibration allows, spread out so that chains start apart. */
 public final class StartingAges {

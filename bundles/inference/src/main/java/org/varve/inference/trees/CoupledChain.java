@@ -17,7 +17,7 @@ import org.varve.api.sampling.TreeDraw;
 import org.varve.api.sampling.TreeSampler;
 import org.varve.inference.Metropolis;
 import org.varve.inference.Tuner;
-import org.varve.support.Seeds;
+import org.varve.statistics.Seeds;
 
 /** One chain and its heated companions (Geyer 1991). Each iteration has its own random stream. */
 final class CoupledChain implements TreeSampler.TreeChain {

@@ -28,8 +28,8 @@ import org.varve.inference.state.ParameterSpace;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
 import org.varve.phylo.TreeCounts;
-import org.varve.support.Sample;
-import org.varve.support.Seeds;
+import org.varve.statistics.Sample;
+import org.varve.statistics.Seeds;
 
 /**
  * A normalised density on all that the likelihood sees, fitted to a posterior sample (Fan et al. 2011; Holder et al.

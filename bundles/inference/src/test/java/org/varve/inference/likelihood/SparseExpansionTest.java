@@ -21,7 +21,7 @@ import org.varve.api.model.SequenceData;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.likelihood.vector.VectorBackend;
 import org.varve.phylo.Topology;
-import org.varve.support.Sample;
+import org.varve.statistics.Sample;
 import org.varve.testkit.LocalJob;
 import org.varve.testkit.RandomProblems;
 

@@ -18,6 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.varve.api.InputException;
+import org.varve.domain.CladeNames;
+import org.varve.domain.ConstraintParser;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
@@ -25,8 +27,6 @@ import org.varve.phylo.PermittedTrees;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.phylo.TreeCounts;
-import org.varve.support.CladeNames;
-import org.varve.support.trees.ConstraintParser;
 import org.varve.testkit.AllTrees;
 import org.varve.testkit.RandomProblems;
 

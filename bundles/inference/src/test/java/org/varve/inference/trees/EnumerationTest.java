@@ -21,8 +21,8 @@ import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.TreeModel;
 import org.varve.api.sampling.TreeSampler;
 import org.varve.phylo.Topology;
-import org.varve.support.AnalysisOptions;
-import org.varve.support.MonteCarlo;
+import org.varve.runs.AnalysisOptions;
+import org.varve.statistics.MonteCarlo;
 import org.varve.testkit.AllTrees;
 import org.varve.testkit.LocalJob;
 

@@ -21,7 +21,7 @@ import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
-import org.varve.support.AnalysisOptions;
+import org.varve.runs.AnalysisOptions;
 import org.varve.testkit.AllTrees;
 import org.varve.testkit.LocalJob;
 

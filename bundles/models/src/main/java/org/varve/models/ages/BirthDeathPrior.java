@@ -6,7 +6,7 @@ import org.varve.api.model.AgeDensity;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.TreePrior;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** The birth-death process conditioned on its number of tips (Gernhard 2008), as in BEAST. */
 @Component

@@ -7,7 +7,7 @@ import org.varve.api.model.ClockModel;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.RateDensity;
-import org.varve.support.Numbers;
+import org.varve.text.Numbers;
 
 /** Geometric Brownian motion of the rate, observed at the midpoint of each branch (Rannala and Yang 2007). */
 @Component

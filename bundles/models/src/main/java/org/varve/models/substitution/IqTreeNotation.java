@@ -19,12 +19,12 @@ import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.SiteModel;
 import org.varve.api.model.SiteModelParser;
 import org.varve.api.model.SubstitutionModel;
+import org.varve.host.Limits;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
-import org.varve.support.Limits;
-import org.varve.support.Numbers;
-import org.varve.support.Providers;
-import org.varve.support.Spelling;
+import org.varve.runs.Providers;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
 
 /** Reads models such as {@code HKY{5}+F+I+G4}. */
 @Component

@@ -12,10 +12,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.InputException;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.domain.FixedModels;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
-import org.varve.support.FixedModels;
 import org.varve.testkit.LocalJob;
 import org.varve.testkit.RandomProblems;
 

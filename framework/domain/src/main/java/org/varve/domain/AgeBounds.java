@@ -1,0 +1,140 @@
+package org.varve.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.varve.api.InputException;
+import org.varve.api.density.Range;
+import org.varve.api.model.Calibration;
+import org.varve.api.model.Chronology;
+import org.varve.phylo.Topology;
+import org.varve.text.Numbers;
+import org.varve.text.Spelling;
+
+/** The bounds that calibrations state, carried along the tree and across tied nodes. */
+public final class AgeBounds {
+    private final int[] owners;
+    private final List<List<Integer>> younger = new ArrayList<>();
+    private final int[] order;
+    private final double[] minima;
+    private final double[] maxima;
+
+    /** Throws an {@code InputException} that names both calibrations if any two conflict. */
+    public AgeBounds(Chronology chronology) {
+        Topology topology = chronology.topology();
+        owners = chronology.owners();
+        for (int node = 0; node < topology.nodes(); node++) {
+            younger.add(new ArrayList<>());
+        }
+        for (int node = topology.tips(); node < topology.root(); node++) {
+            younger.get(owners[topology.parent(node)]).add(owners[node]);
+        }
+        order = sortOldestFirst(topology);
+        minima = new double[topology.nodes()];
+        maxima = new double[topology.nodes()];
+        Arrays.fill(maxima, Double.POSITIVE_INFINITY);
+        Map<Integer, Calibration> minimumFrom = new HashMap<>();
+        Map<Integer, Calibration> maximumFrom = new HashMap<>();
+        for (Calibration calibration : chronology.calibrations()) {
+            Range stated = calibration.density().statedBounds();
+            int node = owners[calibration.node()];
+            if (stated.max() <= 0) {
+                throw calibration
+                        .location()
+                        .error(
+                                "The calibration of " + Spelling.quote(calibration.label()) + " allows no age above 0.",
+                                "Ages count back from the present, so give positive ones.");
+            }
+            if (stated.min() > minima[node]) {
+                minima[node] = stated.min();
+                minimumFrom.put(node, calibration);
+            }
+            if (stated.max() < maxima[node]) {
+                maxima[node] = stated.max();
+                maximumFrom.put(node, calibration);
+            }
+        }
+        for (int i = order.length - 1; i >= 0; i--) {
+            int node = order[i];
+            for (int child : younger.get(node)) {
+                if (minima[child] > minima[node]) {
+                    minima[node] = minima[child];
+                    minimumFrom.put(node, minimumFrom.get(child));
+                }
+            }
+            if (minima[node] >= maxima[node]) {
+                throw conflict(requireNonNull(minimumFrom.get(node)), requireNonNull(maximumFrom.get(node)), node);
+            }
+        }
+    }
+
+    private int[] sortOldestFirst(Topology topology) {
+        int[] waiting = new int[topology.nodes()];
+        younger.forEach(children -> children.forEach(child -> waiting[child]++));
+        List<Integer> sorted = new ArrayList<>();
+        if (waiting[topology.root()] == 0) {
+            sorted.add(topology.root());
+        }
+        for (int i = 0; i < sorted.size(); i++) {
+            for (int child : younger.get(sorted.get(i))) {
+                if (--waiting[child] == 0) {
+                    sorted.add(child);
+                }
+            }
+        }
+        if (Arrays.stream(waiting).anyMatch(count -> count > 0)) {
+            throw new InputException(
+                    "The # labels tie a node to one that must be older than it.",
+                    "Tie only nodes that can have one age.");
+        }
+        return sorted.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    private InputException conflict(Calibration older, Calibration bounding, int node) {
+        String relation = owners[older.node()] == node ? "the same node's calibration " : "its ancestor ";
+        return older.location()
+                .error(
+                        "Two calibrations conflict: " + Spelling.quote(older.label()) + " has a minimum of "
+                                + Numbers.rounded(minima[node], 5) + ", but " + relation
+                                + Spelling.quote(bounding.label()) + " ("
+                                + bounding.location() + ") has a maximum of " + Numbers.rounded(maxima[node], 5) + ".",
+                        "A clade cannot be older than one that contains it. Check both fossils' ages, taxa, and crown or stem.");
+    }
+
+    /** The internal nodes that own an age, each before all that must be younger. */
+    public int[] oldestFirst() {
+        return order.clone();
+    }
+
+    /** The owners of the ages directly below a node's. */
+    public List<Integer> younger(int owner) {
+        return Collections.unmodifiableList(younger.get(owner));
+    }
+
+    /** The owners of all the ages that must be below a node's. */
+    public BitSet allYounger(int owner) {
+        BitSet below = new BitSet();
+        for (Deque<Integer> waiting = new ArrayDeque<>(List.of(owner)); !waiting.isEmpty(); ) {
+            for (int child : younger.get(waiting.pop())) {
+                if (!below.get(child)) {
+                    below.set(child);
+                    waiting.push(child);
+                }
+            }
+        }
+        return below;
+    }
+
+    /** From the largest stated minimum at or below a node to the node's own stated maximum. */
+    public Range of(int owner) {
+        return new Range(minima[owner], maxima[owner]);
+    }
+}

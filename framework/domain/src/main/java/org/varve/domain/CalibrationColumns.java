@@ -1,0 +1,90 @@
+package org.varve.domain;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.varve.api.Job;
+import org.varve.api.Source;
+import org.varve.api.format.Table;
+import org.varve.api.format.TableFormat;
+import org.varve.runs.Providers;
+import org.varve.text.Spelling;
+
+/** The columns that tables of calibrations and of checkpoints share. */
+public final class CalibrationColumns {
+    public static final List<String> NUMERIC = List.of("min", "max", "fossil_min", "fossil_max", "weight");
+    public static final List<String> ALL = Stream.concat(
+                    Stream.of("clade", "taxa", "mrca", "node", "density"), NUMERIC.stream())
+            .toList();
+
+    private CalibrationColumns() {}
+
+    public static Table read(Source source, Job job) {
+        Table read = Providers.format(job, TableFormat.class, source, "a table").read(source, "clade");
+        Table table = new Table(
+                read.header(),
+                read.columns(),
+                read.rows().stream().map(CalibrationColumns::withoutNa).toList());
+        table.columns().stream()
+                .filter(column -> !ALL.contains(column))
+                .forEach(column -> refuseIfMisnamed(table, column));
+        return table;
+    }
+
+    /** R writes NA for an empty cell. */
+    private static Table.Row withoutNa(Table.Row row) {
+        Map<String, String> cells = new LinkedHashMap<>(row.cells());
+        cells.entrySet()
+                .removeIf(cell -> cell.getValue().equals("NA") && !cell.getKey().equals("clade"));
+        return new Table.Row(row.location(), cells);
+    }
+
+    /** Whether a row says stem or crown; empty if it says neither. */
+    public static Optional<Boolean> isStem(Table.Row row) {
+        String node = row.text("node").toLowerCase(Locale.ROOT);
+        if (!List.of("", "crown", "stem").contains(node)) {
+            throw row.location()
+                    .error(
+                            "The node of " + Spelling.quote(row.text("clade")) + " is " + Spelling.quote(node) + ".",
+                            "Write crown or stem.");
+        }
+        return node.isEmpty() ? Optional.empty() : Optional.of(node.equals("stem"));
+    }
+
+    /** A column such as "maximum" would otherwise pass as a note, and its bounds be lost. */
+    private static void refuseIfMisnamed(Table table, String column) {
+        List<String> cells = table.rows().stream()
+                .filter(row -> row.has(column))
+                .map(row -> row.text(column))
+                .toList();
+        Optional<String> meant = Optional.empty();
+        if (cells.stream().allMatch(cell -> cell.matches("(?i)crown|stem"))) {
+            meant = Optional.of("node");
+        } else if (cells.stream().allMatch(cell -> cell.matches("[A-Za-z]\\w*\\(.*\\d.*\\)"))) {
+            meant = Optional.of("density");
+        } else if (cells.stream().allMatch(cell -> cell.matches("[\\d.,]+ ?(?i:ma|myr|mya)?"))) {
+            String bare = column.replaceAll("lower|younger|youngest", "min").replaceAll("upper|older|oldest", "max");
+            String bound = bare.matches("(?:.*[^a-z]|fossil|age|hard|soft)?min(?!e).*")
+                    ? "min"
+                    : bare.contains("max") ? "max" : "";
+            boolean ofFossil = column.contains("fossil")
+                    || table.columns().stream()
+                            .anyMatch(known -> known.equals("fossil_min") || known.equals("fossil_max"));
+            meant = bound.isEmpty()
+                    ? Spelling.nearest(column, NUMERIC).filter(near -> near.charAt(0) == column.charAt(0))
+                    : Optional.of((ofFossil ? "fossil_" : "") + bound);
+        }
+        meant.filter(name -> !cells.isEmpty() && !table.columns().contains(name))
+                .ifPresent(name -> {
+                    throw table.header()
+                            .error(
+                                    "The column " + Spelling.quote(column)
+                                            + " looks as if it should count, but Varve would only keep it as a note.",
+                                    "Did you mean " + Spelling.quote(name)
+                                            + "? Rename it, or add an empty column of that name to keep this one as a note.");
+                });
+    }
+}

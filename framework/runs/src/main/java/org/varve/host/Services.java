@@ -1,0 +1,63 @@
+package org.varve.host;
+
+import java.util.List;
+import org.varve.api.Provider;
+import org.varve.api.calibration.CheckpointScorer;
+import org.varve.api.calibration.CrossValidator;
+import org.varve.api.calibration.EffectivePrior;
+import org.varve.api.command.Command;
+import org.varve.api.command.ReportWriter;
+import org.varve.api.density.DensityFamily;
+import org.varve.api.density.DensityParser;
+import org.varve.api.format.AlignmentFormat;
+import org.varve.api.format.HessianFormat;
+import org.varve.api.format.TableFormat;
+import org.varve.api.format.TreeFormat;
+import org.varve.api.likelihood.HessianFitter;
+import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.api.model.AnalysisReader;
+import org.varve.api.model.ClockModel;
+import org.varve.api.model.SiteModelParser;
+import org.varve.api.model.SubstitutionModel;
+import org.varve.api.model.TreePrior;
+import org.varve.api.sampling.DatingRunner;
+import org.varve.api.sampling.Executor;
+import org.varve.api.sampling.Sampler;
+import org.varve.api.sampling.TreeRunner;
+import org.varve.api.sampling.TreeSampler;
+import org.varve.api.trees.EvidenceEstimator;
+import org.varve.api.trees.MarginalLikelihoods;
+import org.varve.api.trees.TreeFilter;
+
+/** Every service that a job can lease. */
+public final class Services {
+    public static final List<Class<? extends Provider>> ALL = List.of(
+            Command.class,
+            AlignmentFormat.class,
+            TreeFormat.class,
+            TableFormat.class,
+            HessianFormat.class,
+            AnalysisReader.class,
+            DensityFamily.class,
+            DensityParser.class,
+            SubstitutionModel.class,
+            SiteModelParser.class,
+            ClockModel.class,
+            TreePrior.class,
+            LikelihoodBackend.class,
+            HessianFitter.class,
+            Sampler.class,
+            TreeSampler.class,
+            DatingRunner.class,
+            TreeRunner.class,
+            Executor.class,
+            EffectivePrior.class,
+            CheckpointScorer.class,
+            CrossValidator.class,
+            TreeFilter.class,
+            EvidenceEstimator.class,
+            MarginalLikelihoods.class,
+            ReportWriter.class);
+
+    private Services() {}
+}

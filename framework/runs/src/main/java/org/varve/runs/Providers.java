@@ -1,0 +1,146 @@
+package org.varve.runs;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.Provider;
+import org.varve.api.Source;
+import org.varve.api.command.Arguments;
+import org.varve.api.format.Format;
+import org.varve.api.format.TreeFormat;
+import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.api.model.Partition;
+import org.varve.api.model.TreeModel;
+import org.varve.phylo.Alphabet;
+import org.varve.phylo.Tree;
+import org.varve.text.Spelling;
+
+/** Finds a job's providers, with errors that say what is installed. */
+public final class Providers {
+    public static final String AUTO = "auto";
+
+    private Providers() {}
+
+    /** The provider that the user named; {@code kind} says what it is, as in "clock". */
+    public static <T extends Provider> T named(Job job, Class<T> service, String name, String kind) {
+        return job.lease(service, name)
+                .orElseThrow(() -> new InputException(
+                        "There is no " + kind + " named " + Spelling.quote(name) + ".",
+                        Spelling.suggest(
+                                name,
+                                job.installed(service).stream()
+                                        .map(Provider::name)
+                                        .toList())));
+    }
+
+    /** The provider of a service that has one at a time. */
+    public static <T extends Provider> T only(Job job, Class<T> service) {
+        List<String> names = job.installed(service).stream().map(Provider::name).toList();
+        if (names.size() != 1) {
+            throw new IllegalStateException(
+                    "Exactly one " + service.getSimpleName() + " must be installed, but there are: " + names);
+        }
+        return job.lease(service, names.get(0)).orElseThrow();
+    }
+
+    /** The format that recognises a file; {@code kind} says what was expected, as in "an alignment". */
+    public static <T extends Format> T format(Job job, Class<T> service, Source source, String kind) {
+        List<T> formats = job.installed(service);
+        for (T format : formats) {
+            if (recognises(format, source, job)) {
+                return job.lease(service, format.name()).orElseThrow();
+            }
+        }
+        throw source.location()
+                .error(
+                        source.text().isBlank()
+                                ? "The file is empty."
+                                : "This is not " + kind + " that Varve can read.",
+                        "Give " + kind + " as "
+                                + formats.stream().map(Provider::name).collect(Collectors.joining(" or ")) + ".");
+    }
+
+    /** A faulty plug-in must not keep the other formats from their files. */
+    public static boolean recognises(Format format, Source source, Job job) {
+        try {
+            return format.recognises(source);
+        } catch (InputException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            job.notice("The format " + Spelling.quote(format.name()) + " ("
+                    + format.getClass().getName() + ") failed, and is passed over: " + e);
+            return false;
+        }
+    }
+
+    /** The one tree in a file. */
+    public static Tree tree(Job job, Source source) {
+        List<Tree> trees = format(job, TreeFormat.class, source, "a tree").read(source, 2);
+        if (trees.size() > 1) {
+            throw source.at(trees.get(1).nodes().get(0).line())
+                    .error("The file holds more than one tree.", "Keep only the tree that is meant.");
+        }
+        return trees.get(0);
+    }
+
+    /** The named backend or, for {@code auto}, the highest in rank of those that can take the partition. */
+    public static LikelihoodBackend backend(Job job, String name, Partition partition) {
+        return backend(job, name, partition, false);
+    }
+
+    /** The backend for sampling topologies; null if no likelihood is computed. */
+    public static @Nullable LikelihoodBackend backend(Job job, Arguments options, TreeModel model) {
+        return model.isPriorOnly()
+                ? null
+                : backend(
+                        job,
+                        options.find(RunOptions.BACKEND).orElse(AUTO),
+                        model.partitions().get(0),
+                        true);
+    }
+
+    /** A backend by its name, or by its name, a colon and the number of a resource. */
+    public static LikelihoodBackend namedBackend(Job job, String name) {
+        String[] parts = name.split(":", 2);
+        LikelihoodBackend backend = named(job, LikelihoodBackend.class, parts[0], "likelihood backend");
+        if (parts.length == 1) {
+            return backend;
+        }
+        if (!parts[1].matches("\\d{1,4}")
+                || Integer.parseInt(parts[1]) >= backend.resources().size()) {
+            throw new InputException(
+                    "The backend " + Spelling.quote(parts[0]) + " has no resource " + Spelling.quote(parts[1])
+                            + " here.",
+                    "See: varve providers LikelihoodBackend");
+        }
+        return backend.on(Integer.parseInt(parts[1]));
+    }
+
+    private static LikelihoodBackend backend(Job job, String name, Partition partition, boolean inSteps) {
+        Alphabet alphabet = partition.patterns().alphabet();
+        int categories = partition.model().categories();
+        String chosen = !name.equalsIgnoreCase(AUTO)
+                ? name
+                : job.installed(LikelihoodBackend.class).stream()
+                        .sorted(Comparator.<LikelihoodBackend, Boolean>comparing(
+                                        backend -> inSteps && !backend.keepsPartials())
+                                .thenComparingInt(backend -> -backend.rank(alphabet, categories)))
+                        .filter(backend ->
+                                backend.obstacle(alphabet, categories).isEmpty())
+                        .map(Provider::name)
+                        .findFirst()
+                        .orElseThrow(() -> new IllegalStateException("No installed likelihood backend can run here."));
+        LikelihoodBackend backend = namedBackend(job, chosen);
+        Optional<String> obstacle = backend.obstacle(alphabet, categories);
+        if (obstacle.isPresent()) {
+            throw new InputException(
+                    "The backend " + Spelling.quote(chosen) + " cannot be used: " + obstacle.get(),
+                    "Or leave out --backend, and Varve takes one that works here.");
+        }
+        return backend;
+    }
+}

@@ -1,0 +1,148 @@
+package org.varve.runs;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.Job;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Report;
+import org.varve.api.sampling.DatingRunner;
+import org.varve.api.sampling.Executor;
+import org.varve.statistics.Seeds;
+import org.varve.text.Json;
+import org.varve.text.Spelling;
+import org.varve.text.TextTable;
+
+/** A command that is made of several runs, each in its own folder inside the command's. */
+public final class Study {
+    /**
+     * One of the runs.
+     *
+     * @param name how messages call it
+     * @param fitFrom the folder of a finished run whose fit it reuses
+     */
+    public record Member(
+            String name,
+            String folder,
+            Arguments arguments,
+            @Nullable Path fitFrom) {}
+
+    private final RunRecord record;
+    private final long start = System.nanoTime();
+    private final List<String> unconverged = Collections.synchronizedList(new ArrayList<>());
+
+    public Study(RunRecord record) {
+        this.record = record;
+    }
+
+    /** A folder's name for the member with this number. Users' text reaches it only as letters and digits. */
+    public static String folderName(int number, String name) {
+        String safe = name.replaceAll("[^A-Za-z0-9]+", "-").replaceAll("^-|-$", "");
+        return number + "-" + safe.substring(0, Math.min(40, safe.length()));
+    }
+
+    /** Runs or resumes the members side by side. The one in the folder "all" has the study's own seed, as a plain run would. */
+    public List<DatingRunner.Result> run(List<Member> members) {
+        Job job = record.job();
+        Arguments options = record.arguments();
+        int threads = RunOptions.threads(options);
+        Executor executor = RunOptions.executor(options, job);
+        executor.delegate(
+                () -> members.stream().map(this::task).toList(), options, new Deadline(options, start)::isPast, job);
+        return executor.run(
+                members.stream()
+                        .<Supplier<DatingRunner.Result>>map(member ->
+                                () -> run(member, Math.max(1, threads / Math.max(1, members.size()))))
+                        .toList(),
+                threads);
+    }
+
+    private DatingRunner.Result run(Member member, int threads) {
+        Arguments arguments = member.arguments()
+                .only(AnalysisOptions.ALL)
+                .orElse(record.arguments().only(RunOptions.ALL))
+                .with(RunOptions.THREADS, List.of(Integer.toString(threads)))
+                .with(RunOptions.EXECUTOR, List.of("local"));
+        DatingRunner.Result result = Providers.only(record.job(), DatingRunner.class)
+                .run(
+                        record.folder().resolve(member.folder()),
+                        withSeedAndTime(arguments, member),
+                        member.fitFrom(),
+                        DerivedJob.part(record.job(), member.name()));
+        note(member.name(), result.report().converged());
+        return result;
+    }
+
+    private Executor.Task task(Member member) {
+        Path folder = record.folder().resolve(member.folder());
+        int ess = record.arguments().find(RunOptions.ESS).orElse(RunOptions.USUAL_ESS);
+        boolean done = Files.exists(folder.resolve(RunRecord.FILE))
+                && RunRecord.manifest(folder).get("result") instanceof Map<?, ?> result
+                && Boolean.TRUE.equals(result.get("converged"))
+                && result.get("lowest_ess") instanceof Number lowest
+                && lowest.doubleValue() >= ess;
+        return new Executor.Task(
+                member.folder() + " to " + ess,
+                done,
+                () -> run(member, RunOptions.threads(record.arguments())),
+                copy -> Folders.move(copy.apply(folder), folder));
+    }
+
+    private Arguments withSeedAndTime(Arguments arguments, Member member) {
+        long seed = arguments.require(RunOptions.SEED);
+        Arguments seeded = arguments.with(
+                RunOptions.SEED,
+                List.of(Long.toString(
+                        member.folder().equals("all")
+                                ? seed
+                                : Seeds.stream(seed, member.folder()).nextInt(1, 1_000_000_000))));
+        return new Deadline(arguments, start).passOn(seeded);
+    }
+
+    /** Records how one part of the work ended. */
+    public void note(String part, boolean converged) {
+        if (!converged) {
+            unconverged.add(part);
+        }
+    }
+
+    public boolean converged() {
+        return unconverged.isEmpty();
+    }
+
+    /** Writes a table, with a column that says whether every run converged. */
+    public void write(String file, List<Map<String, Object>> rows) {
+        if (!rows.isEmpty()) {
+            List<Map<String, Object>> marked =
+                    rows.stream().<Map<String, Object>>map(LinkedHashMap::new).toList();
+            marked.forEach(row -> row.put("converged", converged()));
+            SafeFiles.replace(
+                    record.folder().resolve(file), TextTable.of(marked).tsv());
+        }
+    }
+
+    /** Records the result, and reports it with where it is and whether it can be relied on. */
+    public Report finish(Map<String, Object> result, String text) {
+        record.finish(converged(), result);
+        Map<String, Object> data = Json.object(
+                "folder",
+                record.folder().toString(),
+                "seed",
+                record.arguments().require(RunOptions.SEED),
+                "converged",
+                converged());
+        data.putAll(result);
+        String warning = converged()
+                ? ""
+                : "NOT CONVERGED: the time ran out for " + Spelling.list(new TreeSet<>(unconverged))
+                        + ".\nDo not rely on these figures. Go on with: varve resume " + record.shownFolder() + "\n";
+        return new Report(data, text + "\n" + warning + "Results are in " + record.shownFolder() + "\n", converged());
+    }
+}
