@@ -8,9 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.varve.api.Job;
 
-/** JSON for maps, lists, strings, numbers and booleans. */
+/** JSON for records, maps, lists, strings, numbers and booleans. */
 public final class Json {
     private Json() {}
 
@@ -23,9 +22,16 @@ public final class Json {
         return map;
     }
 
-    public static Map<String, Object> of(Job.Lease lease) {
-        return object(
-                "service", lease.service(), "name", lease.name(), "bundle", lease.bundle(), "version", lease.version());
+    /**
+     * A record's components in order, each under its name in snake case, or as {@link Key} and {@link Inline} say. One that is
+     * null or an empty {@code Optional} is left out. Records within it become maps too, and paths and enums their text.
+     */
+    public static Map<String, Object> of(Record record) {
+        return Records.map(record);
+    }
+
+    public static List<Map<String, Object>> rows(List<? extends Record> records) {
+        return records.stream().map(Json::of).toList();
     }
 
     /** JSON has no NaN and no infinity: they are written as null. */
@@ -55,6 +61,9 @@ public final class Json {
     }
 
     private static @Nullable Object finite(@Nullable Object value) {
+        if (value instanceof Record record) {
+            return finite(of(record));
+        }
         if (value instanceof Map<?, ?> map) {
             Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
             map.forEach((key, item) -> copy.put(key, finite(item)));

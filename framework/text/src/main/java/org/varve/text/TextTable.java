@@ -14,9 +14,28 @@ public final class TextTable {
         rows.add(List.of(header));
     }
 
-    /** One row per map, under the first map's keys, with numbers to eight digits. */
+    /** One row per record, with the keys that {@link Json#of} gives it. */
+    public static TextTable ofRecords(List<? extends Record> records) {
+        return of(Json.rows(records));
+    }
+
+    /** One row per map, under every key that any has, with numbers to eight digits. */
     public static TextTable of(List<Map<String, Object>> records) {
-        return of(records, List.copyOf(records.get(0).keySet()), 8);
+        List<String> columns = new ArrayList<>();
+        for (List<String> keys : records.stream()
+                .map(record -> List.copyOf(record.keySet()))
+                .distinct()
+                .toList()) {
+            // A key that earlier rows lack goes after the one that it follows here.
+            int place = 0;
+            for (String key : keys) {
+                if (!columns.contains(key)) {
+                    columns.add(place, key);
+                }
+                place = columns.indexOf(key) + 1;
+            }
+        }
+        return of(records, columns, 8);
     }
 
     public static TextTable of(List<Map<String, Object>> records, List<String> columns, int digits) {
