@@ -23,6 +23,7 @@
     <module>framework/domain</module>
     <module>framework/runtime</module>
     <module>framework/testkit</module>
+    <module>bundles/hppc</module>
     <module>bundles/jebl</module>
     <module>bundles/formats</module>
     <module>bundles/densities</module>
@@ -119,6 +120,11 @@
       <dependency>
         <groupId>org.varve</groupId>
         <artifactId>varve-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-hppc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -381,6 +387,11 @@
         <groupId>org.tomlj</groupId>
         <artifactId>tomlj</artifactId>
         <version>2.2.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.carrotsearch</groupId>
+        <artifactId>hppc</artifactId>
+        <version>0.10.0</version>
       </dependency>
       <dependency>
         <groupId>io.github.linguaphylo</groupId>

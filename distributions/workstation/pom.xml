@@ -61,6 +61,10 @@
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>
+      <artifactId>varve-hppc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
       <artifactId>varve-jebl</artifactId>
     </dependency>
     <dependency>

@@ -1,8 +1,9 @@
 package org.varve.topology;
 
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +28,7 @@ final class PrunedClades {
     private final int tips;
     private final boolean rooted;
     private final BitSet floating;
-    private final Long2IntOpenHashMap counts = new Long2IntOpenHashMap();
+    private final LongIntHashMap counts = new LongIntHashMap();
 
     private PrunedClades(TreeSample sample, BitSet floating) {
         tips = sample.taxa().size();
@@ -47,7 +48,7 @@ final class PrunedClades {
             keys[tree.parents()[node]] += keys[node];
             sizes[tree.parents()[node]] += sizes[node];
         }
-        LongOpenHashSet seen = new LongOpenHashSet(tips);
+        LongHashSet seen = new LongHashSet(tips);
         for (int node = tips; node < tree.root(); node++) {
             long key = rooted ? keys[node] : Math.min(keys[node], keys[tree.root()] - keys[node]);
             if (sizes[node] > 1 && sizes[tree.root()] - sizes[node] > (rooted ? 0 : 1) && seen.add(key)) {
@@ -91,9 +92,7 @@ final class PrunedClades {
         ToLongFunction<BitSet> resolution = floating -> {
             PrunedClades pruned = new PrunedClades(sample, floating);
             trees.forEach(pruned::count);
-            return pruned.counts
-                    .values()
-                    .intStream()
+            return Arrays.stream(pruned.counts.values().toArray())
                     .filter(count -> count >= support * trees.size())
                     .count();
         };

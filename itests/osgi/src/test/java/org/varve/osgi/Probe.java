@@ -23,6 +23,7 @@ public final class Probe {
             "org.varve.text",
             "org.varve.runs",
             "org.varve.domain",
+            "org.varve.hppc",
             "org.varve.jebl");
 
     static void check(boolean holds, Object what) {
