@@ -37,7 +37,8 @@ public final class NewickFormat implements TreeFormat {
 
     @Override
     public void stream(String file, Reader text, Predicate<Tree> consumer, Consumer<InputException> cutShort) {
-        Tokenizer in = new Tokenizer(file, text);
+        TornRecords lines = new TornRecords(text, TornRecords.Layout.NEWICK);
+        Tokenizer in = new Tokenizer(file, lines);
         in.peek();
         Location header = in.here();
         long taxa = count(in, -1);
@@ -58,6 +59,7 @@ public final class NewickFormat implements TreeFormat {
                                     + tree.taxa().size() + ".",
                             "Correct the header or the tree.");
                 }
+                lines.report(file, in.line(), cutShort);
                 going = consumer.test(tree);
             }
         }

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.varve.host.Limits;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Tree;
@@ -17,8 +18,12 @@ import org.varve.text.Spelling;
 final class NewickParser {
     private static final String PUNCTUATION = "(),:;]";
 
+    /** What only a calibration or a tie has, and no name. */
+    private static final Pattern CALIBRATION = Pattern.compile("[<>@#]\\s*\\.?\\d|[({]\\s*[-.\\d]");
+
     private final Tokenizer in;
     private final UnaryOperator<String> translation;
+    private final List<Tree.Waypoint> waypoints = new ArrayList<>();
     private final List<Tree.Node> nodes = new ArrayList<>();
     private final Set<String> tips = new HashSet<>();
 
@@ -58,7 +63,7 @@ final class NewickParser {
         if (tips.size() < 2) {
             throw in.here().error("The tree has only one tip.", "Give a tree with two or more.");
         }
-        return new Tree(nodes, comment);
+        return new Tree(nodes, comment, waypoints, Tree.Origin.UNKNOWN);
     }
 
     private void addNode(List<Integer> children) {
@@ -81,14 +86,21 @@ final class NewickParser {
         nodes.add(children.size() == 1 ? merge(nodes.remove(nodes.size() - 1), node) : node);
     }
 
-    /** Spare parentheses make a node with one child, which is the child with a longer branch. */
+    /** A node with one child becomes the child with a longer branch, and what it says becomes a waypoint there. */
     private Tree.Node merge(Tree.Node child, Tree.Node above) {
-        if (!above.label().isEmpty() || !above.comment().isEmpty()) {
+        // Annotations such as [&range={1,2}] belong to other programs, but FigTree keeps a label in one.
+        boolean annotation = above.comment().startsWith("&") && !above.comment().contains("label=");
+        if (CALIBRATION
+                .matcher(above.label() + (annotation ? "" : above.comment()))
+                .find()) {
             throw in.here()
                     .error(
                             "The label " + Spelling.quote(above.label() + above.comment())
                                     + " is on a node with only one child.",
                             "Remove the spare parentheses, or move the label to a node with two children.");
+        }
+        if (!above.label().isEmpty() || !above.comment().isEmpty()) {
+            waypoints.add(new Tree.Waypoint(nodes.size(), child.length(), above.label(), above.comment(), in.line()));
         }
         double length = Double.isNaN(above.length()) ? child.length() : above.length() + child.length();
         return new Tree.Node(child.children(), child.label(), length, child.comment(), child.line());

@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.InputException;
 import org.varve.api.Source;
@@ -17,6 +19,9 @@ import org.varve.text.Spelling;
 /** The trees block of a NEXUS file, with its translate table and annotations. */
 @Component
 public final class NexusTreeFormat implements TreeFormat {
+    /** How BEAST and MrBayes name the trees of a chain. */
+    private static final Pattern STATE = Pattern.compile("(?i)(?:state_|gen\\.|rep\\.)(\\d+)");
+
     @Override
     public String name() {
         return "NEXUS";
@@ -34,8 +39,14 @@ public final class NexusTreeFormat implements TreeFormat {
 
     @Override
     public void stream(String file, Reader text, Predicate<Tree> consumer, Consumer<InputException> cutShort) {
-        NexusScanner nexus = new NexusScanner(new Tokenizer(file, text));
-        nexus.in.tolerateCut(() -> readCommands(nexus, consumer), cutShort);
+        TornRecords lines = new TornRecords(text, TornRecords.Layout.NEXUS);
+        NexusScanner nexus = new NexusScanner(new Tokenizer(file, lines));
+        nexus.in.tolerateCut(
+                () -> readCommands(nexus, tree -> {
+                    lines.report(file, nexus.in.line(), cutShort);
+                    return consumer.test(tree);
+                }),
+                cutShort);
     }
 
     private static void readCommands(NexusScanner nexus, Predicate<Tree> consumer) {
@@ -44,11 +55,7 @@ public final class NexusTreeFormat implements TreeFormat {
             switch (nexus.block().equals("trees") ? command.get() : "") {
                 case "translate" -> readTable(nexus.in, table);
                 case "tree", "utree" -> {
-                    while (!nexus.in.accept('=')) {
-                        nexus.in.word("=;(", "'=' after the tree's name");
-                    }
-                    Tree tree =
-                            NewickParser.parse(nexus.in, label -> translate(label, table, nexus.taxonLabels()), false);
+                    Tree tree = readTree(nexus, table, command.get().equals("utree"));
                     if (!nexus.in.outsideReader(() -> consumer.test(tree))) {
                         return;
                     }
@@ -56,6 +63,28 @@ public final class NexusTreeFormat implements TreeFormat {
                 default -> nexus.skipCommand();
             }
         }
+    }
+
+    private static Tree readTree(NexusScanner nexus, Map<String, String> table, boolean unrooted) {
+        Tokenizer in = nexus.in;
+        String name = "";
+        while (!in.accept('=')) {
+            name = in.word("=;(", "'=' after the tree's name");
+        }
+        Matcher state = STATE.matcher(name);
+        Tree tree = NewickParser.parse(in, label -> translate(label, table, nexus.taxonLabels()), false);
+        return new Tree(
+                tree.nodes(),
+                unrooted ? ("&U " + tree.comment()).strip() : tree.comment(),
+                tree.waypoints().stream()
+                        .map(point -> new Tree.Waypoint(
+                                point.below(),
+                                point.distance(),
+                                table.getOrDefault(point.label(), point.label()),
+                                point.comment(),
+                                point.line()))
+                        .toList(),
+                state.matches() ? new Tree.Origin(Double.parseDouble(state.group(1)), "") : Tree.Origin.UNKNOWN);
     }
 
     private static void readTable(Tokenizer in, Map<String, String> table) {

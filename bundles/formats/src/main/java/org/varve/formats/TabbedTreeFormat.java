@@ -1,21 +1,25 @@
 package org.varve.formats;
 
 import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.InputException;
+import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.format.TreeFormat;
 import org.varve.phylo.Tree;
+import org.varve.text.Numbers;
 
-/** RevBayes's tree log: a tab-separated table with a Newick tree in its last column. */
+/** RevBayes's tree log: a tab-separated table with a Newick tree in one column. */
 @Component
 public final class TabbedTreeFormat implements TreeFormat {
-    private static final Pattern START =
-            Pattern.compile("(?:#[^\\n]*+\\n)*+[A-Za-z]\\w*+\\t[^\\n(]*+\\n[-+\\w.\\t]*+(?:\\[[^\\]]*+\\])?+\\(");
+    private static final Pattern START = Pattern.compile(
+            "\\s*+(?:#[^\\n]*+\\n\\s*+)*+[A-Za-z][\\w.\\[\\]]*+(?:\\t[^\\n(]*+)?+\\n\\s*+(?:[^\\t\\n(\\[]*+\\t)*+(?:\\[[^\\]]*+\\]\\s*+)?+\\(");
 
     @Override
     public String name() {
@@ -34,31 +38,52 @@ public final class TabbedTreeFormat implements TreeFormat {
 
     @Override
     public void stream(String file, Reader text, Predicate<Tree> consumer, Consumer<InputException> cutShort) {
-        Tokenizer in = new Tokenizer(file, text);
+        TornRecords lines = new TornRecords(text, TornRecords.Layout.TABBED);
+        Tokenizer in = new Tokenizer(file, lines);
         while (in.peek() == '#') {
-            skipLine(in);
+            restOfLine(in);
         }
-        skipLine(in);
+        List<String> header = List.of(restOfLine(in).strip().split("\t", -1));
         in.tolerateCut(
                 () -> {
-                    for (boolean going = true; going && in.peek() != Tokenizer.END; skipLine(in)) {
-                        while (in.peekInLine() != '(') {
-                            if (in.peekInLine() == '\n' || in.peekInLine() == Tokenizer.END) {
-                                throw in.here().error("The row has no tree.", "Remove the row, or restore it.");
+                    for (boolean going = true; going && in.peek() != Tokenizer.END; ) {
+                        Tree tree = readRow(in, header);
+                        Location row = in.here();
+                        String rest = restOfLine(in);
+                        going = in.outsideReader(() -> {
+                            if (rest.contains("(") && rest.contains(";")) {
+                                throw row.error(
+                                        "The row has more than one tree.",
+                                        "Keep the one column of trees that is meant, for instance with 'cut -f'.");
                             }
-                            in.word("(");
-                        }
-                        Tree tree = NewickParser.parse(in, UnaryOperator.identity(), false);
-                        going = in.outsideReader(() -> consumer.test(tree));
+                            lines.report(file, row.line(), cutShort);
+                            return consumer.test(tree);
+                        });
                     }
                 },
                 cutShort);
     }
 
-    private static void skipLine(Tokenizer in) {
-        while (in.peekRaw() != '\n' && in.peekRaw() != '\r' && in.peekRaw() != Tokenizer.END) {
-            in.take();
+    private static Tree readRow(Tokenizer in, List<String> header) {
+        List<String> cells = new ArrayList<>();
+        while (in.peekInLine() != '(') {
+            if (in.peekInLine() == '\n' || in.peekInLine() == Tokenizer.END) {
+                throw in.here().error("The row has no tree.", "Remove the row, or restore it.");
+            }
+            cells.add(in.word("("));
         }
-        in.take();
+        int replicate = header.indexOf("Replicate_ID");
+        return NewickParser.parse(in, UnaryOperator.identity(), false)
+                .from(new Tree.Origin(
+                        !cells.isEmpty() && Numbers.isNumber(cells.get(0)) ? Numbers.parse(cells.get(0)) : Double.NaN,
+                        replicate >= 0 && replicate < cells.size() ? cells.get(replicate) : ""));
+    }
+
+    private static String restOfLine(Tokenizer in) {
+        StringBuilder rest = new StringBuilder();
+        for (int c = in.take(); c != '\n' && c != Tokenizer.END; c = in.take()) {
+            rest.append((char) c);
+        }
+        return rest.toString();
     }
 }

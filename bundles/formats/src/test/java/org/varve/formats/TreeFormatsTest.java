@@ -61,6 +61,17 @@ class TreeFormatsTest {
     }
 
     @Test
+    void namedNodesWithOneChildBecomeWaypoints() {
+        Tree tree = read("#NEXUS begin trees; translate 1 A, 2 B, 3 C, 4 F;"
+                + "tree STATE_20 = ((((1:1,2:1):2)4[&index=4]:3)Betuleae:4,3:10); end;");
+        assertThat(tree.resolve().lengths()).containsExactly(1, 1, 10, 9, 0);
+        assertThat(tree.waypoints())
+                .containsExactly(
+                        new Tree.Waypoint(2, 2, "F", "&index=4", 1), new Tree.Waypoint(2, 5, "Betuleae", "", 1));
+        assertThat(tree.origin().state()).isEqualTo(20);
+    }
+
+    @Test
     void whatVarveWritesReadsBackEvenAsADeepCaterpillar() {
         RandomGenerator random = new SplittableRandom(1);
         for (int tips : new int[] {2, 3, 17, 20_000}) {

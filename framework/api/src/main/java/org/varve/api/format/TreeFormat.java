@@ -15,7 +15,7 @@ public interface TreeFormat extends Format {
     /**
      * Passes on a file's trees one by one, for as long as the consumer returns true.
      *
-     * @param cutShort told if the file ends inside a record, after the complete ones have been passed on
+     * @param cutShort told of each record that breaks off, after the complete ones before it have been passed on
      */
     void stream(String file, Reader text, Predicate<Tree> consumer, Consumer<InputException> cutShort);
 
