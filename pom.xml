@@ -62,6 +62,7 @@
     <maven.compiler.target>17</maven.compiler.target>
     <maven.compiler.release>17</maven.compiler.release>
     <pax-exam.version>4.14.0</pax-exam.version>
+    <bnd.version>7.1.0</bnd.version>
     <jmh.version>1.37</jmh.version>
     <!-- Records hold primitive arrays that are shared, never written, and never compared. -->
     <error-prone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF</error-prone>
@@ -530,7 +531,7 @@
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
-        <version>7.1.0</version>
+        <version>${bnd.version}</version>
         <configuration>
           <bnd>
             Bundle-SymbolicName: org.${replacestring;${project.artifactId};-;.}

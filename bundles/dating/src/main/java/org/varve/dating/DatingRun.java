@@ -65,11 +65,13 @@ final class DatingRun {
                         "settings",
                         analysis.settings()));
         Path folder = record.folder();
-        job.notice("Dating " + model.topology().tips() + " taxa in " + record.shownFolder() + ", with the seed "
-                + settings.seed()
-                + (settings.backend() == null
-                        ? (model.isPriorOnly() ? ", from the prior alone." : ", on the given Hessians.")
-                        : " and the " + settings.backend().name() + " backend."));
+        job.notice(
+                Job.Notice.PROGRESS,
+                "Dating " + model.topology().tips() + " taxa in " + record.shownFolder() + ", with the seed "
+                        + settings.seed()
+                        + (settings.backend() == null
+                                ? (model.isPriorOnly() ? ", from the prior alone." : ", on the given Hessians.")
+                                : " and the " + settings.backend().name() + " backend."));
         if (analysis.wantsHessians() && !Files.exists(folder.resolve("out.BV"))) {
             job.notice(
                     "usedata = 3: the Hessians are written to out.BV. Varve needs no second step, and dates the tree at once.");

@@ -69,12 +69,14 @@ public final class TreeRun implements TreeRunner {
         record.open(
                 analysis.name(),
                 Json.object("options", described, "time_unit", analysis.timeUnit(), "settings", analysis.settings()));
-        job.notice((model.isDated() ? "Dating " : "Inferring unrooted trees of ") + model.tips() + " taxa"
-                + (model.isDated() && !model.fixed() ? ", and inferring their topology," : "") + " in "
-                + record.shownFolder() + ", with the seed " + settings.seed()
-                + (settings.backend() == null
-                        ? ", from the prior alone."
-                        : " and the " + settings.backendName() + " backend."));
+        job.notice(
+                Job.Notice.PROGRESS,
+                (model.isDated() ? "Dating " : "Inferring unrooted trees of ") + model.tips() + " taxa"
+                        + (model.isDated() && !model.fixed() ? ", and inferring their topology," : "") + " in "
+                        + record.shownFolder() + ", with the seed " + settings.seed()
+                        + (settings.backend() == null
+                                ? ", from the prior alone."
+                                : " and the " + settings.backendName() + " backend."));
         Finished run = sample(record.folder(), analysis, options, settings, true, job);
         record.finish(run.outcome.converged(), RunReport.diagnostics(run.outcome, run.results));
         return run.report.withFolder(record);

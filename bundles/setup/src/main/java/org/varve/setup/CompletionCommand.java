@@ -69,7 +69,7 @@ public final class CompletionCommand implements Command {
                         command.parameters().stream()
                                 .map(parameter -> parameter.location().file())
                                 .filter(name -> name.startsWith("--")),
-                        Stream.of("--json", "--help"))));
+                        Stream.of("--use", "--json", "--help"))));
         commands.stream()
                 .map(command -> command.name().split(" ", 2))
                 .filter(words -> words.length == 2)

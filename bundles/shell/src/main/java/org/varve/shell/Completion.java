@@ -53,7 +53,7 @@ record Completion(
             offer.accept(commands.stream().map(command -> command.name().split(" ", 2)[1]));
         } else if (line.word().startsWith("-")) {
             offer.accept(Stream.concat(
-                    Stream.of("--json", "--help"),
+                    Stream.of("--use", "--json", "--help"),
                     commands.stream()
                             .filter(command -> String.join(" ", before).startsWith(command.name()))
                             .flatMap(command -> command.parameters().stream())

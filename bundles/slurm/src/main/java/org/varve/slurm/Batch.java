@@ -144,8 +144,10 @@ final class Batch {
                                 + "\n  Nothing is lost. Mend the cause, perhaps with more --time or --mem in --sbatch, and go on with 'varve resume'.");
             }
             if (starts[index]++ > 0) {
-                job.notice("The Slurm task " + Spelling.quote(tasks.get(index).key())
-                        + " was stopped, and goes on from its snapshot.");
+                job.notice(
+                        Job.Notice.PROGRESS,
+                        "The Slurm task " + Spelling.quote(tasks.get(index).key())
+                                + " was stopped, and goes on from its snapshot.");
             }
             if (Files.exists(place(index).resolve(STALE))
                     || !Files.exists(place(index).resolve(KEY))) {

@@ -67,13 +67,7 @@ public final class TaskCommand implements Command {
                 command.resume(
                         run,
                         arguments.with(RunRecord.STORED_INPUTS, List.of("true")),
-                        new DerivedJob(
-                                job,
-                                job.directory(),
-                                job.inputs(),
-                                job::notice,
-                                job::progress,
-                                Map.of(Executor.class, executor)));
+                        DerivedJob.using(job, Map.of(Executor.class, executor), job.choices()));
                 throw new Reached();
             }
         } catch (Reached e) {

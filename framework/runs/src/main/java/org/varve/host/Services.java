@@ -1,6 +1,7 @@
 package org.varve.host;
 
 import java.util.List;
+import org.varve.api.InputException;
 import org.varve.api.Provider;
 import org.varve.api.calibration.CheckpointScorer;
 import org.varve.api.calibration.CrossValidator;
@@ -28,6 +29,7 @@ import org.varve.api.sampling.TreeSampler;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.api.trees.MarginalLikelihoods;
 import org.varve.api.trees.TreeFilter;
+import org.varve.text.Spelling;
 
 /** Every service that a job can lease. */
 public final class Services {
@@ -60,4 +62,15 @@ public final class Services {
             ReportWriter.class);
 
     private Services() {}
+
+    /** The service with this simple name, in any case. */
+    public static Class<? extends Provider> named(String name) {
+        return ALL.stream()
+                .filter(service -> service.getSimpleName().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        "There is no service named " + Spelling.quote(name) + ".",
+                        Spelling.suggest(
+                                name, ALL.stream().map(Class::getSimpleName).toList())));
+    }
 }

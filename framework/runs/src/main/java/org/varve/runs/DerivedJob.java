@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.varve.api.Inputs;
 import org.varve.api.Job;
@@ -13,17 +14,25 @@ import org.varve.api.Provider;
  * A job with its own files or its own voice, and another job's providers.
  *
  * @param standIns for some services, the provider that is leased whatever name is asked for
+ * @param chosen the providers that the user chose, if they are not the parent's
  */
 public record DerivedJob(
         Job parent,
         Path directory,
         Inputs inputs,
-        Consumer<String> notices,
+        BiConsumer<Job.Notice, String> notices,
         Consumer<String> status,
-        Map<Class<?>, Provider> standIns)
+        Map<Class<?>, Provider> standIns,
+        Optional<Map<String, String>> chosen)
         implements Job {
     public DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<String> notices, Consumer<String> status) {
-        this(parent, directory, inputs, notices, status, Map.of());
+        this(parent, directory, inputs, (kind, notice) -> notices.accept(notice), status, Map.of(), Optional.empty());
+    }
+
+    /** The same job with other providers. */
+    public static Job using(Job job, Map<Class<?>, Provider> standIns, Map<String, String> choices) {
+        return new DerivedJob(
+                job, job.directory(), job.inputs(), job::notice, job::progress, standIns, Optional.of(choices));
     }
 
     /** A part of a larger job, whose progress is shown under a label, and whose notices that job has already given. */
@@ -54,8 +63,23 @@ public record DerivedJob(
     }
 
     @Override
+    public Map<String, String> choices() {
+        return chosen.orElseGet(parent::choices);
+    }
+
+    @Override
+    public Optional<String> standard(Class<? extends Provider> service) {
+        return parent.standard(service);
+    }
+
+    @Override
     public void notice(String message) {
-        notices.accept(message);
+        notice(Notice.ANALYSIS, message);
+    }
+
+    @Override
+    public void notice(Notice kind, String message) {
+        notices.accept(kind, message);
     }
 
     @Override

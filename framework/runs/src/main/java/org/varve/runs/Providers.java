@@ -37,14 +37,23 @@ public final class Providers {
                                         .toList())));
     }
 
-    /** The provider of a service that has one at a time. */
+    /** The only provider of a service that a job uses: the one that the user chose, or else Varve's own, or else the sole one. */
     public static <T extends Provider> T only(Job job, Class<T> service) {
+        String kind = service.getSimpleName();
         List<String> names = job.installed(service).stream().map(Provider::name).toList();
-        if (names.size() != 1) {
-            throw new IllegalStateException(
-                    "Exactly one " + service.getSimpleName() + " must be installed, but there are: " + names);
-        }
-        return job.lease(service, names.get(0)).orElseThrow();
+        String name = Optional.ofNullable(job.choices().get(kind))
+                .or(() -> job.standard(service))
+                .or(() -> names.stream().distinct().count() == 1 ? Optional.of(names.get(0)) : Optional.empty())
+                .orElseThrow(() -> names.isEmpty()
+                        ? new IllegalStateException("No " + kind + " is installed.")
+                        : new InputException(
+                                "Varve's own " + kind + " is not installed, and several others are: "
+                                        + Spelling.list(names) + ".",
+                                "Choose one with --use " + kind + "=NAME."));
+        return job.lease(service, name)
+                .orElseThrow(() -> new InputException(
+                        "The run uses the " + kind + " " + Spelling.quote(name) + ", which is not installed.",
+                        "Install its plug-in again, or choose another with --use " + kind + "=NAME."));
     }
 
     /** The format that recognises a file; {@code kind} says what was expected, as in "an alignment". */

@@ -2,6 +2,7 @@ package org.varve.runs;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
@@ -23,7 +24,7 @@ public abstract class RecordedCommand implements Resumable {
     private Report executeAndDraw(RunRecord record, Job job) {
         Report report = execute(record);
         if (record.isOpen()) {
-            OutputFolders.report(job, record.folder());
+            OutputFolders.report(DerivedJob.using(job, Map.of(), record.job().choices()), record.folder());
         }
         return report;
     }

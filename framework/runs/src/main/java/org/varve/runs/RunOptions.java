@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.varve.api.InputException;
@@ -59,6 +60,14 @@ public final class RunOptions {
             "The standard error to reach in a log marginal likelihood or a log Bayes factor. Default: 0.25.",
             Numbers::parsePositive);
 
+    /** Every command has this option without declaring it. */
+    public static final Parameter<Map.Entry<String, String>> USE = new Parameter<>(
+            "use",
+            Parameter.Kind.REPEATED,
+            "SERVICE=NAME",
+            "Use this provider of a service. 'varve providers' lists them.",
+            RunOptions::choice);
+
     public static final int USUAL_ESS = 200;
     public static final double USUAL_ERROR = 0.25;
 
@@ -91,6 +100,35 @@ public final class RunOptions {
     /** An option whose value is a whole number in a range. */
     public static Parameter<Integer> count(String name, String description, int min, int max) {
         return Parameter.option(name, "N", description, text -> (int) Numbers.parseWhole(text, min, max));
+    }
+
+    /** The providers' names that {@code --use} gives, by service. */
+    public static Map<String, String> choices(Arguments arguments) {
+        Map<String, String> choices = new TreeMap<>();
+        arguments.all(USE).forEach(choice -> choices.put(choice.getKey(), choice.getValue()));
+        return choices;
+    }
+
+    /** The arguments with these choices as their {@code --use}, if there are any. */
+    public static Arguments withChoices(Arguments arguments, Map<String, String> choices) {
+        return choices.isEmpty()
+                ? arguments
+                : arguments.with(
+                        USE,
+                        choices.entrySet().stream()
+                                .map(choice -> choice.getKey() + "=" + choice.getValue())
+                                .sorted()
+                                .toList());
+    }
+
+    private static Map.Entry<String, String> choice(String text) {
+        String[] parts = text.split("=", 2);
+        if (parts.length < 2 || parts[0].isBlank() || parts[1].isBlank()) {
+            throw new InputException(
+                    Spelling.quote(text) + " is not a service and a provider.",
+                    "Write SERVICE=NAME, such as CheckpointScorer=mine. 'varve providers' lists them.");
+        }
+        return Map.entry(parts[0].strip(), parts[1].strip());
     }
 
     private static List<String> sbatchOptions(String text) {

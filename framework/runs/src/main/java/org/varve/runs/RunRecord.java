@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -54,18 +55,22 @@ public final class RunRecord implements AutoCloseable {
                 caller,
                 directory,
                 inputs,
-                notice -> {
-                    notices.add(notice);
-                    caller.notice(notice);
+                (kind, notice) -> {
+                    if (kind == Job.Notice.ANALYSIS) {
+                        notices.add(notice);
+                    }
+                    caller.notice(kind, notice);
                 },
-                caller::progress);
+                caller::progress,
+                Map.of(),
+                Optional.of(RunOptions.choices(arguments)));
     }
 
     /** A record for new work. Nothing is written until {@link #open}. */
     public static RunRecord begin(String command, Arguments arguments, Job job) {
         return new RunRecord(
                 command,
-                arguments,
+                RunOptions.withChoices(arguments, job.choices()),
                 job,
                 job.directory(),
                 new RecordedInputs(job.inputs(), job.inputs(), job.directory()));
@@ -81,9 +86,11 @@ public final class RunRecord implements AutoCloseable {
             stored.remove(RunOptions.MAX_TIME.name());
             stored.remove(RunOptions.THREADS.name());
 
+            Map<String, String> choices = RunOptions.choices(new Arguments(stored));
+            choices.putAll(RunOptions.choices(changes));
             RunRecord record = new RunRecord(
                     String.valueOf(manifest.get("command")),
-                    changes.only(RunOptions.ON_RESUME).orElse(new Arguments(stored)),
+                    RunOptions.withChoices(changes.only(RunOptions.ON_RESUME).orElse(new Arguments(stored)), choices),
                     job,
                     directory,
                     RecordedInputs.load(folder, directory, manifest, changes.has(STORED_INPUTS), job.inputs()));
@@ -120,6 +127,10 @@ public final class RunRecord implements AutoCloseable {
                             "The run has the format version " + version + ", and this Varve reads up to "
                                     + FORMAT_VERSION + ".",
                             "Use a newer Varve.");
+        }
+        if (version == 1 && manifest.get("notes") instanceof List<?> notes) {
+            // Format 1 began before notices had kinds, and kept the one with which a run starts.
+            notes.removeIf(note -> String.valueOf(note).matches("(?s)(?:Dating|Inferring) .* with the seed .*"));
         }
         return manifest;
     }

@@ -73,7 +73,8 @@ public final class Study {
         DatingRunner.Result result = Providers.only(record.job(), DatingRunner.class)
                 .run(
                         record.folder().resolve(member.folder()),
-                        withSeedAndTime(arguments, member),
+                        RunOptions.withChoices(
+                                withSeedAndTime(arguments, member), record.job().choices()),
                         member.fitFrom(),
                         DerivedJob.part(record.job(), member.name()));
         note(member.name(), result.report().converged());

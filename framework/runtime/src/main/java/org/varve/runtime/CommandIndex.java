@@ -46,6 +46,7 @@ record CommandIndex(Job job, Map<String, String> extensions) {
                 new CommandSyntax(command).parse(words.subList(command.name().contains(" ") ? 2 : 1, words.size()));
         if (!arguments.has(CommandSyntax.HELP)) {
             command.parameters().forEach(arguments::all);
+            arguments = CommandSyntax.takesChoices(command) ? Choices.check(arguments, job) : arguments;
         }
         return new CommandRunner.Request(command, arguments);
     }

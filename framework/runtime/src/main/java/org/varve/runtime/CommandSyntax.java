@@ -9,6 +9,7 @@ import org.varve.api.InputException;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
+import org.varve.runs.RunOptions;
 import org.varve.text.Spelling;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -32,12 +33,23 @@ final class CommandSyntax {
                 .abbreviateSynopsis(true)
                 .width(100);
         spec.interpolateVariables(false);
-        Stream.concat(command.parameters().stream(), Stream.of(JSON, HELP)).forEach(parameter -> {
-            ArgSpec argument = specify(parameter);
-            specs.put(parameter.name(), argument);
-            spec.add(argument);
-        });
+        Stream.of(
+                        command.parameters(),
+                        takesChoices(command) ? List.of(RunOptions.USE) : List.<Parameter<?>>of(),
+                        List.of(JSON, HELP))
+                .<Parameter<?>>flatMap(List::stream)
+                .forEach(parameter -> {
+                    ArgSpec argument = specify(parameter);
+                    specs.put(parameter.name(), argument);
+                    spec.add(argument);
+                });
         parser = new CommandLine(spec).setExpandAtFiles(false).setSeparator("=");
+    }
+
+    /** A plug-in's command may have an option of that name, with its own meaning. */
+    static boolean takesChoices(Command command) {
+        return command.parameters().stream()
+                .noneMatch(parameter -> parameter.name().equals(RunOptions.USE.name()));
     }
 
     private static ArgSpec specify(Parameter<?> parameter) {

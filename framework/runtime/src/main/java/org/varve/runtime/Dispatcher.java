@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -47,6 +48,9 @@ public final class Dispatcher implements CommandRunner, ToolProvider {
     private final BundleContext context;
     private final Plugins plugins;
     private volatile boolean closed;
+
+    /** What was chosen for the shell or the server, and so for each job that it starts. */
+    private volatile Map<String, String> sessionChoices = Map.of();
 
     @Activate
     public Dispatcher(BundleContext context) {
@@ -166,6 +170,14 @@ public final class Dispatcher implements CommandRunner, ToolProvider {
         Arguments arguments = otherBackend
                 ? request.arguments().with(RunOptions.BACKEND, List.of(Providers.AUTO))
                 : request.arguments();
+        Map<String, String> choices = new HashMap<>(sessionChoices);
+        if (CommandSyntax.takesChoices(request.command())) {
+            choices.putAll(RunOptions.choices(arguments));
+        }
+        job.choose(choices);
+        if (extensions.containsKey(request.command().name())) {
+            sessionChoices = choices;
+        }
         // A suspended job keeps to the inputs with which it began, whatever has become of the originals.
         Report report = begun.isPresent() && request.command() instanceof Resumable resumable
                 ? resumable.resume(begun.get(), arguments.with(RunRecord.STORED_INPUTS, List.of("true")), job)

@@ -29,6 +29,7 @@ final class LeasingJob implements Job {
     private final Map<Class<?>, List<? extends Catalogue.Entry<?>>> seen = new HashMap<>();
     private final Set<Catalogue.Entry<?>> leased = new LinkedHashSet<>();
     private @Nullable Path folder;
+    private Map<String, String> choices = Map.of();
 
     /** The notices are those that the console has had, and are added to. */
     LeasingJob(BundleContext context, Console console, BooleanSupplier closed, Set<String> notices) {
@@ -69,6 +70,24 @@ final class LeasingJob implements Job {
     @Override
     public synchronized List<Lease> leases() {
         return leased.stream().map(Catalogue.Entry::lease).toList();
+    }
+
+    synchronized void choose(Map<String, String> chosen) {
+        choices = Map.copyOf(chosen);
+    }
+
+    @Override
+    public synchronized Map<String, String> choices() {
+        return choices;
+    }
+
+    @Override
+    public synchronized Optional<String> standard(Class<? extends Provider> service) {
+        List<String> own = entries(service).stream()
+                .filter(entry -> Catalogue.isShipped(entry.bundle()))
+                .map(entry -> entry.lease().name())
+                .toList();
+        return own.size() == 1 ? Optional.of(own.get(0)) : Optional.empty();
     }
 
     /** The leased providers that have gone. */

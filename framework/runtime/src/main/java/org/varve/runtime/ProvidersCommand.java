@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.component.annotations.Component;
-import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Provider;
 import org.varve.api.command.Arguments;
@@ -16,7 +15,6 @@ import org.varve.api.command.Report;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.host.Services;
 import org.varve.text.Json;
-import org.varve.text.Spelling;
 import org.varve.text.TextTable;
 
 /** Lists what is installed. */
@@ -44,17 +42,10 @@ public final class ProvidersCommand implements Command {
     public Report run(Arguments arguments, Job job) {
         Catalogue catalogue =
                 new Catalogue(FrameworkUtil.getBundle(ProvidersCommand.class).getBundleContext(), job::notice);
-        String wanted = arguments.find(SERVICE).orElse("");
-        List<Class<? extends Provider>> services = Services.ALL.stream()
-                .filter(service -> wanted.isEmpty() || service.getSimpleName().equalsIgnoreCase(wanted))
-                .toList();
-        if (services.isEmpty()) {
-            throw new InputException(
-                    "There is no service named " + Spelling.quote(wanted) + ".",
-                    Spelling.suggest(
-                            wanted,
-                            Services.ALL.stream().map(Class::getSimpleName).toList()));
-        }
+        List<Class<? extends Provider>> services = arguments
+                .find(SERVICE)
+                .<List<Class<? extends Provider>>>map(name -> List.of(Services.named(name)))
+                .orElse(Services.ALL);
         List<Map<String, Object>> rows = services.stream()
                 .flatMap(service -> catalogue.find(service).stream())
                 .map(entry -> Json.of(entry.lease()))
