@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Location;
@@ -60,6 +61,11 @@ public final class CheckpointsCommand extends RecordedCommand {
     @Override
     public String description() {
         return "Score dated trees against fossil checkpoints, and rank them.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Pyron 2010", "Systematic Biology 59: 185–194"));
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.InputException;
 import org.varve.api.density.Density;
 import org.varve.api.density.DensityArguments;
@@ -26,6 +27,11 @@ public final class CladeAgeFamily implements DensityFamily {
     @Override
     public String description() {
         return "The stem age of a clade with this first fossil, under these rates per lineage per Myr. Each is a number or a range.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Matschiner et al. 2017", "Systematic Biology 66: 3–22"));
     }
 
     @Override

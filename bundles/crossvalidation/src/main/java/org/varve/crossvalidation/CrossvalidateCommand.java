@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.Job;
 import org.varve.api.calibration.CrossValidator;
 import org.varve.api.command.Arguments;
@@ -44,6 +45,13 @@ public final class CrossvalidateCommand extends RecordedCommand {
     @Override
     public String description() {
         return "Cross-validate the fossils: date the tree with each alone, and compare.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(
+                new Citation("Marshall 2008", "The American Naturalist 171: 726–742"),
+                new Citation("Dornburg et al. 2011", "Systematic Biology 60: 519–527"));
     }
 
     @Override

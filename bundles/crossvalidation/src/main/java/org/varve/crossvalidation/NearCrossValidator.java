@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.special.Beta;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.calibration.CrossValidator;
 import org.varve.api.density.Range;
 
@@ -21,6 +22,13 @@ public final class NearCrossValidator implements CrossValidator {
     @Override
     public String description() {
         return "Deviations of each round's ages from the other fossils, and sequential removal with F tests.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(
+                new Citation("Near et al. 2005", "The American Naturalist 165: 137–146"),
+                new Citation("Warnock et al. 2015", "Proceedings of the Royal Society B 282: 20141013"));
     }
 
     @Override

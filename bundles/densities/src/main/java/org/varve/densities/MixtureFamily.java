@@ -1,6 +1,8 @@
 package org.varve.densities;
 
+import java.util.List;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.InputException;
 import org.varve.api.density.Density;
 import org.varve.api.density.DensityArguments;
@@ -15,6 +17,11 @@ public final class MixtureFamily extends Family {
                 "mixture",
                 "Any densities, each after its weight, as in mixture(2: B(1, 2), 1: B(3, 4)).",
                 DensityParameter.parts("parts"));
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Matschiner et al. 2020", "Nature Communications 11: 5895"));
     }
 
     @Override

@@ -1,6 +1,8 @@
 package org.varve.evidence;
 
+import java.util.List;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.trees.EvidenceEstimator;
 
 /** Stepping stones from a reference that is close to the posterior, and so over a far shorter path (Fan et al. 2011). */
@@ -14,6 +16,11 @@ public final class GeneralizedSteppingStone implements EvidenceEstimator {
     @Override
     public String description() {
         return "Stepping stones from a density that is fitted to the posterior.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Fan et al. 2011", "Molecular Biology and Evolution 28: 523–532"));
     }
 
     @Override

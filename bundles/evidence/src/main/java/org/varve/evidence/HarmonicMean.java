@@ -1,7 +1,9 @@
 package org.varve.evidence;
 
+import java.util.List;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.trees.EvidenceEstimator;
 
 /** The harmonic mean of the posterior's likelihoods, for comparison with old papers alone. */
@@ -15,6 +17,11 @@ public final class HarmonicMean implements EvidenceEstimator {
     @Override
     public String description() {
         return "The harmonic mean, which is biased. Do not choose between models by it.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Newton and Raftery 1994", "Journal of the Royal Statistical Society B 56: 3–48"));
     }
 
     @Override

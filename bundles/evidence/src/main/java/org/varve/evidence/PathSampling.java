@@ -1,8 +1,10 @@
 package org.varve.evidence;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.trees.EvidenceEstimator;
 
 /**
@@ -22,6 +24,11 @@ public final class PathSampling implements EvidenceEstimator {
     @Override
     public String description() {
         return "Thermodynamic integration from the prior to the posterior.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Lartillot and Philippe 2006", "Systematic Biology 55: 195–207"));
     }
 
     @Override

@@ -1,7 +1,9 @@
 package org.varve.evidence;
 
 import java.util.Arrays;
+import java.util.List;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.trees.EvidenceEstimator;
 
 /** Each ratio of neighbouring integrals is the mean of exp(Δβ U) at the lower power (Xie et al. 2011). */
@@ -15,6 +17,11 @@ public final class SteppingStone implements EvidenceEstimator {
     @Override
     public String description() {
         return "Stepping stones from the prior to the posterior.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Xie et al. 2011", "Systematic Biology 60: 150–160"));
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.format.HessianFormat;
@@ -32,6 +33,11 @@ public final class PamlHessianFormat implements HessianFormat {
     @Override
     public String description() {
         return "Branch lengths with their gradient and Hessian, from PAML or IQ-TREE.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("dos Reis and Yang 2011", "Molecular Biology and Evolution 28: 2161–2172"));
     }
 
     @Override

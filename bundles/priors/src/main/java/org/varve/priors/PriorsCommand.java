@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.command.Arguments;
@@ -58,6 +59,11 @@ public final class PriorsCommand implements Command {
     @Override
     public String description() {
         return "Compare the specified age priors with the effective ones, or match them.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Warnock et al. 2015", "Proceedings of the Royal Society B 282: 20141013"));
     }
 
     @Override

@@ -22,7 +22,7 @@ public final class HtmlReport implements ReportWriter {
     @Override
     public void write(Path folder, Job job) {
         Page page = new Page(folder, job);
-        page.methods.addAll(Methods.of(page.manifest));
+        page.methods.addAll(Methods.of(page.manifest, page.citations));
         new StudySections(page).addAll();
         new SampleSections(page).addTree();
         new SampleSections(page).addChains();
@@ -31,6 +31,7 @@ public final class HtmlReport implements ReportWriter {
                     "There are no results in " + folder + ".",
                     page.manifest.isEmpty() ? "Name the folder of a run." : "Finish the run with 'varve resume'.");
         }
+        page.citations.others().ifPresent(page.methods::add);
         page.write();
     }
 }

@@ -6,36 +6,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.varve.api.Citation;
+import org.varve.api.format.HessianFormat;
+import org.varve.api.model.ClockModel;
+import org.varve.api.model.SubstitutionModel;
+import org.varve.api.model.TreePrior;
 
 /** The model of a run, in sentences for a paper. */
 final class Methods {
-    private static final Map<String, String> SOURCES = Map.of(
-            "lognormal",
-            "Drummond et al. 2006",
-            "autocorrelated",
-            "Rannala and Yang 2007",
-            "birth-death",
-            "Gernhard 2008",
-            "yule",
-            "Gernhard 2008",
-            "conditional",
-            "Yang and Rannala 2006",
-            "stepping-stone",
-            "Xie et al. 2011",
-            "generalized-stepping-stone",
-            "Fan et al. 2011",
-            "path-sampling",
-            "Lartillot and Philippe 2006",
-            "harmonic-mean",
-            "Newton and Raftery 1994");
+    private static final Citation RANK_RHAT = new Citation("Vehtari et al. 2021", "Bayesian Analysis 16: 667–718");
 
     private Methods() {}
 
-    static String cited(String name) {
-        return SOURCES.containsKey(name) ? " (" + SOURCES.get(name) + ")" : "";
-    }
-
-    static List<String> of(Map<?, ?> manifest) {
+    static List<String> of(Map<?, ?> manifest, Citations citations) {
         List<String> sentences = new ArrayList<>();
         String version = Page.list(manifest, "providers").stream()
                 .map(provider -> (Map<?, ?>) provider)
@@ -48,8 +31,8 @@ final class Methods {
         List<?> analyses =
                 manifest.containsKey("settings") ? List.of(manifest.get("settings")) : Page.list(manifest, "analyses");
         for (int i = 0; i < analyses.size(); i++) {
-            sentences.add(
-                    (analyses.size() > 1 ? "Analysis " + (i + 1) + ": " : "") + model((Map<?, ?>) analyses.get(i)));
+            sentences.add((analyses.size() > 1 ? "Analysis " + (i + 1) + ": " : "")
+                    + model((Map<?, ?>) analyses.get(i), citations));
         }
         Map<?, ?> options = Page.map(manifest, "options");
         if (!options.isEmpty()) {
@@ -60,7 +43,8 @@ final class Methods {
                     + " ran from different starts"
                     + ("converged".equals(manifest.get("status")) ? " until" : ", but were stopped before")
                     + " every age, parameter and the log likelihood had an effective sample size of "
-                    + options.get("ess") + " and an R-hat of at most " + options.get("rhat") + " (Vehtari et al. 2021)"
+                    + options.get("ess") + " and an R-hat of at most " + options.get("rhat")
+                    + citations.of(List.of(RANK_RHAT))
                     + (options.containsKey("split_difference")
                             ? ", and clade frequencies differed by at most " + options.get("split_difference")
                                     + " on average"
@@ -70,7 +54,7 @@ final class Methods {
         return sentences;
     }
 
-    private static String model(Map<?, ?> settings) {
+    private static String model(Map<?, ?> settings, Citations citations) {
         List<?> partitions = Page.list(settings, "partitions");
         List<?> calibrations = Page.list(settings, "calibrations");
         StringBuilder text = new StringBuilder((calibrations.isEmpty() ? "Unrooted trees" : "Divergence times") + " of "
@@ -83,7 +67,7 @@ final class Methods {
         if ("none".equals(settings.get("likelihood"))) {
             text.append(", from the prior alone.");
         } else if (partitions.isEmpty()) {
-            text.append(", on a given approximation of the likelihood (dos Reis and Yang 2011).");
+            text.append(", on a given approximation of the likelihood" + citations.ofUsed(HessianFormat.class) + ".");
         } else {
             String model = String.valueOf(((Map<?, ?>) partitions.get(0)).get("substitution"));
             text.append(", from " + settings.get("sites") + " sites"
@@ -91,24 +75,21 @@ final class Methods {
                             ? " in " + partitions.size() + " partitions, each with its own "
                             : " under the ")
                     + model + " model"
-                    + (model.startsWith("RJ")
-                            ? " (an average over all reversible models; Huelsenbeck et al. 2004)"
-                            : "")
+                    + citations.of(SubstitutionModel.class, model.split("[+{]", 2)[0])
                     + ", with the " + settings.get("likelihood") + " likelihood.");
         }
         if (settings.get("clocks") instanceof Integer clocks && clocks > 0) {
-            text.append(" The clock was " + settings.get("clock") + cited(String.valueOf(settings.get("clock")))
+            text.append(" The clock was " + settings.get("clock")
+                    + citations.of(ClockModel.class, String.valueOf(settings.get("clock")))
                     + (clocks > 1 ? ", with one for each partition." : "."));
         }
         if (!calibrations.isEmpty()) {
             text.append(" Ages had the " + settings.get("tree_prior") + " prior"
-                    + cited(String.valueOf(settings.get("tree_prior"))) + ", and " + calibrations.size()
-                    + (calibrations.size() == 1 ? " calibration" : " calibrations")
-                    + (calibrations.stream()
-                                    .anyMatch(row -> String.valueOf(((Map<?, ?>) row).get("density"))
-                                            .contains("cladeage("))
-                            ? ", with CladeAge densities (Matschiner et al. 2020)."
-                            : "."));
+                    + citations.of(
+                            TreePrior.class,
+                            String.valueOf(settings.get("tree_prior")).split("\\(", 2)[0]) + ", and "
+                    + calibrations.size()
+                    + (calibrations.size() == 1 ? " calibration." : " calibrations."));
         }
         // Partitions share their priors, which are listed once. Counted frequencies are none.
         Set<String> priors = Page.map(settings, "priors").entrySet().stream()

@@ -21,6 +21,7 @@ final class Page {
     final Path folder;
     final Job job;
     final Map<?, ?> manifest;
+    final Citations citations;
     final List<String> findings = new ArrayList<>();
     final List<String> doubts = new ArrayList<>();
     final List<String> methods = new ArrayList<>();
@@ -31,6 +32,7 @@ final class Page {
         this.folder = folder;
         this.job = job;
         manifest = Files.exists(folder.resolve(RunRecord.FILE)) ? RunRecord.manifest(folder) : Map.of();
+        citations = new Citations(manifest, job);
     }
 
     Sheet sheet(String file) {
@@ -143,11 +145,8 @@ final class Page {
                                 "methods",
                                 String.join(" ", methods),
                                 "references",
-                                References.citedIn(String.join(" ", methods)),
+                                citations.references(),
                                 "notes",
-                                list(manifest, "notes").stream()
-                                        .map(String::valueOf)
-                                        .filter(note -> !note.matches("(?s)(?:Dating|Inferring) .* with the seed .*"))
-                                        .toList())));
+                                list(manifest, "notes"))));
     }
 }

@@ -7,6 +7,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.varve.api.calibration.CheckpointScorer;
+import org.varve.api.calibration.CrossValidator;
+import org.varve.api.command.Command;
+import org.varve.api.trees.EvidenceEstimator;
 import org.varve.text.Numbers;
 
 /** What a report says of each method that is built on runs. Each adds nothing if the folder lacks its tables. */
@@ -120,14 +124,13 @@ record StudySections(Page page) {
                 "How the informed test moves with the support that a background clade needs.");
         page.table(page.sheet("background.tsv"), "The background", "probability", "constraint");
         Page.list(Page.map(page.manifest, "result"), "remarks").forEach(remark -> page.doubts.add(remark.toString()));
-        page.methods.add(
-                "Topological hypotheses were compared by Bayes factors under equally informed priors (Bergsten et al. 2013), given "
-                        + page.sheet("background.tsv").rows().size() + " background constraints. Prior odds were "
-                        + (hypotheses.texts("prior_count").contains("") ? "sampled" : "counted exactly")
-                        + ", and posterior odds came from the "
-                        + String.join(
-                                " and ",
-                                hypotheses.texts("method").stream().distinct().toList()) + ".");
+        page.methods.add("Topological hypotheses were compared by Bayes factors under equally informed priors"
+                + page.citations.of(Command.class, "topology") + ", given "
+                + page.sheet("background.tsv").rows().size() + " background constraints. Prior odds were "
+                + (hypotheses.texts("prior_count").contains("") ? "sampled" : "counted exactly")
+                + ", and posterior odds came from the "
+                + String.join(
+                        " and ", hypotheses.texts("method").stream().distinct().toList()) + ".");
     }
 
     private void addEvidence() {
@@ -175,7 +178,7 @@ record StudySections(Page page) {
             page.doubts.add("The harmonic mean is biased. Do not choose between models by it.");
         }
         page.methods.add("Marginal likelihoods were estimated by the " + page.manifest.get("method") + " method"
-                + Methods.cited(String.valueOf(page.manifest.get("method"))) + ", with "
+                + page.citations.ofUsed(EvidenceEstimator.class) + ", with "
                 + stones.rows().size() + " stones in all, to a standard error of " + page.manifest.get("error") + ".");
     }
 
@@ -262,8 +265,9 @@ record StudySections(Page page) {
                         "Scaling factor",
                         false),
                 "The root age that each fossil's minimum implies, with its 95% HPD interval.");
-        page.methods.add(
-                "Calibrations were cross-validated one at a time (Near et al. 2005), against minima and against both bounds (Warnock et al. 2015), and by their scaling factors (Marshall 2008; Dornburg et al. 2011).");
+        page.methods.add("Calibrations were cross-validated one at a time, against minima and against both bounds"
+                + page.citations.ofUsed(CrossValidator.class) + ", and by their scaling factors"
+                + page.citations.of(Command.class, "crossvalidate") + ".");
     }
 
     private static List<Charts.Point> intervals(Sheet sheet, String... prefixesAndNames) {
@@ -344,7 +348,9 @@ record StudySections(Page page) {
                 "akaike_weight",
                 "contradicts_minimum");
         page.methods.add(candidates.rows().size() + " sets of ages were scored against "
-                + nodes.by(row -> row.text("clade")).size() + " fossil checkpoints, and compared by AIC (Pyron 2010).");
+                + nodes.by(row -> row.text("clade")).size() + " fossil checkpoints"
+                + page.citations.ofUsed(CheckpointScorer.class) + ", and compared by AIC"
+                + page.citations.of(Command.class, "checkpoints") + ".");
     }
 
     private void addSensitivity() {
@@ -417,8 +423,8 @@ record StudySections(Page page) {
                             "Age",
                             false),
                     "Medians and central 95% intervals.");
-            page.methods.add(
-                    "Each calibration's effective prior was compared with the specified one (Warnock et al. 2015).");
+            page.methods.add("Each calibration's effective prior was compared with the specified one"
+                    + page.citations.of(Command.class, "priors") + ".");
         }
     }
 }

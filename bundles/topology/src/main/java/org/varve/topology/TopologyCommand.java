@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
@@ -71,6 +72,11 @@ public final class TopologyCommand extends RecordedCommand {
     @Override
     public String description() {
         return "Test hypotheses about the topology, with equally informed priors.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Bergsten et al. 2013", "Systematic Biology 62: 660–673"));
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.varve.models.ages;
 
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.model.AgeDensity;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.TreePrior;
@@ -17,6 +18,11 @@ public final class ConditionalPrior implements TreePrior {
     @Override
     public String description() {
         return "MCMCTree's birth-death kernel on the uncalibrated nodes, given the calibrated ones.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Yang and Rannala 2006", "Molecular Biology and Evolution 23: 212–226"));
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.varve.models.ages;
 
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.model.AgeDensity;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.TreePrior;
@@ -17,6 +18,11 @@ public final class YulePrior implements TreePrior {
     @Override
     public String description() {
         return "A pure birth process, with its rate sampled.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Gernhard 2008", "Journal of Theoretical Biology 253: 769–778"));
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.varve.models.clock;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.model.ClockModel;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ParameterDeclaration;
@@ -20,6 +21,11 @@ public final class AutocorrelatedClock implements ClockModel {
     @Override
     public String description() {
         return "The log rate drifts along the tree, with the variance sigma squared per unit of time.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Rannala and Yang 2007", "Systematic Biology 56: 453–466"));
     }
 
     @Override

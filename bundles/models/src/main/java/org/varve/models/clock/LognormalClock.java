@@ -3,6 +3,7 @@ package org.varve.models.clock;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.model.ClockModel;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ParameterDeclaration;
@@ -19,6 +20,11 @@ public final class LognormalClock implements ClockModel {
     @Override
     public String description() {
         return "An independent lognormal rate on each branch.";
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Drummond et al. 2006", "PLoS Biology 4: e88"));
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.special.Beta;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ModelJump;
 import org.varve.api.model.ParameterDeclaration;
@@ -36,6 +37,11 @@ public final class ReversibleJump extends NucleotideModel implements ModelJump {
                 Frequencies.FREE,
                 ParameterDeclaration.simplex("exchange_rates", List.of("AC", "AG", "AT", "CG", "CT", "GT")),
                 ParameterDeclaration.number("rate_classes", Domain.UNIT, "uniform(min=0, max=1)"));
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return List.of(new Citation("Huelsenbeck et al. 2004", "Molecular Biology and Evolution 21: 1123–1133"));
     }
 
     private static String canonical(int[] classes) {
