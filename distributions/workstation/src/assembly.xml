@@ -15,6 +15,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>docs/**</include>
@@ -30,7 +31,6 @@
       <outputDirectory>licenses</outputDirectory>
     </fileSet>
   </fileSets>
-  <!-- File names carry no version, so that a rebuild replaces each jar and leaves no old one beside it. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
