@@ -1,6 +1,6 @@
 /** Immutable values: taxa, trees and alignments. */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package org.varve.phylo;
 

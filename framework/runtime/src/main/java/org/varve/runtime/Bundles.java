@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -18,9 +19,12 @@ import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkEvent;
 import org.osgi.framework.wiring.FrameworkWiring;
 import org.varve.api.InputException;
+import org.varve.text.Spelling;
 
 /** Changes to the installed bundles, with errors that say what is wrong with one. */
 final class Bundles {
+    static final String REBUILD = "Build it again against this Varve, whose CHANGELOG.md has the steps.";
+
     private static final Pattern MISSING =
             Pattern.compile("\\(osgi\\.wiring\\.package=([\\w.]+)\\)(?:\\(version>=([\\d.]+)\\))?");
 
@@ -49,6 +53,10 @@ final class Bundles {
     }
 
     static void start(Bundle bundle) {
+        Set<String> gone = Catalogue.isShipped(bundle) ? Set.of() : ApiReferences.missingFor(bundle);
+        if (!gone.isEmpty()) {
+            throw outdated(bundle, "it uses " + Spelling.list(gone) + ", which this one lacks");
+        }
         try {
             if (bundle.getHeaders().get(Constants.FRAGMENT_HOST) == null) {
                 bundle.start();
@@ -63,15 +71,19 @@ final class Bundles {
             }
             String needs = "it needs " + missing.group(1) + (missing.group(2) == null ? "" : " " + missing.group(2));
             throw missing.group(1).startsWith("org.varve.")
-                    ? new InputException(
-                            "The bundle " + bundle.getSymbolicName() + " was built for another version of Varve's API: "
-                                    + needs + ".",
-                            "Build it again against this Varve.")
+                    ? outdated(bundle, needs)
                     : new InputException(
                             "The bundle " + bundle.getSymbolicName() + " cannot start: " + needs
                                     + ", which no bundle has.",
                             "Install that library's bundle too.");
         }
+    }
+
+    private static InputException outdated(Bundle bundle, String why) {
+        return new InputException(
+                "The bundle " + bundle.getSymbolicName() + " was built for another version of Varve's API: " + why
+                        + ".",
+                REBUILD);
     }
 
     static void stop(Bundle bundle) {

@@ -213,10 +213,13 @@ public final class Dispatcher implements CommandRunner, ToolProvider {
                     .map(folder -> " Go on with: varve resume " + OutputFolders.display(job, folder))
                     .orElse("");
         } else if (status == FAILED) {
-            message = job.culprit(e)
-                            .map(bundle -> "The bundle " + bundle + " failed: ")
-                            .orElse("")
-                    + message;
+            Optional<String> culprit = job.culprit(e);
+            message =
+                    culprit.map(bundle -> "The bundle " + bundle + " failed: ").orElse("")
+                            + message
+                            + (culprit.isPresent() && e instanceof IncompatibleClassChangeError
+                                    ? "\n  " + Bundles.REBUILD
+                                    : "");
             if (System.getenv("VARVE_DEBUG") != null) {
                 StringWriter trace = new StringWriter();
                 e.printStackTrace(new PrintWriter(trace));

@@ -2,6 +2,7 @@ package org.varve.runtime;
 
 import java.util.List;
 import java.util.Optional;
+import org.varve.api.Citation;
 import org.varve.api.density.Density;
 import org.varve.api.density.DensityArguments;
 import org.varve.api.density.DensityFamily;
@@ -33,6 +34,11 @@ final class GuardedFamily implements DensityFamily {
     @Override
     public String description() {
         return family.description();
+    }
+
+    @Override
+    public List<Citation> citations() {
+        return family.citations();
     }
 
     @Override

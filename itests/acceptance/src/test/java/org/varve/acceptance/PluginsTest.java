@@ -150,7 +150,7 @@ class PluginsTest {
 
     @Test
     void aJarThatCannotLoadIsNamedAndHarmsNoOther() throws IOException {
-        variant(text -> text, imports -> imports.replace("[0.1,1)", "[7.0,8)"));
+        variant(text -> text, imports -> imports.replaceAll("\\[[\\d.,]+\\)", "[7.0,8)"));
         Varve.write(plugins, "broken.jar", "This is no zip file.");
         assertThat(run("density", "U(1)").expect(0).err())
                 .contains(
@@ -165,7 +165,7 @@ class PluginsTest {
         Files.copy(Varve.examplePlugin(), plugins.resolve("horizons.jar"));
         String before = run("density", "horizons(60, 12)").expect(0).out();
         for (Bundle bundle : Arrays.stream(kernel.context().getBundles())
-                .filter(bundle -> bundle.getSymbolicName().matches("org\\.varve\\.(?:api|phylo|support|runtime)"))
+                .filter(bundle -> bundle.getSymbolicName().matches("org\\.varve\\.(?:api|phylo|runs|runtime)"))
                 .toList()) {
             bundle.stop();
             bundle.update();

@@ -291,7 +291,7 @@ public final class SwapProbe {
                 sitting.succeed("date a.toml").data().get("ages"));
         // The bundles that this one is wired to would take it down with them, so PluginsTest has them.
         for (String name : bundles(context).names().stream()
-                .filter(name -> name.matches("org\\.varve\\.(?!api|phylo|support|runtime).*"))
+                .filter(name -> name.matches("org\\.varve\\.(?!api|phylo|statistics|text|runs|domain|runtime).*"))
                 .toList()) {
             bundles(context).update(name, null);
         }

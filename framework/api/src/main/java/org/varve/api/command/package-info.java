@@ -1,6 +1,6 @@
 /** Commands, their parameters and their reports. */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package org.varve.api.command;
 
