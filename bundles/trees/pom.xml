@@ -14,5 +14,15 @@
       <groupId>org.varve</groupId>
       <artifactId>varve-domain</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-formats</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

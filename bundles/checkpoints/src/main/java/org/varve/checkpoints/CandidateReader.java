@@ -22,6 +22,7 @@ import org.varve.api.command.Arguments;
 import org.varve.api.format.Table;
 import org.varve.api.format.TableFormat;
 import org.varve.domain.CalibrationColumns;
+import org.varve.domain.samples.Chain;
 import org.varve.domain.samples.TraceLog;
 import org.varve.domain.samples.TreeAges;
 import org.varve.domain.samples.TreeSamples;
@@ -43,31 +44,37 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         Source head = TreeSamples.head(path, job);
         if (TreeSamples.holdsTrees(head, job)) {
             CheckpointNodes nodes = new CheckpointNodes(checkpoints, name, Map.of());
-            List<double[]> draws = ages(path, nodes);
+            Candidate candidate = trees(name, path, nodes);
             nodes.reportPolyphyly(job);
-            return afterBurnin(name, draws, head);
+            return candidate;
         }
         return head.text().matches("(?s)Gen\\tt_n\\d.*")
-                ? mcmcTreeSample(name, path, head)
+                ? mcmcTreeSample(name, path)
                 : table(name, job.inputs().read(path));
     }
 
-    private Candidate afterBurnin(String name, List<double[]> draws, Source head) {
-        double burnin = TreeSamples.burnin(arguments, head, draws.size());
-        return new Candidate(name, draws.subList(TreeSamples.dropped(burnin, draws.size()), draws.size()), burnin);
+    private Candidate afterBurnin(String name, List<double[]> draws, Chain.Log log) {
+        List<Chain> chains = Chain.of(List.of(log), arguments, job);
+        return new Candidate(
+                name,
+                chains.stream()
+                        .flatMap(chain -> Arrays.stream(chain.kept()).mapToObj(draws::get))
+                        .toList(),
+                chains.get(0).use().burnin());
     }
 
-    private List<double[]> ages(Path file, CheckpointNodes nodes) {
+    private Candidate trees(String name, Path file, CheckpointNodes nodes) {
         List<double[]> draws = new ArrayList<>();
-        TreeSamples.forEach(file, job, tree -> {
+        Chain.Log log = TreeSamples.read(file, job, tree -> {
             Tree.Resolution resolution = tree.resolve();
-            double[] ages = new Location(file.toString(), tree.nodes().get(0).line())
-                    .blame(() -> TreeAges.of(tree, resolution));
+            double[] ages = TreeAges.of(tree, resolution);
             draws.add(Arrays.stream(nodes.find(tree, resolution))
                     .mapToDouble(node -> ages[node])
                     .toArray());
+            return Arrays.hashCode(ages);
         });
-        return draws;
+        TreeSamples.requireUnweighted(log);
+        return afterBurnin(name, draws, log);
     }
 
     private Candidate runFolder(String name, Path folder) {
@@ -107,11 +114,12 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
                             .toList() + " " + calibration.get("density"));
             IntStream.range(0, scored.length).filter(k -> scored[k] == node).forEach(calibrated::set);
         }
-        double burnin = arguments.find(TreeSamples.BURNIN).orElse(0.0);
+        double burnin = 0;
         List<double[]> draws = new ArrayList<>();
         for (Path file : job.inputs().expand(folder, "chain-*.trees")) {
-            List<double[]> chain = ages(file, nodes);
-            draws.addAll(chain.subList(TreeSamples.dropped(burnin, chain.size()), chain.size()));
+            Candidate chain = trees(name, file, nodes);
+            draws.addAll(chain.draws());
+            burnin = chain.burnin();
         }
         return new Candidate(
                 name, draws, burnin, Optional.of(calibrations), calibrated, "converged".equals(manifest.get("status")));
@@ -124,7 +132,7 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
     }
 
     /** MCMCTree numbers the internal nodes in pre-order, after the tips, and writes the tree beside its sample. */
-    private Candidate mcmcTreeSample(String name, Path path, Source head) {
+    private Candidate mcmcTreeSample(String name, Path path) {
         Source source = new Location(name, 0).blame(() -> job.inputs().read(path.resolveSibling("FigTree.tre")));
         Tree tree = Providers.tree(job, source);
         Tree.Resolution resolution = tree.resolve();
@@ -154,7 +162,7 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
                                 .mapToDouble(column -> column[row])
                                 .toArray())
                         .toList(),
-                head);
+                trace.log());
     }
 
     private Candidate table(String name, Source source) {

@@ -15,7 +15,7 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
-import org.varve.domain.samples.TreeSamples;
+import org.varve.domain.samples.Burnin;
 import org.varve.host.Limits;
 import org.varve.runs.AnalysisOptions;
 import org.varve.runs.OutputFolders;
@@ -75,7 +75,7 @@ public final class CheckpointsCommand extends RecordedCommand {
                 TABLE,
                 K,
                 UNITS,
-                TreeSamples.BURNIN,
+                Burnin.OPTION,
                 Procedure.ANALYSIS,
                 Procedure.TABLES,
                 Procedure.PLACE,

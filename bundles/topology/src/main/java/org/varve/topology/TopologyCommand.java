@@ -26,9 +26,9 @@ import org.varve.api.model.TreeModel;
 import org.varve.api.sampling.TreeRunner;
 import org.varve.api.trees.TreeFilter;
 import org.varve.domain.CladeNames;
+import org.varve.domain.samples.Burnin;
 import org.varve.domain.samples.FiledSample;
 import org.varve.domain.samples.TreeSample;
-import org.varve.domain.samples.TreeSamples;
 import org.varve.host.Memory;
 import org.varve.phylo.Constraint;
 import org.varve.runs.AnalysisOptions;
@@ -81,7 +81,7 @@ public final class TopologyCommand extends RecordedCommand {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return withCommon(TREES, TreeSamples.BURNIN, QUERY, SUPPORT, RunOptions.ERROR);
+        return withCommon(TREES, Burnin.OPTION, QUERY, SUPPORT, RunOptions.ERROR);
     }
 
     @Override
@@ -94,6 +94,7 @@ public final class TopologyCommand extends RecordedCommand {
                     record, AnalysisOptions.readTrees(arguments, AnalysisReader.Rooting.AS_WRITTEN, job), null, start);
         }
         try (FiledSample given = FiledSample.read(arguments.all(TREES), arguments, job)) {
+            given.requireUnweighted();
             AnalysisRequest request = arguments.has(AnalysisOptions.ANALYSIS)
                             || arguments.has(AnalysisOptions.ALIGNMENT)
                     ? AnalysisOptions.request(arguments, job)

@@ -3,6 +3,7 @@ package org.varve.trees;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,31 +70,34 @@ public final class FilterCommand implements Command {
                     .test(constraint, sample.taxa().size(), sample.isRooted()));
             MonteCarlo share = sample.share(matching);
             out.ifPresent(file -> write(file, sample, matching));
-            double[] byFile = Arrays.stream(sample.byChain(number -> matching.get(number) ? 1 : 0))
-                    .mapToDouble(chain -> Arrays.stream(chain).average().orElseThrow())
-                    .toArray();
+            double[] byFile = sample.shareByChain(matching);
+            if (!sample.isWeighted() && disagree(sample.byChain(number -> matching.get(number) ? 1 : 0))) {
+                job.notice("The chains disagree about this constraint, so they have not converged.");
+            }
             Map<String, Object> data = SampleOptions.describe(sample);
             data.putAll(Json.object(
                     "matching",
                     matching.cardinality(),
                     "probability",
-                    (double) matching.cardinality() / sample.size(),
+                    sample.weight(matching) / sample.totalWeight(),
                     "standard_error",
                     share.standardError() > 0 ? share.standardError() : Double.NaN,
                     "probability_by_file",
                     Arrays.stream(byFile).boxed().toList()));
-            String error = share.standardError() > 0
-                    ? ", with a Monte Carlo error of " + Numbers.rounded(share.standardError(), 2) + "."
-                    : ". With no tree on the other side there is no error to measure, and the true figure may be "
-                            + Numbers.rounded(Math.min(1, 3.0 / sample.size()), 1)
-                            + " away, or more if the chains mix slowly.";
+            String error = sample.isWeighted()
+                    ? ", by the trees' weights, which say nothing of its error."
+                    : share.standardError() > 0
+                            ? ", with a Monte Carlo error of " + Numbers.rounded(share.standardError(), 2) + "."
+                            : ". With no tree on the other side there is no error to measure, and the true figure may be "
+                                    + Numbers.rounded(Math.min(1, 3.0 / sample.size()), 1)
+                                    + " away, or more if the chains mix slowly.";
             return new Report(
                     data,
                     sample.text() + "\n" + matching.cardinality() + " of " + sample.size() + " trees satisfy "
                             + constraint.text() + "\nThe probability is " + Numbers.rounded(share.mean(), 4) + error
                             + "\n"
                             + (byFile.length > 1
-                                    ? "By file: "
+                                    ? "By chain: "
                                             + Arrays.stream(byFile)
                                                     .mapToObj(one -> Numbers.rounded(one, 3))
                                                     .collect(Collectors.joining(", "))
@@ -104,13 +108,31 @@ public final class FilterCommand implements Command {
         }
     }
 
+    /** Whether two chains' shares differ by over 0.1, and by over three of their standard errors. */
+    static boolean disagree(double[][] chains) {
+        List<MonteCarlo> rising = Arrays.stream(chains)
+                .map(MonteCarlo::of)
+                .sorted(Comparator.comparingDouble(MonteCarlo::mean))
+                .toList();
+        MonteCarlo low = rising.get(0);
+        MonteCarlo high = rising.get(rising.size() - 1);
+        // A short chain that never changes has no measured error, but one draw would move its share by 1/ESS.
+        double error = Math.hypot(
+                Math.max(low.standardError(), 1 / low.ess()), Math.max(high.standardError(), 1 / high.ess()));
+        return high.mean() - low.mean() > Math.max(0.1, 3 * error);
+    }
+
     private static void write(Path file, TreeSample sample, BitSet matching) {
         SafeFiles.replace(file, out -> {
             out.accept(NexusWriter.header(sample.taxa(), "Varve: filtered trees, without their burn-in"));
             sample.forEach((tree, number) -> {
                 if (matching.get(number)) {
-                    out.accept(NexusWriter.tree(
-                            "tree_" + (number + 1), tree, sample.isRooted(), node -> tree.lengths()[node], node -> ""));
+                    String command = NexusWriter.tree(
+                            "tree_" + (number + 1), tree, sample.isRooted(), node -> tree.lengths()[node], node -> "");
+                    out.accept(
+                            sample.isWeighted()
+                                    ? command.replaceFirst("] ", "] [&W " + sample.weight(number) + "] ")
+                                    : command);
                 }
             });
             out.accept(NexusWriter.END);

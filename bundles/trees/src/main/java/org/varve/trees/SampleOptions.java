@@ -11,14 +11,14 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
+import org.varve.domain.samples.Burnin;
 import org.varve.domain.samples.FiledSample;
-import org.varve.domain.samples.TreeSamples;
 import org.varve.text.Json;
 
 /** What the commands on tree samples have in common. */
 final class SampleOptions {
-    static final Parameter<String> FILES =
-            Parameter.operands("FILE", "Tree samples from Varve, MrBayes, BEAST or RevBayes, gzipped or not.");
+    static final Parameter<String> FILES = Parameter.operands(
+            "FILE", "Tree samples from Varve, MrBayes, BEAST, RevBayes or PhyloBayes, gzipped or not.");
 
     private SampleOptions() {}
 
@@ -26,7 +26,7 @@ final class SampleOptions {
         return Stream.of(
                         List.<Parameter<?>>of(FILES),
                         List.of(own),
-                        List.<Parameter<?>>of(TreeSamples.BURNIN, FiledSample.ROOTED, FiledSample.UNROOTED))
+                        List.<Parameter<?>>of(Burnin.OPTION, FiledSample.ROOTED, FiledSample.UNROOTED))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -39,6 +39,8 @@ final class SampleOptions {
                 sample.taxa().size(),
                 "rooted",
                 sample.isRooted(),
+                "weighted",
+                sample.isWeighted(),
                 "trees",
                 sample.size());
     }

@@ -1,6 +1,7 @@
 package org.varve.trees;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -10,6 +11,7 @@ import java.util.TreeMap;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.InputException;
 import org.varve.api.Job;
+import org.varve.api.Source;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
@@ -18,7 +20,10 @@ import org.varve.domain.samples.CladeCensus;
 import org.varve.domain.samples.FiledSample;
 import org.varve.domain.samples.SummaryMethod;
 import org.varve.domain.samples.SummaryTree;
+import org.varve.domain.samples.TreeSample;
+import org.varve.phylo.IndexedTree;
 import org.varve.runs.OutputFolders;
+import org.varve.runs.Providers;
 import org.varve.runs.SafeFiles;
 import org.varve.text.Json;
 import org.varve.text.Numbers;
@@ -39,6 +44,8 @@ public final class SummarizeCommand implements Command {
                     .orElseThrow(() -> new InputException(
                             "There is no method named " + Spelling.quote(word) + ".",
                             Spelling.suggest(word, METHODS.keySet()))));
+    private static final Parameter<String> TARGET =
+            Parameter.text("target", "TREE", "Put the sample's figures on the topology in this file.");
     private static final Parameter<String> OUT = Parameter.text(
             "out",
             "DIR",
@@ -56,18 +63,33 @@ public final class SummarizeCommand implements Command {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return SampleOptions.with(METHOD, OUT);
+        return SampleOptions.with(METHOD, TARGET, OUT, FiledSample.DATED);
     }
 
     @Override
     public Report run(Arguments arguments, Job job) {
+        if (arguments.has(TARGET) && arguments.has(METHOD)) {
+            throw new InputException("Both --target and --method choose the topology.", "Give one of the two.");
+        }
         SummaryMethod method = arguments.find(METHOD).orElse(SummaryMethod.MCC);
         try (FiledSample sample = FiledSample.read(arguments.all(SampleOptions.FILES), arguments, job)) {
+            Optional<IndexedTree> target = arguments.find(TARGET).map(file -> {
+                Source source = job.inputs().read(Path.of(file));
+                return source.location().blame(() -> sample.conform(Providers.tree(job, source)));
+            });
+            boolean dated = sample.kind() == TreeSample.Kind.DATED;
             Path folder = OutputFolders.create(job, arguments.find(OUT), "summary");
             job.progress("Counting clades");
             CladeCensus census = new CladeCensus(sample);
-            SummaryTree summary = new SummaryTree(census, method);
-            String name = method.name().toLowerCase(Locale.ROOT);
+            SummaryTree summary = new SummaryTree(census, target.orElseGet(() -> method.topology(census)));
+            long unsampled = Arrays.stream(summary.nodes())
+                    .filter(node -> summary.probability(node) == 0)
+                    .count();
+            if (unsampled > 0) {
+                job.notice(unsampled + " of the target's clades are in no tree of the sample. "
+                        + (dated ? "Their ages are those of their taxa's common ancestors." : "They have no length."));
+            }
+            String name = target.isPresent() ? "target" : method.name().toLowerCase(Locale.ROOT);
             List<Map<String, Object>> nodes = summary.rows();
             List<Map<String, Object>> clades = census.rows();
             SafeFiles.replace(
@@ -94,15 +116,16 @@ public final class SummarizeCommand implements Command {
             String agreement = "";
             if (sample.sizes().length > 1) {
                 data.put("split_difference", census.meanDifference());
-                agreement = "Clade frequencies differ between the files by " + Numbers.fixed(census.meanDifference(), 3)
-                        + " on average"
-                        + (census.meanDifference() > 0.02
-                                ? ", which is too much for runs that have converged.\n"
-                                : ".\n");
+                agreement =
+                        "Clade frequencies differ between the chains by " + Numbers.fixed(census.meanDifference(), 3)
+                                + " on average"
+                                + (census.meanDifference() > 0.02
+                                        ? ", which is too much for runs that have converged.\n"
+                                        : ".\n");
             }
             return new Report(
                     data,
-                    sample.text() + agreement + "\n" + table(nodes, name, summary.isDated()) + "\nResults are in "
+                    sample.text() + agreement + "\n" + table(nodes, name, dated) + "\nResults are in "
                             + OutputFolders.display(job, folder) + "\n");
         }
     }

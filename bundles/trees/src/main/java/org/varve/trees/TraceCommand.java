@@ -1,38 +1,32 @@
 package org.varve.trees;
 
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
-import org.varve.api.Location;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
+import org.varve.domain.samples.Burnin;
+import org.varve.domain.samples.Chain;
 import org.varve.domain.samples.TraceLog;
 import org.varve.domain.samples.TreeSamples;
-import org.varve.runs.OutputFolders;
-import org.varve.statistics.Mixing;
-import org.varve.statistics.MonteCarlo;
-import org.varve.statistics.Sample;
 import org.varve.text.Json;
+import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 import org.varve.text.TextTable;
 
 /** Sums up trace logs. Several files are chains of one analysis. */
 @Component
 public final class TraceCommand implements Command {
-    private static final Parameter<String> FILES =
-            Parameter.operands("FILE", "Logs from Varve, BEAST, MrBayes, RevBayes or MCMCTree, gzipped or not.");
-    private static final double LOW_ESS = 200;
-    private static final double HIGH_RHAT = 1.02;
-    private static final int FEWEST_DRAWS = 4;
+    private static final Parameter<String> FILES = Parameter.operands(
+            "FILE", "Logs from Varve, BEAST, MrBayes, RevBayes, PhyloBayes or MCMCTree, gzipped or not.");
 
     @Override
     public String name() {
@@ -46,97 +40,76 @@ public final class TraceCommand implements Command {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return List.of(FILES, TreeSamples.BURNIN);
+        return List.of(FILES, Burnin.OPTION);
     }
 
     @Override
     public Report run(Arguments arguments, Job job) {
-        List<Map<String, Object>> files = new ArrayList<>();
-        Map<String, List<double[]>> chains = new LinkedHashMap<>();
-        for (Path file : TreeSamples.files(arguments.all(FILES), job)) {
-            TraceLog log = TraceLog.read(file, job);
-            double burnin = TreeSamples.burnin(arguments, TreeSamples.head(file, job), log.rows());
-            int dropped = TreeSamples.dropped(burnin, log.rows());
-            if (!files.isEmpty() && !log.columns().keySet().equals(chains.keySet())) {
-                List<String> unshared = Stream.concat(log.columns().keySet().stream(), chains.keySet().stream())
-                        .filter(name ->
-                                chains.containsKey(name) != log.columns().containsKey(name))
-                        .toList();
-                throw new Location(file.toString(), 0)
-                        .error(
-                                "This log and " + files.get(0).get("file") + " do not share these columns: "
-                                        + Spelling.list(unshared) + ".",
-                                "Give the chains of one analysis together, and other logs one at a time.");
-            }
-            log.columns()
-                    .forEach((name, draws) -> chains.computeIfAbsent(name, key -> new ArrayList<>())
-                            .add(Arrays.copyOfRange(draws, dropped, draws.length)));
-            files.add(Json.object(
-                    "file",
-                    OutputFolders.display(job, file),
-                    "read",
-                    log.rows(),
-                    "burnin",
-                    burnin,
-                    "used",
-                    log.rows() - dropped));
-        }
-        List<Map<String, Object>> traces = chains.entrySet().stream()
-                .map(entry -> summarise(entry.getKey(), entry.getValue().toArray(double[][]::new)))
+        List<TraceLog> logs = TreeSamples.files(arguments.all(FILES), job).stream()
+                .map(file -> TraceLog.read(file, job))
                 .toList();
+        logs.forEach(log -> requireAlike(logs.get(0), log));
+        List<Chain> chains = Chain.of(logs.stream().map(TraceLog::log).toList(), arguments, job);
+        List<TraceSummary> traces = new ArrayList<>();
+        List<CategorySummary> categories = new ArrayList<>();
+        for (String name : logs.get(0).columns().keySet()) {
+            if (logs.stream().anyMatch(log -> log.categories().containsKey(name))) {
+                categories.addAll(CategorySummary.of(
+                        name,
+                        chains.stream()
+                                .map(chain -> labels(logs.get(chain.log()), name, chain))
+                                .toList()));
+            } else {
+                traces.add(TraceSummary.of(
+                        name,
+                        chains.stream()
+                                .map(chain -> draws(logs.get(chain.log()), name, chain))
+                                .toArray(double[][]::new)));
+            }
+        }
         return new Report(
-                Json.object("files", files, "traces", traces),
-                TextTable.of(files).aligned() + "\n"
-                        + (traces.isEmpty()
-                                ? "The logs have no traces.\n"
-                                : TextTable.of(traces, List.copyOf(traces.get(0).keySet()), 6)
-                                        .aligned()));
+                Json.object(
+                        "files", Chain.rows(chains), "traces", Json.rows(traces), "categories", Json.rows(categories)),
+                TextTable.of(Chain.rows(chains)).aligned()
+                        + (traces.isEmpty() && categories.isEmpty() ? "\nThe logs have no traces.\n" : "")
+                        + table(Json.rows(traces))
+                        + table(Json.rows(categories)));
     }
 
-    private static Map<String, Object> summarise(String name, double[][] chains) {
-        double[] all = Arrays.stream(chains).flatMapToDouble(Arrays::stream).toArray();
-        Sample sample = new Sample(all);
-        int shortest =
-                Arrays.stream(chains).mapToInt(chain -> chain.length).min().orElseThrow();
-        String note = !Arrays.stream(all).allMatch(Double::isFinite)
-                ? "not finite"
-                : sample.quantile(0) == sample.quantile(1)
-                        ? "constant"
-                        : shortest < FEWEST_DRAWS ? "too few draws" : "";
-        double ess = Double.NaN;
-        double rhat = Double.NaN;
-        if (note.isEmpty()) {
-            // R-hat needs chains of one length, so it takes the end of each.
-            double[][] ends = Arrays.stream(chains)
-                    .map(chain -> Arrays.copyOfRange(chain, chain.length - shortest, chain.length))
-                    .toArray(double[][]::new);
-            Mixing mixing = Mixing.of(ends, Mixing.normalScores(shortest * chains.length));
-            ess = shortest * chains.length == all.length
-                    ? mixing.ess()
-                    : MonteCarlo.of(chains).ess();
-            rhat = mixing.rhat();
-            note = Stream.of(ess < LOW_ESS ? "low ESS" : "", rhat > HIGH_RHAT ? "high R-hat" : "")
-                    .filter(flag -> !flag.isEmpty())
-                    .collect(Collectors.joining(", "));
+    private static void requireAlike(TraceLog first, TraceLog other) {
+        List<String> unshared = Stream.concat(other.columns().keySet().stream(), first.columns().keySet().stream())
+                .filter(name ->
+                        first.columns().containsKey(name) != other.columns().containsKey(name))
+                .toList();
+        if (!unshared.isEmpty()) {
+            throw other.log()
+                    .head()
+                    .location()
+                    .error(
+                            "This log and " + first.log().file() + " do not share these columns: "
+                                    + Spelling.list(unshared) + ".",
+                            "Give the chains of one analysis together, and other logs one at a time.");
         }
-        return Json.object(
-                "name",
-                name,
-                "mean",
-                sample.mean(),
-                "sd",
-                sample.sd(),
-                "median",
-                sample.quantile(0.5),
-                "hpd_low",
-                sample.hpd().min(),
-                "hpd_high",
-                sample.hpd().max(),
-                "ess",
-                ess,
-                "rhat",
-                rhat,
-                "note",
-                note);
+    }
+
+    private static double[] draws(TraceLog log, String name, Chain chain) {
+        double[] column = requireNonNull(log.columns().get(name));
+        return Arrays.stream(chain.kept()).mapToDouble(row -> column[row]).toArray();
+    }
+
+    /** One log may show only those categories that look like numbers, or NA. */
+    private static List<String> labels(TraceLog log, String name, Chain chain) {
+        List<String> categories = log.categories().get(name);
+        return Arrays.stream(draws(log, name, chain))
+                .mapToObj(draw -> categories == null ? Numbers.rounded(draw, 15) : categories.get((int) draw))
+                .toList();
+    }
+
+    private static String table(List<Map<String, Object>> rows) {
+        return rows.isEmpty()
+                ? ""
+                : "\n"
+                        + TextTable.of(rows, List.copyOf(rows.get(0).keySet()), 6)
+                                .aligned();
     }
 }

@@ -1,7 +1,9 @@
 package org.varve.domain.samples;
 
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import com.carrotsearch.hppc.LongDoubleHashMap;
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.cursors.LongIntCursor;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -29,28 +31,38 @@ public final class CladeCensus {
     /** The commonest first. */
     public final List<Clade> common;
 
-    private final int size;
-    private final Long2IntOpenHashMap counts = new Long2IntOpenHashMap();
+    private final double total;
+    private final boolean weighted;
+    private final LongIntHashMap counts = new LongIntHashMap();
+
+    /** Empty unless the trees are weighted. */
+    private final LongDoubleHashMap weights = new LongDoubleHashMap();
 
     public CladeCensus(TreeSample sample) {
         this.sample = sample;
-        size = sample.size();
+        total = sample.totalWeight();
+        weighted = sample.isWeighted();
         sample.forEach((tree, number) -> {
             long[] keys = tree.cladeKeys();
             for (int node = tree.tips(); node < keys.length; node++) {
                 counts.addTo(keys[node], 1);
+                if (weighted) {
+                    weights.addTo(keys[node], sample.weight(number));
+                }
             }
         });
-        double least = Math.min(
-                LISTED * sample.size(),
-                COMPARED * Arrays.stream(sample.sizes()).min().orElseThrow());
+        double lightest = Arrays.stream(sample.byChain(sample::weight))
+                .mapToDouble(chain -> Arrays.stream(chain).sum())
+                .min()
+                .orElseThrow();
+        double least = Math.min(LISTED * total, COMPARED * lightest);
         // A small table of its own is far quicker to ask than the whole census.
-        LongOpenHashSet frequent = new LongOpenHashSet();
-        counts.long2IntEntrySet().fastForEach(entry -> {
-            if (entry.getIntValue() >= least) {
-                frequent.add(entry.getLongKey());
+        LongHashSet frequent = new LongHashSet();
+        for (LongIntCursor entry : counts) {
+            if ((weighted ? weights.get(entry.key) : entry.value) >= least) {
+                frequent.add(entry.key);
             }
-        });
+        }
         Map<Long, Clade> found = new LinkedHashMap<>();
         sample.forEach((tree, number) -> {
             long[] keys = tree.cladeKeys();
@@ -68,7 +80,7 @@ public final class CladeCensus {
             }
         });
         common = found.values().stream()
-                .sorted(Comparator.comparingInt(clade -> -clade.trees.cardinality()))
+                .sorted(Comparator.comparingDouble(clade -> -sample.weight(clade.trees)))
                 .toList();
     }
 
@@ -76,25 +88,19 @@ public final class CladeCensus {
         return counts.get(key);
     }
 
-    public double probability(long key) {
-        return (double) count(key) / size;
+    /** The weight of the trees that have a clade. */
+    double weight(long key) {
+        return weighted ? weights.get(key) : counts.get(key);
     }
 
-    /** A clade's frequency in each chain. */
-    private double[] frequencies(Clade clade) {
-        int[] sizes = sample.sizes();
-        double[] frequencies = new double[sizes.length];
-        for (int chain = 0, first = 0; chain < sizes.length; first += sizes[chain++]) {
-            frequencies[chain] =
-                    (double) clade.trees.get(first, first + sizes[chain]).cardinality() / sizes[chain];
-        }
-        return frequencies;
+    public double probability(long key) {
+        return Math.min(1, weight(key) / total);
     }
 
     /** The difference in a clade's frequency between two chains, averaged over the pairs of chains and the compared clades. */
     public double meanDifference() {
         return common.stream()
-                .map(this::frequencies)
+                .map(clade -> sample.shareByChain(clade.trees))
                 .filter(each -> Arrays.stream(each).anyMatch(frequency -> frequency >= COMPARED))
                 .flatMapToDouble(each -> IntStream.range(0, each.length)
                         .boxed()

@@ -1,6 +1,8 @@
 package org.varve.domain.samples;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,6 +11,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,7 +28,7 @@ final class ConditionalClades {
     private static final class Division {
         final long[] below;
         final int tree;
-        int count;
+        double weight;
 
         Division(long[] below, int tree) {
             this.below = below;
@@ -34,26 +37,32 @@ final class ConditionalClades {
     }
 
     private static final class Entry {
+        final long key;
         final int size;
-        final Long2ObjectOpenHashMap<Division> divisions = new Long2ObjectOpenHashMap<>(2);
+
+        /** In the order in which they were met, so that the first wins a tie. */
+        final Map<Long, Division> divisions = new LinkedHashMap<>(2);
+
         double logProbability = Double.NEGATIVE_INFINITY;
         long chosen;
 
-        Entry(int size) {
+        Entry(long key, int size) {
+            this.key = key;
             this.size = size;
         }
     }
 
     private final CladeCensus census;
-    private final Long2ObjectOpenHashMap<Entry> entries = new Long2ObjectOpenHashMap<>();
+    private final LongObjectHashMap<Entry> entries = new LongObjectHashMap<>();
     private long rootKey;
 
     ConditionalClades(CladeCensus census) {
         this.census = census;
         census.sample.forEach(this::add);
-        entries.long2ObjectEntrySet().stream()
-                .sorted(Comparator.comparingInt(entry -> entry.getValue().size))
-                .forEach(entry -> choose(entry.getLongKey(), entry.getValue()));
+        Arrays.stream(entries.keys().toArray())
+                .mapToObj(entries::get)
+                .sorted(Comparator.comparingInt(entry -> entry.size))
+                .forEach(this::choose);
     }
 
     private boolean hasEntry(IndexedTree tree, long[] keys, int node) {
@@ -83,24 +92,29 @@ final class ConditionalClades {
         for (int node = tree.tips(); node < keys.length; node++) {
             int owner = node;
             if (hasEntry(tree, keys, node)) {
-                entries.computeIfAbsent(keys[node], key -> new Entry(sizes[owner]))
-                        .divisions
-                        .computeIfAbsent(
-                                divisionKeys[node],
-                                key -> new Division(
-                                        IntStream.range(tree.tips(), owner)
-                                                .filter(below -> owners[below] == owner && hasEntry(tree, keys, below))
-                                                .mapToLong(below -> keys[below])
-                                                .toArray(),
-                                        number))
-                        .count++;
+                Entry entry = entries.get(keys[node]);
+                if (entry == null) {
+                    entry = new Entry(keys[node], sizes[node]);
+                    entries.put(keys[node], entry);
+                }
+                entry.divisions.computeIfAbsent(
+                                        divisionKeys[node],
+                                        key -> new Division(
+                                                IntStream.range(tree.tips(), owner)
+                                                        .filter(below ->
+                                                                owners[below] == owner && hasEntry(tree, keys, below))
+                                                        .mapToLong(below -> keys[below])
+                                                        .toArray(),
+                                                number))
+                                .weight +=
+                        census.sample.weight(number);
             }
         }
     }
 
-    private void choose(long key, Entry entry) {
+    private void choose(Entry entry) {
         entry.divisions.forEach((name, division) -> {
-            double logProbability = Math.log((double) division.count / census.count(key))
+            double logProbability = Math.log(division.weight / census.weight(entry.key))
                     + Arrays.stream(division.below)
                             .mapToDouble(below -> entries.get(below).logProbability)
                             .sum();
@@ -116,7 +130,7 @@ final class ConditionalClades {
         Map<Integer, Set<Long>> chosenIn = new HashMap<>();
         for (Deque<Long> waiting = new ArrayDeque<>(List.of(rootKey)); !waiting.isEmpty(); ) {
             long key = waiting.pop();
-            Division division = entries.get(key).divisions.get(entries.get(key).chosen);
+            Division division = requireNonNull(entries.get(key).divisions.get(entries.get(key).chosen));
             chosenIn.computeIfAbsent(division.tree, tree -> new HashSet<>()).add(key);
             Arrays.stream(division.below).forEach(waiting::push);
         }

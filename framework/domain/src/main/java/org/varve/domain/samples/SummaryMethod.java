@@ -19,12 +19,14 @@ public enum SummaryMethod {
 
     /** The topology. Its lengths have no meaning. */
     public IndexedTree topology(CladeCensus census) {
+        // The slack keeps two clades of one half each from both passing, when their weights are rounded.
+        double half = (0.5 + 1e-12) * census.sample.totalWeight();
         return switch (this) {
             case MAJORITY ->
                 nest(
                         census.sample.taxa().size(),
                         census.common.stream()
-                                .filter(clade -> 2L * clade.trees().cardinality() > census.sample.size())
+                                .filter(clade -> census.sample.weight(clade.trees()) > half)
                                 .map(CladeCensus.Clade::taxa)
                                 .toList());
             case MCC -> mostCredible(census);

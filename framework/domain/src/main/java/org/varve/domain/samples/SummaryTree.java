@@ -1,6 +1,6 @@
 package org.varve.domain.samples;
 
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -21,6 +21,9 @@ public final class SummaryTree {
     /** Means come from every tree. Other figures come from evenly spaced ones, with at most this many ages in all. */
     private static final int MOST_KEPT = 5_000_000;
 
+    /** So many even steps of weight stand for a weighted sample. */
+    private static final int KEPT_BY_WEIGHT = 20_000;
+
     public final IndexedTree shape;
     public final BitSet[] clades;
 
@@ -30,49 +33,64 @@ public final class SummaryTree {
     private final int[][] children;
     private final double[] ageSums;
     private final double[] lengthSums;
-    private final int spacing;
+    private final boolean dated;
+    private final double total;
+
+    /** The weight from one kept tree to the next. A tree that is heavier is kept several times. */
+    private final double spacing;
+
     private final double[][] kept;
+    private double passed;
+    private int filled;
 
     public SummaryTree(CladeCensus census, SummaryMethod method) {
+        this(census, method.topology(census));
+    }
+
+    /** The figures on a given topology, which has the form of the sample's trees. */
+    public SummaryTree(CladeCensus census, IndexedTree shape) {
         this.census = census;
+        this.shape = shape;
         sample = census.sample;
-        shape = method.topology(census);
+        dated = sample.kind() == TreeSample.Kind.DATED;
+        total = sample.totalWeight();
         clades = shape.clades();
         keys = shape.cladeKeys();
         children = shape.children();
         ageSums = new double[shape.nodes()];
         lengthSums = new double[shape.nodes()];
-        spacing = (int) Math.ceil((double) sample.size() * shape.tips() / MOST_KEPT);
+        spacing = sample.isWeighted()
+                ? total / Math.min(KEPT_BY_WEIGHT, MOST_KEPT / shape.tips())
+                : Math.ceil(total * shape.tips() / MOST_KEPT);
+        int places = (int) (sample.isWeighted() ? Math.round(total / spacing) : Math.ceil(total / spacing));
         kept = new double[shape.nodes()][];
-        Arrays.setAll(
-                kept,
-                node -> new double[isDated() && node >= shape.tips() ? (sample.size() + spacing - 1) / spacing : 0]);
-        Long2IntOpenHashMap nodeOfKey =
-                new Long2IntOpenHashMap(keys, IntStream.range(0, keys.length).toArray());
-        nodeOfKey.defaultReturnValue(-1);
-        sample.forEach(
-                isDated()
-                        ? this::addAges
-                        : (tree, number) -> {
-                            long[] own = tree.cladeKeys();
-                            for (int node = 0; node < tree.root(); node++) {
-                                if (nodeOfKey.get(own[node]) >= 0) {
-                                    lengthSums[nodeOfKey.get(own[node])] += tree.lengths()[node];
-                                }
-                            }
-                        });
+        Arrays.setAll(kept, node -> new double[dated && node >= shape.tips() ? places : 0]);
+        LongIntHashMap nodeOfKey =
+                LongIntHashMap.from(keys, IntStream.range(0, keys.length).toArray());
+        sample.forEach(dated ? this::addAges : (tree, number) -> addLengths(tree, sample.weight(number), nodeOfKey));
+    }
+
+    private void addLengths(IndexedTree tree, double weight, LongIntHashMap nodeOfKey) {
+        long[] own = tree.cladeKeys();
+        for (int node = 0; node < tree.root(); node++) {
+            int same = nodeOfKey.getOrDefault(own[node], -1);
+            if (same >= 0) {
+                lengthSums[same] += weight * tree.lengths()[node];
+            }
+        }
     }
 
     public boolean isDated() {
-        return sample.kind() == TreeSample.Kind.DATED;
+        return dated;
     }
 
     private void addAges(IndexedTree tree, int number) {
-        double[] depths = new double[tree.nodes()];
-        double height = 0;
-        for (int node = tree.root() - 1; node >= 0; node--) {
-            depths[node] = depths[tree.parents()[node]] + tree.lengths()[node];
-            height = Math.max(height, depths[node]);
+        double[] ages = TimeTrees.ages(tree);
+        double weight = sample.weight(number);
+        int first = filled;
+        passed += weight;
+        while (filled < kept[shape.root()].length && filled * spacing < passed) {
+            filled++;
         }
         int[] ancestors = new int[shape.nodes()];
         for (int node = 0; node < ancestors.length; node++) {
@@ -80,9 +98,9 @@ public final class SummaryTree {
             for (int child : children[node]) {
                 ancestors[node] = tree.commonAncestor(ancestors[node], ancestors[child]);
             }
-            ageSums[node] += height - depths[ancestors[node]];
-            if (node >= shape.tips() && number % spacing == 0) {
-                kept[node][number / spacing] = height - depths[ancestors[node]];
+            ageSums[node] += weight * ages[ancestors[node]];
+            if (node >= shape.tips()) {
+                Arrays.fill(kept[node], first, filled, ages[ancestors[node]]);
             }
         }
     }
@@ -98,7 +116,7 @@ public final class SummaryTree {
     }
 
     public double meanAge(int node) {
-        return ageSums[node] / sample.size();
+        return ageSums[node] / total;
     }
 
     private Sample ages(int node) {
@@ -110,7 +128,7 @@ public final class SummaryTree {
     private double length(int node) {
         return isDated()
                 ? meanAge(shape.parents()[node]) - meanAge(node)
-                : lengthSums[node] / (probability(node) * sample.size());
+                : lengthSums[node] / (probability(node) * total);
     }
 
     /** A name for a node: two tips whose common ancestor it is. */

@@ -42,6 +42,40 @@ public interface TreeSample {
         return Arrays.stream(sizes()).sum();
     }
 
+    /** Whether the trees count by weights, and so are no draws of a chain. */
+    default boolean isWeighted() {
+        return false;
+    }
+
+    default double weight(int number) {
+        return 1;
+    }
+
+    /** The weight of some trees together, which is their number if they are not weighted. */
+    default double weight(BitSet selected) {
+        return isWeighted() ? selected.stream().mapToDouble(this::weight).sum() : selected.cardinality();
+    }
+
+    default double totalWeight() {
+        return isWeighted()
+                ? IntStream.range(0, size()).mapToDouble(this::weight).sum()
+                : size();
+    }
+
+    /** The share of each chain that is among these trees. */
+    default double[] shareByChain(BitSet selected) {
+        int[] sizes = sizes();
+        double[] shares = new double[sizes.length];
+        for (int chain = 0, first = 0; chain < sizes.length; first += sizes[chain++]) {
+            BitSet own = new BitSet();
+            own.set(first, first + sizes[chain]);
+            double whole = weight(own);
+            own.and(selected);
+            shares[chain] = weight(own) / whole;
+        }
+        return shares;
+    }
+
     /** A figure of each tree's number, by chain. */
     default double[][] byChain(IntToDoubleFunction figure) {
         int[] sizes = sizes();
@@ -61,9 +95,11 @@ public interface TreeSample {
         return selected;
     }
 
-    /** The share of the trees that are among these. */
+    /** The share of the trees that are among these. Weights say nothing of its error. */
     default MonteCarlo share(BitSet selected) {
-        return MonteCarlo.of(byChain(number -> selected.get(number) ? 1 : 0));
+        return isWeighted()
+                ? new MonteCarlo(weight(selected) / totalWeight(), Double.NaN, Double.NaN)
+                : MonteCarlo.of(byChain(number -> selected.get(number) ? 1 : 0));
     }
 
     /** The draws of a run. */

@@ -5,38 +5,21 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Location;
 import org.varve.api.Source;
-import org.varve.api.command.Arguments;
-import org.varve.api.command.Parameter;
 import org.varve.api.format.TreeFormat;
 import org.varve.phylo.Tree;
 import org.varve.runs.Providers;
-import org.varve.text.Numbers;
-import org.varve.text.Spelling;
 
 /** Streams the trees of a file that may be large, gzipped, or still growing. */
 public final class TreeSamples {
-    public static final Parameter<Double> BURNIN = Parameter.option(
-            "burnin",
-            "FRACTION",
-            "The share of each sample to drop from its start. Default: 0 for Varve's files and for one tree, otherwise 0.25.",
-            text -> {
-                double fraction = Numbers.parse(text);
-                if (fraction < 0 || fraction >= 1) {
-                    throw new InputException(
-                            Spelling.quote(text) + " is no fraction of a sample.",
-                            "Give one from 0 to below 1, such as 0.25.");
-                }
-                return fraction;
-            });
-
     private static final int HEAD = 1 << 15;
 
     private TreeSamples() {}
@@ -63,48 +46,65 @@ public final class TreeSamples {
         return job.installed(TreeFormat.class).stream().anyMatch(format -> Providers.recognises(format, head, job));
     }
 
-    /** Passes on every complete tree, and warns of a record that is cut short. */
-    public static void forEach(Path file, Job job, Consumer<Tree> consumer) {
-        TreeFormat format = Providers.format(job, TreeFormat.class, head(file, job), "a tree file");
-        int[] count = {0};
+    /**
+     * Passes on every complete tree, with its sampled ancestors as tips, and warns of records that are cut short.
+     *
+     * @param consumer returns a fingerprint of what it keeps
+     */
+    public static Chain.Log read(Path file, Job job, ToLongFunction<Tree> consumer) {
+        Source head = head(file, job);
+        TreeFormat format = Providers.format(job, TreeFormat.class, head, "a tree file");
+        LogRecords records = new LogRecords();
+        SampledAncestors ancestors = new SampledAncestors();
+        List<InputException> cuts = new ArrayList<>();
         try (BufferedReader text = job.inputs().open(file)) {
             format.stream(
                     file.toString(),
                     text,
                     tree -> {
-                        count[0]++;
-                        consumer.accept(tree);
+                        cuts.forEach(cut -> job.notice(cut.location().orElseGet(head::location)
+                                + ": a tree breaks off, as when a run is killed and resumed, and is left out."));
+                        cuts.clear();
+                        Location at = head.at(tree.nodes().get(0).line());
+                        double weight = at.blame(() -> TreeWeights.of(tree));
+                        if (weight > 0) {
+                            long fingerprint = at.blame(() -> consumer.applyAsLong(ancestors.asTips(tree)));
+                            records.add(
+                                    tree.origin().state(),
+                                    tree.origin().replicate(),
+                                    weight,
+                                    fingerprint + Double.hashCode(weight));
+                        }
                         return true;
                     },
-                    fault -> {
-                        if (count[0] == 0) {
-                            throw fault;
-                        }
-                        job.notice(fault.location().map(Location::toString).orElse(file.toString())
-                                + ": the file is cut short, and its END is missing. " + fault.fault() + " The "
-                                + count[0] + " complete trees are used.");
-                    });
+                    cuts::add);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        if (count[0] == 0) {
-            throw new Location(file.toString(), 0)
-                    .error("The file holds no tree.", "Give Newick, or NEXUS with a trees block.");
+        if (records.size() == 0) {
+            throw !cuts.isEmpty()
+                    ? cuts.get(0)
+                    : head.location()
+                            .error(
+                                    "The file holds no tree, or none with a weight above 0.",
+                                    "Give Newick, or NEXUS with a trees block.");
         }
+        cuts.forEach(cut -> job.notice(cut.location().orElseGet(head::location)
+                + ": the file is cut short, and its END is missing. " + cut.fault() + " The " + records.size()
+                + " complete trees are used."));
+        ancestors.notices().forEach(notice -> job.notice(file + ": " + notice));
+        return new Chain.Log(file, head, records);
     }
 
-    /** The burn-in for a file with so many records. Varve's own files start after warm-up. */
-    public static double burnin(Arguments arguments, Source head, int records) {
-        // BEAST's logs may have the same first columns as Varve's, but have comments above them, and other names.
-        boolean own = head.text().startsWith("#NEXUS\n[Varve")
-                || (head.text().startsWith("state\tposterior\tprior\tlikelihood")
-                        && head.name().matches("(?s)(?:.*/)?chain-\\d+\\.log(?:\\.gz)?"));
-        return arguments.find(BURNIN).orElse(records == 1 || own ? 0 : 0.25);
-    }
-
-    /** How many records a burn-in drops. The slack keeps 0.29 of 100 from rounding down to 28. */
-    public static int dropped(double burnin, int records) {
-        return Math.min(records - 1, (int) (burnin * records + 1e-9));
+    /** Refuses weighted trees, for work that needs the draws of a chain. */
+    public static void requireUnweighted(Chain.Log log) {
+        if (log.records().isWeighted()) {
+            throw log.head()
+                    .location()
+                    .error(
+                            "The trees have weights, but this work needs the draws of a chain.",
+                            "Give the sampler's own tree log, such as MrBayes's .t files.");
+        }
     }
 
     /** The files that some paths and globs name: at least one, and none twice. */

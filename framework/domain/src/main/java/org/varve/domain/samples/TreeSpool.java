@@ -1,10 +1,10 @@
 package org.varve.domain.samples;
 
-import java.io.BufferedInputStream;
+import com.carrotsearch.hppc.LongArrayList;
 import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -12,7 +12,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.function.Supplier;
 import org.varve.phylo.IndexedTree;
 import org.varve.runs.SafeFiles;
 
@@ -23,8 +22,10 @@ final class TreeSpool implements AutoCloseable {
 
     private final Path file;
     private final FileChannel channel;
-    private final DataOutputStream out;
-    private int size;
+    private final OutputStream out;
+    private final LongArrayList offsets = LongArrayList.from(0);
+    private ByteBuffer window = ByteBuffer.allocate(4 * BUFFER);
+    private long windowStart;
 
     TreeSpool(Path scratch) {
         try {
@@ -34,11 +35,11 @@ final class TreeSpool implements AutoCloseable {
         } catch (IOException e) {
             throw SafeFiles.failure(scratch, e);
         }
-        out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER));
+        out = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER);
     }
 
     int size() {
-        return size;
+        return offsets.size() - 1;
     }
 
     void add(IndexedTree tree) {
@@ -49,37 +50,40 @@ final class TreeSpool implements AutoCloseable {
                 .asIntBuffer()
                 .put(tree.parents());
         try {
-            out.writeInt(tree.nodes());
             out.write(bytes);
         } catch (IOException e) {
             throw SafeFiles.failure(file, e);
         }
-        size++;
+        offsets.add(offsets.get(size()) + bytes.length);
     }
 
-    /** Reads from the start. No more trees may be added, and earlier readers must be done. */
-    Supplier<IndexedTree> reader(int tips) {
+    /** The tree with this number. Those just after it are then at hand. */
+    IndexedTree get(int number, int tips) {
+        long offset = offsets.get(number);
+        int length = (int) (offsets.get(number + 1) - offset);
+        if (offset < windowStart || offset + length > windowStart + window.position()) {
+            fill(offset, length);
+        }
+        int nodes = length / NODE_BYTES;
+        IndexedTree tree = new IndexedTree(tips, new int[nodes], new double[nodes]);
+        ByteBuffer bytes = window.slice((int) (offset - windowStart), length);
+        bytes.asDoubleBuffer().get(tree.lengths());
+        bytes.position(nodes * Double.BYTES).asIntBuffer().get(tree.parents());
+        return tree;
+    }
+
+    private void fill(long offset, int length) {
+        window = length > window.capacity() ? ByteBuffer.allocate(length) : window.clear();
+        windowStart = offset;
         try {
             out.flush();
-            DataInputStream in =
-                    new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel.position(0)), BUFFER));
-            return () -> next(in, tips);
+            while (window.position() < length) {
+                if (channel.read(window, offset + window.position()) < 0) {
+                    throw new EOFException();
+                }
+            }
         } catch (IOException e) {
             throw SafeFiles.failure(file, e);
-        }
-    }
-
-    private static IndexedTree next(DataInputStream in, int tips) {
-        try {
-            int nodes = in.readInt();
-            byte[] bytes = new byte[nodes * NODE_BYTES];
-            in.readFully(bytes);
-            IndexedTree tree = new IndexedTree(tips, new int[nodes], new double[nodes]);
-            ByteBuffer.wrap(bytes).asDoubleBuffer().get(tree.lengths());
-            ByteBuffer.wrap(bytes).position(nodes * Double.BYTES).asIntBuffer().get(tree.parents());
-            return tree;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
