@@ -17,6 +17,7 @@ import org.varve.text.Spelling;
 /** Parses one Newick tree without recursion, so that its depth has no limit. */
 final class NewickParser {
     private static final String PUNCTUATION = "(),:;]";
+    private static final String AFTER_LENGTH = PUNCTUATION + "'\"#[";
 
     /** What only a calibration or a tie has, and no name. */
     private static final Pattern CALIBRATION = Pattern.compile("[<>@#]\\s*\\.?\\d|[({]\\s*[-.\\d]");
@@ -72,7 +73,7 @@ final class NewickParser {
         String label = label(children.isEmpty());
         double length = Double.NaN;
         if (in.accept(':')) {
-            String number = in.word(PUNCTUATION + "'\"#", "a branch length after ':'");
+            String number = in.word(AFTER_LENGTH, "a branch length after ':'");
             length = in.here().blame(() -> Numbers.parse(number));
             // MCMCTree's labels may follow the length.
             String more = children.isEmpty() ? "" : label(false);
@@ -126,7 +127,11 @@ final class NewickParser {
         if (in.peek() == Tokenizer.END || PUNCTUATION.indexOf(in.peekRaw()) >= 0) {
             return "";
         }
-        StringBuilder label = new StringBuilder();
+        String first = tip ? in.word(PUNCTUATION) : "";
+        if (tip && (in.peek() == Tokenizer.END || PUNCTUATION.indexOf(in.peekRaw()) >= 0)) {
+            return first;
+        }
+        StringBuilder label = new StringBuilder(first);
         while (in.peek() != Tokenizer.END && PUNCTUATION.indexOf(in.peekRaw()) < 0) {
             String word = in.word(tip ? PUNCTUATION : PUNCTUATION + "{");
             label.append(label.isEmpty() ? "" : " ").append(word);

@@ -1,6 +1,5 @@
 package org.varve.formats;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -73,9 +72,6 @@ final class Tokenizer {
         if (position == filled) {
             try {
                 filled = Math.max(0, reader.read(buffer));
-            } catch (EOFException e) {
-                // A gzip stream that was cut ends like any other file that was.
-                filled = 0;
             } catch (IOException e) {
                 throw here().error("The file cannot be read (" + e.getMessage() + ").", "Check that it is whole.");
             }
@@ -181,10 +177,14 @@ final class Tokenizer {
         }
         word.setLength(0);
         while (c != END && c != '[' && !isBlank(c) && stops.indexOf(c) < 0) {
-            // Digits end no word, and are most of a tree sample.
+            // Digits and points end no word, and are most of a tree sample.
             int from = position++;
-            while (position < filled && buffer[position] >= '0' && buffer[position] <= '9') {
+            while (position < filled
+                    && ((buffer[position] >= '0' && buffer[position] <= '9') || buffer[position] == '.')) {
                 position++;
+            }
+            if (word.isEmpty() && position < filled && stops.indexOf(buffer[position]) >= 0) {
+                return new String(buffer, from, position - from);
             }
             word.append(buffer, from, position - from);
             c = peekRaw();
