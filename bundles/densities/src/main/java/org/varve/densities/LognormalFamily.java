@@ -1,6 +1,7 @@
 package org.varve.densities;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.InputException;
 import org.varve.api.density.Density;
@@ -16,14 +17,27 @@ public final class LognormalFamily extends Family {
     public LognormalFamily() {
         super(
                 "lognormal",
-                "ln(x - offset) is normal with this mean and standard deviation.",
-                DensityParameter.number("meanlog"),
-                DensityParameter.number("sdlog"),
-                OFFSET);
+                "ln(x - offset) is normal. Give meanlog and sdlog, or the 2.5% and 97.5% points of x as low and high.",
+                DensityParameter.alternative("meanlog"),
+                DensityParameter.alternative("sdlog"),
+                OFFSET,
+                DensityParameter.alternative("low"),
+                DensityParameter.alternative("high"));
     }
 
     @Override
     public Density create(DensityArguments arguments) {
+        List<String> given = Stream.of("meanlog", "sdlog", "low", "high")
+                .filter(arguments::has)
+                .toList();
+        if (given.equals(List.of("low", "high"))) {
+            return spanning(arguments.number("low"), arguments.number("high"), arguments.number("offset"));
+        }
+        if (!given.equals(List.of("meanlog", "sdlog"))) {
+            throw new InputException(
+                    "lognormal needs meanlog and sdlog, or else low and high.",
+                    "Write lognormal(meanlog=2, sdlog=0.5), or lognormal(low=3, high=20) for a central 95% range.");
+        }
         double meanlog = arguments.number("meanlog");
         if (Math.abs(meanlog) > 100) {
             throw new InputException(
@@ -32,6 +46,20 @@ public final class LognormalFamily extends Family {
         }
         double sdlog = arguments.positive("sdlog");
         return new Lognormal(meanlog, sdlog, Math.log(sdlog), arguments.number("offset"));
+    }
+
+    /** The logarithms of the range's ends lie 1.96 standard deviations from their mean. */
+    private static Density spanning(double low, double high, double offset) {
+        double from = Math.log(low - offset);
+        double to = Math.log(high - offset);
+        if (!Double.isFinite(from + to) || from >= to) {
+            throw new InputException(
+                    "The range " + Numbers.exact(low) + " to " + Numbers.exact(high)
+                            + " does not run upward from above " + Numbers.exact(offset) + ".",
+                    "Give offset < low < high. Both ends include the offset.");
+        }
+        double sdlog = (to - from) / (2 * StandardNormal.quantile(0.975));
+        return new Lognormal((from + to) / 2, sdlog, Math.log(sdlog), offset);
     }
 
     private record Lognormal(double meanlog, double sdlog, double logSdlog, double offset) implements Density {

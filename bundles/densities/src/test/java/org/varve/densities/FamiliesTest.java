@@ -80,6 +80,19 @@ class FamiliesTest extends DensityContract {
     }
 
     @Test
+    void aLognormalMayBeGivenByItsCentralRange() {
+        Density density = make(new LognormalFamily(), NONE, NONE, 60, 61, 160);
+        assertThat(density.cdf(61)).isCloseTo(0.025, within(1e-12));
+        assertThat(density.cdf(160)).isCloseTo(0.975, within(1e-12));
+        // The median is the geometric mean of the ends, above the offset.
+        assertThat(density.quantile(0.5)).isCloseTo(70, within(1e-9));
+        assertThatThrownBy(() -> make(new LognormalFamily(), NONE, NONE, 60, 60, 160))
+                .hasMessageContaining("offset < low");
+        assertThatThrownBy(() -> make(new LognormalFamily(), 1, 1, 0, 2, 3))
+                .hasMessageContaining("or else low and high");
+    }
+
+    @Test
     void aTailOf1e300IsAHardBoundAndTheCauchyHasNoMean() {
         assertThat(make(new BoundsFamily(), 1, 2, 1e-300, 1e-300).support()).isEqualTo(new Range(1, 2));
         assertThat(make(new LowerBoundFamily(), 1).mean()).isNaN();
