@@ -1,8 +1,10 @@
 package org.varve.host;
 
+import org.varve.api.Source;
+
 /** The largest inputs that Varve takes. Each is well above real use. */
 public final class Limits {
-    public static final long FILE_BYTES = 1L << 30;
+    public static final long FILE_BYTES = Source.LARGEST;
     public static final int TAXA = 100_000;
     public static final int SITES = 200_000_000;
     public static final int CATEGORIES = 64;

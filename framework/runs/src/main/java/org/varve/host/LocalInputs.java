@@ -74,7 +74,7 @@ public record LocalInputs(Path directory) implements Inputs {
             throw source.at(line)
                     .error(
                             "The file is not UTF-8 text.",
-                            "Save it as plain text in UTF-8 (in a spreadsheet: 'CSV UTF-8'), and unpack it if it is compressed.");
+                            "Save it as plain text in UTF-8 (in a spreadsheet: 'CSV UTF-8'), and unpack it if it is compressed other than by gzip.");
         }
         return source;
     }
