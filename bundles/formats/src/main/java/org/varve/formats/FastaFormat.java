@@ -2,12 +2,9 @@ package org.varve.formats;
 
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
@@ -50,13 +47,6 @@ public final class FastaFormat implements AlignmentFormat {
                 rows.get(rows.size() - 1).append(line, number);
             }
         }
-        // The odd one out is the one to name, even if it comes first.
-        Map<Integer, Long> lengths = rows.stream()
-                .collect(Collectors.groupingBy(Sequences.Row::length, LinkedHashMap::new, Collectors.counting()));
-        int sites = lengths.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .orElse(0);
-        return List.of(sequences.encode(null, sites, "the rest of the alignment", false));
+        return List.of(sequences.encode(null, sequences.usualLength(), "the rest of the alignment", false));
     }
 }

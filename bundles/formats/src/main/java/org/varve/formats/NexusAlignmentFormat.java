@@ -1,15 +1,17 @@
 package org.varve.formats;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.InputException;
 import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
 import org.varve.phylo.Alignment;
 
-/** The matrix of a NEXUS file, with its charsets and taxsets. */
+/** The matrices of a NEXUS file, with their sets, exclusions, partitions and reading frames. */
 @Component
 public final class NexusAlignmentFormat implements AlignmentFormat {
     @Override
@@ -29,33 +31,24 @@ public final class NexusAlignmentFormat implements AlignmentFormat {
 
     @Override
     public List<Alignment> read(Source source, int most, Consumer<String> notices) {
-        NexusScanner nexus = new NexusScanner(new Tokenizer(source));
-        NexusMatrix matrix = new NexusMatrix(nexus, source);
-        NexusSets sets = null;
-        for (Optional<String> next = nexus.nextCommand(); next.isPresent(); next = nexus.nextCommand()) {
-            String command = next.get();
-            boolean describesData = Set.of("data", "characters", "taxa").contains(nexus.block());
-            if (describesData && command.equals("dimensions")) {
-                matrix.readDimensions();
-            } else if (describesData && command.equals("format")) {
-                matrix.readFormat();
-            } else if (describesData && command.equals("matrix")) {
-                if (sets != null) {
-                    throw nexus.in.here().error("The file holds a second matrix.", "Put each matrix in its own file.");
-                }
-                sets = new NexusSets(nexus, matrix.read());
-            } else if (command.equals("eliminate")) {
-                throw NexusSets.excluding(nexus.in.here(), command);
-            } else if (sets != null) {
-                sets.readCommand(command, notices);
-            } else {
-                nexus.skipCommand();
+        NexusFile file = new NexusFile(source, notices);
+        Set<String> said = new HashSet<>();
+        Consumer<String> once = notice -> {
+            if (said.add(notice)) {
+                notices.accept(notice);
             }
+        };
+        List<Alignment> alignments = new ArrayList<>();
+        List<InputException> others = new ArrayList<>();
+        for (NexusMatrix matrix : file.matrices) {
+            matrix.otherKind().ifPresent(others::add);
+            matrix.alignment().ifPresent(alignment -> {
+                NexusAssumptions assumptions =
+                        new NexusAssumptions(name -> alignment.columns(), matrix.numbered(), once);
+                file.commandsOn(matrix).forEach(assumptions::apply);
+                alignments.add(assumptions.describe(alignment));
+            });
         }
-        if (sets == null) {
-            throw source.location()
-                    .error("The file holds no matrix.", "Give a NEXUS file with a data or characters block.");
-        }
-        return List.of(sets.alignment());
+        return Matrices.molecular(source, alignments, others, most, notices);
     }
 }

@@ -1,78 +1,171 @@
 package org.varve.formats;
 
-import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.host.Limits;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.Taxa;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
-/** The dimensions, format and matrix commands of a NEXUS file. */
+/** One matrix of a NEXUS file, with its title, dimensions and format. */
 final class NexusMatrix {
+    private static final Pattern EQUATE = Pattern.compile("\\s*+([!-~])\\s*+=\\s*+(?:[{(]([^})]*+)[})]|(\\S))\\s*+");
+
     private final NexusScanner nexus;
     private final Tokenizer in;
     private final Source source;
-    private final Map<Character, Character> synonyms = new HashMap<>();
+    private final Consumer<String> notices;
+
+    /** What each symbol in upper case stands for, or 0 if for itself. */
+    private final char[] synonyms = new char[128];
+
     private @Nullable Alphabet alphabet;
+    private @Nullable InputException otherKind;
+    private @Nullable Alignment alignment;
+    private List<String> numbered = List.of();
+    private String title = "";
     private boolean interleaved;
+    private boolean dotsMatch;
+    private boolean countsOwnTaxa;
     private int taxa;
     private int sites;
+    private int vague;
 
-    NexusMatrix(NexusScanner nexus, Source source) {
+    NexusMatrix(NexusScanner nexus, Source source, Consumer<String> notices) {
         this.nexus = nexus;
         this.in = nexus.in;
         this.source = source;
+        this.notices = notices;
     }
 
-    void readDimensions() {
+    String title() {
+        return title;
+    }
+
+    Optional<Alignment> alignment() {
+        return Optional.ofNullable(alignment);
+    }
+
+    /** Why the matrix was passed over, if it is neither DNA nor protein. */
+    Optional<InputException> otherKind() {
+        return Optional.ofNullable(otherKind);
+    }
+
+    /** The taxa in the order by which sets number them: that of the taxa block, which need not be the matrix's. */
+    Taxa numbered() {
+        return new Taxa(numbered);
+    }
+
+    /** Reads the rest of a command, if it is one of a matrix. */
+    boolean readCommand(String name) {
+        switch (name) {
+            case "title" -> {
+                String words = String.join(" ", nexus.words());
+                title = nexus.block().equals("taxa") ? title : words;
+            }
+            case "dimensions" -> readDimensions();
+            case "format" -> readFormat();
+            case "matrix" -> {
+                if (otherKind == null) {
+                    alignment = read();
+                } else {
+                    nexus.skipCommand();
+                }
+            }
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void readDimensions() {
         Location at = in.here();
         nexus.settings().forEach((key, value) -> {
             if (key.equals("ntax")) {
                 taxa = at.blame(() -> (int) Numbers.parseWhole(value, 1, Limits.TAXA));
+                countsOwnTaxa = !nexus.block().equals("taxa");
             } else if (key.equals("nchar")) {
                 sites = at.blame(() -> (int) Numbers.parseWhole(value, 1, Limits.SITES));
+            } else if (!key.equals("newtaxa")) {
+                noteUnused(at, key);
             }
         });
     }
 
-    void readFormat() {
+    private void noteUnused(Location at, String key) {
+        notices.accept(at + ": the matrix's setting " + Spelling.quote(key) + " is not known, and is not used.");
+    }
+
+    private void readFormat() {
         Location at = in.here();
-        nexus.settings().forEach((key, value) -> {
+        Map<String, String> settings = nexus.settings();
+        String type = settings.getOrDefault("datatype", "").toLowerCase(Locale.ROOT);
+        switch (type) {
+            case "dna", "rna", "nucleotide", "nucleotides" -> alphabet = Alphabet.DNA;
+            case "protein", "aa" -> alphabet = Alphabet.PROTEIN;
+            case "" -> {}
+            default -> {
+                otherKind = Sequences.ofDatatype(at, type.replaceFirst("\\(.*", ""));
+                return;
+            }
+        }
+        settings.forEach((key, value) -> {
+            boolean off = value.matches("(?i)no?|false");
+            if (key.equals("labels") ? off : key.matches("transpose|nolabels|tokens") && !off) {
+                throw at.error(
+                        "Varve does not read matrices with " + Spelling.quote(key + (off ? "=" + value : "")) + ".",
+                        "Export the matrix with one named row per taxon, in IUPAC codes.");
+            }
             switch (key) {
-                case "datatype" ->
-                    alphabet = switch (value.toLowerCase(Locale.ROOT)) {
-                        case "dna", "rna", "nucleotide" -> Alphabet.DNA;
-                        case "protein" -> Alphabet.PROTEIN;
-                        default ->
-                            throw at.error(
-                                    "The datatype is " + Spelling.quote(value) + ".",
-                                    "Give a matrix of DNA, RNA or protein alone.");
-                    };
-                case "interleave" -> interleaved = !value.equalsIgnoreCase("no");
+                case "interleave", "interleaved" -> interleaved = !off;
                 case "gap", "missing", "matchchar" -> {
-                    if (value.length() != 1) {
+                    if (value.length() != 1 || value.charAt(0) >= synonyms.length) {
                         throw at.error(
-                                "The " + key + " symbol must be one character.", "Write, for example, " + key + "=?");
+                                "The " + key + " symbol must be one plain character.",
+                                "Write, for example, " + key + "=?");
                     }
-                    synonyms.put(Character.toUpperCase(value.charAt(0)), key.equals("matchchar") ? '.' : '?');
+                    dotsMatch |= key.equals("matchchar");
+                    synonyms[Character.toUpperCase(value.charAt(0))] = key.equals("matchchar") ? '.' : '?';
                 }
-                case "transpose", "nolabels", "equate", "tokens" ->
-                    throw at.error(
-                            "Varve does not read matrices with " + Spelling.quote(key) + ".",
-                            "Export the matrix with one named row per taxon, in IUPAC codes.");
-                default -> {}
+                case "equate" -> readEquates(value, at);
+                // A symbol beyond the alphabet is refused where it is used.
+                case "datatype", "symbols", "respectcase", "labels", "notokens", "tokens", "transpose", "nolabels" -> {}
+                default -> noteUnused(at, key);
             }
         });
     }
 
-    Alignment read() {
+    private void readEquates(String list, Location at) {
+        Matcher equate = EQUATE.matcher(list);
+        for (int next = 0; next < list.length(); next = equate.end()) {
+            if (!equate.region(next, list.length()).lookingAt()) {
+                throw at.error(
+                        Spelling.quote(list) + " is no list of equivalent symbols.",
+                        "Write it like equate=\"R={AG} Y={CT}\".");
+            }
+            String states = (equate.group(2) == null ? equate.group(3) : equate.group(2)).replaceAll("[\\s,]", "");
+            synonyms[Character.toUpperCase(equate.group(1).charAt(0))] = at.blame(() -> symbolFor(states));
+        }
+    }
+
+    private Alignment read() {
+        Location at = in.here();
         if (sites == 0) {
-            throw in.here().error("The matrix has no nchar.", "Put 'dimensions ntax=... nchar=...;' before it.");
+            throw at.error("The matrix has no nchar.", "Put 'dimensions ntax=... nchar=...;' before it.");
         }
         Sequences sequences = new Sequences(source);
         while (!in.accept(';')) {
@@ -90,14 +183,38 @@ final class NexusMatrix {
                                     line,
                                     "Is the matrix interleaved? Then say 'format interleave'. Otherwise rename one."));
         }
-        if (taxa > 0 && sequences.count() != taxa) {
+        Optional<List<String>> declared = declared(sequences.names());
+        // A matrix may have rows for only some of a taxa block's taxa.
+        if (taxa > 0 && sequences.count() != taxa && (countsOwnTaxa || declared.isEmpty())) {
             sequences.requireLength(sites, "nchar");
             throw in.here()
                     .error(
                             "The matrix has " + sequences.count() + " taxa, but ntax is " + taxa + ".",
                             "Correct ntax or the matrix.");
         }
-        return sequences.encode(alphabet, sites, "nchar", synonyms.containsValue('.'));
+        numbered = declared.orElse(sequences.names());
+        if (numbered.size() > sequences.count()) {
+            Taxa rows = new Taxa(sequences.names());
+            notices.accept(at + ": the matrix has no row for these declared taxa: "
+                    + Spelling.list(numbered.stream()
+                            .filter(name -> rows.indexOf(name) < 0)
+                            .toList()) + ".");
+        }
+        if (vague > 0) {
+            notices.accept(at + ": " + vague + " sets of amino acids have no IUPAC code, and count as missing.");
+        }
+        return sequences.encode(alphabet, sites, "nchar", dotsMatch);
+    }
+
+    /** The last list of taxa that has all of these, and none twice. */
+    private Optional<List<String>> declared(List<String> rows) {
+        return nexus.allTaxonLabels().stream()
+                .filter(labels -> {
+                    Set<String> keys = labels.stream().map(Taxa::key).collect(Collectors.toSet());
+                    return keys.size() == labels.size()
+                            && rows.stream().map(Taxa::key).allMatch(keys::contains);
+                })
+                .reduce((earlier, later) -> later);
     }
 
     private void readRow(Sequences.Row row) {
@@ -106,9 +223,8 @@ final class NexusMatrix {
             if (c == '\n' || c == ';' || c == Tokenizer.END) {
                 break;
             }
-            char symbol = Character.toUpperCase((char) in.take());
-            row.append(
-                    symbol == '{' || symbol == '(' ? polymorphism() : synonyms.getOrDefault(symbol, symbol), in.line());
+            char symbol = (char) in.take();
+            row.append(symbol == '{' || symbol == '(' ? polymorphism() : meaning(symbol), in.line());
         }
         in.takeComments();
         if (!interleaved && row.length() != sites) {
@@ -119,6 +235,11 @@ final class NexusMatrix {
         }
     }
 
+    private char meaning(char symbol) {
+        char upper = Character.toUpperCase(symbol);
+        return upper < synonyms.length && synonyms[upper] != 0 ? synonyms[upper] : upper;
+    }
+
     /** {AG} and (AG) stand for either state. */
     private char polymorphism() {
         StringBuilder members = new StringBuilder();
@@ -126,13 +247,20 @@ final class NexusMatrix {
             if (in.peek() == Tokenizer.END || in.peek() == ';') {
                 throw in.unexpected("the end of a set of states");
             }
-            members.append(in.accept(',') ? "" : Character.toString(in.take()));
+            members.append(in.accept(',') ? "" : Character.toString(meaning((char) in.take())));
         }
+        // Without a datatype, digits are left for the check of the whole matrix.
+        return alphabet == null && members.toString().matches("\\d+")
+                ? members.charAt(0)
+                : in.here().blame(() -> symbolFor(members.toString()));
+    }
+
+    private char symbolFor(String members) {
         return StateCodes.of(alphabet == null ? Alphabet.DNA : alphabet)
-                .symbolFor(members.toString())
-                .orElseThrow(() -> in.here()
-                        .error(
-                                "No IUPAC code stands for the states " + Spelling.quote(members.toString()) + ".",
-                                "Write '?' in their place."));
+                .symbolFor(members)
+                .orElseGet(() -> {
+                    vague++;
+                    return '?';
+                });
     }
 }

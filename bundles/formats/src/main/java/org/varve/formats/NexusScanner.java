@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.varve.api.InputException;
 import org.varve.api.Source;
 import org.varve.text.Spelling;
 
@@ -17,11 +19,21 @@ final class NexusScanner {
     private static final Pattern START = Pattern.compile("\\s*#nexus", Pattern.CASE_INSENSITIVE);
 
     final Tokenizer in;
-    private List<String> taxonLabels = List.of();
+    private final Consumer<InputException> strays;
+    private final List<List<String>> taxonLabels = new ArrayList<>();
     private String block = "";
+    private int blocks;
 
     NexusScanner(Tokenizer in) {
+        this(in, stray -> {
+            throw stray;
+        });
+    }
+
+    /** {@code strays} is told of each line of text between the blocks. */
+    NexusScanner(Tokenizer in, Consumer<InputException> strays) {
         this.in = in;
+        this.strays = strays;
         in.word(STOPS);
     }
 
@@ -34,7 +46,18 @@ final class NexusScanner {
         return block;
     }
 
+    /** How many blocks have begun. */
+    int blocks() {
+        return blocks;
+    }
+
+    /** The taxa that were declared last. */
     List<String> taxonLabels() {
+        return taxonLabels.isEmpty() ? List.of() : taxonLabels.get(taxonLabels.size() - 1);
+    }
+
+    /** Each list of taxa that was declared, in the file's order. */
+    List<List<String>> allTaxonLabels() {
         return taxonLabels;
     }
 
@@ -45,14 +68,22 @@ final class NexusScanner {
             if (in.accept(';')) {
                 continue;
             }
-            String command = keyword("a command");
+            // BEAST's own examples have comments in the style of a shell.
+            if (in.peek() == '#') {
+                in.restOfLine();
+                continue;
+            }
+            String command = in.word(STOPS + "*", "a command").toLowerCase(Locale.ROOT);
             if (block.isEmpty()) {
                 if (!command.equals("begin")) {
-                    throw in.here()
+                    strays.accept(in.here()
                             .error(
                                     Spelling.quote(command) + " stands outside any block.",
-                                    "Start a block with 'begin', or put notes in [brackets].");
+                                    "Start a block with 'begin', or put notes in [brackets]."));
+                    in.restOfLine();
+                    continue;
                 }
+                blocks++;
                 block = keyword("a block's name");
                 skipCommand();
             } else if (command.equals("end") || command.equals("endblock")) {
@@ -60,7 +91,7 @@ final class NexusScanner {
             } else if (command.equals("begin")) {
                 throw in.here().error("The " + block + " block has no end.", "Put 'end;' before this line.");
             } else if (command.equals("taxlabels")) {
-                taxonLabels = words();
+                taxonLabels.add(words());
             } else {
                 return Optional.of(command);
             }
@@ -100,7 +131,9 @@ final class NexusScanner {
             if (in.peek() == Tokenizer.END) {
                 throw in.unexpected("';' at the end of the command");
             }
-            in.word(";");
+            if (!in.accept('=') && !in.accept(',') && !in.accept('(')) {
+                in.skipWord(STOPS + "(");
+            }
         }
     }
 }

@@ -2,19 +2,18 @@ package org.varve.formats;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.ToIntFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Location;
-import org.varve.api.Source;
+import org.varve.formats.PhylipLayout.Attempt;
+import org.varve.formats.PhylipLayout.NameEnd;
 import org.varve.host.Limits;
 import org.varve.phylo.Alignment;
+import org.varve.phylo.Assumptions;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
@@ -23,149 +22,88 @@ import org.varve.text.Spelling;
  * tried, and must account for exactly the header's counts.
  */
 final class PhylipLocus {
-    private static final int STRICT_NAME = 10;
-    private static final List<ToIntFunction<String>> NAME_ENDS = List.of(
-            line -> endAt(Pattern.compile("\\S(?=\\s)"), line),
-            line -> endAt(Pattern.compile("\\S(?=  |\\t| \\t)"), line),
-            line -> Math.min(STRICT_NAME, line.length()));
-
-    /** A line that is not blank. */
-    record Line(String text, int number) {}
-
-    /** How far one layout got; {@code fault} is null if it fitted. */
-    private record Attempt(
-            Sequences sequences,
-            List<String> names,
-            int end,
-            long fitted,
-            @Nullable InputException fault) {}
-
-    private final Source source;
-    private final List<Line> lines;
-    private final int start;
+    private final PhylipLines lines;
+    private final Location header;
     private final int taxa;
     private final int sites;
     private final String options;
-    private int end;
+    private @Nullable InputException likeliestFault;
+    private long mostFitted = -1;
 
-    PhylipLocus(Source source, List<Line> lines, int header) {
-        this.source = source;
+    PhylipLocus(PhylipLines lines) {
         this.lines = lines;
-        start = header + 1;
-        Location at = source.at(lines.get(header).number());
-        String[] fields = lines.get(header)
+        header = lines.here();
+        String[] fields = lines.take()
                 .text()
                 .strip()
                 .replaceFirst("(?<=\\d)(?=\\p{Alpha})", " ")
                 .split("\\h+", 3);
-        taxa = at.blame(() -> (int) Numbers.parseWhole(fields[0], 1, Limits.TAXA));
-        sites = at.blame(() -> (int) Numbers.parseWhole(fields[1], 1, Limits.SITES));
+        taxa = header.blame(() -> (int) Numbers.parseWhole(fields[0], 1, Limits.TAXA));
+        sites = header.blame(() -> (int) Numbers.parseWhole(fields[1], 1, Limits.SITES));
         options = fields.length > 2 ? fields[2].toUpperCase(Locale.ROOT) : "";
-        if (!options.matches("[ISP\\h]*")) {
-            throw at.error(
-                    "The header has the options " + Spelling.quote(options) + ", and Varve reads only I, S and P.",
-                    "Write each gene or codon position as a locus of its own, one after another.");
+        if (options.matches("M(?:\\h.*)?")) {
+            throw Sequences.notMolecular(header, "continuous morphological characters (option M)");
         }
-    }
-
-    private static int endAt(Pattern lastCharacter, String line) {
-        Matcher matcher = lastCharacter.matcher(line);
-        return matcher.find() ? matcher.end() : line.length();
-    }
-
-    /** The index of the first line after this locus. */
-    int end() {
-        return end;
+        if (!options.matches("[ISPGC\\h]*")) {
+            throw header.error(
+                    "The header has the options " + Spelling.quote(options)
+                            + ", and Varve reads only I, S, P, G and GC.",
+                    "Remove the others.");
+        }
     }
 
     Alignment read() {
-        Attempt best = null;
-        for (ToIntFunction<String> nameEnd : NAME_ENDS) {
-            Attempt sequential = attempt(nameEnd, options.contains("I"));
-            Attempt interleaved = sequential.end() == start + taxa && sequential.fault() == null
+        Assumptions genes = options.contains("G") && !options.contains("C") ? PamlGenes.read(lines, sites) : null;
+        // Digits are passed over only if nothing else fits, and then a name with a blank is taken whole first.
+        Alignment alignment = fit(false, NameEnd.values())
+                .or(() -> fit(true, NameEnd.PAML, NameEnd.RELAXED, NameEnd.STRICT))
+                .orElseThrow(() -> requireNonNull(likeliestFault));
+        if (genes == null) {
+            genes = options.contains("C") ? PamlGenes.codonPositions(sites) : Assumptions.none();
+        }
+        return (options.contains("P") ? weigh(alignment) : alignment).with(Map.of(), Map.of(), genes);
+    }
+
+    private Optional<Alignment> fit(boolean counters, NameEnd... nameEnds) {
+        for (NameEnd nameEnd : nameEnds) {
+            Attempt sequential = new PhylipLayout(nameEnd, options.contains("I"), counters).attempt(lines, taxa, sites);
+            Attempt interleaved = sequential.end() == lines.next + taxa && sequential.fault() == null
                     ? sequential
-                    : attempt(nameEnd, !options.contains("S"));
+                    : new PhylipLayout(nameEnd, !options.contains("S"), counters).attempt(lines, taxa, sites);
             if (sequential.fault() == null
                     && interleaved.fault() == null
-                    && !sequential.names().equals(interleaved.names())) {
-                throw source.at(lines.get(start - 1).number())
-                        .error(
-                                "The sequences can be read both as sequential and as interleaved.",
-                                "Add S or I to the end of this line.");
+                    && !sequential
+                            .sequences()
+                            .names()
+                            .equals(interleaved.sequences().names())) {
+                throw header.error(
+                        "The sequences can be read both as sequential and as interleaved.",
+                        "Add S or I to the end of this line.");
             }
             for (Attempt attempt : List.of(sequential, interleaved)) {
-                if (attempt.fault() == null) {
-                    end = attempt.end();
-                    Alignment alignment = attempt.sequences().encode(null, sites, "the header", true);
-                    return options.contains("P") ? weigh(alignment) : alignment;
+                InputException fault = attempt.fault();
+                if (fault == null) {
+                    try {
+                        Alignment alignment = attempt.sequences().encode(null, sites, "the header", true);
+                        lines.next = attempt.end();
+                        return Optional.of(alignment);
+                    } catch (InputException e) {
+                        // The lengths fit, so no other end of the names can explain a wrong symbol.
+                        remember(e, Long.MAX_VALUE);
+                        return Optional.empty();
+                    }
                 }
-                best = best == null || attempt.fitted() > best.fitted() ? attempt : best;
+                remember(fault, attempt.fitted());
             }
         }
-        throw requireNonNull(requireNonNull(best).fault());
+        return Optional.empty();
     }
 
-    private Attempt attempt(ToIntFunction<String> nameEnd, boolean interleaved) {
-        Sequences sequences = new Sequences(source);
-        List<Sequences.Row> rows = new ArrayList<>();
-        List<String> names = new ArrayList<>();
-        int next = start;
-        InputException fault = null;
-        try {
-            while (rows.size() < taxa) {
-                Line line = line(next++, rows.size());
-                int split = nameEnd.applyAsInt(line.text());
-                names.add(line.text().substring(0, split).strip());
-                Sequences.Row row = sequences.add(names.get(rows.size()), line.number(), "Rename or remove one.");
-                rows.add(row);
-                row.append(line.text().substring(split), line.number());
-                while (!interleaved
-                        && row.length() < sites
-                        && next < lines.size()
-                        && row.length() + symbols(lines.get(next).text()) <= sites) {
-                    row.append(lines.get(next).text(), lines.get(next++).number());
-                }
-                if (!interleaved && row.length() != sites) {
-                    sequences.requireLength(sites, "the header");
-                }
-            }
-            for (int taxon = 0;
-                    next < lines.size() && (taxon > 0 || rows.get(0).length() < sites);
-                    taxon = (taxon + 1) % taxa) {
-                Line line = lines.get(next++);
-                // Some programs repeat the names in every block.
-                String name = names.get(taxon);
-                boolean named =
-                        line.text().startsWith(name + " ") || line.text().startsWith(name + "\t");
-                rows.get(taxon)
-                        .append(
-                                named && name.length() > 1 ? line.text().substring(name.length()) : line.text(),
-                                line.number());
-            }
-            sequences.requireLength(sites, "the header");
-        } catch (InputException e) {
-            fault = e;
+    private void remember(InputException fault, long fitted) {
+        if (fitted > mostFitted) {
+            mostFitted = fitted;
+            likeliestFault = fault;
         }
-        return new Attempt(
-                sequences,
-                names,
-                next,
-                rows.stream().filter(row -> row.length() == sites).count(),
-                fault);
-    }
-
-    private static long symbols(String text) {
-        return text.chars().filter(c -> !Tokenizer.isBlank(c)).count();
-    }
-
-    private Line line(int index, int found) {
-        if (index >= lines.size()) {
-            throw source.at(lines.get(lines.size() - 1).number())
-                    .error(
-                            "The file ends after " + found + " of the header's " + taxa + " taxa.",
-                            "Correct the header, or restore the file's end.");
-        }
-        return lines.get(index);
     }
 
     /** Reads the count of each site pattern, which follows the sequences. */
@@ -173,9 +111,9 @@ final class PhylipLocus {
         int[] weights = new int[sites];
         long total = 0;
         for (int read = 0; read < sites; ) {
-            Location at = source.at(lines.get(Math.min(end, lines.size() - 1)).number());
+            Location at = lines.here();
             List<String> counts =
-                    end < lines.size() ? List.of(lines.get(end++).text().strip().split("\\h+")) : List.of();
+                    lines.hasNext() ? List.of(lines.take().text().strip().split("\\h+")) : List.of();
             if (counts.isEmpty() || read + counts.size() > sites) {
                 throw at.error(
                         "The number of pattern counts is not the header's " + sites + ".",

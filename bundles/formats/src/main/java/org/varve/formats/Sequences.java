@@ -2,7 +2,10 @@ package org.varve.formats;
 
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Location;
@@ -49,9 +52,13 @@ final class Sequences {
 
         /** Appends a line's characters without its blanks. */
         void append(String text, int line) {
-            for (int i = 0; i < text.length(); i++) {
-                if (!Tokenizer.isBlank(text.charAt(i))) {
-                    append(text.charAt(i), line);
+            for (int from = 0, to = 0; from < text.length(); from = ++to) {
+                while (to < text.length() && !Tokenizer.isBlank(text.charAt(to))) {
+                    to++;
+                }
+                if (to > from) {
+                    append(text.charAt(from), line);
+                    symbols.append(text.substring(from + 1, to));
                 }
             }
         }
@@ -62,6 +69,19 @@ final class Sequences {
                 mark -= 2;
             }
             return new Location(location.file(), siteAndLine[mark + 1]);
+        }
+
+        String name() {
+            return name;
+        }
+
+        void requireLength(int sites, String authority) {
+            if (length() != sites) {
+                throw wrongLength(
+                        sites,
+                        authority,
+                        "Align the sequences, and check this one's name and whether it was cut short.");
+            }
         }
 
         InputException wrongLength(int sites, String authority, String mend) {
@@ -80,36 +100,68 @@ final class Sequences {
         return rows.size();
     }
 
+    List<String> names() {
+        return rows.values().stream().map(row -> row.name).toList();
+    }
+
     Row add(String name, int line, String mendRepeat) {
+        return add(name, line, mendRepeat, repeat -> {
+            throw repeat;
+        });
+    }
+
+    /** A name that is already here is passed to {@code repeats}, and gets a row that is not kept. */
+    Row add(String name, int line, String mendRepeat, Consumer<InputException> repeats) {
         Row earlier = rows.get(Taxa.key(name));
-        if (earlier != null) {
-            throw source.at(line)
-                    .error(
-                            "The taxon " + Spelling.quote(name) + " already has a sequence, on line "
-                                    + earlier.location.line() + ".",
-                            mendRepeat);
+        if (earlier == null) {
+            return continued(name, line);
         }
-        return continued(name, line);
+        repeats.accept(source.at(line)
+                .error(
+                        "The taxon " + Spelling.quote(name) + " already has a sequence, on line "
+                                + earlier.location.line() + ", so its name occurs twice.",
+                        mendRepeat));
+        return new Row(name, source.at(line));
     }
 
     /** The taxon's row, which is started if it is new. */
     Row continued(String name, int line) {
-        if (rows.size() > Limits.TAXA) {
+        String key = Taxa.key(name);
+        if (rows.size() == Limits.TAXA && !rows.containsKey(key)) {
             throw source.at(line)
                     .error("The alignment is over the limit of " + Limits.TAXA + " taxa.", "Use fewer taxa.");
         }
-        return rows.computeIfAbsent(Taxa.key(name), key -> new Row(name, source.at(line)));
+        return rows.computeIfAbsent(key, absent -> new Row(name, source.at(line)));
+    }
+
+    /** The length that most rows have, so that the odd one out is named even if it comes first. */
+    int usualLength() {
+        return rows.values().stream()
+                .collect(Collectors.groupingBy(Row::length, LinkedHashMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(0);
+    }
+
+    /** The refusal of a matrix that declares another datatype, in lower case. */
+    static InputException ofDatatype(Location at, String type) {
+        return notMolecular(
+                at,
+                "of the datatype " + Spelling.quote(type)
+                        + (type.matches("standard|restriction|binary") ? " (binary or morphological)" : ""));
+    }
+
+    /** The refusal of a matrix of another kind; {@code kind} says which, as in "continuous". */
+    static InputException notMolecular(Location at, String kind) {
+        return at.error(
+                "The data are " + kind + ", and Varve reads only DNA and protein.",
+                "Give a matrix of DNA, RNA or protein alone.");
     }
 
     void requireLength(int sites, String authority) {
-        for (Row row : rows.values()) {
-            if (row.length() != sites) {
-                throw row.wrongLength(
-                        sites,
-                        authority,
-                        "Align the sequences, and check this one's name and whether it was cut short.");
-            }
-        }
+        rows.values().forEach(row -> row.requireLength(sites, authority));
     }
 
     /**
@@ -141,23 +193,28 @@ final class Sequences {
             }
             taxon++;
         }
-        return Alignment.of(new Taxa(rows.values().stream().map(row -> row.name).toList()), alphabet, codes);
+        return Alignment.of(new Taxa(names()), alphabet, codes);
     }
 
     private Alphabet detect() {
         long[] counts = new long[128];
-        rows.values()
-                .forEach(row -> row.symbols
-                        .chars()
-                        .filter(symbol -> symbol < 128)
-                        .forEach(symbol -> counts[Character.toUpperCase(symbol)]++));
+        for (Row row : rows.values()) {
+            for (int site = 0; site < row.length(); site++) {
+                char symbol = row.symbols.charAt(site);
+                counts[symbol < counts.length ? symbol : 0]++;
+            }
+        }
         long letters = 0;
         long bases = 0;
         long foreign = 0;
         for (char letter = 'A'; letter <= 'Z'; letter++) {
+            counts[letter] += counts[Character.toLowerCase(letter)];
             letters += letter == 'X' ? 0 : counts[letter];
             bases += "ACGTUN".indexOf(letter) >= 0 ? counts[letter] : 0;
             foreign += StateCodes.of(Alphabet.DNA).code(letter) < 0 ? counts[letter] : 0;
+        }
+        if (Arrays.stream(counts, '0', '9' + 1).sum() > letters) {
+            throw notMolecular(source.location(), "digits, as binary or morphological characters are");
         }
         return foreign == 0 || bases >= DNA_SHARE * (double) letters ? Alphabet.DNA : Alphabet.PROTEIN;
     }

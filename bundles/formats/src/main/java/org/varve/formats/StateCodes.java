@@ -5,7 +5,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import jebl.evolution.sequences.SequenceType;
 import jebl.evolution.sequences.State;
+import org.varve.api.InputException;
 import org.varve.phylo.Alphabet;
+import org.varve.text.Spelling;
 
 /** The IUPAC symbols of an alphabet, from jebl's tables. */
 final class StateCodes {
@@ -42,10 +44,12 @@ final class StateCodes {
         return symbol < codes.length ? codes[Character.toUpperCase(symbol)] : -1;
     }
 
-    /** The one symbol that stands for any of these. */
+    /** The one symbol that stands for any of these states. Most sets of amino acids have none. */
     Optional<Character> symbolFor(String members) {
         if (members.isEmpty() || members.chars().anyMatch(symbol -> code((char) symbol) < 0)) {
-            return Optional.empty();
+            throw new InputException(
+                    "No IUPAC code stands for the states " + Spelling.quote(members) + ".",
+                    "Write '?' in their place.");
         }
         int union = members.chars()
                 .map(symbol -> alphabet.stateSet(code((char) symbol)))

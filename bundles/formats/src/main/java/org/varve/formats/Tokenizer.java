@@ -173,7 +173,7 @@ final class Tokenizer {
     String word(String stops) {
         int c = peek();
         if (c == '\'' || c == '"') {
-            return quoted();
+            return quoted(false);
         }
         word.setLength(0);
         while (c != END && c != '[' && !isBlank(c) && stops.indexOf(c) < 0) {
@@ -201,13 +201,31 @@ final class Tokenizer {
         return text;
     }
 
-    private String quoted() {
+    /** Passes a word of free text, which in quotes may span lines. */
+    void skipWord(String stops) {
+        if (peek() == '\'' || peek() == '"') {
+            quoted(true);
+        } else {
+            word(stops);
+        }
+    }
+
+    /** The rest of the line as it stands, quotes and brackets included. */
+    String restOfLine() {
+        word.setLength(0);
+        while (peekRaw() != '\n' && peekRaw() != '\r' && peekRaw() != END) {
+            word.append((char) take());
+        }
+        return word.toString();
+    }
+
+    private String quoted(boolean spansLines) {
         Location start = here();
         int quote = take();
         word.setLength(0);
         while (true) {
             int c = take();
-            if (c == END || c == '\n') {
+            if (c == END || (c == '\n' && !spansLines)) {
                 throw start.error(
                         "A quotation mark opens " + Spelling.quote(word.toString())
                                 + " and is not closed on this line.",

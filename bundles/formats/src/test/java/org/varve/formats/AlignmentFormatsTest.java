@@ -5,16 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.varve.api.InputException;
 import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
+import org.varve.host.Limits;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.Subset;
 import org.varve.runs.Providers;
 import org.varve.testkit.LocalJob;
 
@@ -38,6 +42,9 @@ class AlignmentFormatsTest {
                 "2 12\nHomo_sapiens\nACGTAC\nGTRN-A\nPan\nACGTAC\nGTACGT\n",
                 "2 12\nHomo_sapiens ACGTAC\nPan          ACGTAC\n\nGTRN-A\nGTACGT\n",
                 "2 12 I\nHomo_sapiens ACGTAC\nPan          ACGTAC\n\nHomo_sapiens GTRN-A\nPan          GTACGT\n",
+                "2 12\n>\nHomo sapiens\nACGTAC 6\nGTRN-A 12\n>Pan\n1 ACGTAC\n7 GTACGT\n\nMade up, for this test.\n",
+                "2 12 I\nHomo_sapiens\nPan\n1\nACGTAC\n......\n7\nGTRN-A\n..ACGT\n",
+                "2 12 GC\nHomo_sapiens  ACG TAC GTR N-A\nPan  ACG TAC GTA CGT\n",
                 NEXUS.formatted("", "'Homo sapiens' ACGTAC\nGT{AG}N-A\nPan ACGT[x]ACGTACGT"),
                 NEXUS.formatted(
                                 "interleave=yes matchchar=. missing=0 gap=~",
@@ -93,6 +100,40 @@ class AlignmentFormatsTest {
         assertThat(loci.get(1).taxa().names()).containsExactly("b");
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "G~G 2 2 4|[{0, 1}, {2, 3, 4, 5}]",
+                "G~G 2 1~1|[{0, 1, 2}, {3, 4, 5}]",
+                "G~G2~121~1 22|[{0, 2, 3}, {1, 4, 5}]",
+                "G~G 2~21|[{3, 4, 5}, {0, 1, 2}]",
+                "GC|[{0, 3}, {1, 4}, {2, 5}]"
+            })
+    void pamlsGenesAreGivenByLengthsOrMarksOfSitesOrCodons(String option, String genes) {
+        Alignment alignment = read("2 6 " + option.replace('~', '\n') + "\n1.a  ACGTAC\n2.b  ACGTAC\n")
+                .get(0);
+        assertThat(alignment.assumptions().partition().stream()
+                        .map(Subset::sites)
+                        .toList())
+                .hasToString(genes);
+    }
+
+    @Test
+    void aNumberInANameIsNoCounter() {
+        assertThat(read("2 4\nEmys 1  ACGT 4\nChelus 2  ACGT 4\n").get(0).taxa().names())
+                .containsExactly("Emys 1", "Chelus 2");
+    }
+
+    @Test
+    void theLimitOnTaxaIsExact() {
+        String most = IntStream.range(0, Limits.TAXA)
+                .mapToObj(taxon -> ">t" + taxon + "\nA\n")
+                .collect(Collectors.joining());
+        assertThat(read(most).get(0).taxa().size()).isEqualTo(100_000);
+        assertThatThrownBy(() -> read(most + ">more\nA\n")).hasMessageContaining("limit of 100000 taxa");
+    }
+
     @Test
     void readsCharsetsAndTaxsetsFromAnyBlock() {
         Alignment alignment = read(NEXUS.formatted("", "a ACGTACGTACGT\nb-1 ACGTACGTACGT")
@@ -111,13 +152,18 @@ class AlignmentFormatsTest {
                 new String[] {"3 4\na  ACGT\nb  ACGT\n", "ends after 2 of the header's 3 taxa"},
                 new String[] {"1 4\na  ACGT\nb  ACGT\n", "line 3: The file goes on"},
                 new String[] {"2 4\na  ACGT\nb  ACG\n", "line 3: The sequence of 'b' has 3 sites"},
-                new String[] {"2 4 G\nG 2 2 2\n", "options 'G'"},
+                new String[] {"2 4 G\nG 2 2 3\n", "line 2: The option G gives 5 sites"},
+                new String[] {"2 4 M 0 -1.5\n", "continuous morphological"},
+                new String[] {"2 4\na  ACGT\nb  ACGT\n\nACGT\nACGT\n", "line 5: The file goes on"},
+                new String[] {"1 4\na  MKLF\nb c  MKLF\n", "line 3: The file goes on"},
+                new String[] {"2 4\na  0101\nb  0?11\n", "binary or morphological"},
+                new String[] {"2 4\na  ACGT\nb  AC0T\n", "line 3: '0' is not a DNA code"},
                 new String[] {"2 99999999999\n", "not a whole number"},
                 new String[] {NEXUS.formatted("", "a ACGTAC\nb ACGTAC\n\na GTACGT\nb GTACGT"), "interleave"},
                 new String[] {NEXUS.formatted("", "a ACGTACGTACGT"), "has 1 taxa, but ntax is 2"},
                 new String[] {NEXUS.formatted("transpose", ""), "transpose"},
                 new String[] {matrix + "begin sets; charset x = 1-13; end;", "line 10: The range 1-13"},
-                new String[] {matrix + "begin assumptions; exset * bad = 1-3; end;", "excludes sites"},
+                new String[] {matrix + "begin paup; exclude third; end;", "'third', which is no range"},
                 new String[] {matrix + "[open", "line 10: A comment starts here"},
                 new String[] {"ACGT", "not an alignment"});
     }

@@ -42,6 +42,13 @@ public final class Taxa {
         return indices.getOrDefault(key(name), -1);
     }
 
+    /** The indices of those of the names that are here. */
+    public BitSet among(List<String> some) {
+        BitSet members = new BitSet();
+        some.stream().mapToInt(this::indexOf).filter(index -> index >= 0).forEach(members::set);
+        return members;
+    }
+
     public List<String> names(BitSet members) {
         return members.stream().mapToObj(names::get).toList();
     }

@@ -12,6 +12,7 @@ import org.varve.api.density.DensityFamily;
 import org.varve.api.density.DensityParser;
 import org.varve.api.format.AlignmentFormat;
 import org.varve.api.format.HessianFormat;
+import org.varve.api.format.PartitionFormat;
 import org.varve.api.format.TableFormat;
 import org.varve.api.format.TreeFormat;
 import org.varve.api.likelihood.HessianFitter;
@@ -39,6 +40,7 @@ public final class Services {
             TreeFormat.class,
             TableFormat.class,
             HessianFormat.class,
+            PartitionFormat.class,
             AnalysisReader.class,
             DensityFamily.class,
             DensityParser.class,

@@ -1,0 +1,45 @@
+package org.varve.formats;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The names by which partition files give substitution models. */
+final class ModelNames {
+    private static final String DNA =
+            "JC(?:69)?|F8[14]|K80|K2P|HKY(?:85)?|TN(?:93|e)?|TRN|K81u?|K3Pu?|TPM[123]u?" + "|TIM[23]?e?|TVMe?|SYM|GTR";
+    private static final String PROTEIN =
+            "LG|LG4[MX]|WAG|JTT|JTTDCMUT|DAYHOFF|DCMUT|VT|PMB|BLOSUM62|CPREV|RTREV|STMTREV"
+                    + "|MT(?:REV|MAM|ART|ZOA|MET|VER|INV)|HIV[BW]|FLU|FLAVI|POISSON|(?:N?Q)\\.\\w+";
+    private static final Pattern MODEL = Pattern.compile(
+            "(?:" + DNA + "|" + PROTEIN + ")(?:[+{].*)?|.+\\+(?:F[OQ]?|I|[GR]\\d*+)(?:[+{].*)?",
+            Pattern.CASE_INSENSITIVE);
+    private static final Pattern RAXML_PROTEIN = Pattern.compile("(" + PROTEIN + ")([FX]?)");
+
+    private ModelNames() {}
+
+    /** Whether the label of a charpartition's part is a model, as IQ-TREE has it, and not a name. */
+    static boolean isModel(String label) {
+        return MODEL.matcher(label).matches();
+    }
+
+    /** A model of RAxML or RAxML-NG in IQ-TREE's notation; empty for a type of data that names no model. */
+    static String fromRaxml(String written) {
+        String model = written.toUpperCase(Locale.ROOT).replaceAll("\\s", "");
+        if (model.matches("DNA[FX]?|AA|PROT(?:EIN)?|AUTO[FX]?")) {
+            return "";
+        }
+        // RAxML 8 names the matrix here, and its gamma rates on the command line.
+        Matcher protein = RAXML_PROTEIN.matcher(model);
+        if (protein.matches()) {
+            return protein.group(1)
+                    + (protein.group(2).isEmpty() ? "" : protein.group(2).equals("F") ? "+F" : "+FO") + "+G4";
+        }
+        // +B is the partition's relative rate, which Varve always estimates.
+        return model.replaceAll("\\+F[CU]\\b", "+F")
+                .replaceAll("\\+FE\\b", "+FQ")
+                .replaceAll("\\+I[OU]\\b", "+I")
+                .replaceAll("\\+G(\\d*)M\\b", "+G$1")
+                .replaceAll("\\+BU?(?:\\{[^}]*})?(?=\\+|$)", "");
+    }
+}

@@ -1,0 +1,63 @@
+package org.varve.formats;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import org.osgi.service.component.annotations.Component;
+import org.varve.api.Source;
+import org.varve.api.format.PartitionFormat;
+import org.varve.phylo.Subset;
+import org.varve.phylo.Taxa;
+
+/** A NEXUS sets block, such as IQ-TREE's best_scheme.nex: its partition or, without one, its charsets. */
+@Component
+public final class NexusPartitionFormat implements PartitionFormat {
+    @Override
+    public String name() {
+        return "NEXUS";
+    }
+
+    @Override
+    public String description() {
+        return "Partitions in a NEXUS sets block, with IQ-TREE's models.";
+    }
+
+    @Override
+    public boolean recognises(Source source) {
+        return NexusScanner.isNexus(source) || isBareBlock(source);
+    }
+
+    /** PartitionFinder and AMAS print the block alone. */
+    private static boolean isBareBlock(Source source) {
+        return source.text().stripLeading().regionMatches(true, 0, "begin ", 0, 6);
+    }
+
+    @Override
+    public List<Subset> read(Source source, ToIntFunction<String> columns, Consumer<String> notices) {
+        NexusFile file = new NexusFile(
+                isBareBlock(source) ? new Source(source.name(), "#NEXUS " + source.text()) : source, notices);
+        NexusAssumptions read = new NexusAssumptions(columns, new Taxa(List.of()), notices);
+        for (NexusCommand command : file.commands()) {
+            if (!command.isOnTaxa()) {
+                read.apply(command);
+            } else if (!command.name().equals("taxset")) {
+                notices.accept(command.place() + " is not applied: a partition file only divides the sites.");
+            }
+        }
+        List<List<Subset>> all = read.partitions.all();
+        if (all.size() > 1 && read.partitions.active().isEmpty()) {
+            throw source.location()
+                    .error(
+                            "The file has " + all.size() + " partitions, and none is in force.",
+                            "Mark one with a star, as in 'charpartition * genes = ...'.");
+        }
+        return read.partitions.active().orElse(all.isEmpty() ? read.sets.charsets() : all.get(0)).stream()
+                .map(part -> {
+                    BitSet sites = (BitSet) part.sites().clone();
+                    sites.andNot(read.excludedSites);
+                    return new Subset(part.name(), part.file(), sites, part.model());
+                })
+                .toList();
+    }
+}
