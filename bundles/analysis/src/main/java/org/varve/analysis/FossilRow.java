@@ -22,6 +22,10 @@ record FossilRow(
         DensityBuilder.Built density,
         Location location,
         Map<String, String> notes) {
+    FossilRow on(BitSet members) {
+        return new FossilRow(clade, members, wholeClade, stem, weight, density, location, notes);
+    }
+
     String label() {
         return Spelling.quote(clade);
     }

@@ -52,26 +52,34 @@ final class Ingredients {
         settings = Settings.read(request, inputs, job);
         control = settings.has(Settings.CONTROL_FILE);
         densities = new DensityBuilder(job, Map.of("cladeage", cladeAgeRates()));
-        loci = readLoci();
-        tree = settings.find("tree")
-                .map(setting -> setting.read(inputs))
-                .map(source -> new LabelledTree(source, readTree(source), densities));
-        if (tree.isPresent() && !loci.isEmpty()) {
-            Locus.matchTips(loci, tree.get().topology.taxa(), tree.get().location, control, job);
-        } else if (!loci.isEmpty()) {
-            Locus.matchTips(loci, Locus.taxaOf(loci), settings.location(), false, job);
-        }
-        taxa = tree.map(labelled -> labelled.topology.taxa())
-                .or(() -> Optional.ofNullable(loci.isEmpty() ? sampled : Locus.taxaOf(loci)))
-                .orElseThrow(() -> settings.location()
-                        .error(
-                                "The analysis has neither an alignment nor a tree.",
-                                "Give alignment = \"FILE\" or --alignment, or tree = \"FILE\" or --tree."));
-        names = new CladeNames(taxa, loci.isEmpty() ? "the tree" : "the alignment");
-        loci.forEach(locus -> names.addTaxsets(locus.alignment()));
+        List<Locus> read = readLoci();
+        Optional<Source> treeFile = settings.find("tree").map(setting -> setting.read(inputs));
+        Optional<Tree> written = treeFile.map(this::readTree);
+        List<Locus> named =
+                written.map(one -> TipNames.adopt(read, one.taxa(), job)).orElse(read);
+        Taxa all = written.isEmpty() && named.isEmpty()
+                ? Optional.ofNullable(sampled)
+                        .orElseThrow(() -> settings.location()
+                                .error(
+                                        "The analysis has neither an alignment nor a tree.",
+                                        "Give alignment = \"FILE\" or --alignment, or tree = \"FILE\" or --tree."))
+                : Locus.taxaOf(written.map(one -> one.taxa().names()).orElse(List.of()), named);
+        names = new CladeNames(all, named.isEmpty() ? "the tree" : "the alignment");
+        named.forEach(locus -> names.addTaxsets(locus.alignment()));
         settings.table("clades")
                 .forEach((name, setting) -> setting.location().blame(() -> names.declare(name, setting.values())));
-        rows = new FossilEdits(settings, names, densities).rows(inputs, job);
+        TaxonChoice choice = new TaxonChoice(settings, all, names, named, densities, job);
+        loci = choice.kept(named);
+        tree = written.map(one -> choice.tree(treeFile.orElseThrow(), one));
+        taxa = tree.map(labelled -> labelled.topology.taxa()).orElseGet(() -> choice.kept(all));
+        if (!loci.isEmpty()) {
+            TipNames.match(loci, taxa, treeFile.map(Source::location).orElse(settings.location()), control, job);
+        }
+        rows = choice.rows(new FossilEdits(settings, names, densities).rows(inputs, job), taxa);
+        names.keepOnly(taxa);
+        if (tree.isEmpty()) {
+            choice.requireRoot(requirements, taxa);
+        }
         settings.find("constraints")
                 .ifPresent(setting -> constraint(setting)
                         .conjuncts()
@@ -118,7 +126,7 @@ final class Ingredients {
         Optional<Setting> count = settings.find(Settings.LOCI);
         int most = count.map(setting -> Integer.parseInt(setting.text())).orElse(Integer.MAX_VALUE);
         List<Locus> read = settings.find("alignment")
-                .map(files -> Locus.readAll(files, most, inputs, job))
+                .map(files -> Locus.readAll(files, most, this::repeated, inputs, job))
                 .orElse(List.of());
         if (count.isPresent() && !read.isEmpty() && read.size() < most) {
             throw count.get()
@@ -127,7 +135,17 @@ final class Ingredients {
                             "ndata is " + most + ", but " + read.get(0).location() + " has " + read.size() + ".",
                             "Correct ndata, or restore the missing loci.");
         }
-        return read;
+        return settings.find(Settings.PARTITION_FILE)
+                .filter(file -> !read.isEmpty())
+                .map(file -> new PartitionFile(file.read(inputs), read, job).divided())
+                .orElse(read);
+    }
+
+    /** MCMCTree's users repeat a locus as a stand-in where only the prior is sampled. */
+    private void repeated(InputException repeat) {
+        if (!settings.get(Settings.USE_DATA, "1").text().equals("0")) {
+            throw repeat;
+        }
     }
 
     /** MCMCTree reads the first tree of a file, whatever follows it. */

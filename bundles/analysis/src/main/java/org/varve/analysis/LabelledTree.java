@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.varve.analysis.expression.DensityBuilder;
 import org.varve.api.InputException;
+import org.varve.api.Job;
 import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.model.Calibration;
@@ -23,8 +24,6 @@ import org.varve.text.Spelling;
 
 /** A topology, with the calibrations, ties and names that its file writes on its nodes. */
 final class LabelledTree {
-    private static final Pattern TIE = Pattern.compile("#\\s*(\\d{1,9})");
-    private static final Pattern CALIBRATION_START = Pattern.compile("[<>@]|[A-Za-z]\\w*+\\s*+[({]");
     private static final Pattern BOUND = Pattern.compile("\\s*([<>])\\s*(" + Numbers.DECIMAL + ")\\s*");
 
     /**
@@ -37,7 +36,7 @@ final class LabelledTree {
             return location.error(
                     "The tree has a polytomy: " + branches + " branches meet at the ancestor of " + clade + ".",
                     isBasal
-                            ? "It looks unrooted. Root it on the outgroup, so that the root has two children."
+                            ? "It looks unrooted. Root it: name the outgroup with outgroup = \"TAXA\" or --set outgroup=TAXA."
                             : "Resolve it, since this work needs one binary topology.");
         }
     }
@@ -52,7 +51,7 @@ final class LabelledTree {
     /** The internal nodes that the file has. */
     final List<Integer> written = new ArrayList<>();
 
-    /** Whether the file marks the tree as unrooted, or gives it lengths that are no times. */
+    /** Whether the file looks unrooted, and no outgroup has rooted it. */
     final boolean looksUnrooted;
 
     /** Whether the topology only stands for the many that are sampled. */
@@ -66,14 +65,14 @@ final class LabelledTree {
 
     private final DensityBuilder densities;
 
-    LabelledTree(Source source, Tree tree, DensityBuilder densities) {
+    LabelledTree(Source source, Tree tree, boolean looksUnrooted, DensityBuilder densities, Job job) {
         this.densities = densities;
         location = source.location();
         Tree.Resolution resolution = tree.resolve();
         topology = resolution.topology();
         isExample = false;
-        looksUnrooted = tree.comment().toUpperCase(Locale.ROOT).contains("&U")
-                || (resolution.lengths()[0] >= 0 && !TreeAges.isUltrametric(resolution));
+        this.looksUnrooted = looksUnrooted;
+        List<String> unused = new ArrayList<>();
         for (int i = 0; i < tree.nodes().size(); i++) {
             Tree.Node written = tree.nodes().get(i);
             int node = resolution.nodeOf()[i];
@@ -82,18 +81,55 @@ final class LabelledTree {
             if (branches > 2) {
                 polytomies.add(new Polytomy(at, branches, describe(node), branches == 3 && node == topology.root()));
             }
-            // Annotations such as [&rate=1] belong to other programs.
-            String comment = written.comment().startsWith("&") ? "" : written.comment();
-            boolean calibrates = comment.matches("(?s).*(?:[<>]\\s*\\.?\\d|#\\d|\\b(?:[BLUG]|S[NT]|S2N)\\s*[({]).*");
-            if (written.isTip() && calibrates) {
+            NodeLabel label = read(written.isTip() ? "" : written.label(), written.comment(), node, at);
+            label.unused().forEach(text -> unused.add(Spelling.quote(text) + " on " + describe(node)));
+            if (written.isTip() && label.bearsOnAge()) {
                 throw at.error(
-                        "The tip " + describe(node) + " has the calibration " + Spelling.quote(comment) + ".",
+                        "The tip " + describe(node) + " has the calibration " + Spelling.quote(written.comment()) + ".",
                         "Put it after the closing parenthesis of the clade that it dates.");
             }
             if (!written.isTip()) {
                 this.written.add(node);
-                readLabel(written.label() + (calibrates ? " " + comment : ""), node, at);
+                apply(label, node, at);
             }
+        }
+        if (!unused.isEmpty()) {
+            job.notice(location + ": " + unused.size() + " annotations may give ages, and are not used. The first is "
+                    + unused.get(0)
+                    + ". Calibrations are labels such as 'B(0.2, 0.35)', and every tip counts as of today.");
+        }
+    }
+
+    /** Whether a file marks its tree as unrooted, or gives it lengths that are no times. */
+    static boolean looksUnrooted(Tree tree) {
+        Tree.Resolution resolution = tree.resolve();
+        return tree.comment().toUpperCase(Locale.ROOT).contains("&U")
+                || (resolution.lengths()[0] >= 0 && !TreeAges.isUltrametric(resolution));
+    }
+
+    /** What an internal node of a file says. */
+    static NodeLabel label(Source source, Tree.Node node, DensityBuilder densities) {
+        return source.at(node.line()).blame(() -> NodeLabel.read(node.label(), node.comment(), densities::knows));
+    }
+
+    /** A node with one child, as taxonomies have for a monotypic group, has no age of its own. */
+    static void reportWaypoints(Source source, Tree tree, DensityBuilder densities, Job job) {
+        List<String> names = new ArrayList<>();
+        for (Tree.Waypoint point : tree.waypoints()) {
+            Location at = source.at(point.line());
+            NodeLabel label = at.blame(() -> NodeLabel.read(point.label(), point.comment(), densities::knows));
+            if (label.bearsOnAge()) {
+                throw at.error(
+                        "The label " + Spelling.quote(point.label() + point.comment())
+                                + " is on a node with only one child.",
+                        "Move it to a node with two children.");
+            }
+            names.add(label.name());
+        }
+        names.removeIf(String::isEmpty);
+        if (!names.isEmpty()) {
+            job.notice(source.name() + ": nodes with only one child are collapsed, and their names are not used: "
+                    + Spelling.list(names) + ".");
         }
     }
 
@@ -121,22 +157,26 @@ final class LabelledTree {
         return "{" + Spelling.list(topology.taxa().names(topology.clade(node))).replace(", ", ",") + "}";
     }
 
-    private void readLabel(String label, int node, Location at) {
-        Matcher tie = TIE.matcher(label);
-        if (tie.find()) {
-            ties.computeIfAbsent(tie.group(1), key -> new ArrayList<>()).add(node);
+    private NodeLabel read(String label, String comment, int node, Location at) {
+        try {
+            return NodeLabel.read(label, comment, densities::knows);
+        } catch (InputException e) {
+            throw onClade(node, at, e);
         }
-        String text = tie.replaceFirst("").strip();
-        Matcher start = CALIBRATION_START.matcher(text);
-        int split = start.find() ? start.start() : text.length();
-        String name = text.substring(0, split).strip();
-        // A label without letters is a support value.
-        boolean named = name.chars().anyMatch(Character::isLetter)
-                && !Numbers.isNumber(name)
-                && names.putIfAbsent(name, node) == null;
-        if (split < text.length()) {
-            String clade = named ? name : node == topology.root() ? "root" : NodeNames.spanning(topology, node);
-            calibrations.add(calibration(clade, node, text.substring(split), at));
+    }
+
+    private InputException onClade(int node, Location at, InputException fault) {
+        return at.error("On the clade " + describe(node) + ": " + fault.fault(), fault.mend());
+    }
+
+    private void apply(NodeLabel label, int node, Location at) {
+        if (!label.tie().isEmpty()) {
+            ties.computeIfAbsent(label.tie(), key -> new ArrayList<>()).add(node);
+        }
+        boolean named = !label.name().isEmpty() && names.putIfAbsent(label.name(), node) == null;
+        if (!label.calibration().isEmpty()) {
+            String clade = named ? label.name() : node == topology.root() ? "root" : NodeNames.spanning(topology, node);
+            calibrations.add(calibration(clade, node, label.calibration(), at));
         }
     }
 
@@ -153,7 +193,7 @@ final class LabelledTree {
                     built.bounds(),
                     List.of(new Calibration.Fossil(at, built.text(), Map.of())));
         } catch (InputException e) {
-            throw at.error("On the clade " + describe(node) + ": " + e.fault(), e.mend());
+            throw onClade(node, at, e);
         }
     }
 

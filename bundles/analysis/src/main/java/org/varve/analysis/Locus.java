@@ -6,25 +6,37 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.varve.analysis.settings.Setting;
+import org.varve.api.InputException;
 import org.varve.api.Inputs;
 import org.varve.api.Job;
 import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
 import org.varve.phylo.Alignment;
+import org.varve.phylo.Assumptions;
 import org.varve.phylo.Taxa;
 import org.varve.runs.Providers;
 import org.varve.text.Spelling;
 
 /** One alignment, and the file that it came from. */
 public record Locus(String name, Location location, Alignment alignment) {
-    /** Reads every file that the paths and globs name, with at most {@code most} loci from each. */
-    public static List<Locus> readAll(Setting files, int most, Inputs inputs, Job job) {
+    /**
+     * Reads every file that the paths and globs name, with at most {@code most} loci from each.
+     *
+     * @param repeats told of a gene that is given twice
+     */
+    public static List<Locus> readAll(
+            Setting files, int most, Consumer<InputException> repeats, Inputs inputs, Job job) {
         List<Locus> loci = new ArrayList<>();
         Set<Path> seen = new HashSet<>();
-        Set<String> names = new HashSet<>();
         for (String pattern : files.values()) {
             for (Path path : files.location().blame(() -> inputs.expand(files.folder(), pattern))) {
                 if (!seen.add(path)) {
@@ -37,20 +49,74 @@ public record Locus(String name, Location location, Alignment alignment) {
                 Source source = files.location().blame(() -> inputs.read(path));
                 List<Alignment> alignments = Providers.format(job, AlignmentFormat.class, source, "an alignment")
                         .read(source, most, job::notice);
-                String stem = String.valueOf(path.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
+                String stem = String.valueOf(path.getFileName()).replaceFirst("(?<=.)\\.[^.]*(?:\\.gz)?$", "");
                 for (int i = 0; i < alignments.size(); i++) {
-                    String name = alignments.size() == 1 ? stem : "locus" + (i + 1);
                     loci.add(new Locus(
-                            names.add(name) ? name : name + "_" + (loci.size() + 1),
-                            source.location(),
-                            alignments.get(i)));
+                            alignments.size() == 1 ? stem : "locus" + (i + 1), source.location(), alignments.get(i)));
                 }
             }
         }
         if (loci.isEmpty()) {
             throw files.location().error("No alignment is named.", "Give a path, a glob or a list of them.");
         }
-        return withOneAlphabet(loci);
+        List<Locus> named = withOneAlphabet(withOwnNames(loci));
+        named.forEach(locus -> locus.reportExclusions(job));
+        RepeatedGenes.find(named)
+                .ifPresent(repeat -> repeats.accept(repeat.part()
+                        .location
+                        .error(
+                                "The sequences of " + repeat.part().name + " are also in " + repeat.whole().name + " ("
+                                        + repeat.whole().location
+                                        + "): the same gene is given twice, which would count its sites twice.",
+                                "Keep one of the two.")));
+        return named;
+    }
+
+    /** A name that repeats gets its locus's number, or the next that no other locus has. */
+    private static List<Locus> withOwnNames(List<Locus> loci) {
+        Set<String> taken = loci.stream().map(Locus::name).collect(Collectors.toCollection(HashSet::new));
+        Set<String> met = new HashSet<>();
+        List<Locus> named = new ArrayList<>();
+        for (Locus locus : loci) {
+            String name = met.add(locus.name) ? locus.name : numbered(locus.name, named.size() + 1, taken);
+            taken.add(name);
+            named.add(new Locus(name, locus.location, locus.alignment));
+        }
+        return named;
+    }
+
+    static String numbered(String name, int least, Set<String> taken) {
+        return IntStream.iterate(least, number -> number + 1)
+                .mapToObj(number -> name + "_" + number)
+                .filter(free -> !taken.contains(free))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private void reportExclusions(Job job) {
+        Assumptions assumed = alignment.assumptions();
+        if (!assumed.excludedSites().isEmpty()) {
+            job.notice(
+                    location + ": the file excludes " + assumed.excludedSites().cardinality() + " of the "
+                            + alignment.columns() + " sites of " + name + ", and they are left out.");
+        }
+        if (!assumed.excludedTaxa().isEmpty()) {
+            job.notice(location + ": the file deletes taxa, and they are left out: "
+                    + Spelling.list(assumed.excludedTaxa()) + ".");
+        }
+    }
+
+    /** The rows for which {@code naming} gives a name, under that name. */
+    Locus select(Function<String, Optional<String>> naming) {
+        return new Locus(name, location, alignment.select(naming));
+    }
+
+    /** Without the taxa that its own file deletes. */
+    public Locus withoutDeleted() {
+        Set<String> deleted = Set.copyOf(alignment.assumptions().excludedTaxa());
+        return deleted.isEmpty()
+                ? this
+                : select(taxon -> deleted.contains(taxon) ? Optional.empty() : Optional.of(taxon));
     }
 
     private static List<Locus> withOneAlphabet(List<Locus> loci) {
@@ -69,50 +135,14 @@ public record Locus(String name, Location location, Alignment alignment) {
 
     /** Every taxon of any locus. */
     static Taxa taxaOf(List<Locus> loci) {
-        Map<String, String> names = new LinkedHashMap<>();
-        loci.forEach(locus -> locus.alignment.taxa().names().forEach(name -> names.putIfAbsent(Taxa.key(name), name)));
-        return new Taxa(List.copyOf(names.values()));
+        return taxaOf(List.of(), loci);
     }
 
-    /**
-     * Checks that the loci have the tree's taxa and no others, and reports those that some loci lack.
-     *
-     * @param tipsMayLackData whether a tip may be in no locus at all
-     */
-    public static void matchTips(List<Locus> loci, Taxa tips, Location tree, boolean tipsMayLackData, Job job) {
-        Taxa sequenced = taxaOf(loci);
-        List<String> unsequenced =
-                tips.names().stream().filter(tip -> sequenced.indexOf(tip) < 0).toList();
-        for (Locus locus : loci) {
-            for (String name : locus.alignment.taxa().names()) {
-                if (tips.indexOf(name) < 0) {
-                    String mend = Spelling.nearest(name, unsequenced)
-                            .or(() -> Spelling.nearest(name, tips.names()))
-                            .map(tip -> "Did you mean " + Spelling.quote(tip)
-                                    + ", as the tree has it? Spell it alike in both.")
-                            .orElse("Add it to the tree, or remove its sequence.");
-                    throw locus.location.error(
-                            "The taxon " + Spelling.quote(name) + " is not in the tree (" + tree.file() + ").", mend);
-                }
-            }
-        }
-        if (!unsequenced.isEmpty() && !tipsMayLackData) {
-            throw tree.error(
-                    "The tree has taxa that are in no alignment: " + Spelling.list(unsequenced) + ".",
-                    "Remove them from the tree, or give each a sequence, even one of '?' alone.");
-        }
-        List<String> padded = new ArrayList<>();
-        for (String tip : tips.names()) {
-            long lacking = loci.stream()
-                    .filter(locus -> locus.alignment.taxa().indexOf(tip) < 0)
-                    .count();
-            if (lacking > 0) {
-                padded.add(tip + " (" + lacking + ")");
-            }
-        }
-        if (!padded.isEmpty()) {
-            job.notice("Some of the " + loci.size() + " alignments lack taxa, which count as missing data there: "
-                    + Spelling.list(padded) + ".");
-        }
+    /** The same, after some others. */
+    static Taxa taxaOf(List<String> first, List<Locus> loci) {
+        Map<String, String> names = new LinkedHashMap<>();
+        Stream.concat(first.stream(), loci.stream().flatMap(locus -> locus.alignment.taxa().names().stream()))
+                .forEach(name -> names.putIfAbsent(Taxa.key(name), name));
+        return new Taxa(List.copyOf(names.values()));
     }
 }

@@ -6,21 +6,31 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.varve.analysis.settings.Setting;
 import org.varve.api.Job;
+import org.varve.api.Location;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
+import org.varve.phylo.Subset;
 import org.varve.phylo.Taxa;
 import org.varve.text.Spelling;
 
 /** Divides the loci's sites into partitions. */
 public final class Partitioner {
+    private static final Pattern POSITION =
+            Pattern.compile("(?i)(?:pos(?:ition)?|codon)[\\W_]?([123])$|(?<!\\d)([123])(?:st|nd|rd)");
+
     private final List<Locus> loci;
     private final Taxa taxa;
     private final boolean clean;
     private final Job job;
+    private final Map<String, String> models = new LinkedHashMap<>();
 
     /** With {@code clean}, a site with a gap or an ambiguity in any of its locus's taxa is left out. */
     public Partitioner(List<Locus> loci, Taxa taxa, boolean clean, Job job) {
@@ -33,12 +43,21 @@ public final class Partitioner {
     /** The patterns of each partition, by its name. */
     Map<String, SitePatterns> divide(Setting scheme) {
         Map<String, SitePatterns> partitions = new LinkedHashMap<>();
-        switch (scheme.choice("none", "files", "charsets", "codon", "codon12")) {
+        String choice = scheme.choice("none", "files", "charsets", "codon", "codon12");
+        switch (choice) {
             case "none" -> partitions.put("all", whole());
-            case "files" -> loci.forEach(locus -> partitions.put(locus.name(), patterns(List.of(locus), site -> true)));
+            case "files" ->
+                loci.forEach(locus -> partitions.put(locus.name(), patterns(List.of(locus), Partitioner::included)));
             case "charsets" -> loci.forEach(locus -> addCharsets(locus, partitions));
             case "codon" -> addCodonPositions(3, scheme, partitions);
             default -> addCodonPositions(2, scheme, partitions);
+        }
+        if (partitions.isEmpty()
+                || loci.stream().allMatch(locus -> included(locus).isEmpty())) {
+            throw loci.get(0).location().error("Every site is excluded.", "Exclude fewer.");
+        }
+        if (choice.equals("none") || choice.equals("files")) {
+            reportUnusedPartitions();
         }
         partitions.forEach((name, patterns) -> {
             if (patterns.count() == 0) {
@@ -62,16 +81,42 @@ public final class Partitioner {
         return partitions;
     }
 
-    /** All sites together. */
-    public SitePatterns whole() {
-        return patterns(loci, site -> true);
+    /** The substitution models that the files give to the partitions of the last division. */
+    Map<String, String> models() {
+        return models;
     }
 
-    private SitePatterns patterns(List<Locus> some, IntPredicate wanted) {
+    private void reportUnusedPartitions() {
+        List<String> files = loci.stream()
+                .filter(locus -> locus.alignment().assumptions().partition().size() > 1)
+                .map(locus -> locus.location().file())
+                .distinct()
+                .toList();
+        if (!files.isEmpty()) {
+            job.notice("The partition of the sites in " + Spelling.list(files)
+                    + " is not used. To use it, set partitions = \"charsets\".");
+        }
+    }
+
+    private static BitSet included(Locus locus) {
+        BitSet sites = (BitSet) locus.alignment().assumptions().excludedSites().clone();
+        sites.flip(0, locus.alignment().columns());
+        return sites;
+    }
+
+    /** All sites together. */
+    public SitePatterns whole() {
+        return patterns(loci, Partitioner::included);
+    }
+
+    private SitePatterns patterns(List<Locus> some, Function<Locus, BitSet> sites) {
         SitePatterns.Builder builder =
                 new SitePatterns.Builder(taxa, some.get(0).alignment().alphabet());
         for (Locus locus : some) {
             Alignment alignment = locus.alignment();
+            BitSet kept = included(locus);
+            kept.and(sites.apply(locus));
+            IntPredicate wanted = kept::get;
             builder.add(alignment, clean ? wanted.and(site -> isClean(alignment, site)) : wanted);
         }
         return builder.build();
@@ -93,7 +138,11 @@ public final class Partitioner {
                                 locus.location() + " holds protein or site patterns, which have no codon positions.",
                                 "Choose other partitions.");
             }
-            if (alignment.columns() % 3 != 0) {
+            if (alignment.assumptions().codonPositions().isEmpty()) {
+                requireUsualFrame(locus);
+            }
+            if (alignment.columns() % 3 != 0
+                    && alignment.assumptions().codonPositions().isEmpty()) {
                 ragged.add(locus.name());
             }
         }
@@ -104,42 +153,98 @@ public final class Partitioner {
         }
         for (int position = 0; position < positions; position++) {
             int wanted = position;
-            partitions.put("position" + (position + 1), patterns(loci, site -> site % 3 == wanted));
+            partitions.put("position" + (position + 1), patterns(loci, locus -> atPosition(locus, wanted)));
         }
+        SitePatterns noncoding = patterns(loci, locus -> {
+            BitSet rest = included(locus);
+            IntStream.range(0, 3).forEach(position -> rest.andNot(atPosition(locus, position)));
+            return rest;
+        });
+        if (noncoding.count() > 0) {
+            partitions.put("noncoding", noncoding);
+        }
+    }
+
+    /** Without a reading frame from its file, a locus starts at a first position. Excluded sites keep their places. */
+    private static BitSet atPosition(Locus locus, int position) {
+        List<BitSet> frame = locus.alignment().assumptions().codonPositions();
+        if (!frame.isEmpty()) {
+            return frame.get(position);
+        }
+        BitSet sites = new BitSet();
+        for (int site = position; site < locus.alignment().columns(); site += 3) {
+            sites.set(site);
+        }
+        return sites;
+    }
+
+    /** A charset such as coi_pos2 or 3rdpos tells a frame too, though only by its name. */
+    private static void requireUsualFrame(Locus locus) {
+        locus.alignment().charsets().forEach((name, sites) -> {
+            Matcher named = POSITION.matcher(name);
+            int first = sites.nextSetBit(0);
+            if (named.find() && first >= 0 && sites.nextSetBit(first + 1) == first + 3) {
+                int position = Integer.parseInt(named.group(named.group(1) == null ? 2 : 1)) - 1;
+                if (sites.stream().anyMatch(site -> site % 3 != position)) {
+                    throw locus.location()
+                            .error(
+                                    "The charset " + Spelling.quote(name)
+                                            + " shows another reading frame than one that starts at site 1.",
+                                    "Set partitions = \"charsets\", or give the frame in a codonposset.");
+                }
+            }
+        });
     }
 
     private void addCharsets(Locus locus, Map<String, SitePatterns> partitions) {
         Alignment alignment = locus.alignment();
-        if (alignment.charsets().isEmpty()) {
+        BitSet included = included(locus);
+        List<Subset> parts = new ArrayList<>(alignment.assumptions().partition());
+        if (parts.isEmpty()) {
+            alignment.charsets().forEach((name, sites) -> parts.add(new Subset(name, sites)));
+        }
+        if (parts.isEmpty() && !included.isEmpty()) {
             throw locus.location()
                     .error(
                             "The file has no charsets to partition by.",
-                            "Add them in a NEXUS sets block, or choose other partitions.");
+                            "Add them in a NEXUS sets block or a partition_file, or choose other partitions.");
         }
-        BitSet covered = new BitSet();
-        alignment.charsets().forEach((name, sites) -> {
-            if (covered.intersects(sites)) {
-                String other = alignment.charsets().entrySet().stream()
-                        .filter(entry -> entry.getValue().intersects(sites))
-                        .findFirst()
-                        .orElseThrow()
-                        .getKey();
-                throw locus.location()
-                        .error(
-                                "The charsets " + Spelling.quote(other) + " and " + Spelling.quote(name)
-                                        + " overlap, so some sites would count twice.",
-                                "Keep only charsets that divide the sites.");
+        // A charset may exist only to be excluded.
+        parts.removeIf(part -> !part.sites().intersects(included));
+        requireDisjoint(parts, locus.location(), "charsets");
+        for (Subset part : parts) {
+            String name = loci.size() == 1 || !part.file().isEmpty() ? part.name() : locus.name() + "." + part.name();
+            name = partitions.containsKey(name) ? Locus.numbered(name, 2, partitions.keySet()) : name;
+            partitions.put(name, patterns(List.of(locus), one -> part.sites()));
+            if (!part.model().isEmpty()) {
+                models.put(name, part.model());
             }
-            covered.or(sites);
-            partitions.put(loci.size() == 1 ? name : locus.name() + "." + name, patterns(List.of(locus), sites::get));
-        });
-        if (covered.cardinality() < alignment.columns()) {
+            included.andNot(part.sites());
+        }
+        if (!included.isEmpty()) {
             throw locus.location()
                     .error(
-                            (alignment.columns() - covered.cardinality())
-                                    + " sites are in no charset, the first being site " + (covered.nextClearBit(0) + 1)
-                                    + ".",
-                            "Add a charset for them, or remove them from the matrix.");
+                            included.cardinality() + " sites are in no charset, the first being site "
+                                    + (included.nextSetBit(0) + 1) + ".",
+                            "Add a charset for them, or exclude them.");
+        }
+    }
+
+    /** {@code kind} says what the parts are, as in "charsets". */
+    static void requireDisjoint(List<Subset> parts, Location at, String kind) {
+        BitSet covered = new BitSet();
+        for (Subset part : parts) {
+            if (covered.intersects(part.sites())) {
+                Subset other = parts.stream()
+                        .filter(earlier -> earlier.sites().intersects(part.sites()))
+                        .findFirst()
+                        .orElseThrow();
+                throw at.error(
+                        "The " + kind + " " + Spelling.quote(other.name()) + " and " + Spelling.quote(part.name())
+                                + " overlap, so some sites would count twice.",
+                        "Give each site to one. In NEXUS, 'charpartition * genes = a: coi, b: cytb;' chooses among charsets.");
+            }
+            covered.or(part.sites());
         }
     }
 }

@@ -24,6 +24,7 @@ public final class CladeNames {
 
     private final Taxa taxa;
     private final String where;
+    private Taxa kept;
     private final Map<String, BitSet> clades = new LinkedHashMap<>();
     private final Map<String, BitSet> taxsets = new LinkedHashMap<>();
 
@@ -31,6 +32,16 @@ public final class CladeNames {
     public CladeNames(Taxa taxa, String where) {
         this.taxa = taxa;
         this.where = where;
+        kept = taxa;
+    }
+
+    /** From now on, sets are of these taxa and in their order. The others may still be named, and count for nothing. */
+    public void keepOnly(Taxa some) {
+        kept = some;
+    }
+
+    private BitSet kept(BitSet members) {
+        return kept.among(taxa.names(members));
     }
 
     /** Makes an alignment's taxsets known. */
@@ -41,31 +52,47 @@ public final class CladeNames {
                         taxsets.computeIfAbsent(name, key -> new BitSet()).set(taxa.indexOf(member))));
     }
 
+    /** The taxa that a setting's values mean: taxa, globs and names, each alone or in a list. */
+    public BitSet members(List<String> values, String owner) {
+        return kept(allMembers(values, owner));
+    }
+
+    private BitSet allMembers(List<String> values, String owner) {
+        BitSet members = new BitSet();
+        values.forEach(value -> members.or(lookUp(value).orElseGet(() -> resolveAll(value, owner))));
+        return members;
+    }
+
     /** Names a clade, by taxa, globs and earlier names. */
     public BitSet declare(String name, List<String> values) {
-        BitSet members = new BitSet();
-        values.forEach(value ->
-                members.or(lookUp(value).orElseGet(() -> resolve(value, "The clade " + Spelling.quote(name)))));
+        BitSet members = allMembers(values, "The clade " + Spelling.quote(name));
         if (members.isEmpty()) {
             throw new InputException(
                     "The clade " + Spelling.quote(name) + " has no taxa.", "List them, or give a glob.");
         }
         clades.put(name, members);
-        return members;
+        return kept(members);
     }
 
     /** The clades of the analysis file. */
     public Map<String, BitSet> declared() {
-        return clades;
+        Map<String, BitSet> declared = new LinkedHashMap<>();
+        clades.forEach((name, members) -> declared.put(name, kept(members)));
+        declared.values().removeIf(BitSet::isEmpty);
+        return declared;
     }
 
     /** The clade or taxset with this name. */
     public Optional<BitSet> named(String name) {
-        return Optional.ofNullable(clades.getOrDefault(name, taxsets.get(name)));
+        return Optional.ofNullable(clades.getOrDefault(name, taxsets.get(name))).map(this::kept);
     }
 
     /** The taxa in a list separated by spaces, commas or semicolons. A name may have spaces if it is then a taxon's. */
     public BitSet resolve(String list, String owner) {
+        return kept(resolveAll(list, owner));
+    }
+
+    private BitSet resolveAll(String list, String owner) {
         BitSet members = new BitSet();
         List<String> words = new ArrayList<>();
         for (Matcher word = WORD.matcher(list + ","); word.find(); ) {
@@ -119,7 +146,7 @@ public final class CladeNames {
                     .filter(taxon -> matches.test(Taxa.key(taxa.name(taxon))))
                     .forEach(members::set);
         } else {
-            named(word).ifPresent(members::or);
+            members.or(clades.getOrDefault(word, taxsets.getOrDefault(word, members)));
         }
         return members.isEmpty() ? Optional.empty() : Optional.of(members);
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import org.varve.analysis.Locus;
 import org.varve.analysis.Partitioner;
+import org.varve.analysis.TipNames;
 import org.varve.analysis.settings.Setting;
 import org.varve.api.Job;
 import org.varve.api.Source;
@@ -56,11 +57,21 @@ public final class LikelihoodCommand implements Command {
                 arguments.all(AnalysisOptions.ALIGNMENT),
                 AnalysisOptions.ALIGNMENT.location(),
                 job.directory());
-        List<Locus> loci = Locus.readAll(files, Integer.MAX_VALUE, job.inputs(), job);
+        List<Locus> read = Locus.readAll(
+                files,
+                Integer.MAX_VALUE,
+                repeat -> {
+                    throw repeat;
+                },
+                job.inputs(),
+                job);
         Source source = job.inputs().read(Path.of(arguments.require(AnalysisOptions.TREE)));
         Tree.Resolution tree = FixedModels.treeWithLengths(job, source);
         Topology topology = tree.topology();
-        Locus.matchTips(loci, topology.taxa(), source.location(), false, job);
+        List<Locus> loci = TipNames.adopt(read, topology.taxa(), job).stream()
+                .map(Locus::withoutDeleted)
+                .toList();
+        TipNames.match(loci, topology.taxa(), source.location(), false, job);
         SitePatterns patterns = new Partitioner(loci, topology.taxa(), false, job).whole();
         SiteModel model = MODEL.location().blame(() -> FixedModels.siteModel(job, notation, patterns));
         LikelihoodBackend backend = Providers.backend(

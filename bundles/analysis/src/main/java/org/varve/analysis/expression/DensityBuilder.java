@@ -59,6 +59,11 @@ public final class DensityBuilder {
         return build(Call.parse(expression));
     }
 
+    public boolean knows(String family) {
+        return job.installed(DensityFamily.class).stream()
+                .anyMatch(known -> known.name().equalsIgnoreCase(family));
+    }
+
     /** The caveats of the families used so far. */
     public Set<String> caveats() {
         return Collections.unmodifiableSet(caveats);

@@ -24,10 +24,12 @@ final class ControlFile {
 
     private final ControlLines lines;
     private final Settings settings;
+    private final ControlPaths paths;
     private final Job job;
     private final int useData;
 
-    ControlFile(Source source, Settings settings, Job job) {
+    ControlFile(Source source, Settings settings, ControlPaths paths, Job job) {
+        this.paths = paths;
         this.settings = settings;
         this.job = job;
         lines = new ControlLines(source, job);
@@ -43,6 +45,10 @@ final class ControlFile {
         settings.put(key, List.of(value), from.location());
     }
 
+    private void putPath(String key, String path, ControlLines.Line from) {
+        settings.put(paths.setting(key, path, from.location()));
+    }
+
     void translate() {
         refuse("TipDate", 0, "dated tips", "Varve dates trees whose tips are all of today.");
         refuse(
@@ -52,7 +58,7 @@ final class ControlFile {
                 "Remove it, and test doubtful fossils with 'varve sensitivity'.");
         refuse("BayesFactorBeta", 1, "a power posterior", "Remove it to sample the posterior.");
         ControlLines.Line tree = lines.require("treefile", "tree.nwk");
-        put("tree", path(tree, 0), tree);
+        putPath("tree", path(tree, 0), tree);
         put(Settings.CONTROL_FILE, "", tree);
         lines.find("RootAge")
                 .filter(line -> !line.value().isEmpty())
@@ -138,7 +144,7 @@ final class ControlFile {
             }
             // IQ-TREE's control files name the file on a line of its own.
             ControlLines.Line named = lines.get("hessianfile", "in.BV");
-            put(
+            putPath(
                     Settings.HESSIANS,
                     words.size() > 1 ? path(use, 1) : path(named, 0),
                     words.size() > 1 || lines.find("hessianfile").isEmpty() ? use : named);
@@ -148,7 +154,7 @@ final class ControlFile {
                         "a codon model", "Use seqtype = 0 with one locus per codon position, or usedata = 2.");
             }
             ControlLines.Line sequences = lines.require("seqfile", "alignment.phy");
-            put("alignment", path(sequences, 0), sequences);
+            putPath("alignment", path(sequences, 0), sequences);
             ControlLines.Line clean = lines.get("cleandata", "0");
             put(Settings.CLEAN_DATA, Integer.toString(clean.whole(0, 1)), clean);
             ControlLines.Line model = lines.get("model", "0");

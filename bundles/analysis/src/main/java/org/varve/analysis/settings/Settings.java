@@ -26,6 +26,11 @@ import org.varve.text.Spelling;
 public final class Settings {
     public static final String TIME_SCALE = "priors.time_scale";
 
+    public static final String OUTGROUP = "outgroup";
+    public static final String EXCLUDE = "exclude";
+    public static final String PARTITION_FILE = "partition_file";
+    public static final String PARTITIONS = "model.partitions";
+
     /** Keys that only a control file sets. */
     public static final String CONTROL_FILE = "mcmctree";
 
@@ -45,6 +50,9 @@ public final class Settings {
                             "alignment",
                             "tree",
                             "calibrations",
+                            OUTGROUP,
+                            EXCLUDE,
+                            PARTITION_FILE,
                             "constraints",
                             "background",
                             AnalysisRequest.WITHOUT,
@@ -52,7 +60,7 @@ public final class Settings {
                             AnalysisRequest.PLACE,
                             AnalysisRequest.CHECKPOINTS,
                             AnalysisRequest.BASE,
-                            "model.partitions",
+                            PARTITIONS,
                             "model.substitution",
                             "model.clock",
                             "model.clocks",
@@ -78,7 +86,8 @@ public final class Settings {
     public static Settings read(AnalysisRequest request, Inputs inputs, Job job) {
         Settings settings = request.file() == null
                 ? new Settings(new Location("the command line", 0), request.directory())
-                : readFile(request.directory().resolve(request.file()).normalize(), 0, inputs, job);
+                : readFile(
+                        request.directory().resolve(request.file()).normalize(), 0, request.directory(), inputs, job);
         for (Map.Entry<String, List<String>> override : request.overrides().entrySet()) {
             String key = override.getKey();
             Location option = new Location(
@@ -90,14 +99,21 @@ public final class Settings {
                     checked(key, option),
                     new Setting(key, settings.scaled(key, override.getValue(), option), option, request.directory()));
         }
+        settings.find(PARTITION_FILE).ifPresent(file -> {
+            settings.find(PARTITIONS)
+                    .filter(scheme -> !scheme.text().equalsIgnoreCase("charsets"))
+                    .ifPresent(scheme -> job.notice(scheme.location() + ": partitions = " + scheme.text()
+                            + " is not used, since the partition file divides the sites."));
+            settings.put(PARTITIONS, List.of("charsets"), file.location());
+        });
         return settings;
     }
 
-    private static Settings readFile(Path file, int depth, Inputs inputs, Job job) {
+    private static Settings readFile(Path file, int depth, Path working, Inputs inputs, Job job) {
         Source source = inputs.read(file);
         Settings settings = new Settings(source.location(), requireNonNull(file.getParent()));
         if (ControlFile.recognises(source)) {
-            new ControlFile(source, settings, job).translate();
+            new ControlFile(source, settings, new ControlPaths(settings.folder, working, inputs, job), job).translate();
         } else {
             TomlFile.read(source, settings);
         }
@@ -108,7 +124,7 @@ public final class Settings {
                                 "The analysis is based on itself, or on too long a chain of others.",
                                 "Name one that stands alone.");
             }
-            base.parse(path -> readFile(base.folder().resolve(path).normalize(), depth + 1, inputs, job))
+            base.parse(path -> readFile(base.folder().resolve(path).normalize(), depth + 1, working, inputs, job))
                     .entries
                     .forEach((key, setting) -> {
                         // Two analyses cannot share one folder of results.
@@ -155,7 +171,11 @@ public final class Settings {
     }
 
     void put(String key, List<String> values, Location at) {
-        entries.put(key, new Setting(key, values, at, folder));
+        put(new Setting(key, values, at, folder));
+    }
+
+    void put(Setting setting) {
+        entries.put(setting.key(), setting);
     }
 
     /** The analysis as a whole. */
