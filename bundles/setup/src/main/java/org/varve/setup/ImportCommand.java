@@ -18,13 +18,16 @@ import org.varve.api.model.SequenceData;
 import org.varve.runs.OutputFolders;
 import org.varve.runs.Providers;
 import org.varve.runs.RunOptions;
+import org.varve.setup.beast.BeastImport;
+import org.varve.setup.draft.Draft;
+import org.varve.setup.mrbayes.MrBayesImport;
 import org.varve.text.Json;
 
 /** Turns another program's analysis into one of Varve's. */
 @Component
 public final class ImportCommand implements Command {
     private static final Parameter<String> FILE =
-            Parameter.operand("FILE", "A BEAST 2 XML file, or a NEXUS file with a MrBayes block.");
+            Parameter.operand("FILE", "An XML file of BEAST 1, 2 or X, or a NEXUS file with a MrBayes block.");
 
     @Override
     public String name() {
@@ -33,7 +36,7 @@ public final class ImportCommand implements Command {
 
     @Override
     public String description() {
-        return "Turn a BEAST 2 or MrBayes file into an analysis, and list what could not be carried over.";
+        return "Turn a BEAST or MrBayes file into an analysis, and list what that changes.";
     }
 
     @Override
@@ -45,14 +48,44 @@ public final class ImportCommand implements Command {
     public Report run(Arguments arguments, Job job) {
         Path file = Path.of(arguments.require(FILE));
         Source source = job.inputs().read(file);
-        Draft draft = source.text().stripLeading().startsWith("<")
-                ? BeastImport.read(source)
-                : MrBayesImport.read(source, job);
+        Draft draft = source.location()
+                .blame(() -> source.text().stripLeading().startsWith("<")
+                        ? BeastImport.read(source)
+                        : MrBayesImport.read(file, source, job));
         Path folder = OutputFolders.create(job, arguments.find(RunOptions.OUT), "imported");
-        draft.write(folder, String.valueOf(file.getFileName()));
+        DraftFiles.write(draft, folder, String.valueOf(file.getFileName()));
         String analysis = OutputFolders.display(job, folder.resolve("analysis.toml"));
-        String next = "Next: varve " + ("none".equals(draft.model.get("clock")) ? "infer " : "date ") + analysis;
-        String fault = "";
+        String fault = fault(analysis, job);
+        List<String> changes = draft.findings.changes();
+        List<String> notes = draft.findings.notes();
+        String last;
+        if (!fault.isEmpty()) {
+            last = "It does not run yet. " + fault;
+        } else if (!changes.isEmpty()) {
+            last = "This is not the file's model. Go through the changes above before you run " + analysis + ".";
+        } else {
+            last = "Next: varve " + ("none".equals(draft.model.get("clock")) ? "infer " : "date ") + analysis;
+        }
+        return new Report(
+                Json.object(
+                        "analysis",
+                        folder.resolve("analysis.toml").toString(),
+                        "changes",
+                        changes,
+                        "notes",
+                        notes,
+                        "fault",
+                        fault),
+                "Wrote " + analysis + "\n" + section("Changes to the model:", changes) + section("Notes:", notes) + "\n"
+                        + last + "\n");
+    }
+
+    private static String section(String heading, List<String> items) {
+        return items.isEmpty() ? "" : items.stream().collect(Collectors.joining("\n- ", "\n" + heading + "\n- ", "\n"));
+    }
+
+    /** Why the analysis cannot run, or nothing. */
+    private static String fault(String analysis, Job job) {
         try {
             Providers.only(job, AnalysisReader.class)
                     .resolve(
@@ -60,25 +93,9 @@ public final class ImportCommand implements Command {
                             AnalysisReader.Rooting.AS_WRITTEN,
                             job.inputs(),
                             job);
+            return "";
         } catch (InputException e) {
-            fault = String.valueOf(e.getMessage());
-            next = "It does not run yet. " + fault;
+            return String.valueOf(e.getMessage());
         }
-        return new Report(
-                Json.object(
-                        "analysis",
-                        folder.resolve("analysis.toml").toString(),
-                        "not_carried_over",
-                        List.copyOf(draft.left),
-                        "fault",
-                        fault),
-                "Wrote " + analysis + "\n"
-                        + (draft.left.isEmpty()
-                                ? ""
-                                : "Not carried over:\n"
-                                        + draft.left.stream()
-                                                .map(item -> "- " + item + "\n")
-                                                .collect(Collectors.joining()))
-                        + next + "\n");
     }
 }

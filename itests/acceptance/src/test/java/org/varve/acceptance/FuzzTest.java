@@ -2,6 +2,7 @@ package org.varve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -67,7 +68,7 @@ class FuzzTest {
     Path folder;
 
     /** A name, a command in which @ stands for the folder, and the file's text. */
-    static Stream<String[]> readers() {
+    static Stream<String[]> readers() throws IOException {
         String alignment = "check @a.toml --alignment @f";
         return Stream.of(
                 new String[] {"FASTA", alignment, ">A\nACGTAC\n>B\nACGTAA\n>C\nAC\nGTRN\n>D\nAC-TAC\n"},
@@ -120,6 +121,9 @@ class FuzzTest {
                 },
                 new String[] {"ages", "checkpoints --checkpoints @c.csv @f", "clade,age\nroot,15\nab,4.5\n"},
                 new String[] {"BEAST", "import @f --out @imported", SetupTest.BEAST},
+                new String[] {"BEAST plates", "import @f --out @imported", ImportPeersTest.file("beast2-relaxed.xml")},
+                new String[] {"BEAST tree", "import @f --out @imported", ImportPeersTest.file("beast2-fixed.xml")},
+                new String[] {"BEAST 1", "import @f --out @imported", ImportPeersTest.file("beast1.xml")},
                 new String[] {"MrBayes", "import @f --out @imported", SetupTest.MRBAYES});
     }
 

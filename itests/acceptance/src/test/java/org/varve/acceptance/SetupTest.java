@@ -51,6 +51,7 @@ class SetupTest {
       <data id="third" spec="FilteredAlignment" data="@all" filter="3-12\\3"/>
     </distribution>
   </distribution>
+  <plate var="p" range="kappa,rate,birth"><operator spec="ScaleOperator" parameter="@$(p)" weight="1"/></plate>
 </run>
 </beast>
 """;
@@ -105,15 +106,15 @@ end;
         Path out = folder.resolve("out");
         Varve.Outcome outcome = Varve.json("import", Varve.write(folder, "b.xml", BEAST), "--out", out);
         assertThat(outcome.at("fault")).isEqualTo("");
-        assertThat(outcome.at("not_carried_over").toString())
-                .contains("skyline", "prior on rate, which is improper", "medians");
+        assertThat(outcome.at("changes").toString()).contains("skyline", "prior on rate is 1/x, which is improper");
+        assertThat(outcome.at("notes").toString()).contains("median");
         assertThat(out.resolve("alignments/1-first.fasta")).content().startsWith(">A\nACTAGTCG\n");
         assertThat(out.resolve("alignments/2-third.fasta")).content().startsWith(">A\nGCAT\n");
         // BEAST's beta is a scale, and its M is here the mean above the offset.
         assertThat(out.resolve("analysis.toml"))
                 .content()
                 .contains(
-                        "kappa = \"gamma(offset=0, shape=6, rate=2)\"",
+                        "kappa = \"gamma(shape=6, rate=2)\"",
                         "alpha = \"0.5\"",
                         "\"yule\"",
                         "\"strict\"",
@@ -144,7 +145,7 @@ end;
         Path out = folder.resolve("out");
         Varve.Outcome outcome = Varve.json("import", Varve.write(folder, "m.nex", MRBAYES), "--out", out);
         assertThat(outcome.at("fault")).isEqualTo("");
-        assertThat(outcome.at("not_carried_over").toString()).contains("e=fixed(3)", "samplestrat=diversity", "igr");
+        assertThat(outcome.at("changes").toString()).contains("The tips E have ages", "igr");
         assertThat(out.resolve("alignments/1-one.fasta")).content().startsWith(">A\nGTAC\n");
         assertThat(out.resolve("alignments/2-two.fasta")).content().endsWith(">E\nGAACTR\n");
         assertThat(out.resolve("analysis.toml"))

@@ -1,0 +1,103 @@
+package org.varve.setup.beast;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.varve.phylo.Alphabet;
+import org.varve.setup.draft.Distribution;
+import org.varve.setup.draft.Findings;
+import org.varve.setup.draft.Quantity;
+import org.varve.setup.draft.Sequences;
+
+/** Reads a partition's substitution model. The two BEASTs name its parts alike. */
+record SiteModels(Parameters parameters, Findings findings) {
+    /** BEAST's order of the amino acids. */
+    private static final String AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY";
+
+    private static final List<String> PAIRS = List.of("AC", "AG", "AT", "CG", "CT", "GT");
+
+    /** Returns Varve's name for the matrix, and adds its parameters, but for the frequencies. */
+    String matrix(Element model, Alphabet alphabet, Map<String, Quantity> roles) {
+        model.dismiss("eigenSystem");
+        if (alphabet == Alphabet.PROTEIN) {
+            String name = model.is("aminoAcidModel") ? model.attribute("type").orElse("") : model.kind;
+            return name.matches("LG|WAG|JTT") ? name : replaced(model, name, "LG");
+        }
+        if (model.is("JukesCantor")) {
+            return "JC";
+        }
+        if (model.is("HKY(?:Model)?")) {
+            roles.put("kappa", parameters.required(model, "kappa"));
+            return "HKY";
+        }
+        if (model.is("TN93(?:Model)?")) {
+            roles.put("kappa_ag", parameters.required(model, "kappa1"));
+            roles.put("kappa_ct", parameters.required(model, "kappa2"));
+            return "TN93";
+        }
+        if (model.is("GTR(?:Model)?|SYM")) {
+            roles.put(
+                    "exchange_rates",
+                    parameters
+                            .input(model, "rates")
+                            .orElseGet(() -> parameters.exchangeRates(PAIRS.stream()
+                                    .map(pair -> parameters.input(model, "rate" + pair, 1))
+                                    .toList())));
+            return "GTR";
+        }
+        roles.put("frequencies", Quantity.estimated("the frequencies", Distribution.uniform(0, 1)));
+        return replaced(model, model.kind, model.is("NucleotideRevJumpSubstModel") ? "RJ" : "GTR");
+    }
+
+    private String replaced(Element model, String theirs, String ours) {
+        model.settle();
+        findings.change(
+                "The substitution model {} is not carried over. " + ours
+                        + " with Varve's default priors takes its place.",
+                theirs);
+        return ours;
+    }
+
+    /** Given frequencies, in Varve's order of the states. */
+    static Quantity reordered(Quantity given, Alphabet alphabet) {
+        if (alphabet == Alphabet.DNA) {
+            return given;
+        }
+        UnaryOperator<List<Double>> ordered = values -> values.size() == AMINO_ACIDS.length()
+                ? alphabet.letters()
+                        .chars()
+                        .mapToObj(letter -> values.get(AMINO_ACIDS.indexOf(letter)))
+                        .toList()
+                : values;
+        if (!given.isEstimated()) {
+            return Quantity.fixed(ordered.apply(given.values()));
+        }
+        Distribution prior = given.prior();
+        return prior.family() == Distribution.Family.DIRICHLET
+                        && Set.copyOf(prior.values()).size() > 1
+                ? Quantity.estimated(given.name(), Distribution.dirichlet(ordered.apply(prior.values())))
+                : given;
+    }
+
+    /** Adds the invariant sites and the gamma rates, where they have any effect. */
+    void addRatesAmongSites(Element site, Optional<Quantity> shape, int categories, Map<String, Quantity> roles) {
+        parameters
+                .input(site, "proportionInvariant")
+                .filter(share -> !share.isFixedAt(0))
+                .ifPresent(share -> roles.put("invariant", share));
+        if (shape.isPresent() && categories > 1) {
+            roles.put("alpha", shape.get());
+            findings.note(
+                    "BEAST takes each gamma category's median and Varve its mean, so the shapes will differ a little.");
+        }
+    }
+
+    void noteAmbiguities(boolean used, Sequences sequences) {
+        if (!used && sequences.hasAmbiguities()) {
+            findings.note(
+                    "BEAST reads codes such as R and Y as missing unless useAmbiguities is set. Varve always uses them.");
+        }
+    }
+}
