@@ -57,7 +57,6 @@
         <include>commons-codec:*</include>
         <include>com.fasterxml.jackson.*:*</include>
         <include>info.picocli:*</include>
-        <include>it.unimi.dsi:*</include>
       </includes>
       <excludes>
         <exclude>org.varve:varve-launcher</exclude>

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.varve.analysis.expression.DensityBuilder;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.phylo.Topology;
 import org.varve.text.Numbers;
@@ -50,7 +51,12 @@ record CalibrationPlacer(Topology topology, DensityBuilder densities) {
             fossils.add(new Calibration.Fossil(row.location(), parts.get(i).text(), row.notes()));
         }
         return new Calibration(
-                first.clade(), crown(first), node, density.density(), density.text(), density.bounds(), fossils);
+                first.clade(),
+                new Ancestor(first.taxa().isEmpty() ? topology.clade(topology.root()) : first.taxa(), first.stem()),
+                density.density(),
+                density.text(),
+                density.bounds(),
+                fossils);
     }
 
     private int crown(FossilRow row) {

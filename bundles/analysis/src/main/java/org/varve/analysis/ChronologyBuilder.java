@@ -3,7 +3,7 @@ package org.varve.analysis;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,6 +22,7 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.density.Range;
 import org.varve.api.model.AnalysisRequest;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Domain;
@@ -42,14 +43,13 @@ final class ChronologyBuilder {
     private final Topology topology;
     private final Job job;
     private final List<Calibration> calibrations = new ArrayList<>();
-    private final int[] owners;
+    private final List<List<Ancestor>> ties = new ArrayList<>();
 
     ChronologyBuilder(Settings settings, LabelledTree tree, List<FossilRow> rows, DensityBuilder densities, Job job) {
         this.settings = settings;
         this.tree = tree;
         this.job = job;
         topology = tree.topology;
-        owners = IntStream.range(0, topology.nodes()).toArray();
         List<FossilRow> kept = new ArrayList<>(rows);
         calibrations.addAll(tree.calibrations);
         settings.find(AnalysisRequest.WITHOUT).ifPresent(without -> leaveOut(without, rows, kept));
@@ -68,6 +68,10 @@ final class ChronologyBuilder {
                                     "The analysis has no calibration, so nothing sets its time scale.",
                                     "Give a table with calibrations = \"FILE\" or --calibrations.");
         }
+    }
+
+    private int node(Calibration calibration) {
+        return calibration.ancestor().in(topology);
     }
 
     private void leaveOut(Setting without, List<FossilRow> rows, List<FossilRow> kept) {
@@ -116,10 +120,10 @@ final class ChronologyBuilder {
                             "There is no calibration named " + Spelling.quote(label) + " to keep.",
                             Spelling.suggest(
                                     label, all.stream().map(Calibration::label).toList()));
-        } else if (calibrations.get(0).node() != topology.root()
+        } else if (node(calibrations.get(0)) != topology.root()
                 || Double.isInfinite(calibrations.get(0).bounds().max())) {
             all.stream()
-                    .filter(calibration -> calibration.node() == topology.root()
+                    .filter(calibration -> node(calibration) == topology.root()
                             && Double.isFinite(calibration.bounds().max()))
                     .min(Comparator.comparingDouble(
                             calibration -> calibration.bounds().max()))
@@ -139,6 +143,7 @@ final class ChronologyBuilder {
             job.notice("The tree's # labels tie no nodes, since duplication = 0.");
             return;
         }
+        int[] owners = IntStream.range(0, topology.nodes()).toArray();
         tree.ties.forEach((label, nodes) -> {
             if (nodes.size() < 2) {
                 throw tree.location.error(
@@ -146,20 +151,21 @@ final class ChronologyBuilder {
                         "Give the label to every node that shares that age, or remove it.");
             }
             nodes.forEach(node -> owners[node] = Collections.max(nodes));
+            ties.add(nodes.stream().map(node -> Ancestor.of(topology, node)).toList());
             job.notice("The " + nodes.size() + " nodes labelled #" + label + " share one age.");
         });
         // A calibration that is repeated on tied nodes is one fossil, and counts once.
         Map<Integer, Calibration> ofOwner = new HashMap<>();
         for (Calibration calibration : tree.calibrations) {
             Calibration earlier = calibrations.contains(calibration)
-                    ? ofOwner.putIfAbsent(owners[calibration.node()], calibration)
+                    ? ofOwner.putIfAbsent(owners[node(calibration)], calibration)
                     : null;
             if (earlier != null && !earlier.expression().equals(calibration.expression())) {
                 throw calibration
                         .location()
                         .error(
-                                "The tied clades " + tree.describe(earlier.node()) + " and "
-                                        + tree.describe(calibration.node()) + " have different calibrations.",
+                                "The tied clades " + tree.describe(node(earlier)) + " and "
+                                        + tree.describe(node(calibration)) + " have different calibrations.",
                                 "Calibrate one of them, or both alike.");
             }
             if (earlier != null) {
@@ -173,7 +179,7 @@ final class ChronologyBuilder {
         String notation = rootAge.text().replaceAll("['\"]", "").strip();
         Calibration given = tree.calibration("root", topology.root(), notation, rootAge.location());
         Optional<Calibration> own = calibrations.stream()
-                .filter(calibration -> calibration.node() == topology.root())
+                .filter(calibration -> node(calibration) == topology.root())
                 .findFirst();
         if (own.isEmpty()) {
             calibrations.add(given);
@@ -201,7 +207,7 @@ final class ChronologyBuilder {
     private void reportDoubles() {
         Map<Integer, Calibration> crowns = new HashMap<>();
         for (Calibration calibration : calibrations) {
-            Calibration earlier = calibration.stem() ? null : crowns.putIfAbsent(calibration.node(), calibration);
+            Calibration earlier = calibration.stem() ? null : crowns.putIfAbsent(node(calibration), calibration);
             if (earlier != null) {
                 job.notice(Spelling.quote(earlier.clade()) + " (" + earlier.location() + ") and "
                         + Spelling.quote(calibration.clade()) + " (" + calibration.location()
@@ -224,9 +230,7 @@ final class ChronologyBuilder {
     Chronology build(CladeNames names, PriorBinder priors) {
         Setting setting = settings.get("model.tree_prior", "birth-death");
         Call call = setting.parse(Call::parse);
-        if (settings.has(Settings.CONTROL_FILE)
-                && call.name().equals("conditional")
-                && !Arrays.equals(owners, IntStream.range(0, owners.length).toArray())) {
+        if (settings.has(Settings.CONTROL_FILE) && call.name().equals("conditional") && !ties.isEmpty()) {
             job.notice(
                     "With tied nodes, MCMCTree's conditional prior is the calibrations alone, and BDparas is not used.");
             call = Call.parse("flat");
@@ -237,7 +241,7 @@ final class ChronologyBuilder {
         List<ModelParameter> parameters = setting.location().blame(() -> bindTreePrior(treePrior, chosen, priors));
         Chronology chronology = new Chronology(
                 topology,
-                owners,
+                List.copyOf(ties),
                 List.copyOf(calibrations),
                 tree.isExample ? Map.of() : namedNodes(names),
                 treePrior,
@@ -286,15 +290,16 @@ final class ChronologyBuilder {
         return parameters;
     }
 
-    private Map<String, Integer> namedNodes(CladeNames names) {
-        Map<String, Integer> nodes = new LinkedHashMap<>(tree.names);
+    private Map<String, BitSet> namedNodes(CladeNames names) {
+        Map<String, BitSet> nodes = new LinkedHashMap<>();
+        tree.names.forEach((name, node) -> nodes.put(name, topology.clade(node)));
         names.declared().forEach((name, taxa) -> {
             int ancestor = topology.commonAncestor(taxa);
             if (topology.tipCount(ancestor) != taxa.cardinality()) {
                 job.notice(
                         "The taxa of " + Spelling.quote(name) + " are no clade in the tree, so no node has that name.");
             } else if (!topology.isTip(ancestor)) {
-                nodes.put(name, ancestor);
+                nodes.put(name, taxa);
             }
         });
         return nodes;

@@ -1,6 +1,7 @@
 package org.varve.analysis;
 
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,8 +18,10 @@ import org.varve.api.Job;
 import org.varve.api.Source;
 import org.varve.api.density.Range;
 import org.varve.api.format.TreeFormat;
+import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
+import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.domain.CladeNames;
 import org.varve.domain.ConstraintParser;
@@ -118,8 +121,28 @@ final class Ingredients {
         return settings.get(Settings.USE_DATA, "1").text().equals("0") ? SequenceData.Use.IGNORED : request.use();
     }
 
-    String timeUnit() {
-        return control ? "" : "Ma";
+    /** A tree with polytomies is a set of constraints. */
+    void requireTreesClades() {
+        tree.ifPresent(given -> given.written.forEach(node -> requirements.addImplied(
+                given.topology.clade(node), taxa, "the tree's clade " + given.describe(node), given.location)));
+    }
+
+    Analysis analysis(Model model, Map<String, Object> resolved, Map<String, List<String>> inherited) {
+        resolved.put("constraints", requirements.stated().text());
+        Map<String, BitSet> clades = new LinkedHashMap<>(names.declared());
+        tree.ifPresent(
+                given -> given.names.forEach((name, node) -> clades.putIfAbsent(name, given.topology.clade(node))));
+        return new Analysis(
+                name(),
+                model,
+                control || !model.isDated() ? "" : "Ma",
+                resolved,
+                settings.runOptions(),
+                inherited,
+                settings.get(Settings.USE_DATA, "1").text().equals("3") && model.needsBackend(),
+                clades,
+                hypotheses,
+                background);
     }
 
     private List<Locus> readLoci() {

@@ -14,6 +14,7 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Location;
 import org.varve.api.Source;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.domain.NodeNames;
 import org.varve.domain.samples.TreeAges;
@@ -140,17 +141,14 @@ final class LabelledTree {
         topology = example;
         isExample = true;
         looksUnrooted = false;
-        file.ifPresent(tree -> tree.calibrations.forEach(one -> {
-            int node = example.commonAncestor(tree.topology.clade(one.node()));
-            calibrations.add(new Calibration(
-                    one.clade(), node, node, one.density(), one.expression(), one.bounds(), one.fossils()));
-        }));
-    }
-
-    InputException tiesRefused() {
-        return location.error(
-                "Nodes that # labels tie can only be dated on one binary topology, with one substitution model.",
-                "Remove the labels for this work.");
+        file.ifPresent(tree -> {
+            calibrations.addAll(tree.calibrations);
+            tree.ties.forEach((label, nodes) -> ties.put(
+                    label,
+                    nodes.stream()
+                            .map(node -> example.commonAncestor(tree.topology.clade(node)))
+                            .toList()));
+        });
     }
 
     String describe(int node) {
@@ -186,8 +184,7 @@ final class LabelledTree {
             DensityBuilder.Built built = densities.build(expression(notation));
             return new Calibration(
                     clade,
-                    node,
-                    node,
+                    Ancestor.of(topology, node),
                     built.density(),
                     built.text(),
                     built.bounds(),

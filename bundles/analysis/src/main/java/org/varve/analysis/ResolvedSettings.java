@@ -11,10 +11,9 @@ import org.varve.api.density.Density;
 import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
-import org.varve.api.model.TreeModel;
 import org.varve.domain.NodeNames;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Taxa;
@@ -26,7 +25,7 @@ import org.varve.text.NexusWriter;
 final class ResolvedSettings {
     private ResolvedSettings() {}
 
-    static Map<String, Object> of(DatingModel model, List<Locus> loci, double timeScale) {
+    static Map<String, Object> of(Model model, List<Locus> loci, double timeScale) {
         Chronology chronology = model.chronology();
         Topology topology = model.topology();
         Map<String, Object> priors = new LinkedHashMap<>();
@@ -76,16 +75,14 @@ final class ResolvedSettings {
     }
 
     /** The settings of a dated model on one example of its topologies, with nodes given by their taxa instead. */
-    static Map<String, Object> withoutTopology(
-            Map<String, Object> example, TreeModel model, Map<String, BitSet> clades) {
-        Branches.Dated dated = (Branches.Dated) model.branches();
+    static Map<String, Object> withoutTopology(Map<String, Object> example, Model model, Map<String, BitSet> clades) {
+
         Map<String, Object> names = new LinkedHashMap<>();
         clades.forEach((name, taxa) -> names.put(name, model.taxa().names(taxa)));
         List<Map<String, Object>> calibrations = new ArrayList<>();
-        for (Calibration calibration : dated.example().calibrations()) {
-            List<String> taxa = model.taxa()
-                    .names(dated.calibrated().get(calibrations.size()).taxa());
-            Map<String, Object> row = calibration(calibration, model.example());
+        for (Calibration calibration : model.calibrations()) {
+            List<String> taxa = model.taxa().names(calibration.ancestor().taxa());
+            Map<String, Object> row = calibration(calibration, model.topology());
             row.remove("ancestor_of");
             row.put("taxa", taxa);
             calibrations.add(row);
@@ -97,7 +94,7 @@ final class ResolvedSettings {
     }
 
     /** {@code stated} says whether the analysis itself asks for no clock. */
-    static Map<String, Object> ofUnrooted(TreeModel model, List<Locus> loci, boolean stated) {
+    static Map<String, Object> ofUnrooted(Model model, List<Locus> loci, boolean stated) {
         Map<String, Object> priors = Json.object(
                 "branch_length",
                 model.branches() instanceof Branches.Independent each
@@ -110,7 +107,7 @@ final class ResolvedSettings {
                 "taxa",
                 model.tips(),
                 "topology",
-                model.fixed() ? newick(model.example()) : "inferred",
+                model.trees().fixed() ? newick(model.topology()) : "inferred",
                 "sites",
                 model.partitions().stream()
                         .mapToLong(partition -> partition.patterns().sites())
@@ -140,7 +137,7 @@ final class ResolvedSettings {
                 .toList();
     }
 
-    private static String likelihood(DatingModel model) {
+    private static String likelihood(Model model) {
         if (model.isPriorOnly()) {
             return "none";
         }
@@ -181,7 +178,7 @@ final class ResolvedSettings {
         return Json.object(
                 "clade", calibration.clade(),
                 "node", calibration.stem() ? "stem" : "crown",
-                "ancestor_of", spanningTips(topology, calibration.node()),
+                "ancestor_of", spanningTips(topology, calibration.ancestor().in(topology)),
                 "density", calibration.expression(),
                 "mean", density.mean(),
                 "median", density.quantile(0.5),

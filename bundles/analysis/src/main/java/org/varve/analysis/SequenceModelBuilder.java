@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.InputException;
@@ -11,10 +12,8 @@ import org.varve.api.Job;
 import org.varve.api.Source;
 import org.varve.api.format.HessianFormat;
 import org.varve.api.likelihood.BranchHessian;
-import org.varve.api.model.Chronology;
 import org.varve.api.model.ClockModel;
 import org.varve.api.model.Clocks;
-import org.varve.api.model.DatingModel;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.Partition;
@@ -25,17 +24,20 @@ import org.varve.domain.SplitMatch;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Taxa;
+import org.varve.phylo.Topology;
 import org.varve.runs.Providers;
 
 /** Builds the clocks and the substitution models that join a chronology to its sequences. */
 record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Job job) {
-    DatingModel ofAlignments(Chronology chronology, List<Locus> loci, SequenceData.Use use) {
+    /** Sequences with their clocks, of which there are none without sequences. */
+    record Clocked(@Nullable Clocks clocks, SequenceData data) {}
+
+    Clocked ofAlignments(List<Locus> loci, SequenceData.Use use) {
         boolean shared = settings.get("model.clocks", "shared")
                 .choice("shared", "per-partition")
                 .equals("shared");
         SequenceData data = alignments(loci, use, shared);
-        return new DatingModel(
-                chronology,
+        return new Clocked(
                 clocks(
                         shared
                                 ? List.of("")
@@ -79,7 +81,7 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
         return new SequenceData.Alignments(List.copyOf(partitions), shares, use);
     }
 
-    DatingModel ofHessians(Chronology chronology, Source source) {
+    Clocked ofHessians(Topology topology, Source source) {
         List<BranchHessian> loci = Providers.format(job, HessianFormat.class, source, "a file of Hessians")
                 .read(source);
         Setting count = settings.get(Settings.LOCI, "1");
@@ -91,7 +93,7 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
                             "Correct ndata, or make the file again.");
         }
         for (BranchHessian locus : loci) {
-            int present = new SplitMatch(chronology.topology(), locus).taxa().cardinality();
+            int present = new SplitMatch(topology, locus).taxa().cardinality();
             if (present < taxa.size()) {
                 job.notice(
                         locus.location() + ": the locus has " + present + " of the tree's " + taxa.size() + " taxa.");
@@ -100,8 +102,7 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
         List<String> names = IntStream.rangeClosed(1, wanted)
                 .mapToObj(locus -> "locus" + locus)
                 .toList();
-        return new DatingModel(
-                chronology,
+        return new Clocked(
                 clocks(suffixes(names)),
                 new SequenceData.Hessians(
                         loci,

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.InputException;
 import org.varve.api.density.Density;
 import org.varve.api.model.Calibration;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Prior;
 import org.varve.api.model.SequenceData;
@@ -43,7 +43,7 @@ class AnalysisTest {
                 .with("a.toml", TOML);
     }
 
-    private DatingModel model(String... settings) {
+    private Model model(String... settings) {
         return job.analysis("a.toml", SequenceData.Use.EXACT, settings).model();
     }
 
@@ -70,7 +70,7 @@ class AnalysisTest {
     void aRowMeansItsNodeAndDensity(String table, int node, String expression) {
         assertThat(calibrations(table))
                 .singleElement()
-                .extracting(Calibration::node, Calibration::expression)
+                .extracting(calibration -> model().chronology().node(calibration), Calibration::expression)
                 .containsExactly(node, expression);
     }
 
@@ -155,7 +155,7 @@ class AnalysisTest {
     @Test
     void genesAreJoinedByNameAndMissingTaxaAreReported() {
         job.with("b.fasta", ">Pelusios\nGGC\n>Emys sp\nGGT\n");
-        DatingModel model = model("alignment=*.fasta", "model.partitions=codon12", "model.clocks=per-partition");
+        Model model = model("alignment=*.fasta", "model.partitions=codon12", "model.clocks=per-partition");
         assertThat(model.partitions())
                 .extracting(partition -> partition.patterns().sites())
                 .containsExactly(3L, 3L);

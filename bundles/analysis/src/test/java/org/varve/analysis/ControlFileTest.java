@@ -16,7 +16,7 @@ import org.varve.api.likelihood.BranchHessian;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.domain.SplitMatch;
@@ -62,7 +62,7 @@ class ControlFileTest {
 
     @Test
     void eachLocusHasItsOwnClockUnderTheGammaDirichletPrior() {
-        DatingModel model = read("BDparas = 2 1 0.1 m").model();
+        Model model = read("BDparas = 2 1 0.1 m").model();
         assertThat(model.chronology().treePrior().name()).isEqualTo("multiplicative");
         assertThat(model.partitions()).extracting(Partition::clock).containsExactly(0, 1);
         assertThat(model.partitions().get(1).model().notation()).isEqualTo("HKY+F+G5");
@@ -122,7 +122,7 @@ class ControlFileTest {
     void iqTreesFilesNameTheHessianAndMayListTheFirstTipLast() {
         String rest = "0 0 0 0 0\n\nHessian\n\n" + "1e+00 0 0 0 0\n".repeat(5);
         job.with("x.hessian", "\n  4\n\n(A:0.1,B:0.2,(C:0.3,D:0.4):0.5);\n\n0.2 0.5 0.3 0.4 0.1\n" + rest);
-        DatingModel model = read("usedata = 2/ndata = 1/hessianfile = x.hessian * from IQ-TREE/ckpfile = x.ckp")
+        Model model = read("usedata = 2/ndata = 1/hessianfile = x.hessian * from IQ-TREE/ckpfile = x.ckp")
                 .model();
         BranchHessian locus = ((SequenceData.Hessians) model.data()).loci().get(0);
         assertThat(Arrays.stream(new SplitMatch(model.topology(), locus).branchOfEdge())

@@ -18,7 +18,7 @@ import org.varve.api.command.Report;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Chronology;
-import org.varve.api.sampling.DatingRunner;
+import org.varve.api.sampling.Runner;
 import org.varve.domain.NodeNames;
 import org.varve.host.LocalInputs;
 import org.varve.phylo.Topology;
@@ -98,6 +98,7 @@ final class Procedure {
                 AnalysisOptions.overriding(
                         common, alternatives.values().iterator().next()),
                 job);
+        AnalysisOptions.requireOneTopology(first.model());
         List<Study.Member> members = new ArrayList<>();
         alternatives.forEach((name, settings) -> {
             Arguments arguments =
@@ -110,7 +111,7 @@ final class Procedure {
         record.settle(first.runOptions());
         record.open(first.name() + "-checkpoints", Json.object("time_unit", first.timeUnit()));
 
-        List<DatingRunner.Result> results = study.run(members);
+        List<Runner.Result> results = study.run(members);
         // The runs' own results are no inputs to keep.
         CandidateReader reader = new CandidateReader(
                 checkpoints,
@@ -129,7 +130,7 @@ final class Procedure {
                     winner.arguments(),
                     Map.of(AnalysisRequest.CHECKPOINTS, record.arguments().all(CheckpointsCommand.TABLE)));
             // The folder is named after the winner, in case a longer run finds another.
-            DatingRunner.Result last = study.run(List.of(new Study.Member(
+            Runner.Result last = study.run(List.of(new Study.Member(
                             "the best with the checkpoints",
                             "final-" + winner.folder(),
                             again,

@@ -19,7 +19,7 @@ import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.api.sampling.DatingRunner;
+import org.varve.api.sampling.Runner;
 import org.varve.runs.AnalysisOptions;
 import org.varve.runs.Providers;
 import org.varve.runs.RecordedCommand;
@@ -74,7 +74,7 @@ public final class CrossvalidateCommand extends RecordedCommand {
                 Json.object("time_unit", analysis.timeUnit(), "settings", analysis.settings()));
 
         // The rounds have the same sequences, so they all use the fit of the run with every calibration.
-        DatingRunner.Result joint = study.run(List.of(new Study.Member("all calibrations", "all", arguments, null)))
+        Runner.Result joint = study.run(List.of(new Study.Member("all calibrations", "all", arguments, null)))
                 .get(0);
         List<Study.Member> members = new ArrayList<>();
         fossils.forEach(fossil -> members.add(new Study.Member(
@@ -83,11 +83,11 @@ public final class CrossvalidateCommand extends RecordedCommand {
                 only.apply(fossil.label()),
                 joint.folder())));
         members.add(new Study.Member("relative ages", "relative", only.apply(""), joint.folder()));
-        List<DatingRunner.Result> results = study.run(members);
+        List<Runner.Result> results = study.run(members);
 
         RoundsAnalysis rounds = new RoundsAnalysis(fossils, results.subList(0, fossils.size()), joint, validator);
         ScalingAnalysis scaling =
-                new ScalingAnalysis(fossils, results.get(fossils.size()).ages(), arguments);
+                new ScalingAnalysis(fossils, results.get(fossils.size()).draws().toList(), arguments);
         study.write("rounds.tsv", rounds.rounds);
         study.write("round-ages.tsv", rounds.ages);
         study.write("removals.tsv", rounds.removals);

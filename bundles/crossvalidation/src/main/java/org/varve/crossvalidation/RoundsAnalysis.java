@@ -8,8 +8,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.api.calibration.CrossValidator;
 import org.varve.api.density.Range;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
-import org.varve.api.sampling.DatingRunner;
+import org.varve.api.sampling.Runner;
 import org.varve.domain.DensityFigures;
 import org.varve.statistics.Sample;
 import org.varve.text.Json;
@@ -32,14 +33,11 @@ final class RoundsAnalysis {
     private final List<Calibration> fossils;
 
     RoundsAnalysis(
-            List<Calibration> fossils,
-            List<DatingRunner.Result> results,
-            DatingRunner.Result joint,
-            CrossValidator validator) {
+            List<Calibration> fossils, List<Runner.Result> results, Runner.Result joint, CrossValidator validator) {
         this.fossils = fossils;
         double[][] estimates = results.stream()
                 .map(result -> fossils.stream()
-                        .mapToDouble(fossil -> new Sample(result.ages()[fossil.node()]).mean())
+                        .mapToDouble(fossil -> new Sample(result.ages(fossil.ancestor())).mean())
                         .toArray())
                 .toArray(double[][]::new);
         List<Range> bounds = fossils.stream().map(Calibration::bounds).toList();
@@ -65,12 +63,13 @@ final class RoundsAnalysis {
                     fossil.density().mean());
             results.get(x)
                     .priors()
-                    .ifPresent(priors -> row.putAll(DensityFigures.of(priors.of(fossil.node()), "round_prior_")));
-            joint.priors().ifPresent(priors -> row.putAll(DensityFigures.of(priors.of(fossil.node()), "joint_prior_")));
+                    .ifPresent(priors -> row.putAll(DensityFigures.of(priors.of(fossil.ancestor()), "round_prior_")));
+            joint.priors()
+                    .ifPresent(priors -> row.putAll(DensityFigures.of(priors.of(fossil.ancestor()), "joint_prior_")));
             row.put("folder", String.valueOf(results.get(x).folder().getFileName()));
             rounds.add(row);
             for (int i = 0; i < fossils.size(); i++) {
-                int node = fossils.get(i).node();
+                Ancestor node = fossils.get(i).ancestor();
                 ages.add(Json.object(
                         "round",
                         fossil.label(),

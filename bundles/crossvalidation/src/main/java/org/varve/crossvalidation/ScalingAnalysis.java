@@ -10,6 +10,7 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
 import org.varve.api.density.Range;
 import org.varve.api.model.Calibration;
+import org.varve.api.sampling.Draw;
 import org.varve.statistics.Sample;
 import org.varve.text.Json;
 import org.varve.text.Numbers;
@@ -39,14 +40,15 @@ final class ScalingAnalysis {
 
     private final String words;
 
-    /** {@code ages} are the draws of a run without fossils, by node. */
-    ScalingAnalysis(List<Calibration> fossils, double[][] ages, Arguments arguments) {
-        double[] root = ages[ages.length - 1];
+    /** The draws are those of a run without fossils. */
+    ScalingAnalysis(List<Calibration> fossils, List<Draw> draws, Arguments arguments) {
+
         double[] minima =
                 fossils.stream().mapToDouble(fossil -> fossil.bounds().min()).toArray();
-        double[][] depths = IntStream.range(0, root.length)
-                .mapToObj(draw -> fossils.stream()
-                        .mapToDouble(fossil -> ages[fossil.node()][draw] / root[draw])
+        double[][] depths = draws.stream()
+                .map(draw -> fossils.stream()
+                        .mapToDouble(fossil -> draw.age(fossil.ancestor())
+                                / draw.ages()[draw.topology().root()])
                         .toArray())
                 .toArray(double[][]::new);
         double[] meanDepths = IntStream.range(0, minima.length)

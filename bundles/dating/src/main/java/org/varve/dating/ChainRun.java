@@ -4,37 +4,38 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.model.SequenceData;
+import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Snapshot;
-import org.varve.api.sampling.Walk;
 import org.varve.dating.folder.ChainLogs;
 import org.varve.dating.folder.DrawFile;
-import org.varve.dating.summary.RowLayout;
+import org.varve.dating.folder.FormatOneDraws;
+import org.varve.dating.summary.DrawLayout;
 
 /** One chain of a run, with its draws and its logs. */
 final class ChainRun implements AutoCloseable {
-    /**
-     * An open chain.
-     *
-     * @param row makes a row of its state, given that row's number since warm-up, or -1
-     */
-    record Opened(Walk<?> chain, IntFunction<double[]> row) {}
+    /** An approximate likelihood is checked against the exact one on every fifth of a chain's first 500 draws. */
+    private static final int CHECK_EVERY = 5;
 
-    /** Opens a run's chains, each at its start or from its snapshot. */
-    interface Source {
-        Opened open(int index, @Nullable Snapshot snapshot);
-    }
+    private static final int CHECK_UP_TO = 500;
 
-    final Walk<?> chain;
+    final Chain chain;
     final ChainLogs logs;
-
-    private final IntFunction<double[]> row;
+    private final DrawLayout layout;
     private final DrawFile file;
     private final String prefix;
     private int sinceDraw;
 
-    ChainRun(Path folder, int index, RowLayout layout, Source chains, @Nullable Snapshot run) {
+    /** {@code opener} opens the chain at its start, or from its part of the run's snapshot. */
+    ChainRun(
+            Path folder,
+            int index,
+            DrawLayout layout,
+            Function<@Nullable Snapshot, Chain> opener,
+            @Nullable Snapshot run) {
+        this.layout = layout;
         prefix = "chain " + (index + 1) + ": ";
         Map<String, double[]> own = new HashMap<>();
         if (run != null) {
@@ -42,17 +43,21 @@ final class ChainRun implements AutoCloseable {
                     .filter(name -> name.startsWith(prefix))
                     .forEach(name -> own.put(name.substring(prefix.length()), run.get(name)));
         }
-        double[] place = own.getOrDefault("place", new double[3]);
-        sinceDraw = (int) place[0];
-        Opened opened = chains.open(index, run == null ? null : new Snapshot(own));
-        chain = opened.chain;
-        row = opened.row;
-        file = new DrawFile(drawFile(folder, index), layout.width(), (int) place[1], (long) place[2]);
+        chain = opener.apply(run == null ? null : new Snapshot(own));
+        double[] formatOne = own.get("place");
+        double[] place = own.getOrDefault("draws", new double[3]);
+        sinceDraw = (int) (formatOne == null ? place : formatOne)[0];
+        file = new DrawFile(DrawFile.of(folder, index), layout.columns(), (int) place[1], (long) place[2]);
+        if (formatOne != null) {
+            FormatOneDraws.read(
+                            FormatOneDraws.file(folder, index),
+                            layout,
+                            !own.containsKey("log prior"),
+                            (int) formatOne[1],
+                            (long) formatOne[2])
+                    .forEach(file::add);
+        }
         logs = new ChainLogs(folder, index, layout);
-    }
-
-    static Path drawFile(Path folder, int index) {
-        return folder.resolve("snapshot/draws-" + (index + 1) + ".bin");
     }
 
     boolean hasFinished(Stage stage) {
@@ -62,12 +67,17 @@ final class ChainRun implements AutoCloseable {
     /** Runs toward the stage's end, for one iteration or until the given {@link System#nanoTime}. Returns the iterations run. */
     int advance(Stage stage, long until) {
         int iterations = 0;
-        while (file.rows().size() < stage.end() && (iterations == 0 || System.nanoTime() - until < 0)) {
+        while (!hasFinished(stage) && (iterations == 0 || System.nanoTime() - until < 0)) {
             chain.advance(1, stage.isWarmUp());
             iterations++;
             if (++sinceDraw == stage.thinning()) {
                 sinceDraw = 0;
-                file.add(row.apply(stage.isWarmUp() ? -1 : file.rows().size() - stage.first()));
+                int number = file.rows().size() - stage.first();
+                boolean checked = layout.model.uses(SequenceData.Use.APPROXIMATE)
+                        && !stage.isWarmUp()
+                        && number % CHECK_EVERY == 0
+                        && number < CHECK_UP_TO;
+                file.add(layout.row(chain.draw(), checked ? chain.exactLogLikelihood() : Double.NaN));
             }
         }
         return iterations;
@@ -75,12 +85,13 @@ final class ChainRun implements AutoCloseable {
 
     /** The rows of a stage so far. */
     List<double[]> rows(Stage stage) {
-        return file.rows().subList(stage.first(), file.rows().size());
+        return file.rows()
+                .subList(stage.first(), Math.min(stage.end(), file.rows().size()));
     }
 
     /** Puts the draws on the disk, and adds what goes with them to a snapshot's arrays. */
     void save(Map<String, double[]> arrays) {
-        arrays.put(prefix + "place", new double[] {sinceDraw, file.rows().size(), (double) file.sync()});
+        arrays.put(prefix + "draws", new double[] {sinceDraw, file.rows().size(), (double) file.sync()});
         chain.snapshot().arrays().forEach((name, values) -> arrays.put(prefix + name, values));
     }
 

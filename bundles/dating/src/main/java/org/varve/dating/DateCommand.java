@@ -2,16 +2,10 @@ package org.varve.dating;
 
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
-import org.varve.api.Job;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
-import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
-import org.varve.api.model.ResolvedAnalysis;
-import org.varve.api.model.TreeAnalysis;
-import org.varve.runs.AnalysisOptions;
-import org.varve.runs.Providers;
 import org.varve.runs.RecordedCommand;
 import org.varve.runs.RunRecord;
 
@@ -35,16 +29,6 @@ public final class DateCommand extends RecordedCommand {
 
     @Override
     protected Report execute(RunRecord record) {
-        long start = System.nanoTime();
-        Job job = record.job();
-        ResolvedAnalysis resolved = Providers.only(job, AnalysisReader.class)
-                .resolve(
-                        AnalysisOptions.request(record.arguments(), job),
-                        AnalysisReader.Rooting.DATED,
-                        job.inputs(),
-                        job);
-        return resolved instanceof Analysis analysis
-                ? DatingRun.execute(record, analysis, start, null).report()
-                : TreeRun.execute(record, (TreeAnalysis) resolved, start);
+        return DatingRun.execute(record, AnalysisReader.Rooting.DATED, null).report();
     }
 }

@@ -4,126 +4,159 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
+import org.varve.api.command.Arguments;
+import org.varve.api.command.Report;
 import org.varve.api.likelihood.HessianFitter;
 import org.varve.api.model.Analysis;
-import org.varve.api.model.DatingModel;
-import org.varve.api.model.SequenceData;
-import org.varve.api.sampling.Chain;
-import org.varve.api.sampling.DatingRunner;
+import org.varve.api.model.AnalysisReader;
+import org.varve.api.model.Ancestor;
+import org.varve.api.model.Calibration;
+import org.varve.api.model.Model;
+import org.varve.api.sampling.Runner;
 import org.varve.api.sampling.Sampler;
-import org.varve.api.sampling.Snapshot;
-import org.varve.dating.folder.FixedResults;
 import org.varve.dating.folder.HessianWriter;
 import org.varve.dating.folder.Results;
 import org.varve.dating.summary.DrawLayout;
+import org.varve.dating.summary.NodeAge;
+import org.varve.dating.summary.SummaryNodes;
 import org.varve.host.Memory;
-import org.varve.host.Threads;
+import org.varve.runs.AnalysisOptions;
 import org.varve.runs.Providers;
+import org.varve.runs.RunOptions;
 import org.varve.runs.RunRecord;
 import org.varve.runs.SafeFiles;
-import org.varve.runs.SnapshotFiles;
 import org.varve.text.Json;
 
-/** One dating run, from its record to its results. A new run and a resumed one take the same path. */
-final class DatingRun {
+/** One run of any model, from its analysis to its results. A new run and a resumed one take the same path. */
+@Component
+public final class DatingRun implements Runner {
     static final String COMMAND = "date";
 
-    private static final String FIT = "snapshot/fit.bin";
+    @Override
+    public String name() {
+        return "stages";
+    }
 
-    /** An approximate likelihood is checked against the exact one on every fifth of a chain's first 500 draws. */
-    private static final int CHECK_EVERY = 5;
+    @Override
+    public String description() {
+        return "Samples a posterior to the stopping rule, and writes a run's files.";
+    }
 
-    private static final int CHECK_UP_TO = 500;
+    @Override
+    public Result date(Path folder, Arguments arguments, @Nullable Path fitFrom, Job job) {
+        // The larger run has its own copies of the inputs, and has compared them with the originals.
+        RunRecord record = Files.exists(folder.resolve(RunRecord.FILE))
+                ? RunRecord.load(folder, arguments.with(RunRecord.STORED_INPUTS, List.of("true")), job)
+                : RunRecord.begin(COMMAND, arguments.with(RunOptions.OUT, List.of(folder.toString())), job);
+        return record.guard(opened -> execute(opened, AnalysisReader.Rooting.DATED, fitFrom));
+    }
 
-    private DatingRun() {}
+    @Override
+    public Result sample(Path folder, Analysis analysis, Arguments options, Job job) {
+        RunSettings settings =
+                RunSettings.of(options.orElse(RunSettings.DEFAULTS), analysis.model(), System.nanoTime(), job);
+        return run(
+                folder,
+                analysis,
+                settings,
+                null,
+                false,
+                job,
+                run -> new Report(Json.of(run.diagnostics()), run.verdict(), run.converged()));
+    }
 
-    /** The time limit runs from {@code start}. */
-    static DatingRunner.Result execute(RunRecord record, Analysis analysis, long start, @Nullable Path fitFrom) {
+    /** The whole of {@code date} or {@code infer}. */
+    static Result execute(RunRecord record, AnalysisReader.Rooting rooting, @Nullable Path fitFrom) {
+        long start = System.nanoTime();
         Job job = record.job();
-        DatingModel model = analysis.model();
-        RunSettings settings = RunSettings.of(
-                record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)),
-                name -> model.needsBackend()
-                        ? Providers.backend(job, name, model.partitions().get(0))
-                        : null,
-                start,
-                job);
-        Memory.require(model, settings.chains());
-        Sampler sampler = Providers.only(job, Sampler.class);
+        Analysis analysis = AnalysisOptions.read(record.arguments(), rooting, job);
+        Model model = analysis.model();
+        RunSettings settings =
+                RunSettings.of(record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)), model, start, job);
+        Memory.require(model, settings.chains(), !model.isSmooth());
+        // A sampler that is missing is named before there is a folder.
+        Providers.only(job, Sampler.class);
         record.open(
                 analysis.name(),
                 Json.object(
                         "options",
-                        settings.describe(),
+                        Json.of(settings.describe(model)),
                         "time_unit",
                         analysis.timeUnit(),
                         "settings",
                         analysis.settings()));
-        Path folder = record.folder();
         job.notice(
                 Job.Notice.PROGRESS,
-                "Dating " + model.topology().tips() + " taxa in " + record.shownFolder() + ", with the seed "
-                        + settings.seed()
-                        + (settings.backend() == null
-                                ? (model.isPriorOnly() ? ", from the prior alone." : ", on the given Hessians.")
-                                : " and the " + settings.backend().name() + " backend."));
-        if (analysis.wantsHessians() && !Files.exists(folder.resolve("out.BV"))) {
+                (model.isDated() ? "Dating " : "Inferring unrooted trees of ") + model.tips() + " taxa"
+                        + (model.isDated() && !model.trees().fixed() ? ", and inferring their topology," : "") + " in "
+                        + record.shownFolder() + ", with the seed " + settings.seed()
+                        + (settings.backend() != null
+                                ? " and the " + settings.backendName() + " backend."
+                                : model.isPriorOnly() ? ", from the prior alone." : ", on the given Hessians."));
+        Path hessians = record.folder().resolve("out.BV");
+        if (analysis.wantsHessians() && !Files.exists(hessians)) {
             job.notice(
                     "usedata = 3: the Hessians are written to out.BV. Varve needs no second step, and dates the tree at once.");
             SafeFiles.replace(
-                    folder.resolve("out.BV"),
+                    hessians,
                     HessianWriter.text(
                             model.topology(),
                             Providers.only(job, HessianFitter.class).fit(model, requireNonNull(settings.backend()))));
         }
+        return run(record.folder(), analysis, settings, fitFrom, true, job, run -> {
+            record.finish(run.converged(), Json.of(run.diagnostics()));
+            return run.withFolder(record);
+        });
+    }
 
-        Optional<EffectivePrior.Marginals> priors =
-                job.installed(EffectivePrior.class).isEmpty()
-                        ? Optional.empty()
-                        : Optional.of(Providers.only(job, EffectivePrior.class)
-                                .compute(model.chronology(), settings.seed(), settings.priorEss(), job));
-        Optional<Snapshot> own = SnapshotFiles.read(folder.resolve(FIT));
-        Snapshot fit = own.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT)))
-                .orElse(null);
-        Sampler.Chains chains = Threads.helped(
-                settings.threads(),
-                () -> sampler.prepare(model, settings.backend(), settings.seed(), fit, job::progress));
-        if (own.isEmpty()) {
-            SnapshotFiles.write(folder.resolve(FIT), chains.snapshot());
-        }
-        DrawLayout layout = new DrawLayout(model);
+    private static Result run(
+            Path folder,
+            Analysis analysis,
+            RunSettings settings,
+            @Nullable Path fitFrom,
+            boolean withPriors,
+            Job job,
+            Function<RunReport, Report> ending) {
+        Model model = analysis.model();
+        StagedRun.requireState(folder);
+        Sampler.Chains chains = new Preparation(folder, settings, job).of(model, fitFrom);
         StagedRun.Outcome outcome;
-        ChainRun.Source source = (index, snapshot) -> {
-            Chain chain = chains.open(index, snapshot);
-            return new ChainRun.Opened(
-                    chain,
-                    draw -> layout.row(
-                            chain.draw(),
-                            model.uses(SequenceData.Use.APPROXIMATE) && draw % CHECK_EVERY == 0 && draw < CHECK_UP_TO
-                                    ? chain.exactLogLikelihood()
-                                    : Double.NaN));
-        };
-        try (StagedRun run = new StagedRun(folder, settings, layout, source, job)) {
+        try (StagedRun run = new StagedRun(folder, settings, new DrawLayout(analysis, chains.peaks()), chains, job)) {
             outcome = run.run();
         }
-
-        Results results = FixedResults.of(layout, outcome.draws(), outcome.converged(), priors);
+        SummaryNodes summary = new SummaryNodes(outcome.draws());
+        Optional<EffectivePrior.Marginals> priors = Optional.empty();
+        if (withPriors
+                && model.isDated()
+                && !job.installed(EffectivePrior.class).isEmpty()) {
+            List<Ancestor> nodes = Stream.concat(
+                            summary.nodes.stream().map(NodeAge::node),
+                            model.calibrations().stream().map(Calibration::ancestor))
+                    .distinct()
+                    .toList();
+            priors = Optional.of(Providers.only(job, EffectivePrior.class)
+                    .compute(model, nodes, settings.seed(), settings.priorEss(), job));
+        }
+        Results results = new Results(outcome.draws(), summary, outcome.verdict(), outcome.converged(), priors);
         results.write(folder);
-        record.finish(outcome.converged(), RunReport.diagnostics(outcome, results));
-        double[][] ages = new double[model.topology().nodes()][0];
-        Arrays.stream(layout.nodes())
-                .forEach(node -> ages[node] = outcome.draws().pooled(layout.age(node)));
-        return new DatingRunner.Result(
+        RunReport report = new RunReport(analysis, settings, outcome, results);
+        return new Result(
                 folder,
                 analysis,
-                ages,
+                outcome.draws().draws(),
+                outcome.states(),
+                chains,
                 priors,
-                RunReport.of(analysis.timeUnit(), model.isPriorOnly(), settings, outcome, results)
-                        .withFolder(record));
+                report.verdict(),
+                results.findings(),
+                ending.apply(report));
     }
 }

@@ -6,7 +6,6 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.model.AnalysisReader;
-import org.varve.runs.AnalysisOptions;
 import org.varve.runs.RecordedCommand;
 import org.varve.runs.RunRecord;
 
@@ -30,10 +29,6 @@ public final class InferCommand extends RecordedCommand {
 
     @Override
     protected Report execute(RunRecord record) {
-        long start = System.nanoTime();
-        return TreeRun.execute(
-                record,
-                AnalysisOptions.readTrees(record.arguments(), AnalysisReader.Rooting.UNROOTED, record.job()),
-                start);
+        return DatingRun.execute(record, AnalysisReader.Rooting.UNROOTED, null).report();
     }
 }

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.varve.api.command.Report;
+import org.varve.api.model.Analysis;
 import org.varve.dating.folder.Results;
-import org.varve.dating.summary.Draws;
+import org.varve.dating.summary.ApproximationError;
 import org.varve.dating.summary.Estimate;
 import org.varve.dating.summary.NodeAge;
+import org.varve.dating.summary.Verdict;
 import org.varve.runs.RunRecord;
 import org.varve.text.Json;
 import org.varve.text.Numbers;
@@ -19,60 +22,104 @@ import org.varve.text.Spelling;
 import org.varve.text.TextTable;
 
 /** What a run tells its user when it ends. */
-record RunReport(Map<String, Object> data, String text, boolean converged) {
+record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outcome, Results results) {
     /** A larger tree's table is shown for its calibrated nodes alone. */
     private static final int MOST_ROWS = 40;
 
-    /** The figures that run.json keeps. */
-    static Map<String, Object> diagnostics(StagedRun.Outcome outcome, Results results) {
-        Draws.Verdict verdict = outcome.verdict();
-        Map<String, Object> figures = Json.object(
-                "converged",
-                outcome.converged(),
-                "warm_up_finished",
-                !outcome.stage().isWarmUp(),
-                "draws",
-                outcome.draws().count(),
-                "iterations_per_draw",
-                outcome.stage().thinning(),
-                "lowest_ess",
-                verdict.ess(),
-                "slowest",
-                verdict.slowest(),
-                "highest_rhat",
-                verdict.rhat(),
-                "acceptance",
-                outcome.acceptance());
-        if (results.tables.containsKey("clades")) {
-            figures.put("split_difference", verdict.splitDifference());
-        }
-        results.approximation.ifPresent(error -> figures.put("approximation", error.figures()));
-        return figures;
+    /**
+     * The figures that run.json keeps.
+     *
+     * @param unmet the conditions of the stopping rule that do not hold
+     * @param findings what a reader must know before quoting any age
+     */
+    record Diagnostics(
+            boolean converged,
+            boolean warmUpFinished,
+            int draws,
+            int iterationsPerDraw,
+            double lowestEss,
+            String slowest,
+            double highestRhat,
+            Map<String, Double> acceptance,
+            Optional<Double> splitDifference,
+            Optional<ApproximationError> approximation,
+            String verdict,
+            List<String> unmet,
+            List<String> findings) {}
+
+    boolean converged() {
+        return outcome.converged();
     }
 
-    static RunReport of(
-            String timeUnit, boolean priorOnly, RunSettings settings, StagedRun.Outcome outcome, Results results) {
-        Map<String, Object> data = Json.object("seed", settings.seed(), "backend", settings.backendName());
-        data.putAll(diagnostics(outcome, results));
-        data.putAll(results.tables);
-        Draws.Verdict verdict = outcome.verdict();
-        boolean splits = results.tables.containsKey("clades");
+    private boolean hasClades() {
+        return !analysis.model().trees().fixed();
+    }
+
+    Diagnostics diagnostics() {
+        Verdict verdict = outcome.verdict();
+        return new Diagnostics(
+                converged(),
+                !outcome.stage().isWarmUp(),
+                outcome.draws().count(),
+                outcome.stage().thinning(),
+                verdict.ess(),
+                verdict.slowest(),
+                verdict.rhat(),
+                outcome.acceptance(),
+                Optional.of(verdict.splitDifference())
+                        .filter(any -> !analysis.model().isSmooth()),
+                results.approximation,
+                verdict(),
+                unmet(),
+                results.findings());
+    }
+
+    private List<String> unmet() {
+        return converged()
+                ? List.of()
+                : outcome.stage().isWarmUp()
+                        ? List.of("warm-up is not over")
+                        : outcome.verdict().unmet(settings.ess());
+    }
+
+    String verdict() {
+        Verdict verdict = outcome.verdict();
         String figures = "lowest ESS " + (long) verdict.ess() + " (" + verdict.slowest() + "), highest R-hat "
                 + Numbers.fixed(verdict.rhat(), 3) + ", "
-                + (splits
+                + (hasClades()
                         ? "clade frequencies " + Numbers.fixed(verdict.splitDifference(), 3) + " apart on average, "
                         : "")
                 + outcome.draws().count() + " draws from " + settings.chains() + " chains, seed " + settings.seed()
                 + ".";
+        if (converged()) {
+            return "Converged: " + figures;
+        }
+        return "NOT CONVERGED: "
+                + (outcome.gaveUp()
+                        ? "the run gave up"
+                        : outcome.stage().isWarmUp() ? "the time ran out during warm-up" : "the time ran out")
+                + ", with " + figures + " Unmet: " + String.join("; ", unmet()) + ".";
+    }
+
+    /** The report of a command that is this run and no more. */
+    Report withFolder(RunRecord record) {
+        Map<String, Object> data = Json.object(
+                "folder", record.folder().toString(), "seed", settings.seed(), "backend", settings.backendName());
+        data.putAll(Json.of(diagnostics()));
+        data.putAll(results.tables);
+        List<Map<String, Object>> firstRecords = results.table("first_records");
         String text = Stream.of(
-                        results.nodes.isEmpty() ? "" : ages(timeUnit, priorOnly, results.nodes),
-                        results.comparison.text(),
-                        splits ? clades(results.table("clades")) : "",
-                        results.table("first_records").isEmpty()
+                        results.nodes.isEmpty() ? "" : ages(),
+                        results.findings().stream()
+                                .map(finding -> finding + "\n")
+                                .collect(Collectors.joining()),
+                        outcome.stage().isWarmUp() ? "" : results.comparison.text(),
+                        hasClades() ? clades(results.table("clades")) : "",
+                        firstRecords.isEmpty()
                                 ? ""
                                 : "The probability that each competing fossil is its clade's first record:\n"
                                         + TextTable.of(
-                                                        results.table("first_records"),
+                                                        firstRecords,
                                                         List.of(
                                                                 "clade",
                                                                 "fossil",
@@ -82,41 +129,36 @@ record RunReport(Map<String, Object> data, String text, boolean converged) {
                                                         3)
                                                 .aligned(),
                         results.approximation.map(error -> error.text() + "\n").orElse(""),
-                        outcome.converged()
-                                ? "Converged: " + figures
-                                : "NOT CONVERGED: the time ran out"
-                                        + (outcome.stage().isWarmUp() ? " during warm-up" : "") + ", with " + figures)
+                        verdict())
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("\n"));
-        return new RunReport(data, text, outcome.converged());
-    }
-
-    /** The report of a command that is this run and no more. */
-    Report withFolder(RunRecord record) {
-        Map<String, Object> all = Json.object("folder", record.folder().toString());
-        all.putAll(data);
+        String advice = outcome.gaveUp()
+                ? "\nDo not rely on these figures: they mix the peaks in arbitrary shares. Analyse each peak by itself, with one of the conflicting fossils or"
+                        + " genes at a time, or try longer with: varve resume " + record.shownFolder() + " --ess "
+                        + Math.min(1_000_000, 5L * settings.ess())
+                : "\nDo not rely on these figures. Go on with: varve resume " + record.shownFolder();
         return new Report(
-                all,
-                text
-                        + (converged
-                                ? ""
-                                : "\nDo not rely on these figures. Go on with: varve resume " + record.shownFolder())
-                        + "\nResults are in " + record.shownFolder() + "\n",
-                converged);
+                data,
+                text + (converged() ? "" : advice) + "\nResults are in " + record.shownFolder() + "\n",
+                converged());
     }
 
-    private static String ages(String timeUnit, boolean priorOnly, List<NodeAge> nodes) {
-        boolean all = nodes.size() <= MOST_ROWS;
+    private String ages() {
+        boolean all = results.nodes.size() <= MOST_ROWS;
         TextTable table = new TextTable("mean", "95% HPD", "ESS", "prior", "specified", "clade");
-        for (NodeAge node : nodes) {
+        for (NodeAge node : results.nodes) {
             Estimate age = node.estimate();
             if (all || node.named()) {
                 table.add(
                         Numbers.rounded(age.mean(), 4),
                         Numbers.rounded(age.hpd().min(), 4) + " to "
-                                + Numbers.rounded(age.hpd().max(), 4),
+                                + Numbers.rounded(age.hpd().max(), 4)
+                                + (node.modes().isEmpty()
+                                        ? ""
+                                        : ", " + node.modes().size() + " peaks"),
                         Long.toString((long) age.mixing().ess()),
-                        node.prior()
+                        results.comparison
+                                .prior(node)
                                 .map(prior -> Numbers.rounded(prior.mean(), 4))
                                 .orElse(""),
                         node.calibrations().stream()
@@ -126,8 +168,9 @@ record RunReport(Map<String, Object> data, String text, boolean converged) {
                         node.label());
             }
         }
-        return (priorOnly ? "Prior" : "Posterior") + " ages" + (all ? "" : " of the named nodes") + ", in "
-                + (timeUnit.isEmpty() ? "the control file's unit" : timeUnit)
+        return (analysis.model().isPriorOnly() ? "Prior" : "Posterior") + " ages" + (all ? "" : " of the named nodes")
+                + ", in "
+                + (analysis.timeUnit().isEmpty() ? "the control file's unit" : analysis.timeUnit())
                 + ", beside the means of the effective and the specified priors:\n" + table.aligned();
     }
 

@@ -2,17 +2,17 @@ package org.varve.dating;
 
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.api.model.Model;
 import org.varve.api.sampling.Executor;
-import org.varve.dating.summary.Draws;
+import org.varve.dating.summary.Verdict;
 import org.varve.runs.Deadline;
 import org.varve.runs.Providers;
 import org.varve.runs.RunOptions;
-import org.varve.text.Json;
 
 /**
  * The common options of a run, with their defaults.
@@ -40,8 +40,7 @@ record RunSettings(
             List.of("local")));
 
     /** From arguments with the defaults filled in; the time limit runs from {@code start}. */
-    static RunSettings of(
-            Arguments arguments, Function<String, @Nullable LikelihoodBackend> backends, long start, Job job) {
+    static RunSettings of(Arguments arguments, Model model, long start, Job job) {
         String backend = arguments.require(RunOptions.BACKEND);
         if (!backend.equalsIgnoreCase(Providers.AUTO)) {
             Providers.namedBackend(job, backend);
@@ -52,7 +51,7 @@ record RunSettings(
                 arguments.require(RunOptions.CHAINS),
                 RunOptions.threads(arguments),
                 RunOptions.executor(arguments, job),
-                backends.apply(backend),
+                Providers.backend(job, arguments, model),
                 new Deadline(arguments, start),
                 arguments);
     }
@@ -70,17 +69,29 @@ record RunSettings(
         return Math.max(400, Math.min(1000, ess));
     }
 
-    Map<String, Object> describe() {
-        return Json.object(
-                "ess",
+    /** The options as run.json has them. */
+    record Described(
+            int ess,
+            double rhat,
+            int chains,
+            String backend,
+            String executor,
+            Optional<Integer> heated,
+            Optional<Double> splitDifference) {}
+
+    Described describe(Model model) {
+        Optional<Model> rugged = Optional.of(model).filter(any -> !model.isSmooth());
+        return new Described(
                 ess,
-                "rhat",
-                Draws.MOST_RHAT,
-                "chains",
+                Verdict.MOST_RHAT,
                 chains,
-                "backend",
                 backendName(),
-                "executor",
-                executor.name());
+                executor.name(),
+                rugged.map(this::heated),
+                rugged.map(any -> Verdict.MOST_SPLIT_DIFFERENCE));
+    }
+
+    int heated(Model model) {
+        return RunOptions.heated(options, model);
     }
 }

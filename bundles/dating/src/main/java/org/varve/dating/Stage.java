@@ -1,7 +1,6 @@
 package org.varve.dating;
 
-import org.varve.dating.summary.Draws;
-import org.varve.dating.summary.RowLayout;
+import org.varve.dating.summary.Verdict;
 
 /**
  * A stretch of a run, after which the next is decided from the draws alone, never from a timing.
@@ -10,49 +9,57 @@ import org.varve.dating.summary.RowLayout;
  * @param thinning the iterations per draw
  * @param first each chain's first row that counts
  * @param end how many rows each chain has when the stage ends
+ * @param wantsSpareDraws whether a run that meets the rule may go on with draws that are optional
  */
-record Stage(int round, int thinning, int first, int end) {
-    private static final int WARM_UP_DRAWS = Draws.WARM_UP_DRAWS;
+record Stage(int round, int thinning, int first, int end, boolean wantsSpareDraws) {
+    private static final int WARM_UP_DRAWS = 100;
     private static final int MOST_THINNING = 1 << 20;
 
     /** Warm-up ends with a stage in which every quantity has at least this ESS per chain. */
     private static final double WARM_ESS = 10;
 
-    static final Stage FIRST = new Stage(0, 1, 0, WARM_UP_DRAWS);
+    static final Stage FIRST = new Stage(0, 1, 0, WARM_UP_DRAWS, true);
 
     boolean isWarmUp() {
         return round >= 0;
     }
 
+    int length() {
+        return end - first;
+    }
+
+    Stage withLength(int draws, boolean spare) {
+        return new Stage(round, thinning, first, first + draws, spare);
+    }
+
     /** The next stage, for a run that has not converged. */
-    Stage next(Draws.Verdict verdict, int chains, int targetEss, RowLayout layout) {
+    Stage next(Verdict verdict, int chains, int targetEss, double drawsPerEss) {
         if (!isWarmUp()) {
-            double shortfall = 1.03 * targetEss / Math.max(1, verdict.ess());
             // R-hat falls only as the draws grow, and says little of how far.
             // An ESS that is far below the plan is often one excursion's doing, and soon recovers.
-            double planned = layout.drawsPerEss() * targetEss / chains / (end - first);
-            double growth =
-                    Math.min(Math.max(1.5, Math.min(4, planned)), Math.max(shortfall, verdict.agrees() ? 1.05 : 1.25));
-            return new Stage(round, thinning, first, first + (int) Math.ceil((end - first) * growth));
+            double planned = drawsPerEss * targetEss / chains / length();
+            double growth = Math.min(
+                    Math.max(1.5, Math.min(4, planned)),
+                    Math.max(1.03 * verdict.shortfall(targetEss), verdict.agrees() ? 1.05 : 1.25));
+            return withLength((int) Math.ceil(length() * growth), true);
         }
         // The first stage holds the walk from the start, so it never counts.
         if (round == 0 || verdict.ess() < WARM_ESS * chains) {
             return new Stage(
-                    round + 1, round == 0 ? 1 : Math.min(MOST_THINNING, 2 * thinning), end, end + WARM_UP_DRAWS);
+                    round + 1, round == 0 ? 1 : Math.min(MOST_THINNING, 2 * thinning), end, end + WARM_UP_DRAWS, true);
         }
-        double drawsPerEss = WARM_UP_DRAWS * chains / verdict.ess();
-        int spacing = Math.max(1, (int) (thinning * drawsPerEss / layout.drawsPerEss()));
-        int draws = Math.max(
-                Math.max(WARM_UP_DRAWS, (layout.fewestDraws(spacing) + chains - 1) / chains),
-                Math.min(10 * WARM_UP_DRAWS, (targetEss + chains - 1) / chains));
-        return new Stage(-1, spacing, end, end + draws);
+        int spacing = Math.max(1, (int) (thinning * (WARM_UP_DRAWS * chains / verdict.ess()) / drawsPerEss));
+        int draws = Math.max(WARM_UP_DRAWS, Math.min(10 * WARM_UP_DRAWS, (targetEss + chains - 1) / chains));
+        return new Stage(-1, spacing, end, end + draws, true);
     }
 
     double[] save() {
-        return new double[] {round, thinning, first, end};
+        return new double[] {round, thinning, first, end, wantsSpareDraws ? 1 : 0};
     }
 
+    /** A stage of format 1 had its spare draws in its length. */
     static Stage load(double[] saved) {
-        return new Stage((int) saved[0], (int) saved[1], (int) saved[2], (int) saved[3]);
+        return new Stage(
+                (int) saved[0], (int) saved[1], (int) saved[2], (int) saved[3], saved.length > 4 && saved[4] > 0);
     }
 }

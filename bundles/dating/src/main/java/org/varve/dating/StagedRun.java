@@ -1,22 +1,32 @@
 package org.varve.dating;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
 import org.varve.api.JobStopped;
 import org.varve.api.sampling.Executor;
+import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
+import org.varve.api.sampling.Target;
+import org.varve.dating.folder.DrawFile;
+import org.varve.dating.folder.FormatOneDraws;
+import org.varve.dating.summary.DrawLayout;
 import org.varve.dating.summary.Draws;
-import org.varve.dating.summary.RowLayout;
+import org.varve.dating.summary.StoppingRule;
+import org.varve.dating.summary.Verdict;
 import org.varve.runs.Folders;
+import org.varve.runs.RunRecord;
 import org.varve.runs.SnapshotFiles;
 import org.varve.text.Numbers;
 
@@ -30,60 +40,77 @@ final class StagedRun implements AutoCloseable {
 
     private static final int FEWEST_DRAWS = 8;
 
+    /** A run with a peak that it cannot weigh gives up after this many times the draws that it planned. */
+    private static final int PATIENCE = 10;
+
+    private static final String STATE = "snapshot/state.bin";
+
     /** How a run ended. */
     record Outcome(
             Draws draws,
-            Draws.Verdict verdict,
+            Verdict verdict,
             Stage stage,
             boolean converged,
+            boolean gaveUp,
             Map<String, Double> acceptance,
             List<Snapshot> states) {}
 
     private final Path folder;
-    private final ChainRun.Source source;
+    private final Sampler.Chains sampler;
     private final RunSettings settings;
-    private final RowLayout layout;
+    private final DrawLayout layout;
     private final Path stateFile;
     private final Job job;
     private final List<ChainRun> chains = new ArrayList<>();
     private Stage stage;
-    private Draws.@Nullable Verdict latest;
+    private @Nullable Verdict latest;
     private double neededDraws;
     private double secondsPerIteration;
     private long nextSnapshot;
 
-    StagedRun(Path folder, RunSettings settings, RowLayout layout, ChainRun.Source source, Job job) {
+    StagedRun(Path folder, RunSettings settings, DrawLayout layout, Sampler.Chains sampler, Job job) {
         this.folder = folder;
-        this.source = source;
+        this.sampler = sampler;
         this.settings = settings;
         this.layout = layout;
         this.job = job;
-        stateFile = folder.resolve("snapshot/state.bin");
+        stateFile = folder.resolve(STATE);
         Snapshot saved = SnapshotFiles.read(stateFile).orElse(null);
         stage = saved == null ? Stage.FIRST : Stage.load(saved.get("stage"));
         for (int index = 0; index < settings.chains(); index++) {
-            chains.add(new ChainRun(folder, index, layout, source, saved));
+            chains.add(open(index, saved));
         }
+        // From here on there is a state, and any draws of format 1 are in the files of today.
+        snapshot();
+        IntStream.range(0, chains.size()).forEach(index -> Folders.delete(FormatOneDraws.file(folder, index)));
         nextSnapshot = System.nanoTime() + BETWEEN_SNAPSHOTS;
+    }
+
+    /** Without its state, a run that has drawn would start again over its own results. */
+    static void requireState(Path folder) {
+        if (!Files.exists(folder.resolve(STATE))
+                && Stream.of("summary.tree", "chain-1.log").map(folder::resolve).anyMatch(Files::exists)) {
+            throw RunRecord.damaged(folder, STATE + " is missing");
+        }
+    }
+
+    private ChainRun open(int index, @Nullable Snapshot run) {
+        return new ChainRun(
+                folder,
+                index,
+                layout,
+                own -> sampler.open(Target.posterior(settings.heated(layout.model)), index, own),
+                run);
     }
 
     Outcome run() {
         while (true) {
-            if (drawn() == stage.end() - stage.first()) {
-                Draws draws = draws();
-                Draws.Verdict verdict = draws.roughVerdict();
-                verdict = !stage.isWarmUp() && verdict.meets(settings.ess()) ? draws.verdict() : verdict;
-                if (!stage.isWarmUp() && verdict.meets(settings.ess())) {
-                    return finish(draws, true);
+            boolean ended = drawn() == stage.length();
+            if (ended || (settings.isOutOfTime() && drawn() >= FEWEST_DRAWS)) {
+                Optional<Outcome> outcome = judge(draws(), ended);
+                if (outcome.isPresent()) {
+                    return outcome.get();
                 }
-                latest = verdict;
-                neededDraws = stage.isWarmUp() ? 0 : (double) drawn() * settings.ess() / Math.max(1, verdict.ess());
-                if (settings.isOutOfTime()) {
-                    return finish(draws, false);
-                }
-                stage = stage.next(verdict, chains.size(), settings.ess(), layout);
-            } else if (settings.isOutOfTime() && drawn() >= FEWEST_DRAWS) {
-                return finish(draws(), false);
             }
             try {
                 job.progress(status());
@@ -96,12 +123,38 @@ final class StagedRun implements AutoCloseable {
         }
     }
 
+    /** Ends the run, or else plans its next stage. */
+    private Optional<Outcome> judge(Draws draws, boolean stageEnded) {
+        int target = settings.ess();
+        boolean outOfTime = settings.isOutOfTime();
+        Verdict verdict = stage.isWarmUp() ? StoppingRule.ofWarmUp(draws) : StoppingRule.rough(draws);
+        if (!stage.isWarmUp() && verdict.unmet(target).isEmpty()) {
+            verdict = StoppingRule.of(draws);
+            int spare = stage.wantsSpareDraws() ? StoppingRule.spareDraws(draws, verdict, stage.thinning()) : 0;
+            if (verdict.unmet(target).isEmpty()) {
+                boolean done = outOfTime || draws.count() >= spare;
+                stage = stage.withLength(done ? drawn() : (spare + chains.size() - 1) / chains.size(), !done);
+                return done ? Optional.of(finish(draws, verdict, true, false)) : Optional.empty();
+            }
+        }
+        double drawsPerEss = StoppingRule.drawsPerEss(layout.model);
+        boolean givesUp =
+                stageEnded && !verdict.unweighed().isEmpty() && draws.count() >= PATIENCE * drawsPerEss * target;
+        if (outOfTime || givesUp) {
+            return Optional.of(finish(draws, StoppingRule.of(draws), false, givesUp));
+        }
+        latest = verdict;
+        neededDraws = stage.isWarmUp() ? 0 : drawn() * verdict.shortfall(target);
+        stage = stage.next(verdict, chains.size(), target, drawsPerEss);
+        return Optional.empty();
+    }
+
     /** Each chain's way to the end of the stage. */
     private List<Executor.Task> tasks() {
         snapshot();
         return IntStream.range(0, chains.size())
                 .mapToObj(index -> new Executor.Task(
-                        job.folder().orElseThrow().relativize(ChainRun.drawFile(folder, index)) + " to " + stage.end(),
+                        job.folder().orElseThrow().relativize(DrawFile.of(folder, index)) + " to " + stage.end(),
                         chains.get(index).hasFinished(stage),
                         () -> {
                             while (!chains.get(index).hasFinished(stage)) {
@@ -116,15 +169,8 @@ final class StagedRun implements AutoCloseable {
     /** The copy's draws begin with this chain's, so the state here still holds if the process dies between the two steps. */
     private void adopt(int index, UnaryOperator<Path> copy) {
         chains.get(index).close();
-        Folders.move(copy.apply(ChainRun.drawFile(folder, index)), ChainRun.drawFile(folder, index));
-        chains.set(
-                index,
-                new ChainRun(
-                        folder,
-                        index,
-                        layout,
-                        source,
-                        SnapshotFiles.read(copy.apply(stateFile)).orElseThrow()));
+        Folders.move(copy.apply(DrawFile.of(folder, index)), DrawFile.of(folder, index));
+        chains.set(index, open(index, SnapshotFiles.read(copy.apply(stateFile)).orElseThrow()));
         snapshot();
     }
 
@@ -163,10 +209,9 @@ final class StagedRun implements AutoCloseable {
     private String status() {
         if (stage.isWarmUp() || latest == null) {
             return (stage.isWarmUp() ? "Warming up, round " + (stage.round() + 1) : "Sampling") + ": "
-                    + 100 * drawn() / (stage.end() - stage.first()) + "%";
+                    + 100 * drawn() / stage.length() + "%";
         }
-        double total = Math.max(
-                stage.end() - stage.first(), neededDraws == 0 ? 3.0 * settings.ess() / chains.size() : neededDraws);
+        double total = Math.max(stage.length(), neededDraws == 0 ? 3.0 * settings.ess() / chains.size() : neededDraws);
         long seconds = Math.round(Math.ceil((total - drawn()) * stage.thinning() * secondsPerIteration));
         String left = seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h";
         String mixing = neededDraws == 0
@@ -193,15 +238,16 @@ final class StagedRun implements AutoCloseable {
         }
     }
 
-    private Outcome finish(Draws draws, boolean converged) {
+    private Outcome finish(Draws draws, Verdict verdict, boolean converged, boolean gaveUp) {
         snapshot();
         writeLogs(draws);
         chains.forEach(chain -> chain.logs.end(converged));
         return new Outcome(
                 draws,
-                draws.verdict(),
+                verdict,
                 stage,
                 converged,
+                gaveUp,
                 chains.get(0).chain.acceptance(),
                 chains.stream().map(chain -> chain.chain.snapshot()).toList());
     }

@@ -12,10 +12,11 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
+import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
+import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
-import org.varve.api.model.TreeAnalysis;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.SequenceData;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.api.trees.MarginalLikelihoods;
 import org.varve.domain.BayesFactors;
@@ -82,8 +83,8 @@ public final class EvidenceCommand extends RecordedCommand {
                         given.find(METHOD).orElse("generalized-stepping-stone"),
                         "estimator"));
         List<String> names = given.has(ANALYSES) ? given.all(ANALYSES) : List.of("the command line");
-        List<TreeAnalysis> analyses = names.stream()
-                .map(name -> AnalysisOptions.readTrees(
+        List<Analysis> analyses = names.stream()
+                .map(name -> AnalysisOptions.read(
                         given.has(ANALYSES) ? given.with(AnalysisOptions.ANALYSIS, List.of(name)) : given,
                         AnalysisReader.Rooting.AS_WRITTEN,
                         job))
@@ -93,8 +94,14 @@ public final class EvidenceCommand extends RecordedCommand {
                 throw new Location(names.get(i), 0)
                         .error("The analysis ignores its sequences, so it has no likelihood.", "Set usedata = 1.");
             }
+            if (!analyses.get(i).model().uses(SequenceData.Use.EXACT)) {
+                throw new Location(names.get(i), 0)
+                        .error(
+                                "An approximate likelihood holds only near the best lengths, and a marginal likelihood is an integral over all of them.",
+                                "Set usedata = 1.");
+            }
             Memory.require(
-                    analyses.get(i).model(), given.find(RunOptions.CHAINS).orElse(2));
+                    analyses.get(i).model(), given.find(RunOptions.CHAINS).orElse(2), true);
             Providers.backend(
                     job,
                     given.orElse(analyses.get(0).runOptions()),
@@ -110,13 +117,13 @@ public final class EvidenceCommand extends RecordedCommand {
                         "error",
                         target,
                         "analyses",
-                        analyses.stream().map(TreeAnalysis::settings).toList()));
+                        analyses.stream().map(Analysis::settings).toList()));
         Study study = new Study(record);
         Deadline deadline = new Deadline(options, start);
         List<MarginalLikelihoods.Evidence> results = new ArrayList<>();
         List<Map<String, Object>> rows = new ArrayList<>();
         List<Map<String, Object>> stones = new ArrayList<>();
-        for (TreeAnalysis analysis : analyses) {
+        for (Analysis analysis : analyses) {
             String name = names.get(rows.size());
             String folder = Study.folderName(rows.size() + 1, analysis.name());
             Arguments own = deadline.passOn(options)
@@ -132,7 +139,8 @@ public final class EvidenceCommand extends RecordedCommand {
                             target,
                             own,
                             DerivedJob.part(job, analysis.name()));
-            study.note(name, evidence.converged());
+            study.note(name, evidence.converged(), evidence.verdict());
+            evidence.findings().forEach(finding -> job.notice(name + ": " + finding));
             results.add(evidence);
             rows.add(Json.object(
                     "name",
@@ -169,7 +177,7 @@ public final class EvidenceCommand extends RecordedCommand {
     }
 
     private static List<Map<String, Object>> compare(
-            List<String> names, List<TreeAnalysis> analyses, List<MarginalLikelihoods.Evidence> results, Job job) {
+            List<String> names, List<Analysis> analyses, List<MarginalLikelihoods.Evidence> results, Job job) {
         List<Long> data =
                 analyses.stream().map(analysis -> fingerprint(analysis.model())).toList();
         List<Map<String, Object>> comparisons = new ArrayList<>();
@@ -193,7 +201,7 @@ public final class EvidenceCommand extends RecordedCommand {
     }
 
     /** A number for the sites, whatever the order of the taxa and however the sites are partitioned. */
-    private static long fingerprint(TreeModel model) {
+    private static long fingerprint(Model model) {
         long[] taxa = model.taxa().names().stream()
                 .mapToLong(name -> CladeKeys.scramble(Taxa.key(name).hashCode()))
                 .toArray();

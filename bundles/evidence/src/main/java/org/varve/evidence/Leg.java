@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.sampling.Chain;
+import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Snapshot;
-import org.varve.api.sampling.TreeDraw;
-import org.varve.api.sampling.TreeSampler;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.runs.Series;
 import org.varve.statistics.Sample;
@@ -40,7 +40,7 @@ final class Leg {
 
     /** Opens the chain for a power, with a seed, from its snapshot or from null. */
     interface Chains {
-        TreeSampler.TreeChain open(double power, long seed, @Nullable Snapshot snapshot);
+        Chain open(double power, long seed, @Nullable Snapshot snapshot);
     }
 
     final String name;
@@ -54,7 +54,7 @@ final class Leg {
     private final Path folder;
     private final long seed;
     private final Chains chains;
-    private final ToDoubleFunction<TreeDraw> integrand;
+    private final ToDoubleFunction<Draw> integrand;
     private double longestStep = LONGEST_STEP;
 
     Leg(
@@ -64,7 +64,7 @@ final class Leg {
             EvidenceEstimator estimator,
             double cost,
             Chains chains,
-            ToDoubleFunction<TreeDraw> integrand,
+            ToDoubleFunction<Draw> integrand,
             List<Snapshot> starts) {
         this.name = name;
         this.folder = folder;
@@ -83,10 +83,10 @@ final class Leg {
         return new Stone(
                 power,
                 new Series(
-                        folder.resolve("snapshot/" + name + "-" + Long.toHexString(bits) + ".bin"),
+                        folder.resolve(name + "-" + Long.toHexString(bits) + ".bin"),
                         TUNING,
                         snapshot -> {
-                            TreeSampler.TreeChain chain = chains.open(
+                            Chain chain = chains.open(
                                     power, Seeds.stream(seed, name, bits).nextLong(), snapshot);
                             if (snapshot == null) {
                                 chain.moveTo(start);

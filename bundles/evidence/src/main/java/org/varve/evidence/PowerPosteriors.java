@@ -3,17 +3,16 @@ package org.varve.evidence;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
-import org.varve.api.likelihood.LikelihoodBackend;
-import org.varve.api.model.TreeAnalysis;
-import org.varve.api.model.TreeModel;
-import org.varve.api.sampling.TreeDraw;
-import org.varve.api.sampling.TreeRunner;
-import org.varve.api.sampling.TreeSampler;
+import org.varve.api.model.Analysis;
+import org.varve.api.model.Model;
+import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Runner;
+import org.varve.api.sampling.Sampler;
+import org.varve.api.sampling.Target;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.api.trees.MarginalLikelihoods;
 import org.varve.runs.Deadline;
@@ -42,49 +41,41 @@ public final class PowerPosteriors implements MarginalLikelihoods {
 
     @Override
     public Evidence estimate(
-            Path folder, TreeAnalysis analysis, EvidenceEstimator estimator, double error, Arguments options, Job job) {
+            Path folder, Analysis analysis, EvidenceEstimator estimator, double error, Arguments options, Job job) {
         Deadline deadline = new Deadline(options, System.nanoTime());
-        TreeModel model = analysis.model();
+        Model model = analysis.model();
         long seed = options.require(RunOptions.SEED);
-        LikelihoodBackend backend = Providers.backend(job, options, model);
+
         // The stones are built on this run, so it must not grow when the work is resumed.
-        TreeRunner.Result pilot = Providers.only(job, TreeRunner.class)
-                .run(
+        Runner.Result pilot = Providers.only(job, Runner.class)
+                .sample(
                         folder,
-                        new TreeAnalysis(
-                                analysis.name(),
-                                model,
-                                analysis.timeUnit(),
-                                analysis.settings(),
-                                analysis.runOptions(),
-                                analysis.clades(),
-                                Map.of(),
-                                Optional.empty()),
+                        analysis.of(model),
                         options.with(RunOptions.ESS, List.of(Integer.toString(PILOT_ESS))),
                         job);
         if (!pilot.report().converged()) {
-            return new Evidence(Double.NaN, Double.NaN, List.of(), false);
+            return new Evidence(Double.NaN, Double.NaN, List.of(), false, pilot.verdict(), pilot.findings());
         }
-        List<TreeDraw> posterior = pilot.chains().stream().flatMap(List::stream).toList();
-        Sample likelihoods = new Sample(
-                posterior.stream().mapToDouble(TreeDraw::logLikelihood).toArray());
+        List<Draw> posterior = pilot.draws().toList();
+        Sample likelihoods =
+                new Sample(posterior.stream().mapToDouble(Draw::logLikelihood).toArray());
         if (likelihoods.quantile(1) - likelihoods.quantile(0) < 1e-6) {
             // A likelihood that is constant is its own mean.
-            return new Evidence(likelihoods.mean(), 0, List.of(), true);
+            return new Evidence(likelihoods.mean(), 0, List.of(), true, "", pilot.findings());
         }
-        TreeSampler sampler = Providers.only(job, TreeSampler.class);
-        TreeSampler.Reference reference = estimator.usesReference() ? sampler.fit(model, posterior, seed) : null;
+        Sampler.Chains sampler = pilot.sampler();
+        // Stones that were run before the peaks were known, as format 1's were, are of no use with them.
+        String folderOfStones = sampler.peaks().count() > 0 ? "snapshot/with-peaks" : "snapshot";
+        Target.Reference reference = estimator.usesReference() ? sampler.reference(posterior) : null;
         List<Leg> legs = new ArrayList<>();
         legs.add(new Leg(
                 reference == null ? "prior-to-posterior" : "reference-to-posterior",
-                folder,
+                folder.resolve(folderOfStones),
                 seed,
                 estimator,
                 1,
                 (power, own, snapshot) -> sampler.open(
-                        model,
-                        new TreeSampler.Target(power, reference, reference == null ? 0 : 1 - power, List.of(), 0),
-                        backend,
+                        new Target(true, power, reference, reference == null ? 0 : 1 - power, List.of(), 0),
                         own,
                         snapshot),
                 draw -> draw.logLikelihood() - draw.logReference(),
@@ -93,16 +84,19 @@ public final class PowerPosteriors implements MarginalLikelihoods {
         if (known.isEmpty()) {
             legs.add(new Leg(
                     "prior-to-reference",
-                    folder,
+                    folder.resolve(folderOfStones),
                     seed,
                     new SteppingStone(),
                     WITHOUT_LIKELIHOOD,
-                    (power, own, snapshot) -> sampler.open(
-                            model, new TreeSampler.Target(0, reference, power, List.of(), 0), null, own, snapshot),
-                    TreeDraw::logReference,
+                    (power, own, snapshot) ->
+                            sampler.open(new Target(false, 0, reference, power, List.of(), 0), own, snapshot),
+                    Draw::logReference,
                     pilot.states()));
         }
         return new StoneRun(legs, options, deadline, job)
-                .run(known.orElse(new double[2]), estimator.caveat().isPresent() ? Double.POSITIVE_INFINITY : error);
+                .run(
+                        known.orElse(new double[2]),
+                        estimator.caveat().isPresent() ? Double.POSITIVE_INFINITY : error,
+                        pilot.findings());
     }
 }

@@ -47,7 +47,7 @@ final class StoneRun {
     }
 
     /** {@code known} is a term that needs no chain, with its standard error. */
-    MarginalLikelihoods.Evidence run(double[] known, double target) {
+    MarginalLikelihoods.Evidence run(double[] known, double target, List<String> findings) {
         while (true) {
             boolean inTime = extend();
             if (inTime && legs.stream().filter(Leg::refine).count() > 0) {
@@ -80,7 +80,16 @@ final class StoneRun {
             boolean done = error <= target && stones.stream().allMatch(one -> one.influence.ess() >= LEAST_ESS);
             if (done || !inTime) {
                 return new MarginalLikelihoods.Evidence(
-                        value, error, stones.stream().map(StoneRun::row).toList(), done && inTime);
+                        value,
+                        error,
+                        stones.stream().map(StoneRun::row).toList(),
+                        done && inTime,
+                        "the time ran out for the stones, with an error of " + Numbers.rounded(error, 2)
+                                + (error > target
+                                        ? ", which must be at most " + Numbers.exact(target)
+                                        : " that too few draws bear out")
+                                + ".",
+                        findings);
             }
             status = ", so far " + Numbers.fixed(value, 2) + " ± " + Numbers.fixed(error, 2);
             allocate(stones, Math.max(Math.pow(MARGIN * target, 2) - fixedVariance, target * target / 4));

@@ -46,7 +46,7 @@ final class AgeGrid {
                         }
                     });
             scale = Math.max(scale, integral.quantile((1 + integral.cdf(0)) / 2));
-            if (calibration.node() == chronology.topology().root()) {
+            if (chronology.node(calibration) == chronology.topology().root()) {
                 top = Math.min(top, 1.5 * integral.quantile(1 - 1e-9));
             }
         }

@@ -30,14 +30,14 @@ final class Conflicts {
         AgeBounds order = new AgeBounds(chronology);
         List<Pair> pairs = new ArrayList<>();
         for (int older = 0; older < calibrations.size(); older++) {
-            int node = chronology.owners()[calibrations.get(older).node()];
+            int node = chronology.owners()[chronology.node(calibrations.get(older))];
             BitSet below = order.allYounger(node);
             Quadrature ancestor = integrals.get(older);
             double[] ages = IntStream.range(0, POINTS)
                     .mapToDouble(i -> ancestor.quantile((i + 0.5) / POINTS))
                     .toArray();
             for (int younger = 0; younger < calibrations.size(); younger++) {
-                int other = chronology.owners()[calibrations.get(younger).node()];
+                int other = chronology.owners()[chronology.node(calibrations.get(younger))];
                 if (other == node ? younger >= older : !below.get(other)) {
                     continue;
                 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
-import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
@@ -16,11 +16,9 @@ import org.varve.api.density.Density;
 import org.varve.api.density.DensityParser;
 import org.varve.api.density.Quadrature;
 import org.varve.api.model.Ancestor;
-import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.api.model.SequenceData;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.Model;
 import org.varve.domain.AgeBounds;
 import org.varve.domain.DensityFigures;
 import org.varve.runs.Providers;
@@ -52,50 +50,25 @@ final class Diagnosis {
     private final Job job;
     private final Map<Calibration, Quadrature> integrals = new HashMap<>();
 
-    Diagnosis(Chronology chronology, EffectivePrior.Marginals joint, long seed, int ess, Job job) {
-        this.chronology = chronology;
-
+    /** Alone, each calibration keeps every constraint on the topology. */
+    Diagnosis(Model model, EffectivePrior.Marginals joint, long seed, int ess, Job job) {
+        chronology = model.chronology();
         this.job = job;
         AgeBounds order = new AgeBounds(chronology);
-        int[] owners = chronology.owners();
-        isAtOrBelow = (first, second) -> owners[first.node()] == owners[second.node()]
-                || order.allYounger(owners[second.node()]).get(owners[first.node()]);
+        ToIntFunction<Calibration> owner = calibration -> chronology.owners()[chronology.node(calibration)];
+        isAtOrBelow = model.trees().fixed()
+                ? (first, second) -> owner.applyAsInt(first) == owner.applyAsInt(second)
+                        || order.allYounger(owner.applyAsInt(second)).get(owner.applyAsInt(first))
+                : (first, second) -> isAlwaysAtOrBelow(first.ancestor(), second.ancestor());
         chronology
                 .calibrations()
-                .forEach(calibration -> add(calibration, alone(calibration, seed, ess), joint.of(calibration.node())));
+                .forEach(calibration ->
+                        add(calibration, alone(model, calibration, seed, ess), joint.of(calibration.ancestor())));
     }
 
-    /** Over all topologies, with the marginals in the order of the calibrations. Alone, each keeps every clade constraint. */
-    Diagnosis(TreeModel model, EffectivePrior.Marginals joint, long seed, int ess, Job job) {
-        Branches.Dated dated = (Branches.Dated) model.branches();
-        chronology = dated.example();
-        this.job = job;
-        Function<Calibration, Ancestor> nodeOf =
-                calibration -> dated.calibrated().get(chronology.calibrations().indexOf(calibration));
-        isAtOrBelow = (first, second) -> {
-            Ancestor low = nodeOf.apply(first);
-            Ancestor high = nodeOf.apply(second);
-            return low.taxa().stream().allMatch(high.taxa()::get)
-                    && (!low.stem() || high.stem() || !low.taxa().equals(high.taxa()));
-        };
-        Ancestor root =
-                new Ancestor(chronology.topology().clade(chronology.topology().root()), false);
-        for (Calibration calibration : chronology.calibrations()) {
-            List<Calibration> kept = withRootMaximum(calibration);
-            List<Ancestor> nodes = List.of(nodeOf.apply(calibration), root).subList(0, kept.size());
-            TreeModel lone = new TreeModel(
-                    model.example(),
-                    model.fixed(),
-                    model.constraint(),
-                    new Branches.Dated(chronology.withCalibrations(kept), nodes, null),
-                    new SequenceData.None());
-            add(
-                    calibration,
-                    SampledPrior.draw(lone, nodes.subList(0, 1), seed, ess / 4, job)
-                            .marginals(new int[] {0})
-                            .of(0),
-                    joint.of(findings.size()));
-        }
+    private static boolean isAlwaysAtOrBelow(Ancestor low, Ancestor high) {
+        return low.taxa().stream().allMatch(high.taxa()::get)
+                && (!low.stem() || high.stem() || !low.taxa().equals(high.taxa()));
     }
 
     private void add(Calibration calibration, Density alone, Density effective) {
@@ -113,10 +86,10 @@ final class Diagnosis {
         List<Calibration> kept = new ArrayList<>(List.of(calibration));
         int root = chronology.topology().root();
         if (chronology.treePrior().needsRootMaximum()
-                && (calibration.node() != root
+                && (chronology.node(calibration) != root
                         || Double.isInfinite(calibration.bounds().max()))) {
             Calibration bounding = chronology.calibrations().stream()
-                    .filter(other -> other.node() == root)
+                    .filter(other -> chronology.node(other) == root)
                     .min(Comparator.comparingDouble(other -> other.bounds().max()))
                     .orElseThrow();
             String maximum = "U(" + Numbers.exact(bounding.bounds().max()) + ")";
@@ -125,17 +98,19 @@ final class Diagnosis {
         return kept;
     }
 
-    private Density alone(Calibration calibration, long seed, int ess) {
+    private Density alone(Model model, Calibration calibration, long seed, int ess) {
         Chronology lone = chronology.withCalibrations(withRootMaximum(calibration));
-        int[] node = {calibration.node()};
+        List<Ancestor> node = List.of(calibration.ancestor());
         // Each ranking of the uncalibrated ages has the mass 1 under the conditional prior, and their number is then
         // fixed.
-        Optional<EffectivePrior.Marginals> direct = chronology.treePrior().conditionsOnCalibrations()
-                        && !chronology.hasTies()
-                ? MarginalPriors.refined(lone, node, List.of(Lattice.typical(lone, new AgeGrid(lone, 1))), false)
-                : Optional.empty();
-        return direct.orElseGet(() -> MarginalPriors.of(lone, node, seed, ess / 4, job))
-                .of(calibration.node());
+        Optional<EffectivePrior.Marginals> direct =
+                model.trees().fixed() && chronology.treePrior().conditionsOnCalibrations() && !chronology.hasTies()
+                        ? MarginalPriors.refined(
+                                lone, node, List.of(Lattice.typical(lone, new AgeGrid(lone, 1))), false)
+                        : Optional.empty();
+        return direct.orElseGet(
+                        () -> MarginalPriors.of(model.withCalibrations(lone.calibrations()), node, seed, ess / 4, job))
+                .of(calibration.ancestor());
     }
 
     /** The tree prior is a cause if it alone shifts the age that way; a calibration is if it collides from the other side. */

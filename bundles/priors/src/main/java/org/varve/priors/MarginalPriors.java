@@ -14,7 +14,7 @@ import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.density.Density;
 import org.varve.api.model.Ancestor;
 import org.varve.api.model.Chronology;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.Model;
 
 /** Effective priors by message passing wherever the prior factorises, and by sampling elsewhere. */
 @Component
@@ -37,35 +37,24 @@ public final class MarginalPriors implements EffectivePrior {
     }
 
     @Override
-    public Marginals compute(Chronology chronology, long seed, int ess, Job job) {
-        return of(
-                chronology,
-                IntStream.range(
-                                chronology.topology().tips(),
-                                chronology.topology().nodes())
-                        .toArray(),
-                seed,
-                ess,
-                job);
+    public Marginals compute(Model model, List<Ancestor> nodes, long seed, int ess, Job job) {
+        return of(model, nodes, seed, ess, job);
     }
 
-    static Marginals of(Chronology chronology, int[] nodes, long seed, int ess, Job job) {
+    static Marginals of(Model model, List<Ancestor> nodes, long seed, int ess, Job job) {
         job.progress("Computing the effective priors");
-        List<Lattice.Point> lattice = Lattice.of(chronology, new AgeGrid(chronology, 1));
+        Chronology chronology = model.chronology();
+        List<Lattice.Point> lattice =
+                model.trees().fixed() ? Lattice.of(chronology, new AgeGrid(chronology, 1)) : List.of();
         Optional<Marginals> exact = lattice.isEmpty() ? Optional.empty() : refined(chronology, nodes, lattice, true);
         return exact.orElseGet(
-                () -> SampledPrior.draw(chronology, seed, ess, job).marginals(nodes));
-    }
-
-    @Override
-    public Marginals sample(TreeModel model, List<Ancestor> nodes, long seed, int ess, Job job) {
-        return SampledPrior.draw(model, nodes, seed, ess, job)
-                .marginals(IntStream.range(0, nodes.size()).toArray());
+                () -> SampledPrior.draw(model, nodes, seed, ess, job).marginals(nodes));
     }
 
     /** Empty if even the finest grid is too coarse. */
     static Optional<Marginals> refined(
-            Chronology chronology, int[] nodes, List<Lattice.Point> lattice, boolean countsUncalibrated) {
+            Chronology chronology, List<Ancestor> wanted, List<Lattice.Point> lattice, boolean countsUncalibrated) {
+        int[] nodes = wanted.stream().mapToInt(chronology::node).distinct().toArray();
         // The grid is judged at the lattice's peak alone, which costs a small part of the whole.
         Map<Integer, Density> coarse =
                 onGrid(chronology, new AgeGrid(chronology, 1), nodes, lattice.subList(0, 1), countsUncalibrated);
@@ -79,9 +68,13 @@ public final class MarginalPriors implements EffectivePrior {
             AgeGrid grid = new AgeGrid(chronology, resolution, narrowest);
             Map<Integer, Density> fine = onGrid(chronology, grid, nodes, lattice.subList(0, 1), countsUncalibrated);
             if (agree(coarse, fine)) {
+                Map<Integer, Density> byNode =
+                        lattice.size() == 1 ? fine : onGrid(chronology, grid, nodes, lattice, countsUncalibrated);
                 return Optional.of(new Marginals(
                         "message passing",
-                        lattice.size() == 1 ? fine : onGrid(chronology, grid, nodes, lattice, countsUncalibrated)));
+                        wanted.stream()
+                                .distinct()
+                                .collect(Collectors.toMap(node -> node, node -> byNode.get(chronology.node(node))))));
             }
             coarse = fine;
         }

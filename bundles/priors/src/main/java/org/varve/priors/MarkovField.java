@@ -44,12 +44,12 @@ final class MarkovField {
         followed = new boolean[topology.nodes()];
         leadsToWanted = new boolean[topology.nodes()];
         for (Calibration calibration : chronology.calibrations()) {
-            double[] earlier = factors[calibration.node()];
-            factors[calibration.node()] = IntStream.range(0, size)
+            double[] earlier = factors[chronology.node(calibration)];
+            factors[chronology.node(calibration)] = IntStream.range(0, size)
                     .mapToDouble(
                             i -> calibration.density().logDensity(grid.ages[i]) + (earlier.length > 0 ? earlier[i] : 0))
                     .toArray();
-            followed[calibration.node()] = true;
+            followed[chronology.node(calibration)] = true;
         }
         Arrays.stream(wanted).forEach(node -> leadsToWanted[node] = true);
         followed[topology.root()] = true;

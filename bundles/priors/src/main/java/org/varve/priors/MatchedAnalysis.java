@@ -67,9 +67,14 @@ final class MatchedAnalysis {
 
         TextTable table = new TextTable("clade", "taxa", "node", "density");
         for (Calibration calibration : matched.calibrations()) {
-            String taxa = topology.taxa().names(topology.clade(calibration.crown())).stream()
-                    .map(NexusWriter::quote)
-                    .collect(Collectors.joining(", ", "", ","));
+            String taxa =
+                    topology
+                            .taxa()
+                            .names(topology.clade(topology.commonAncestor(
+                                    calibration.ancestor().taxa())))
+                            .stream()
+                            .map(NexusWriter::quote)
+                            .collect(Collectors.joining(", ", "", ","));
             table.add(calibration.clade(), taxa, calibration.stem() ? "stem" : "crown", calibration.expression());
         }
         int[] owners = matched.owners();

@@ -12,6 +12,7 @@ import org.varve.api.Job;
 import org.varve.api.density.DensityParser;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.Model;
 import org.varve.runs.Providers;
 import org.varve.statistics.QuasiNewton;
 
@@ -52,7 +53,7 @@ final class PriorMatcher {
         this.specified = specified;
         this.seed = seed;
         this.job = job;
-        nodes = specified.calibrations().stream().mapToInt(Calibration::node).toArray();
+        nodes = specified.calibrations().stream().mapToInt(specified::node).toArray();
         specified
                 .calibrations()
                 .forEach(calibration -> tilts.add(new Tilt(
@@ -163,12 +164,18 @@ final class PriorMatcher {
     }
 
     private Response sampled(Chronology current, int round) {
-        double[][] ages = SampledPrior.draw(current, seed + round, round < 3 ? ROUND_ESS / 8 : ROUND_ESS, job)
+        double[][] ages = SampledPrior.draw(
+                        Model.of(current),
+                        current.calibrations().stream()
+                                .map(Calibration::ancestor)
+                                .toList(),
+                        seed + round,
+                        round < 3 ? ROUND_ESS / 8 : ROUND_ESS,
+                        job)
                 .ages();
         double[][] positions = IntStream.range(0, nodes.length)
-                .mapToObj(k -> Arrays.stream(ages[nodes[k]])
-                        .map(tilts.get(k)::position)
-                        .toArray())
+                .mapToObj(
+                        k -> Arrays.stream(ages[k]).map(tilts.get(k)::position).toArray())
                 .toArray(double[][]::new);
         return (step, hatMeans) -> {
             double[] weights = new double[positions[0].length];

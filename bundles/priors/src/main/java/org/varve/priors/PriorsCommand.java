@@ -21,13 +21,11 @@ import org.varve.api.density.Density;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
-import org.varve.api.model.Branches;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.api.model.ResolvedAnalysis;
+import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
-import org.varve.api.model.TreeAnalysis;
-import org.varve.api.model.TreeModel;
 import org.varve.domain.DensityFigures;
 import org.varve.runs.AnalysisOptions;
 import org.varve.runs.DerivedJob;
@@ -84,40 +82,36 @@ public final class PriorsCommand implements Command {
     @Override
     public Report run(Arguments arguments, Job job) {
         AnalysisRequest request = AnalysisOptions.request(arguments, job).using(SequenceData.Use.IGNORED);
-        AnalysisReader reader = Providers.only(job, AnalysisReader.class);
-        ResolvedAnalysis resolved = arguments.has(MATCH)
-                ? reader.read(request, job.inputs(), job)
-                : reader.resolve(request, AnalysisReader.Rooting.DATED, job.inputs(), job);
+        Analysis resolved = Providers.only(job, AnalysisReader.class).read(request, AnalysisReader.Rooting.DATED, job);
+        Model model = resolved.model();
+        if (arguments.has(MATCH)) {
+            AnalysisOptions.requireOneTopology(model);
+        }
         long seed =
                 arguments.orElse(resolved.runOptions()).find(RunOptions.SEED).orElseGet(Seeds::fresh);
-        int ess = arguments.find(ESS).orElse(resolved instanceof Analysis ? 10_000 : 1000);
+        int ess = arguments.find(ESS).orElse(model.trees().fixed() ? 10_000 : 1000);
         Optional<Path> folder = arguments.has(MATCH) || arguments.has(RunOptions.OUT)
                 ? Optional.of(OutputFolders.create(job, arguments.find(RunOptions.OUT), resolved.name() + "-matched"))
                 : Optional.empty();
-        EffectivePrior effective = Providers.only(job, EffectivePrior.class);
-        EffectivePrior.Marginals joint;
-        List<Diagnosis.Finding> findings;
-        if (resolved instanceof Analysis analysis) {
-            joint = effective.compute(analysis.model().chronology(), seed, ess, job);
-            findings = new Diagnosis(analysis.model().chronology(), joint, seed, ess, job).findings;
-        } else {
-            TreeModel model = ((TreeAnalysis) resolved).model();
-            joint = effective.sample(model, ((Branches.Dated) model.branches()).calibrated(), seed, ess, job);
-            findings = new Diagnosis(model, joint, seed, ess, job).findings;
-        }
+        EffectivePrior.Marginals joint =
+                Providers.only(job, EffectivePrior.class).compute(model, calibratedNodes(model), seed, ess, job);
+        List<Diagnosis.Finding> findings = new Diagnosis(model, joint, seed, ess, job).findings;
         List<Map<String, Object>> rows =
                 findings.stream().map(PriorsCommand::describe).toList();
         Map<String, Object> data = Json.object("method", joint.method(), "seed", seed, "calibrations", rows);
         StringBuilder text = new StringBuilder(text(findings, joint.method()));
         if (arguments.has(MATCH)) {
-            text.append('\n')
-                    .append(match(request, (Analysis) resolved, folder.orElseThrow(), seed, ess, rows, data, job));
+            text.append('\n').append(match(request, resolved, folder.orElseThrow(), seed, ess, rows, data, job));
         }
         folder.ifPresent(place -> SafeFiles.replace(
                 place.resolve("priors.tsv"),
                 TextTable.of(rows.stream().map(PriorsCommand::flatten).toList()).tsv()));
         folder.ifPresent(place -> OutputFolders.report(job, place));
         return new Report(data, text.toString());
+    }
+
+    private static List<Ancestor> calibratedNodes(Model model) {
+        return model.calibrations().stream().map(Calibration::ancestor).toList();
     }
 
     private static Map<String, Object> describe(Diagnosis.Finding finding) {
@@ -191,16 +185,15 @@ public final class PriorsCommand implements Command {
         // What is reported is the effective prior of the files as they were written.
         AnalysisRequest written =
                 new AnalysisRequest(folder, MatchedAnalysis.FILE, Map.of(), SequenceData.Use.IGNORED, 0);
-        Chronology matched = Providers.only(job, AnalysisReader.class)
-                .read(written, job.inputs(), DerivedJob.part(job, "checking"))
-                .model()
-                .chronology();
-        EffectivePrior.Marginals after =
-                Providers.only(job, EffectivePrior.class).compute(matched, seed - 1, 3 * ess, job);
+        Model matched = Providers.only(job, AnalysisReader.class)
+                .read(written, AnalysisReader.Rooting.DATED, DerivedJob.part(job, "checking"))
+                .model();
+        EffectivePrior.Marginals after = Providers.only(job, EffectivePrior.class)
+                .compute(matched, calibratedNodes(matched), seed - 1, 3 * ess, job);
         TextTable table = new TextTable("calibration", "distance before", "after");
         double worst = 0;
         for (int k = 0; k < calibrations.size(); k++) {
-            Density effective = after.of(matched.calibrations().get(k).node());
+            Density effective = after.of(matched.calibrations().get(k).ancestor());
             double distance = DensityFigures.distance(calibrations.get(k).density(), effective);
             table.add(
                     calibrations.get(k).label(),

@@ -1,23 +1,19 @@
 package org.varve.priors;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
+import org.varve.api.density.Density;
 import org.varve.api.model.Ancestor;
-import org.varve.api.model.Chronology;
-import org.varve.api.model.DatingModel;
-import org.varve.api.model.SequenceData;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.Model;
+import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
-import org.varve.api.sampling.TreeSampler;
-import org.varve.api.sampling.Walk;
-import org.varve.phylo.Topology;
+import org.varve.api.sampling.Target;
 import org.varve.runs.Providers;
 import org.varve.statistics.Mixing;
 import org.varve.statistics.Seeds;
@@ -27,68 +23,44 @@ final class SampledPrior {
     private static final int TUNING = 200;
     private static final int MOST_THINNING = 64;
 
-    /** The draws by node, and the lowest effective sample size among the nodes. */
+    /** The draws of each node, and the lowest effective sample size among them. */
     record Drawn(double[][] ages, double ess) {
-        EffectivePrior.Marginals marginals(int[] nodes) {
-            return new EffectivePrior.Marginals(
-                    "sampling, with a lowest ESS of " + (long) ess,
-                    Arrays.stream(nodes)
-                            .boxed()
-                            .collect(Collectors.toMap(node -> node, node -> GridDensity.ofDraws(ages[node]))));
+        EffectivePrior.Marginals marginals(List<Ancestor> nodes) {
+            Map<Ancestor, Density> byNode = new HashMap<>();
+            IntStream.range(0, nodes.size()).forEach(k -> byNode.put(nodes.get(k), GridDensity.ofDraws(ages[k])));
+            return new EffectivePrior.Marginals("sampling, with a lowest ESS of " + (long) ess, byNode);
         }
     }
 
     private SampledPrior() {}
 
-    /** The ages of some nodes over all topologies, by their place in the list. */
-    static Drawn draw(TreeModel model, List<Ancestor> nodes, long seed, int ess, Job job) {
-        TreeSampler sampler = Providers.only(job, TreeSampler.class);
-        return draw(
-                index -> sampler.open(
-                        model.withoutSequences(),
-                        TreeSampler.Target.posterior(0),
-                        null,
-                        Seeds.stream(seed, "effective prior", index).nextLong(),
-                        null),
-                draw -> nodes.stream()
-                        .mapToDouble(node -> draw.ages()[node.in(draw.topology())])
-                        .toArray(),
-                0,
-                nodes.size(),
-                ess,
-                job);
-    }
-
-    static Drawn draw(Chronology chronology, long seed, int ess, Job job) {
-        Topology topology = chronology.topology();
+    /** The ages of some nodes over all the model's topologies. */
+    static Drawn draw(Model model, List<Ancestor> nodes, long seed, int ess, Job job) {
         Sampler.Chains chains = Providers.only(job, Sampler.class)
                 .prepare(
-                        new DatingModel(chronology, null, new SequenceData.None()),
+                        model.withoutSequences(),
                         null,
                         Seeds.stream(seed, "effective prior").nextLong(),
-                        null,
                         job::progress);
-        return draw(index -> chains.open(index, null), Draw::ages, topology.tips(), topology.nodes(), ess, job);
-    }
-
-    private static <D> Drawn draw(
-            IntFunction<Walk<D>> opener, Function<D, double[]> agesOf, int from, int to, int ess, Job job) {
-        try (Walk<D> first = opener.apply(0);
-                Walk<D> second = opener.apply(1)) {
-            List<Walk<D>> both = List.of(first, second);
+        int[] fixed = model.hasFixedNodes()
+                ? nodes.stream().mapToInt(model.chronology()::node).toArray()
+                : new int[0];
+        try (Chain first = chains.open(Target.posterior(0), 0, null);
+                Chain second = chains.open(Target.posterior(0), 1, null)) {
+            List<Chain> both = List.of(first, second);
             both.forEach(chain -> chain.advance(TUNING, true));
             int length = 3 * ess / 2;
             for (int thinning = 1; ; ) {
                 job.progress("Sampling the effective priors");
-                double[][][] ages = new double[to][2][length];
+                double[][][] ages = new double[nodes.size()][2][length];
                 for (int i = 0; i < 2 * length; i++) {
                     both.get(i % 2).advance(thinning, false);
-                    double[] drawn = agesOf.apply(both.get(i % 2).draw());
-                    for (int node = from; node < to; node++) {
-                        ages[node][i % 2][i / 2] = drawn[node];
+                    Draw draw = both.get(i % 2).draw();
+                    for (int k = 0; k < ages.length; k++) {
+                        ages[k][i % 2][i / 2] = fixed.length > 0 ? draw.ages()[fixed[k]] : draw.age(nodes.get(k));
                     }
                 }
-                double lowest = IntStream.range(from, to)
+                double lowest = IntStream.range(0, ages.length)
                         .mapToDouble(node -> Mixing.ofValues(ages[node]).ess())
                         .min()
                         .orElseThrow();

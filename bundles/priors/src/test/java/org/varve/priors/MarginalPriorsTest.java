@@ -16,8 +16,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.density.Density;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
+import org.varve.phylo.Topology;
 import org.varve.testkit.LocalJob;
 import org.varve.testkit.Uniformity;
 
@@ -37,8 +40,15 @@ class MarginalPriorsTest {
                 .chronology();
     }
 
+    private static List<Ancestor> nodes(Chronology chronology) {
+        Topology topology = chronology.topology();
+        return IntStream.range(topology.tips(), topology.nodes())
+                .mapToObj(node -> Ancestor.of(topology, node))
+                .toList();
+    }
+
     private EffectivePrior.Marginals marginals(Chronology chronology) {
-        return new MarginalPriors().compute(chronology, 1, 5000, job);
+        return new MarginalPriors().compute(Model.of(chronology), nodes(chronology), 1, 5000, job);
     }
 
     /** Below a root at 1, a caterpillar's k ages are the order statistics of k uniforms: the i-th is Beta(i, k + 1 - i). */
@@ -55,7 +65,7 @@ class MarginalPriorsTest {
         for (int i = 1; i <= nodes; i++) {
             double mean = i / (nodes + 1.0);
             double sd = Math.sqrt(mean * (1 - mean) / (nodes + 2));
-            Density density = marginals.of(chronology.topology().tips() + i - 1);
+            Density density = marginals.of(nodes(chronology).get(i - 1));
             assertThat(density.mean()).isCloseTo(mean, within(0.01 * sd));
             assertThat(density.sd()).isCloseTo(sd, withinPercentage(1));
         }
@@ -69,14 +79,15 @@ class MarginalPriorsTest {
                 treePrior);
         EffectivePrior.Marginals marginals = marginals(chronology);
         assertThat(marginals.method()).isEqualTo("message passing");
-        SampledPrior.Drawn drawn = SampledPrior.draw(chronology, 1, 20_000, job);
+        SampledPrior.Drawn drawn = SampledPrior.draw(Model.of(chronology), nodes(chronology), 1, 20_000, job);
         marginals
                 .byNode()
                 .forEach((node, density) -> assertThat(Math.sqrt(drawn.ess())
-                                * Uniformity.distance(Arrays.stream(drawn.ages()[node])
+                                * Uniformity.distance(Arrays.stream(
+                                                drawn.ages()[nodes(chronology).indexOf(node)])
                                         .map(density::cdf)
                                         .toArray()))
-                        .as("node %d", node)
+                        .as("node %s", node)
                         .isLessThan(Uniformity.CRITICAL));
     }
 
@@ -87,11 +98,11 @@ class MarginalPriorsTest {
         EffectivePrior.Marginals joint = marginals(chronology);
         assertThat(joint.method()).startsWith("sampling");
         // The two uniforms, cut to child < root, as a double integral.
-        assertThat(joint.of(chronology.calibrations().get(0).node()).mean())
+        assertThat(joint.of(chronology.calibrations().get(0).ancestor()).mean())
                 .isCloseTo(2.2619, within(4 * 0.8 / Math.sqrt(5000)));
         // Alone, the root is U(4.925), so the child's density is in proportion to 1 - 0.975 t/4.925.
         double slope = 0.975 / 4.925;
-        assertThat(new Diagnosis(chronology, joint, 1, 1000, job)
+        assertThat(new Diagnosis(Model.of(chronology), joint, 1, 1000, job)
                         .findings
                         .get(0)
                         .alone()
@@ -104,7 +115,8 @@ class MarginalPriorsTest {
         Chronology chronology = chronology(
                 "(((A,B)'young uniform(1, 9)',C)'cap uniform(4, 5)',(D,E)'aside uniform(2, 3)')'top uniform(10, 11)';",
                 "flat");
-        List<Diagnosis.Finding> findings = new Diagnosis(chronology, marginals(chronology), 1, 1000, job).findings;
+        List<Diagnosis.Finding> findings =
+                new Diagnosis(Model.of(chronology), marginals(chronology), 1, 1000, job).findings;
         assertThat(findings.get(0).causes()).contains("cap").doesNotContain("aside", "top");
         assertThat(Diagnosis.explain(findings.get(0))).startsWith("young is in effect younger");
         assertThat(findings.subList(1, 4)).allMatch(finding -> finding.causes().isEmpty());

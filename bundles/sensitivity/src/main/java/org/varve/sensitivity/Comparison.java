@@ -9,9 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.api.sampling.DatingRunner;
+import org.varve.api.sampling.Runner;
 import org.varve.domain.NodeNames;
 import org.varve.phylo.Topology;
 import org.varve.statistics.Sample;
@@ -33,7 +34,7 @@ final class Comparison {
     final TextTable sideBySide;
 
     /** The first result is the baseline. */
-    Comparison(List<String> names, List<DatingRunner.Result> results) {
+    Comparison(List<String> names, List<Runner.Result> results) {
         Chronology baseline = results.get(0).analysis().model().chronology();
         Topology topology = baseline.topology();
         NodeNames labels = new NodeNames(baseline);
@@ -42,7 +43,7 @@ final class Comparison {
                 .toArray();
         Map<Integer, List<String>> cells = new LinkedHashMap<>();
         for (int run = 0; run < results.size(); run++) {
-            DatingRunner.Result result = results.get(run);
+            Runner.Result result = results.get(run);
             Map<String, Object> largest = Json.object(
                     "variant",
                     names.get(run),
@@ -60,8 +61,9 @@ final class Comparison {
                     row.add("not in this tree");
                     continue;
                 }
-                Sample before = new Sample(results.get(0).ages()[node]);
-                Sample age = new Sample(result.ages()[match]);
+                Sample before = new Sample(results.get(0).ages(Ancestor.of(topology, node)));
+                Sample age = new Sample(
+                        result.ages(Ancestor.of(result.analysis().model().topology(), match)));
                 double shift = (age.mean() - before.mean()) / before.sd();
                 row.add(Numbers.rounded(age.mean(), 4) + " ("
                         + Numbers.rounded(age.hpd().min(), 4) + "-"
@@ -112,12 +114,12 @@ final class Comparison {
             }
         }
         Set<String> labels = baseline.calibrations().stream()
-                .filter(calibration -> calibration.node() == node)
+                .filter(calibration -> baseline.node(calibration) == node)
                 .map(Calibration::label)
                 .collect(Collectors.toSet());
         int[] dated = other.calibrations().stream()
                 .filter(calibration -> labels.contains(calibration.label()))
-                .mapToInt(Calibration::node)
+                .mapToInt(other::node)
                 .distinct()
                 .toArray();
         return dated.length == 1 ? dated[0] : -1;

@@ -10,7 +10,7 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.model.Analysis;
-import org.varve.api.sampling.DatingRunner;
+import org.varve.api.sampling.Runner;
 import org.varve.runs.AnalysisOptions;
 import org.varve.runs.RecordedCommand;
 import org.varve.runs.RunRecord;
@@ -41,6 +41,7 @@ public final class SensitivityCommand extends RecordedCommand {
         Job job = record.job();
         Study study = new Study(record);
         Analysis baseline = AnalysisOptions.read(record.arguments(), job);
+        AnalysisOptions.requireOneTopology(baseline.model());
         Arguments arguments = record.settle(baseline.runOptions());
         List<Study.Member> members = new ArrayList<>(List.of(new Study.Member("baseline", "all", arguments, null)));
         List<String> names = new ArrayList<>(List.of("baseline"));
@@ -63,7 +64,7 @@ public final class SensitivityCommand extends RecordedCommand {
                 baseline.name() + "-sensitivity",
                 Json.object("time_unit", baseline.timeUnit(), "settings", baseline.settings()));
 
-        List<DatingRunner.Result> results = study.run(members);
+        List<Runner.Result> results = study.run(members);
         Comparison comparison =
                 new Comparison(names, memberOfName.stream().map(results::get).toList());
         study.write("sensitivity.tsv", comparison.ages);
@@ -80,7 +81,9 @@ public final class SensitivityCommand extends RecordedCommand {
 
     private static Analysis read(Variant variant, Arguments varied, Job job) {
         try {
-            return AnalysisOptions.read(varied, job);
+            Analysis analysis = AnalysisOptions.read(varied, job);
+            AnalysisOptions.requireOneTopology(analysis.model());
+            return analysis;
         } catch (InputException e) {
             throw e.location()
                     .orElse(Variant.VARY.location())

@@ -42,7 +42,7 @@ record Variant(String name, Map<String, List<String>> settings) {
     private static List<String> dispensable(Chronology baseline) {
         return baseline.calibrations().stream()
                 .filter(calibration -> !baseline.treePrior().needsRootMaximum()
-                        || calibration.node() != baseline.topology().root())
+                        || baseline.node(calibration) != baseline.topology().root())
                 .map(Calibration::clade)
                 .distinct()
                 .toList();

@@ -88,10 +88,9 @@ public final class ImportCommand implements Command {
     private static String fault(String analysis, Job job) {
         try {
             Providers.only(job, AnalysisReader.class)
-                    .resolve(
+                    .read(
                             new AnalysisRequest(job.directory(), analysis, Map.of(), SequenceData.Use.EXACT, 0),
                             AnalysisReader.Rooting.AS_WRITTEN,
-                            job.inputs(),
                             job);
             return "";
         } catch (InputException e) {

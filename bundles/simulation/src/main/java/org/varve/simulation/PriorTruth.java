@@ -9,13 +9,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.varve.api.Job;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
+import org.varve.api.sampling.Target;
 import org.varve.domain.NodeNames;
 import org.varve.phylo.Topology;
 import org.varve.runs.Providers;
@@ -28,11 +29,11 @@ final class PriorTruth {
     private PriorTruth() {}
 
     /** With {@code sites} above 0, the partitions keep their proportions and have that many sites in all. */
-    static Truth draw(DatingModel model, int sites, long seed, Job job) {
+    static Truth draw(Model model, int sites, long seed, Job job) {
         Draw draw;
         try (Chain chain = Providers.only(job, Sampler.class)
-                .prepare(model, null, seed, null, job::progress)
-                .open(0, null)) {
+                .prepare(model, null, seed, job::progress)
+                .open(Target.posterior(0), 0, null)) {
             chain.advance(TUNING, true);
             chain.advance(ITERATIONS, false);
             draw = chain.draw();
@@ -46,11 +47,11 @@ final class PriorTruth {
                 values.put(column, draw.values()[next++]);
             }
         }
-        new NodeNames(model.chronology())
+        Topology topology = draw.topology();
+        new NodeNames(model.chronology().on(topology))
                 .traceNames()
                 .forEach((name, node) -> values.put("age(" + name + ")", draw.ages()[node]));
 
-        Topology topology = model.topology();
         ModelParameter shares = ((SequenceData.Alignments) model.data()).shares();
         double allSites = model.partitions().stream()
                 .mapToDouble(partition -> (double) partition.patterns().sites())
@@ -62,9 +63,7 @@ final class PriorTruth {
                     shares == null ? 1 : requireNonNull(byParameter.get(shares.name()))[segments.size()] / siteShare;
             double[] lengths = new double[topology.nodes()];
             for (int branch = 0; branch < topology.root(); branch++) {
-                lengths[branch] = relativeRate
-                        * draw.rates()[partition.clock()][branch]
-                        * (draw.ages()[topology.parent(branch)] - draw.ages()[branch]);
+                lengths[branch] = relativeRate * draw.lengths()[partition.clock()][branch];
             }
             double[] own = partition.model().parameters().stream()
                     .flatMapToDouble(parameter -> Arrays.stream(requireNonNull(byParameter.get(parameter.name()))))

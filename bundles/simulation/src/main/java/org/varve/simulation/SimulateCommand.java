@@ -93,7 +93,7 @@ public final class SimulateCommand implements Command {
                 .withPlaceholderSites(USUAL_SITES);
         return PriorTruth.draw(
                 Providers.only(job, AnalysisReader.class)
-                        .read(request, job.inputs(), job)
+                        .read(request, AnalysisReader.Rooting.DATED, job)
                         .model(),
                 arguments.find(SITES).orElse(0),
                 seed,

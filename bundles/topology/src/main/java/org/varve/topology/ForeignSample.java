@@ -7,7 +7,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.varve.api.InputException;
 import org.varve.api.Job;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.Model;
 import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
@@ -29,7 +29,7 @@ final class ForeignSample implements TreeSample {
         tips = source.taxa().names().stream().mapToInt(taxa::indexOf).toArray();
     }
 
-    static TreeSample of(TreeSample source, TreeModel model, boolean rooted, Job job) {
+    static TreeSample of(TreeSample source, Model model, boolean rooted, Job job) {
         List<String> unshared = Stream.concat(
                         source.taxa().names().stream()
                                 .filter(name -> model.taxa().indexOf(name) < 0),
@@ -51,7 +51,7 @@ final class ForeignSample implements TreeSample {
                     "Give the analysis the sample's clock and calibrations, or give --trees with the hypotheses alone.");
         }
         ForeignSample sample = new ForeignSample(source, model.taxa(), rooted);
-        ConstraintMatcher matcher = new ConstraintMatcher(model.constraint(), model.tips(), rooted);
+        ConstraintMatcher matcher = new ConstraintMatcher(model.trees().constraint(), model.tips(), rooted);
         source.forEach((tree, number) -> sample.kept.set(number, matcher.matches(sample.convert(tree))));
         if (sample.kept.isEmpty()) {
             throw new InputException(

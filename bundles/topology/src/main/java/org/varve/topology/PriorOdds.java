@@ -6,15 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.varve.api.InputException;
-import org.varve.api.model.Branches;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.Model;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.TreeCounts;
 
 /** Prior probabilities of classes of trees: counted where the prior is uniform on trees or histories, and sampled elsewhere. */
 final class PriorOdds {
     private final Workshop shop;
-    private final TreeModel model;
+    private final Model model;
     private final TreeCounts.Kind kind;
 
     /** A calibration below the root favours some histories over others. */
@@ -26,13 +25,14 @@ final class PriorOdds {
         this.shop = shop;
         model = shop.model();
         kind = rooted ? TreeCounts.Kind.RANKED : TreeCounts.Kind.UNROOTED;
-        uniform = !(model.branches() instanceof Branches.Dated dated)
-                || dated.calibrated().stream().allMatch(node -> node.taxa().cardinality() == model.tips());
+        uniform = model.calibrations().stream()
+                        .allMatch(calibration -> calibration.ancestor().taxa().cardinality() == model.tips())
+                && !(model.isDated() && model.chronology().hasTies());
     }
 
     private Optional<BigInteger> trees(Constraint statement) {
         return counts.computeIfAbsent(
-                statement, key -> TreeCounts.of(model.constraint().and(statement), model.tips(), kind));
+                statement, key -> TreeCounts.of(model.trees().constraint().and(statement), model.tips(), kind));
     }
 
     /** The trees or histories that obey a statement, if counting them gives the prior. */
@@ -47,7 +47,7 @@ final class PriorOdds {
     boolean isPossible(Constraint statement) {
         // Rooted trees are quicker to count than their histories, and as many are 0.
         Optional<BigInteger> count = TreeCounts.of(
-                model.constraint().and(statement),
+                model.trees().constraint().and(statement),
                 model.tips(),
                 kind == TreeCounts.Kind.RANKED ? TreeCounts.Kind.ROOTED : kind);
         return count.map(trees -> trees.signum() > 0).orElse(true)

@@ -7,8 +7,11 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.api.Job;
 import org.varve.api.likelihood.LikelihoodBackend;
-import org.varve.api.model.TreeModel;
-import org.varve.api.sampling.TreeSampler;
+import org.varve.api.model.Model;
+import org.varve.api.sampling.Chain;
+import org.varve.api.sampling.Sampler;
+import org.varve.api.sampling.Target;
+import org.varve.host.Threads;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
@@ -29,22 +32,29 @@ final class Titration {
     private static final double LEAST_SHARE = 0.02;
 
     private final Workshop shop;
-    private final TreeModel model;
+    private final Model model;
     private final List<Constraint> classes;
     private final String name;
     private final double[] weights;
+    private final Sampler.Chains sampler;
     private List<Series> chains = List.of();
     private int draws;
 
-    Titration(Workshop shop, TreeModel model, List<Constraint> classes) {
+    Titration(Workshop shop, Model model, List<Constraint> classes) {
         this.shop = shop;
         this.model = model;
         this.classes = classes;
         name = Workshop.nameOf(
                 model.isPriorOnly() ? "prior" : "titration",
-                model.constraint().text(),
+                model.trees().constraint().text(),
                 classes.stream().map(Constraint::text).toList());
         weights = new double[classes.size()];
+        Job job = shop.job();
+        Sampler provider = Providers.only(job, Sampler.class);
+        LikelihoodBackend backend = Providers.backend(job, shop.options(), model);
+        sampler = Threads.helped(
+                RunOptions.threads(shop.options()),
+                () -> provider.prepare(model, backend, shop.seed(name), job::progress));
     }
 
     /** Each class's log probability, with at most this error; unknown where that was not reached. */
@@ -83,14 +93,11 @@ final class Titration {
     }
 
     private void open(int round) {
-        Job job = shop.job();
-        TreeSampler sampler = Providers.only(job, TreeSampler.class);
-        LikelihoodBackend backend = Providers.backend(job, shop.options(), model);
-        List<TreeSampler.Bias> biases = IntStream.range(0, weights.length)
-                .mapToObj(k -> new TreeSampler.Bias(classes.get(k), weights[k]))
+
+        List<Target.Bias> biases = IntStream.range(0, weights.length)
+                .mapToObj(k -> new Target.Bias(classes.get(k), weights[k]))
                 .toList();
-        TreeSampler.Target target =
-                new TreeSampler.Target(1, null, 0, biases, RunOptions.heated(shop.options(), model));
+        Target target = new Target(true, 1, null, 0, biases, RunOptions.heated(shop.options(), model));
         List<Series> earlier = chains;
         draws = model.isPriorOnly() ? 2000 : 500;
         chains = IntStream.range(0, 2)
@@ -102,8 +109,7 @@ final class Titration {
                             shop.folder().resolve("snapshot/" + name + "-" + round + "-" + index + ".bin"),
                             TUNING,
                             snapshot -> {
-                                TreeSampler.TreeChain chain =
-                                        sampler.open(model, target, backend, shop.seed(name, round, index), snapshot);
+                                Chain chain = sampler.open(target, 2L * round + index, snapshot);
                                 if (snapshot == null && !earlier.isEmpty()) {
                                     chain.moveTo(earlier.get(index).state());
                                 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
@@ -18,12 +19,12 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
+import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
+import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
-import org.varve.api.model.TreeAnalysis;
-import org.varve.api.model.TreeModel;
-import org.varve.api.sampling.TreeRunner;
+import org.varve.api.sampling.Runner;
 import org.varve.api.trees.TreeFilter;
 import org.varve.domain.CladeNames;
 import org.varve.domain.samples.Burnin;
@@ -90,8 +91,7 @@ public final class TopologyCommand extends RecordedCommand {
         Job job = record.job();
         Arguments arguments = record.arguments();
         if (!arguments.has(TREES)) {
-            return test(
-                    record, AnalysisOptions.readTrees(arguments, AnalysisReader.Rooting.AS_WRITTEN, job), null, start);
+            return test(record, AnalysisOptions.read(arguments, AnalysisReader.Rooting.AS_WRITTEN, job), null, start);
         }
         try (FiledSample given = FiledSample.read(arguments.all(TREES), arguments, job)) {
             given.requireUnweighted();
@@ -103,20 +103,19 @@ public final class TopologyCommand extends RecordedCommand {
             return test(
                     record,
                     Providers.only(job, AnalysisReader.class)
-                            .readTrees(
+                            .read(
                                     request.withSequencesOptional(),
                                     AnalysisReader.Rooting.AS_WRITTEN,
                                     given.taxa(),
-                                    job.inputs(),
                                     job),
                     given,
                     start);
         }
     }
 
-    private static Report test(RunRecord record, TreeAnalysis analysis, @Nullable FiledSample given, long start) {
+    private static Report test(RunRecord record, Analysis analysis, @Nullable FiledSample given, long start) {
         Job job = record.job();
-        TreeModel model = analysis.model();
+        Model model = analysis.model();
         Arguments options = record.settle(analysis.runOptions());
         // Without a model of its own, the analysis takes the sample's word for whether trees have roots.
         boolean silent = model.isPriorOnly()
@@ -128,7 +127,7 @@ public final class TopologyCommand extends RecordedCommand {
                 .map(name -> QUERY.location().blame(() -> oneTaxon(name, model)))
                 .orElseGet(BitSet::new);
         Providers.backend(job, options, model);
-        Memory.require(model, given == null ? options.find(RunOptions.CHAINS).orElse(2) : 0);
+        Memory.require(model, given == null ? options.find(RunOptions.CHAINS).orElse(2) : 0, true);
         Study study = new Study(record);
         Function<Path, Workshop> workshop =
                 folder -> new Workshop(folder, analysis, options, new Deadline(options, start), study, job);
@@ -141,11 +140,12 @@ public final class TopologyCommand extends RecordedCommand {
         TreeSample sample = foreign;
         String sampled = given == null ? "" : given.text();
         if (sample == null) {
-            TreeRunner.Result run = Providers.only(job, TreeRunner.class)
-                    .run(record.folder(), analysis, shop.deadline().passOn(options), job);
-            study.note("the sample of trees", run.report().converged());
+            Runner.Result run = Providers.only(job, Runner.class)
+                    .sample(record.folder(), analysis, shop.deadline().passOn(options), job);
+            study.note("the sample of trees", run.report().converged(), run.verdict());
             sample = TreeSample.of(model, run.chains());
-            sampled = run.report().text() + "\n";
+            sampled = Stream.concat(run.findings().stream(), Stream.of(run.verdict()))
+                    .collect(Collectors.joining("\n", "", "\n"));
             data.put("sample", run.report().data());
         }
         Tally tally = new Tally(sample, Providers.only(job, TreeFilter.class));
@@ -238,7 +238,7 @@ public final class TopologyCommand extends RecordedCommand {
         return hypotheses;
     }
 
-    private static BitSet oneTaxon(String name, TreeModel model) {
+    private static BitSet oneTaxon(String name, Model model) {
         BitSet query = new CladeNames(model.taxa(), "the analysis").resolve(name, "The query");
         if (query.cardinality() != 1) {
             throw new InputException(
@@ -248,8 +248,8 @@ public final class TopologyCommand extends RecordedCommand {
         return query;
     }
 
-    private static void requireTestable(TreeAnalysis analysis, BitSet query, PriorOdds prior) {
-        if (analysis.model().fixed()) {
+    private static void requireTestable(Analysis analysis, BitSet query, PriorOdds prior) {
+        if (analysis.model().trees().fixed()) {
             throw new InputException(
                     "The analysis fixes the topology, so there is nothing to test.",
                     "Remove its tree, or leave the doubtful part of it as a polytomy.");

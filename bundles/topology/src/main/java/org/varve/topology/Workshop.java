@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
-import org.varve.api.model.TreeAnalysis;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.Analysis;
+import org.varve.api.model.Model;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.api.trees.MarginalLikelihoods;
 import org.varve.phylo.CladeKeys;
@@ -22,8 +22,8 @@ import org.varve.runs.Study;
 import org.varve.statistics.Seeds;
 
 /** Where and how a test runs the chains that its sample cannot replace. */
-record Workshop(Path folder, TreeAnalysis analysis, Arguments options, Deadline deadline, Study study, Job job) {
-    TreeModel model() {
+record Workshop(Path folder, Analysis analysis, Arguments options, Deadline deadline, Study study, Job job) {
+    Model model() {
         return analysis.model();
     }
 
@@ -46,7 +46,7 @@ record Workshop(Path folder, TreeAnalysis analysis, Arguments options, Deadline 
     }
 
     /** The model under one more constraint; empty if no tree is found that obeys it. */
-    Optional<TreeModel> given(Constraint more) {
+    Optional<Model> given(Constraint more) {
         return model().permitted(more, new SplittableRandom(seed("permitted")))
                 .map(example -> model().given(more, example));
     }
@@ -54,15 +54,7 @@ record Workshop(Path folder, TreeAnalysis analysis, Arguments options, Deadline 
     /** The log marginal likelihood under one more constraint. */
     LogEstimate evidence(String label, Constraint more, double target) {
         String name = nameOf("evidence", more.text());
-        TreeAnalysis constrained = new TreeAnalysis(
-                analysis.name(),
-                given(more).orElseThrow(),
-                analysis.timeUnit(),
-                analysis.settings(),
-                analysis.runOptions(),
-                analysis.clades(),
-                Map.of(),
-                Optional.empty());
+        Analysis constrained = analysis.of(given(more).orElseThrow());
         MarginalLikelihoods.Evidence evidence = Providers.only(job, MarginalLikelihoods.class)
                 .estimate(
                         folder.resolve(name),
@@ -71,7 +63,7 @@ record Workshop(Path folder, TreeAnalysis analysis, Arguments options, Deadline 
                         target,
                         deadline.passOn(options).with(RunOptions.SEED, List.of(Long.toString(seed(name)))),
                         DerivedJob.part(job, label));
-        study.note("the stepping stones of " + label, evidence.converged());
+        study.note("the stepping stones of " + label, evidence.converged(), evidence.verdict());
         return new LogEstimate(evidence.logValue(), Map.of(), Map.of(name, evidence.standardError()));
     }
 }

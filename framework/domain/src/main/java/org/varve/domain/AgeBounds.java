@@ -21,6 +21,7 @@ import org.varve.text.Spelling;
 
 /** The bounds that calibrations state, carried along the tree and across tied nodes. */
 public final class AgeBounds {
+    private final Chronology chronology;
     private final int[] owners;
     private final List<List<Integer>> younger = new ArrayList<>();
     private final int[] order;
@@ -30,6 +31,7 @@ public final class AgeBounds {
     /** Throws an {@code InputException} that names both calibrations if any two conflict. */
     public AgeBounds(Chronology chronology) {
         Topology topology = chronology.topology();
+        this.chronology = chronology;
         owners = chronology.owners();
         for (int node = 0; node < topology.nodes(); node++) {
             younger.add(new ArrayList<>());
@@ -45,7 +47,7 @@ public final class AgeBounds {
         Map<Integer, Calibration> maximumFrom = new HashMap<>();
         for (Calibration calibration : chronology.calibrations()) {
             Range stated = calibration.density().statedBounds();
-            int node = owners[calibration.node()];
+            int node = owners[chronology.node(calibration)];
             if (stated.max() <= 0) {
                 throw calibration
                         .location()
@@ -99,7 +101,7 @@ public final class AgeBounds {
     }
 
     private InputException conflict(Calibration older, Calibration bounding, int node) {
-        String relation = owners[older.node()] == node ? "the same node's calibration " : "its ancestor ";
+        String relation = owners[chronology.node(older)] == node ? "the same node's calibration " : "its ancestor ";
         return older.location()
                 .error(
                         "Two calibrations conflict: " + Spelling.quote(older.label()) + " has a minimum of "

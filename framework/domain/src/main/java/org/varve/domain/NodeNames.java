@@ -30,14 +30,15 @@ public final class NodeNames {
         for (boolean stem : new boolean[] {false, true}) {
             for (Calibration calibration : chronology.calibrations()) {
                 if (calibration.stem() == stem) {
-                    label(calibration.node(), calibration.label());
+                    label(chronology.node(calibration), calibration.label());
                     names.put(
                             names.containsKey(calibration.clade()) ? calibration.label() : calibration.clade(),
-                            calibration.node());
+                            chronology.node(calibration));
                 }
             }
         }
-        chronology.clades().forEach((name, node) -> {
+        chronology.clades().forEach((name, taxa) -> {
+            Integer node = topology.commonAncestor(taxa);
             label(node, name);
             if (names.putIfAbsent(name, node) != null && !node.equals(names.get(name))) {
                 names.put(name + " (crown)", node);

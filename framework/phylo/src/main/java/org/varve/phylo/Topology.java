@@ -101,9 +101,12 @@ public final class Topology {
     /** The most recent common ancestor of one or more tips. */
     public int commonAncestor(BitSet tips) {
         int ancestor = tips.nextSetBit(0);
+        // A path need be climbed only once.
+        BitSet below = new BitSet();
         for (int tip = ancestor; tip >= 0; tip = tips.nextSetBit(tip + 1)) {
             int other = tip;
-            while (other != ancestor) {
+            while (other != ancestor && !below.get(other)) {
+                below.set(Math.min(other, ancestor));
                 if (other < ancestor) {
                     other = parent[other];
                 } else {

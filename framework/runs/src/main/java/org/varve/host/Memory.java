@@ -1,8 +1,7 @@
 package org.varve.host;
 
 import org.varve.api.InputException;
-import org.varve.api.model.DatingModel;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.Model;
 import org.varve.text.Numbers;
 
 /** Refuses work that cannot fit, before it has begun. */
@@ -22,15 +21,17 @@ public final class Memory {
         }
     }
 
-    /** Each chain has moves for every branch on every clock, and keeps some hundreds of draws. */
-    public static void require(DatingModel model, int chains) {
-        require(
-                (2000.0 * model.clockCount() + 4000) * model.topology().nodes() * chains,
-                "use fewer taxa, clocks or chains.");
-    }
-
-    /** Each chain keeps a partial below every fork and one above it, and each tip's states. */
-    public static void require(TreeModel model, int chains) {
+    /**
+     * On a surrogate, each chain has moves for every branch on every clock, and keeps some hundreds of draws. Otherwise it keeps
+     * a partial below every fork and one above it, and each tip's states.
+     */
+    public static void require(Model model, int chains, boolean keepsPartials) {
+        if (!keepsPartials) {
+            require(
+                    (2000.0 * model.clockCount() + 4000) * model.topology().nodes() * chains,
+                    "use fewer taxa, clocks or chains.");
+            return;
+        }
         require(
                 model.isPriorOnly()
                         ? 0

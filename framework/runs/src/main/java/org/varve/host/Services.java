@@ -22,11 +22,9 @@ import org.varve.api.model.ClockModel;
 import org.varve.api.model.SiteModelParser;
 import org.varve.api.model.SubstitutionModel;
 import org.varve.api.model.TreePrior;
-import org.varve.api.sampling.DatingRunner;
 import org.varve.api.sampling.Executor;
+import org.varve.api.sampling.Runner;
 import org.varve.api.sampling.Sampler;
-import org.varve.api.sampling.TreeRunner;
-import org.varve.api.sampling.TreeSampler;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.api.trees.MarginalLikelihoods;
 import org.varve.api.trees.TreeFilter;
@@ -51,9 +49,7 @@ public final class Services {
             LikelihoodBackend.class,
             HessianFitter.class,
             Sampler.class,
-            TreeSampler.class,
-            DatingRunner.class,
-            TreeRunner.class,
+            Runner.class,
             Executor.class,
             EffectivePrior.class,
             CheckpointScorer.class,

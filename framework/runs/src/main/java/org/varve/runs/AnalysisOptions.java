@@ -11,8 +11,8 @@ import org.varve.api.command.Parameter;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
+import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
-import org.varve.api.model.TreeAnalysis;
 import org.varve.text.Spelling;
 
 /** The ways in which a command can be told which analysis is meant. */
@@ -75,15 +75,20 @@ public final class AnalysisOptions {
         return arguments.with(SET, words);
     }
 
-    /** Reads the analysis that the arguments name. */
+    /** Reads the dating analysis that the arguments name. */
     public static Analysis read(Arguments arguments, Job job) {
-        return Providers.only(job, AnalysisReader.class).read(request(arguments, job), job.inputs(), job);
+        return read(arguments, AnalysisReader.Rooting.DATED, job);
     }
 
-    /** Reads it for the sampler of topologies. */
-    public static TreeAnalysis readTrees(Arguments arguments, AnalysisReader.Rooting rooting, Job job) {
-        return Providers.only(job, AnalysisReader.class)
-                .readTrees(request(arguments, job), rooting, null, job.inputs(), job);
+    public static Analysis read(Arguments arguments, AnalysisReader.Rooting rooting, Job job) {
+        return Providers.only(job, AnalysisReader.class).read(request(arguments, job), rooting, job);
+    }
+
+    public static void requireOneTopology(Model model) {
+        if (!model.trees().fixed()) {
+            throw new InputException(
+                    "This command works on one topology.", "Give a rooted binary tree with tree = \"FILE\" or --tree.");
+        }
     }
 
     /** Splits {@code KEY=VALUE} at its first equals sign. The keys of [model] and [cladeage] need not name their table. */

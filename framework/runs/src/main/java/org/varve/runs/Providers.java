@@ -13,8 +13,8 @@ import org.varve.api.command.Arguments;
 import org.varve.api.format.Format;
 import org.varve.api.format.TreeFormat;
 import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
-import org.varve.api.model.TreeModel;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.Tree;
 import org.varve.text.Spelling;
@@ -101,15 +101,15 @@ public final class Providers {
         return backend(job, name, partition, false);
     }
 
-    /** The backend for sampling topologies; null if no likelihood is computed. */
-    public static @Nullable LikelihoodBackend backend(Job job, Arguments options, TreeModel model) {
-        return model.isPriorOnly()
-                ? null
-                : backend(
+    /** The backend for a model's chains, which keep partials unless they run on a surrogate; null if no likelihood is computed. */
+    public static @Nullable LikelihoodBackend backend(Job job, Arguments options, Model model) {
+        return model.needsBackend()
+                ? backend(
                         job,
                         options.find(RunOptions.BACKEND).orElse(AUTO),
                         model.partitions().get(0),
-                        true);
+                        !model.isSmooth())
+                : null;
     }
 
     /** A backend by its name, or by its name, a colon and the number of a resource. */

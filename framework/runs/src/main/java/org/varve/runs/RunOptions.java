@@ -12,7 +12,7 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.Model;
 import org.varve.api.sampling.Executor;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
@@ -89,8 +89,10 @@ public final class RunOptions {
     }
 
     /** How many heated chains go with each chain that is read. They are of use only between topologies that the data hold apart. */
-    public static int heated(Arguments arguments, TreeModel model) {
-        return model.fixed() || model.isPriorOnly() ? 0 : arguments.find(HEATED).orElse(model.isDated() ? 0 : 2);
+    public static int heated(Arguments arguments, Model model) {
+        return model.trees().fixed() || model.isPriorOnly()
+                ? 0
+                : arguments.find(HEATED).orElse(model.isDated() ? 0 : 2);
     }
 
     public static Executor executor(Arguments arguments, Job job) {

@@ -30,7 +30,7 @@ import org.varve.text.Json;
 
 /** A run's run.json and its copies of its inputs: all that is needed to set the same work up again. */
 public final class RunRecord implements AutoCloseable {
-    public static final int FORMAT_VERSION = 1;
+    public static final int FORMAT_VERSION = 2;
     public static final String FILE = "run.json";
     public static final Parameter<Boolean> STORED_INPUTS = Parameter.flag(
             "stored-inputs", "Go on with the run's own copies of its inputs, although the originals have changed.");

@@ -2,7 +2,7 @@ package org.varve.runs;
 
 import static java.util.Objects.requireNonNull;
 
-import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import com.carrotsearch.hppc.DoubleArrayList;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
 import org.varve.api.JobStopped;
 import org.varve.api.command.Arguments;
+import org.varve.api.sampling.Chain;
+import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Executor;
 import org.varve.api.sampling.Snapshot;
-import org.varve.api.sampling.TreeDraw;
-import org.varve.api.sampling.TreeSampler;
 
 /**
  * A few numbers from each iteration of one chain, in a snapshot file with the chain's state. Work that decides only from
@@ -33,18 +33,14 @@ public final class Series {
 
     private final Path file;
     private final int tuning;
-    private final Function<@Nullable Snapshot, TreeSampler.TreeChain> opener;
-    private final Function<TreeDraw, double[]> measure;
+    private final Function<@Nullable Snapshot, Chain> opener;
+    private final Function<Draw, double[]> measure;
     private final DoubleArrayList values = new DoubleArrayList();
     private @Nullable Snapshot state;
     private int iterations;
 
     /** The chain is opened only while it runs, from its snapshot or from null, and tunes itself for its first iterations. */
-    public Series(
-            Path file,
-            int tuning,
-            Function<@Nullable Snapshot, TreeSampler.TreeChain> opener,
-            Function<TreeDraw, double[]> measure) {
+    public Series(Path file, int tuning, Function<@Nullable Snapshot, Chain> opener, Function<Draw, double[]> measure) {
         this.file = file;
         this.tuning = tuning;
         this.opener = opener;
@@ -56,7 +52,7 @@ public final class Series {
         state = SnapshotFiles.read(file).orElse(null);
         values.clear();
         if (state != null) {
-            values.addElements(0, state.get("series"));
+            values.add(state.get("series"));
             iterations = (int) state.get("series iterations")[0];
         }
     }
@@ -100,7 +96,7 @@ public final class Series {
 
     private boolean extendTo(int draws, Deadline deadline, Job job) {
         if (size() < draws) {
-            try (TreeSampler.TreeChain chain = opener.apply(state)) {
+            try (Chain chain = opener.apply(state)) {
                 long next = System.nanoTime() + BETWEEN_SNAPSHOTS;
                 while (size() < draws && (size() < FEWEST || !deadline.isPast())) {
                     try {
@@ -111,7 +107,7 @@ public final class Series {
                     }
                     chain.advance(1, iterations < tuning);
                     if (++iterations > tuning) {
-                        values.addElements(values.size(), measure.apply(chain.draw()));
+                        values.add(measure.apply(chain.draw()));
                     }
                     if (System.nanoTime() - next > 0) {
                         save(chain);
@@ -124,9 +120,9 @@ public final class Series {
         return size() >= draws;
     }
 
-    private void save(TreeSampler.TreeChain chain) {
+    private void save(Chain chain) {
         Map<String, double[]> arrays = new LinkedHashMap<>(chain.snapshot().arrays());
-        arrays.put("series", values.toDoubleArray());
+        arrays.put("series", values.toArray());
         arrays.put("series iterations", new double[] {iterations});
         state = new Snapshot(arrays);
         SnapshotFiles.write(file, state);
@@ -146,7 +142,7 @@ public final class Series {
         int width = values.size() / size();
         int end = Math.min(draws, size());
         return IntStream.range(end / 5, end)
-                .mapToDouble(draw -> values.getDouble(draw * width + column))
+                .mapToDouble(draw -> values.get(draw * width + column))
                 .toArray();
     }
 }

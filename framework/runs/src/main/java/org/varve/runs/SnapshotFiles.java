@@ -15,7 +15,7 @@ import org.varve.api.sampling.Snapshot;
 /** A snapshot on disk: a mark, a format version, named arrays of big-endian doubles, and a CRC-32 of all that. */
 public final class SnapshotFiles {
     private static final int MARK = 0x56415256;
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private SnapshotFiles() {}
 

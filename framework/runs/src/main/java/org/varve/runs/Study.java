@@ -2,22 +2,21 @@ package org.varve.runs;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Report;
-import org.varve.api.sampling.DatingRunner;
 import org.varve.api.sampling.Executor;
+import org.varve.api.sampling.Runner;
 import org.varve.statistics.Seeds;
 import org.varve.text.Json;
-import org.varve.text.Spelling;
 import org.varve.text.TextTable;
 
 /** A command that is made of several runs, each in its own folder inside the command's. */
@@ -36,7 +35,8 @@ public final class Study {
 
     private final RunRecord record;
     private final long start = System.nanoTime();
-    private final List<String> unconverged = Collections.synchronizedList(new ArrayList<>());
+    /** Why each part that did not converge did not, by its name. */
+    private final Map<String, String> unconverged = Collections.synchronizedMap(new TreeMap<>());
 
     public Study(RunRecord record) {
         this.record = record;
@@ -49,7 +49,7 @@ public final class Study {
     }
 
     /** Runs or resumes the members side by side. The one in the folder "all" has the study's own seed, as a plain run would. */
-    public List<DatingRunner.Result> run(List<Member> members) {
+    public List<Runner.Result> run(List<Member> members) {
         Job job = record.job();
         Arguments options = record.arguments();
         int threads = RunOptions.threads(options);
@@ -58,26 +58,26 @@ public final class Study {
                 () -> members.stream().map(this::task).toList(), options, new Deadline(options, start)::isPast, job);
         return executor.run(
                 members.stream()
-                        .<Supplier<DatingRunner.Result>>map(member ->
+                        .<Supplier<Runner.Result>>map(member ->
                                 () -> run(member, Math.max(1, threads / Math.max(1, members.size()))))
                         .toList(),
                 threads);
     }
 
-    private DatingRunner.Result run(Member member, int threads) {
+    private Runner.Result run(Member member, int threads) {
         Arguments arguments = member.arguments()
                 .only(AnalysisOptions.ALL)
                 .orElse(record.arguments().only(RunOptions.ALL))
                 .with(RunOptions.THREADS, List.of(Integer.toString(threads)))
                 .with(RunOptions.EXECUTOR, List.of("local"));
-        DatingRunner.Result result = Providers.only(record.job(), DatingRunner.class)
-                .run(
+        Runner.Result result = Providers.only(record.job(), Runner.class)
+                .date(
                         record.folder().resolve(member.folder()),
                         RunOptions.withChoices(
                                 withSeedAndTime(arguments, member), record.job().choices()),
                         member.fitFrom(),
                         DerivedJob.part(record.job(), member.name()));
-        note(member.name(), result.report().converged());
+        note(member.name(), result.report().converged(), result.verdict());
         return result;
     }
 
@@ -107,10 +107,15 @@ public final class Study {
         return new Deadline(arguments, start).passOn(seeded);
     }
 
-    /** Records how one part of the work ended. */
+    /** Records how a part of the work ended that only time can stop. */
     public void note(String part, boolean converged) {
+        note(part, converged, "the time ran out.");
+    }
+
+    /** Records how one part of the work ended, with the sentence that says why if it did not converge. */
+    public void note(String part, boolean converged, String verdict) {
         if (!converged) {
-            unconverged.add(part);
+            unconverged.put(part, verdict.replaceFirst("^NOT CONVERGED: ", ""));
         }
     }
 
@@ -142,8 +147,10 @@ public final class Study {
         data.putAll(result);
         String warning = converged()
                 ? ""
-                : "NOT CONVERGED: the time ran out for " + Spelling.list(new TreeSet<>(unconverged))
-                        + ".\nDo not rely on these figures. Go on with: varve resume " + record.shownFolder() + "\n";
+                : unconverged.entrySet().stream()
+                                .map(part -> "NOT CONVERGED: in " + part.getKey() + ", " + part.getValue() + "\n")
+                                .collect(Collectors.joining())
+                        + "Do not rely on these figures. Go on with: varve resume " + record.shownFolder() + "\n";
         return new Report(data, text + "\n" + warning + "Results are in " + record.shownFolder() + "\n", converged());
     }
 }

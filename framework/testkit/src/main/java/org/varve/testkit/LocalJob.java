@@ -90,6 +90,6 @@ public final class LocalJob implements Job {
                 .with(AnalysisOptions.ANALYSIS, List.of(file))
                 .with(AnalysisOptions.SET, List.of(settings));
         return Providers.only(this, AnalysisReader.class)
-                .read(AnalysisOptions.request(arguments, this).using(use), inputs(), this);
+                .read(AnalysisOptions.request(arguments, this).using(use), AnalysisReader.Rooting.DATED, this);
     }
 }

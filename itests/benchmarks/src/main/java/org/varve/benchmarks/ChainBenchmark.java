@@ -17,6 +17,7 @@ import org.openjdk.jmh.annotations.Warmup;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Sampler;
+import org.varve.api.sampling.Target;
 import org.varve.host.Threads;
 import org.varve.runs.Providers;
 import org.varve.testkit.LocalJob;
@@ -50,9 +51,8 @@ public class ChainBenchmark {
                         job.analysis("analysis.toml", SequenceData.Use.EXACT).model(),
                         Providers.namedBackend(job, "java"),
                         1,
-                        null,
                         progress -> {})
-                .open(0, null);
+                .open(Target.posterior(0), 0, null);
         chain.advance(100, true);
         System.out.println(Path.of(analysis).getFileName() + ": " + Numbers.rounded((double) (held() - before) / 1e6, 3)
                 + " MB held");

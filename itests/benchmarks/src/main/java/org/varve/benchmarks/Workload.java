@@ -8,7 +8,7 @@ import java.util.random.RandomGenerator;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.SiteProcess;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
@@ -21,13 +21,13 @@ import org.varve.testkit.RandomProblems;
 public record Workload(Topology topology, SitePatterns patterns, SiteProcess process, double[] lengths) {
     public static Workload of(String data, int categories) {
         RandomGenerator random = new SplittableRandom(1);
-        Optional<DatingModel> real = Optional.ofNullable(
+        Optional<Model> real = Optional.ofNullable(
                         Map.of("fishes", "fishes/mcmctree.ctl", "cichlids", "cichlids/analysis.toml")
                                 .get(data))
                 .map(file -> LocalJob.discovering(Prerequisites.shared("data"))
                         .analysis(file, SequenceData.Use.EXACT)
                         .model());
-        Topology topology = real.map(DatingModel::topology).orElseGet(() -> RandomProblems.topology(40, false, random));
+        Topology topology = real.map(Model::topology).orElseGet(() -> RandomProblems.topology(40, false, random));
         SitePatterns patterns = real.map(model -> model.partitions().get(0).patterns())
                 .orElseGet(() -> RandomProblems.patterns(Alphabet.PROTEIN, 40, 1500, random));
         return new Workload(

@@ -16,12 +16,7 @@ import org.varve.api.density.Density;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
-import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
-import org.varve.api.model.DatingModel;
-import org.varve.api.model.ResolvedAnalysis;
-import org.varve.api.model.TreeAnalysis;
-import org.varve.api.model.TreeModel;
 import org.varve.runs.AnalysisOptions;
 import org.varve.runs.Providers;
 import org.varve.runs.RunOptions;
@@ -49,32 +44,15 @@ public final class CheckCommand implements Command {
 
     @Override
     public Report run(Arguments arguments, Job job) {
-        ResolvedAnalysis resolved = Providers.only(job, AnalysisReader.class)
-                .resolve(
+        Analysis resolved = Providers.only(job, AnalysisReader.class)
+                .read(
                         AnalysisOptions.request(arguments, job).withSequencesOptional(),
                         AnalysisReader.Rooting.AS_WRITTEN,
-                        job.inputs(),
                         job);
         Arguments options = arguments.orElse(resolved.runOptions());
         Map<String, Object> data = new LinkedHashMap<>(resolved.settings());
-        LikelihoodBackend backend;
-        List<Calibration> calibrations;
-        if (resolved instanceof Analysis analysis) {
-            DatingModel model = analysis.model();
-            backend = model.needsBackend()
-                    ? Providers.backend(
-                            job,
-                            options.find(RunOptions.BACKEND).orElse(Providers.AUTO),
-                            model.partitions().get(0))
-                    : null;
-            calibrations = model.chronology().calibrations();
-        } else {
-            TreeModel model = ((TreeAnalysis) resolved).model();
-            backend = Providers.backend(job, options, model);
-            calibrations = model.branches() instanceof Branches.Dated dated
-                    ? dated.example().calibrations()
-                    : List.of();
-        }
+        LikelihoodBackend backend = Providers.backend(job, options, resolved.model());
+        List<Calibration> calibrations = resolved.model().calibrations();
         StringBuilder text = new StringBuilder("Tree: " + data.get("taxa") + " taxa, topology "
                 + ("inferred".equals(data.get("topology")) ? "inferred" : "fixed"));
         text.append(

@@ -10,21 +10,21 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.varve.dating.summary.RowLayout;
+import org.varve.dating.summary.DrawLayout;
 import org.varve.runs.SafeFiles;
 import org.varve.text.NexusWriter;
 import org.varve.text.TextTable;
 
 /** A chain's trace and tree sample. They are derived from its draws, and a resumed run writes them again. */
 public final class ChainLogs {
-    private final RowLayout layout;
+    private final DrawLayout layout;
     private final Path trace;
     private final Path trees;
     private final int[] columns;
     private final String title;
     private int written = -1;
 
-    public ChainLogs(Path folder, int chain, RowLayout layout) {
+    public ChainLogs(Path folder, int chain, DrawLayout layout) {
         this.layout = layout;
         trace = folder.resolve("chain-" + (chain + 1) + ".log");
         trees = folder.resolve("chain-" + (chain + 1) + ".trees");
@@ -38,7 +38,7 @@ public final class ChainLogs {
             List<String> header = new ArrayList<>(List.of("state", "posterior", "prior", "likelihood"));
             header.addAll(layout.traced().keySet());
             SafeFiles.replace(trace, TextTable.tsvLine(header));
-            SafeFiles.replace(trees, NexusWriter.header(layout.taxa(), title));
+            SafeFiles.replace(trees, NexusWriter.header(layout.model.taxa(), title));
             written = 0;
         }
         int from = written;
@@ -56,8 +56,8 @@ public final class ChainLogs {
 
     private String traceLine(long state, double[] row) {
         StringBuilder line = new StringBuilder().append(state);
-        line.append('\t').append(row[RowLayout.LOG_PRIOR] + row[RowLayout.LOG_LIKELIHOOD]);
-        line.append('\t').append(row[RowLayout.LOG_PRIOR]).append('\t').append(row[RowLayout.LOG_LIKELIHOOD]);
+        line.append('\t').append(row[DrawLayout.LOG_PRIOR] + row[DrawLayout.LOG_LIKELIHOOD]);
+        line.append('\t').append(row[DrawLayout.LOG_PRIOR]).append('\t').append(row[DrawLayout.LOG_LIKELIHOOD]);
         for (int column : columns) {
             line.append('\t').append(row[column]);
         }

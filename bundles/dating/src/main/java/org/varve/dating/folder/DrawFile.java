@@ -8,37 +8,50 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.zip.CRC32;
 import org.varve.runs.RunRecord;
 import org.varve.runs.SafeFiles;
+import org.varve.text.TextTable;
 
 /**
- * Every row that a chain ever drew, warm-up included, as big-endian doubles. It only grows; a snapshot says how much
- * of it counts, and what a crash left beyond that is cut off.
+ * Every row that a chain ever drew, warm-up included, as big-endian doubles after a header of text: a line with the
+ * format's version, and one with the columns' names. It only grows; a snapshot says how much of it counts, and what a
+ * crash left beyond that is cut off.
  */
 public final class DrawFile implements AutoCloseable {
+    private static final int VERSION = 2;
+
     private final Path path;
     private final FileChannel channel;
     private final CRC32 crc = new CRC32();
     private final List<double[]> rows = new ArrayList<>();
     private int written;
 
-    public DrawFile(Path path, int width, int count, long checksum) {
+    public DrawFile(Path path, List<String> columns, int count, long checksum) {
         this.path = path;
+        byte[] header = ("Varve draws " + VERSION + "\n" + TextTable.tsvLine(columns)).getBytes(StandardCharsets.UTF_8);
         try {
             Files.createDirectories(requireNonNull(path.getParent()));
             channel = FileChannel.open(
                     path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
-            byte[] bytes = new byte[width * Double.BYTES];
+            if (count == 0) {
+                SafeFiles.writeFully(channel, ByteBuffer.wrap(header));
+            } else if (!Arrays.equals(header, Channels.newInputStream(channel).readNBytes(header.length))) {
+                channel.close();
+                throw RunRecord.damaged(path, "this file does not have the run's columns");
+            }
+            byte[] bytes = new byte[columns.size() * Double.BYTES];
             while (rows.size() < count && channel.read(ByteBuffer.wrap(bytes)) == bytes.length) {
                 crc.update(bytes);
-                double[] row = new double[width];
+                double[] row = new double[columns.size()];
                 ByteBuffer.wrap(bytes).asDoubleBuffer().get(row);
                 rows.add(row);
             }
@@ -51,6 +64,10 @@ public final class DrawFile implements AutoCloseable {
             throw SafeFiles.failure(path, e);
         }
         written = count;
+    }
+
+    public static Path of(Path folder, int chain) {
+        return folder.resolve("snapshot/chain-" + (chain + 1) + ".draws");
     }
 
     public List<double[]> rows() {

@@ -2,112 +2,152 @@ package org.varve.dating.folder;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.ToIntFunction;
-import org.varve.api.density.Density;
-import org.varve.api.model.Calibration;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.varve.api.calibration.EffectivePrior;
+import org.varve.api.model.Model;
 import org.varve.dating.summary.ApproximationError;
 import org.varve.dating.summary.DensityCurves;
+import org.varve.dating.summary.DrawLayout;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.Estimate;
 import org.varve.dating.summary.FirstRecords;
 import org.varve.dating.summary.NodeAge;
+import org.varve.dating.summary.PeakSummary;
 import org.varve.dating.summary.PriorComparison;
-import org.varve.dating.summary.RowLayout;
+import org.varve.dating.summary.SummaryNodes;
+import org.varve.dating.summary.Verdict;
+import org.varve.domain.DensityFigures;
 import org.varve.domain.samples.CladeCensus;
+import org.varve.runs.Folders;
 import org.varve.runs.SafeFiles;
+import org.varve.text.Inline;
 import org.varve.text.Json;
 import org.varve.text.TextTable;
 
 /** The tables and the summary tree of a run. */
 public final class Results {
+    /** @param peaks how many the age has */
+    private record AgeRow(
+            String clade,
+            String taxa,
+            double probability,
+            @Inline Estimate.Figures figures,
+            boolean converged,
+            @Inline Optional<Map<String, Object>> prior,
+            Optional<String> note,
+            int peaks) {}
+
+    private record ParameterRow(String parameter, @Inline Estimate.Figures figures, boolean converged) {}
+
+    private record ModelRow(String partition, String rateClasses, double probability) {}
+
     public final List<NodeAge> nodes;
     public final PriorComparison comparison;
+    public final PeakSummary peaks;
+    public final Optional<ApproximationError> approximation;
 
     /** Each table's rows, by the key that it has in JSON. */
     public final Map<String, List<Map<String, Object>>> tables = new LinkedHashMap<>();
 
-    public Optional<ApproximationError> approximation = Optional.empty();
-
-    String summaryTree = "";
-
     private final List<Map<String, Object>> curves = new ArrayList<>();
-    private final boolean converged;
-    private final boolean priorOnly;
+    private final String summaryTree;
 
-    Results(
+    public Results(
             Draws draws,
-            List<NodeAge> nodes,
-            List<Calibration> calibrations,
-            ToIntFunction<Calibration> ageColumns,
-            Function<Calibration, Optional<Density>> effective,
-            Map<String, Integer> parameters,
-            boolean priorOnly,
-            boolean converged) {
-        this.nodes = nodes;
-        this.converged = converged;
-        this.priorOnly = priorOnly;
-        comparison = new PriorComparison(nodes, calibrations, effective, priorOnly);
-        tables.put(
+            SummaryNodes summary,
+            Verdict verdict,
+            boolean converged,
+            Optional<EffectivePrior.Marginals> priors) {
+        DrawLayout layout = draws.layout;
+        Model model = layout.model;
+        nodes = summary.nodes;
+        comparison = new PriorComparison(model, nodes, priors);
+        peaks = new PeakSummary(draws, nodes, verdict);
+        approximation = ApproximationError.of(draws);
+        summaryTree = summary.nexus(
+                (converged ? "" : "NOT CONVERGED. ") + "Varve: " + (model.isPriorOnly() ? "prior " : "posterior "));
+        put(
                 "ages",
                 nodes.stream()
-                        .map(node -> {
-                            Map<String, Object> row = row(
-                                    Json.object(
-                                            "clade",
-                                            node.label(),
-                                            "taxa",
-                                            CladeCensus.cell(node.taxa()),
-                                            "probability",
-                                            node.probability()),
-                                    node.estimate());
-                            row.putAll(comparison.columns(node));
-                            return row;
-                        })
-                        .toList());
+                        .map(node -> new AgeRow(
+                                node.label(),
+                                CladeCensus.cell(node.taxa()),
+                                node.probability(),
+                                node.estimate().figures(),
+                                converged,
+                                comparison.prior(node).map(prior -> DensityFigures.of(prior, "prior_")),
+                                priors.map(any -> comparison.note(node)),
+                                Math.max(1, node.modes().size()))));
         Map<String, Integer> columns = new LinkedHashMap<>(
-                draws.likelihoodVaries() ? Map.of("likelihood", RowLayout.LOG_LIKELIHOOD) : Map.of());
-        columns.putAll(parameters);
-        tables.put(
+                draws.likelihoodVaries() ? Map.of("likelihood", DrawLayout.LOG_LIKELIHOOD) : Map.of());
+        columns.putAll(layout.parameters);
+        columns.values().removeAll(layout.modelLabels.values());
+        put(
                 "parameters",
                 columns.entrySet().stream()
-                        .map(entry ->
-                                row(Json.object("parameter", entry.getKey()), Estimate.of(draws, entry.getValue())))
-                        .toList());
-        tables.put("first_records", FirstRecords.of(draws, calibrations, ageColumns));
-        tables.put("calibrations", comparison.calibrations);
-        calibrations.forEach(calibration -> effective
-                .apply(calibration)
-                .ifPresent(prior -> curves.addAll(
-                        DensityCurves.of(calibration, prior, draws.pooled(ageColumns.applyAsInt(calibration))))));
+                        .map(entry -> new ParameterRow(
+                                entry.getKey(),
+                                Estimate.of(draws, entry.getValue()).figures(),
+                                converged)));
+        put("first_records", FirstRecords.of(draws).stream());
+        put("calibrations", comparison.calibrations.stream());
+        put("peaks", peaks.rows.stream());
+        if (!model.isSmooth()) {
+            tables.put("clades", draws.census().rows());
+            put(
+                    "models",
+                    layout.modelLabels.entrySet().stream()
+                            .flatMap(label -> models(label.getKey(), draws.pooled(label.getValue()))));
+        }
+        priors.ifPresent(marginals -> model.calibrations()
+                .forEach(calibration -> curves.addAll(Json.rows(DensityCurves.of(
+                        calibration, marginals.of(calibration.ancestor()), draws.pooled(layout.age(calibration)))))));
     }
 
-    private Map<String, Object> row(Map<String, Object> start, Estimate estimate) {
-        start.putAll(estimate.figures());
-        start.put("converged", converged);
-        return start;
+    private void put(String key, Stream<? extends Record> rows) {
+        tables.put(key, Json.rows(rows.toList()));
+    }
+
+    /** A partition's substitution models, the most probable first. */
+    private static Stream<ModelRow> models(String partition, double[] labels) {
+        return Arrays.stream(labels)
+                .boxed()
+                .collect(Collectors.groupingBy(Double::longValue, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .map(model ->
+                        new ModelRow(partition, model.getKey().toString(), (double) model.getValue() / labels.length));
     }
 
     public List<Map<String, Object>> table(String key) {
         return tables.getOrDefault(key, List.of());
     }
 
-    String title(String figures) {
-        return (converged ? "" : "NOT CONVERGED. ") + "Varve: " + (priorOnly ? "prior " : "posterior ") + figures;
+    /** What a reader must know before quoting any age, in sentences. */
+    public List<String> findings() {
+        return Stream.concat(peaks.sentences.stream(), comparison.conflicts.stream())
+                .toList();
     }
 
+    /** A table that an earlier sitting wrote, and that now has no rows, is removed. */
     public void write(Path folder) {
         Map<String, List<Map<String, Object>>> files = new LinkedHashMap<>(tables);
         files.put("densities", curves);
         files.forEach((key, rows) -> {
-            if (!rows.isEmpty()) {
-                SafeFiles.replace(
-                        folder.resolve(key.replace('_', '-') + ".tsv"),
-                        TextTable.of(rows).tsv());
+            Path file = folder.resolve(key.replace('_', '-') + ".tsv");
+            if (rows.isEmpty()) {
+                Folders.delete(file);
+            } else {
+                SafeFiles.replace(file, TextTable.of(rows).tsv());
             }
         });
         SafeFiles.replace(folder.resolve("summary.tree"), summaryTree);

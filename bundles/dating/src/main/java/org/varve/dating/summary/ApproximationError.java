@@ -2,11 +2,10 @@ package org.varve.dating.summary;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.varve.statistics.Sample;
-import org.varve.text.Json;
+import org.varve.text.Key;
 import org.varve.text.Numbers;
 
 /**
@@ -16,11 +15,16 @@ import org.varve.text.Numbers;
  * @param largestShift the most that reweighting those draws by exact/approximate moves a mean age, in its SDs
  * @param effectiveShare the share of those draws that the weights leave effective
  */
-public record ApproximationError(int draws, double mean, double sd, double largestShift, double effectiveShare) {
+public record ApproximationError(
+        @Key("draws_checked") int draws,
+        @Key("mean_error") double mean,
+        @Key("sd_error") double sd,
+        @Key("largest_age_shift_in_sd") double largestShift,
+        double effectiveShare) {
     private static final double WORRYING_SD = 1;
     private static final double WORRYING_SHIFT = 0.3;
 
-    public static Optional<ApproximationError> of(DrawLayout layout, Draws all) {
+    public static Optional<ApproximationError> of(Draws all) {
         List<double[]> rows = all.chains().stream()
                 .flatMap(List::stream)
                 .filter(row -> !Double.isNaN(row[DrawLayout.EXACT_LOG_LIKELIHOOD]))
@@ -37,8 +41,7 @@ public record ApproximationError(int draws, double mean, double sd, double large
                 .toArray();
         double total = Arrays.stream(weights).sum();
         double largestShift = 0;
-        for (int node : layout.nodes()) {
-            int column = layout.age(node);
+        for (int column : all.layout.ages.values()) {
             double shift = IntStream.range(0, weights.length)
                     .mapToDouble(i -> rows.get(i)[column] * (weights[i] / total - 1.0 / weights.length))
                     .sum();
@@ -49,20 +52,6 @@ public record ApproximationError(int draws, double mean, double sd, double large
                 / Arrays.stream(weights).map(weight -> weight * weight).sum();
         return Optional.of(
                 new ApproximationError(rows.size(), sample.mean(), sample.sd(), largestShift, effective / rows.size()));
-    }
-
-    public Map<String, Object> figures() {
-        return Json.object(
-                "draws_checked",
-                draws,
-                "mean_error",
-                mean,
-                "sd_error",
-                sd,
-                "largest_age_shift_in_sd",
-                largestShift,
-                "effective_share",
-                effectiveShare);
     }
 
     public String text() {

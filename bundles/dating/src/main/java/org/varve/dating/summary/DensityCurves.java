@@ -2,14 +2,12 @@ package org.varve.dating.summary;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import org.varve.api.density.Density;
 import org.varve.api.density.Range;
 import org.varve.api.model.Calibration;
 import org.varve.statistics.Sample;
-import org.varve.text.Json;
 
 /** A calibration's three densities on one grid of ages, for drawing. */
 public final class DensityCurves {
@@ -20,7 +18,10 @@ public final class DensityCurves {
 
     private DensityCurves() {}
 
-    public static List<Map<String, Object>> of(Calibration calibration, Density effective, double[] draws) {
+    /** A row of densities.tsv. */
+    public record Point(String clade, double age, double specified, double effective, double posterior) {}
+
+    public static List<Point> of(Calibration calibration, Density effective, double[] draws) {
         double[] sorted = Arrays.stream(draws).sorted().toArray();
         Sample posterior = new Sample(draws);
         Density specified = calibration.density();
@@ -40,20 +41,15 @@ public final class DensityCurves {
         return IntStream.rangeClosed(-3, POINTS + 3)
                 .mapToDouble(i -> first + (i - 0.5) * step)
                 .filter(age -> age > 0)
-                .mapToObj(age -> Json.object(
-                        "clade",
+                .mapToObj(age -> new Point(
                         calibration.label(),
-                        "age",
                         age,
-                        "specified",
                         Math.exp(specified.logDensity(age)),
-                        "effective",
                         slope(
                                 effective::cdf,
                                 age,
                                 priorWidth,
                                 new Range(effective.quantile(1e-6), Double.POSITIVE_INFINITY)),
-                        "posterior",
                         slope(sampled, age, posteriorWidth, new Range(sorted[0], sorted[sorted.length - 1]))))
                 .toList();
     }

@@ -1,8 +1,7 @@
 package org.varve.dating.summary;
 
 import java.util.List;
-import java.util.Optional;
-import org.varve.api.density.Density;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 
 /**
@@ -10,14 +9,15 @@ import org.varve.api.model.Calibration;
  *
  * @param named whether it is the root, or has a calibration or a name from the user
  * @param probability that its taxa are a clade
+ * @param modes its peaks, if it has several
  * @param calibrations those that date it
- * @param prior its effective prior, if a provider of them is installed
  */
 public record NodeAge(
         String label,
         boolean named,
+        Ancestor node,
         List<String> taxa,
         double probability,
         Estimate estimate,
-        List<Calibration> calibrations,
-        Optional<Density> prior) {}
+        List<Mode> modes,
+        List<Calibration> calibrations) {}

@@ -1,17 +1,21 @@
 package org.varve.dating.summary;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.density.Density;
 import org.varve.api.model.Calibration;
+import org.varve.api.model.Model;
 import org.varve.domain.DensityFigures;
-import org.varve.text.Json;
+import org.varve.text.Inline;
+import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
 /** The specified prior, the effective prior and the posterior, side by side. */
@@ -21,89 +25,119 @@ public final class PriorComparison {
 
     private static final double MOST_SD_KEPT = 0.85;
 
-    /** One row per calibration. */
-    public final List<Map<String, Object>> calibrations = new ArrayList<>();
+    /** An age is far outside a density when it is in no part's central 99%. */
+    private static final double TAIL = 0.005;
 
-    private final boolean priorOnly;
-    private final List<String> uninformed;
-    private final List<String> distorted = new ArrayList<>();
+    /** A row of calibrations.tsv. */
+    public record Row(
+            String clade,
+            @Inline Map<String, Object> specified,
+            @Inline Map<String, Object> effective,
+            double distance,
+            double posteriorMean,
+            double posteriorSd,
+            double posteriorHpdLow,
+            double posteriorHpdHigh,
+            String note,
+            String density,
+            double minimum,
+            String notes) {}
 
-    /** The calibrations are in the order of their rows. */
-    public PriorComparison(
-            List<NodeAge> nodes,
-            List<Calibration> order,
-            Function<Calibration, Optional<Density>> effective,
-            boolean priorOnly) {
-        this.priorOnly = priorOnly;
-        uninformed = nodes.stream()
-                .filter(node -> !note(node).isEmpty())
-                .map(NodeAge::label)
-                .toList();
-        for (Calibration calibration : order) {
+    public final List<Row> calibrations = new ArrayList<>();
+
+    /** The ages that lie far outside their calibrations or their effective priors, in sentences. */
+    public final List<String> conflicts = new ArrayList<>();
+
+    private final Model model;
+    private final List<NodeAge> nodes;
+    private final Optional<EffectivePrior.Marginals> priors;
+
+    public PriorComparison(Model model, List<NodeAge> nodes, Optional<EffectivePrior.Marginals> priors) {
+        this.model = model;
+        this.nodes = nodes;
+        this.priors = priors;
+        Set<String> said = new HashSet<>();
+        for (Calibration calibration : model.calibrations()) {
             NodeAge node = nodes.stream()
                     .filter(one -> one.calibrations().contains(calibration))
                     .findFirst()
                     .orElseThrow();
-            effective.apply(calibration).ifPresent(prior -> add(calibration, node, prior));
+            priors.ifPresent(
+                    marginals -> calibrations.add(row(calibration, node, marginals.of(calibration.ancestor()))));
+            if (isFarOutside(calibration.density(), node.estimate().median())) {
+                said.add(node.label());
+                conflicts.add(calibration.label() + " lies far outside its calibration: its median age is "
+                        + Numbers.rounded(node.estimate().median(), 3)
+                        + ", and 95% of the calibration is from " + DensityFigures.interval(calibration.density())
+                        + ". Check that fossil and those around it.");
+            }
+        }
+        List<String> beyond = nodes.stream()
+                .filter(node -> !said.contains(node.label())
+                        && prior(node)
+                                .filter(prior -> node.estimate().hpd().min() > prior.quantile(1 - TAIL)
+                                        || node.estimate().hpd().max() < prior.quantile(TAIL))
+                                .isPresent())
+                .sorted(Comparator.comparing(node -> !node.named()))
+                .map(NodeAge::label)
+                .toList();
+        if (!beyond.isEmpty()) {
+            conflicts.add(
+                    "These ages lie far outside their effective priors, so the sequences disagree with the calibrations or the tree prior: "
+                            + Spelling.list(beyond) + ".");
         }
     }
 
-    private void add(Calibration calibration, NodeAge node, Density prior) {
+    static boolean isFarOutside(Density density, double age) {
+        return density.parts().isEmpty()
+                ? Math.abs(density.cdf(age) - 0.5) > 0.5 - TAIL
+                : density.parts().stream().allMatch(part -> isFarOutside(part.density(), age));
+    }
+
+    public Optional<Density> prior(NodeAge node) {
+        return priors.map(marginals -> marginals.of(node.node()));
+    }
+
+    private Row row(Calibration calibration, NodeAge node, Density prior) {
         Estimate posterior = node.estimate();
-        double distance = DensityFigures.distance(calibration.density(), prior);
-        Map<String, Object> row = Json.object("clade", calibration.label());
-        row.putAll(DensityFigures.of(calibration.density(), "specified_"));
-        row.putAll(DensityFigures.of(prior, "effective_"));
-        row.putAll(Json.object(
-                "distance",
-                distance,
-                "posterior_mean",
+        return new Row(
+                calibration.label(),
+                DensityFigures.of(calibration.density(), "specified_"),
+                DensityFigures.of(prior, "effective_"),
+                DensityFigures.distance(calibration.density(), prior),
                 posterior.mean(),
-                "posterior_sd",
                 posterior.sd(),
-                "posterior_hpd_low",
                 posterior.hpd().min(),
-                "posterior_hpd_high",
                 posterior.hpd().max(),
-                "note",
                 note(node),
-                "density",
                 calibration.expression(),
-                "minimum",
                 calibration.bounds().min(),
-                "notes",
                 calibration.fossils().stream()
                         .flatMap(fossil -> new TreeMap<>(fossil.notes()).entrySet().stream())
                         .map(note -> note.getKey() + ": " + note.getValue())
                         .distinct()
-                        .collect(Collectors.joining("; "))));
-        calibrations.add(row);
-        if (distance >= DensityFigures.LARGE_GAP) {
-            distorted.add(calibration.label());
-        }
+                        .collect(Collectors.joining("; ")));
     }
 
-    private String note(NodeAge node) {
+    public String note(NodeAge node) {
         Estimate posterior = node.estimate();
-        return node.prior()
-                .filter(prior -> !priorOnly
+        return prior(node)
+                .filter(prior -> !model.isPriorOnly()
                         && Math.abs(posterior.mean() - prior.mean()) < LEAST_SHIFT * prior.sd()
                         && posterior.sd() > MOST_SD_KEPT * prior.sd())
                 .map(prior -> "the data added almost nothing")
                 .orElse("");
     }
 
-    /** What ages.tsv says of a node's prior. */
-    public Map<String, Object> columns(NodeAge node) {
-        Map<String, Object> columns = new LinkedHashMap<>();
-        node.prior().ifPresent(prior -> {
-            columns.putAll(DensityFigures.of(prior, "prior_"));
-            columns.put("note", note(node));
-        });
-        return columns;
-    }
-
     public String text() {
+        List<String> distorted = calibrations.stream()
+                .filter(row -> row.distance >= DensityFigures.LARGE_GAP)
+                .map(Row::clade)
+                .toList();
+        List<String> uninformed = nodes.stream()
+                .filter(node -> !note(node).isEmpty())
+                .map(NodeAge::label)
+                .toList();
         return (distorted.isEmpty()
                         ? ""
                         : "The effective prior differs from the specified one for " + Spelling.list(distorted)

@@ -3,7 +3,7 @@ package org.varve.inference.likelihood;
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
 import org.varve.api.likelihood.BranchHessian;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.domain.SplitMatch;
 import org.varve.inference.state.ParameterSpace;
 
@@ -11,7 +11,7 @@ import org.varve.inference.state.ParameterSpace;
 public final class ArcsineExpansion {
     private ArcsineExpansion() {}
 
-    public static Expansion of(DatingModel model, ParameterSpace space, int clock, BranchHessian locus, int states) {
+    public static Expansion of(Model model, ParameterSpace space, int clock, BranchHessian locus, int states) {
         double kappa = (states - 1.0) / states;
         DoubleUnaryOperator scale = length -> 2 * Math.asin(Math.sqrt(kappa * (1 - Math.exp(-length / kappa))));
         SplitMatch match = new SplitMatch(model.topology(), locus);

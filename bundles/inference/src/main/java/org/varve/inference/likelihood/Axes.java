@@ -11,10 +11,9 @@ import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.inference.state.ChainState;
-import org.varve.inference.state.Footprint;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.phylo.UnrootedEdges;
 
@@ -26,6 +25,7 @@ import org.varve.phylo.UnrootedEdges;
 public final class Axes {
     private static final int MOST_EDGES_ALL_TIED = 200;
     private static final int REACH = 4;
+    private static final int[] NONE = {};
 
     final int clock;
     final UnrootedEdges edges;
@@ -40,7 +40,7 @@ public final class Axes {
     /** For each parameter that the data see, its axes. */
     private final Map<Integer, int[]> axesOfParameter = new HashMap<>();
 
-    Axes(DatingModel model, ParameterSpace space, int clock, BitSet taxa, DoubleUnaryOperator lengthScale) {
+    Axes(Model model, ParameterSpace space, int clock, BitSet taxa, DoubleUnaryOperator lengthScale) {
         this.clock = clock;
         this.lengthScale = lengthScale;
         edges = new UnrootedEdges(model.topology(), taxa);
@@ -110,7 +110,7 @@ public final class Axes {
     }
 
     /** The axes of alignments, with lengths as their square roots, which makes a Poisson count's curvature constant. */
-    static Axes ofAlignments(DatingModel model, ParameterSpace space, int clock) {
+    static Axes ofAlignments(Model model, ParameterSpace space, int clock) {
         BitSet taxa = new BitSet();
         model.partitions().stream()
                 .filter(partition -> partition.clock() == clock)
@@ -153,19 +153,6 @@ public final class Axes {
     }
 
     int[] axesOf(int parameter) {
-        return axesOfParameter.getOrDefault(parameter, Footprint.NONE);
-    }
-
-    /** The axes along which a move can go. */
-    public int[] touchedBy(Footprint footprint) {
-        boolean onClock = Arrays.stream(footprint.clocks()).anyMatch(touched -> touched == clock);
-        return IntStream.concat(
-                        Arrays.stream(onClock ? footprint.branches() : Footprint.NONE)
-                                .map(edges::edgeOf)
-                                .filter(edge -> edge >= 0),
-                        Arrays.stream(footprint.parameters()).flatMap(parameter -> Arrays.stream(axesOf(parameter))))
-                .sorted()
-                .distinct()
-                .toArray();
+        return axesOfParameter.getOrDefault(parameter, NONE);
     }
 }

@@ -11,7 +11,7 @@ import org.varve.api.Location;
 import org.varve.api.likelihood.BranchHessian;
 import org.varve.api.likelihood.HessianFitter;
 import org.varve.api.likelihood.LikelihoodBackend;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
@@ -31,8 +31,8 @@ public final class BranchHessians implements HessianFitter {
     }
 
     @Override
-    public List<BranchHessian> fit(DatingModel model, LikelihoodBackend backend) {
-        ParameterSpace space = new ParameterSpace(model);
+    public List<BranchHessian> fit(Model model, LikelihoodBackend backend) {
+        ParameterSpace space = new ParameterSpace(model.parameters());
         try (ExactLikelihood exact = new ExactLikelihood(model, space, backend)) {
             return IntStream.range(0, model.clockCount())
                     .mapToObj(clock -> fit(model, space, exact, clock))
@@ -40,7 +40,7 @@ public final class BranchHessians implements HessianFitter {
         }
     }
 
-    private static BranchHessian fit(DatingModel model, ParameterSpace space, ExactLikelihood exact, int clock) {
+    private static BranchHessian fit(Model model, ParameterSpace space, ExactLikelihood exact, int clock) {
         Expansion expansion = new LikelihoodFit(model, space, exact, clock).atExactPeak();
         Topology topology = model.topology();
         UnrootedEdges edges = expansion.axes().edges();

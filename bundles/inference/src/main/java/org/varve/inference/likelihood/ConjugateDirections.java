@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.RealMatrix;
@@ -68,9 +69,9 @@ public final class ConjugateDirections {
         }
     }
 
-    /** Directions within each partition's parameters, as weights by coordinate. */
-    public List<Map<Integer, Double>> withinPartitions() {
-        return bases.values().stream()
+    /** Directions within one partition's parameters, as weights by coordinate. */
+    public List<Map<Integer, Double>> within(int partition) {
+        return Stream.ofNullable(bases.get(partition))
                 .flatMap(basis -> basis.vectors.stream().map(vector -> byCoordinate(basis, vector)))
                 .filter(weights -> weights.size() > 1)
                 .toList();

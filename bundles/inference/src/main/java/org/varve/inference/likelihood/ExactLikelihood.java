@@ -1,6 +1,5 @@
 package org.varve.inference.likelihood;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,50 +7,47 @@ import org.varve.api.Parallel;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.SiteProcess;
-import org.varve.api.model.DatingModel;
-import org.varve.api.model.ModelParameter;
+import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
+import org.varve.api.sampling.Draw;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Derived;
 import org.varve.inference.state.ParameterSpace;
 
-/** The kernels of all partitions, for one chain. Different partitions may be evaluated at once. */
+/** The kernels for whole trees of all partitions, for one chain. Different partitions may be evaluated at once. */
 public final class ExactLikelihood implements AutoCloseable {
-    private final DatingModel model;
-    private final List<LikelihoodKernel> kernels = new ArrayList<>();
-    private final int[] firstValues;
-    private final double[][] processValues;
-    private final @Nullable SiteProcess[] processes;
+    private final Model model;
+    private final List<LikelihoodKernel> kernels;
+    private final List<Derived<SiteProcess>> processes;
     private final RelativeRates relativeRates;
     private final double[][] lengths;
 
-    public ExactLikelihood(DatingModel model, ParameterSpace space, LikelihoodBackend backend) {
+    public ExactLikelihood(Model model, ParameterSpace space, LikelihoodBackend backend) {
         this.model = model;
         List<Partition> partitions = model.partitions();
-        partitions.forEach(partition ->
-                kernels.add(backend.open(partition.patterns(), partition.model().categories())));
-        firstValues = partitions.stream()
-                .mapToInt(partition -> space.firstValue(
-                        space.indexOf(partition.model().parameters().get(0))))
-                .toArray();
-        processValues = partitions.stream()
-                .map(partition -> new double
-                        [partition.model().parameters().stream()
-                                .mapToInt(ModelParameter::size)
-                                .sum()])
-                .toArray(double[][]::new);
-        processes = new SiteProcess[partitions.size()];
+        kernels = partitions.stream()
+                .map(partition ->
+                        backend.open(partition.patterns(), partition.model().categories()))
+                .toList();
+        processes =
+                partitions.stream().map(partition -> process(partition, space)).toList();
         relativeRates = new RelativeRates(model.data(), space);
         lengths = new double[partitions.size()][model.topology().nodes()];
     }
 
-    /** The log likelihoods of some partitions in a chain's state. */
+    /** A partition's process, as it follows from all the model's values. */
+    static Derived<SiteProcess> process(Partition partition, ParameterSpace space) {
+        return new Derived<>(space.allValuesOf(partition.model().parameters()), partition.model()::process);
+    }
+
+    /** The log likelihoods of some partitions, in a state with the model's own nodes. */
     public double[] of(int[] partitions, ChainState state) {
         double[] values = new double[partitions.length];
         long work = Arrays.stream(partitions)
                         .mapToLong(partition ->
                                 model.partitions().get(partition).patterns().count())
                         .sum()
-                * model.topology().tips();
+                * model.tips();
         Parallel.forEach(partitions.length, work, i -> values[i] = of(partitions[i], state));
         return values;
     }
@@ -65,16 +61,25 @@ public final class ExactLikelihood implements AutoCloseable {
         return evaluate(partition, lengths[partition], state.values, null);
     }
 
-    /** The same for any lengths and parameter values, with the derivatives by the lengths if they are wanted. */
-    double evaluate(int partition, double[] branchLengths, double[] values, double @Nullable [] gradient) {
-        double[] own = processValues[partition];
-        int first = firstValues[partition];
-        SiteProcess process = processes[partition];
-        if (process == null || !Arrays.equals(own, 0, own.length, values, first, first + own.length)) {
-            System.arraycopy(values, first, own, 0, own.length);
-            process = model.partitions().get(partition).model().process(own);
-            processes[partition] = process;
+    /** The whole log likelihood of a draw, on any topology. */
+    public double of(Draw draw) {
+        double sum = 0;
+        for (int partition = 0; partition < lengths.length; partition++) {
+            double rate = relativeRates.of(partition, draw.values());
+            double[] own = Arrays.stream(
+                            draw.lengths()[model.partitions().get(partition).clock()])
+                    .map(length -> rate * length)
+                    .toArray();
+            sum += kernels.get(partition)
+                    .logLikelihood(
+                            draw.topology(), own, processes.get(partition).of(draw.values()));
         }
+        return sum;
+    }
+
+    /** One partition's for any lengths and parameter values, with the derivatives by the lengths if they are wanted. */
+    double evaluate(int partition, double[] branchLengths, double[] values, double @Nullable [] gradient) {
+        SiteProcess process = processes.get(partition).of(values);
         LikelihoodKernel kernel = kernels.get(partition);
         return gradient == null
                 ? kernel.logLikelihood(model.topology(), branchLengths, process)

@@ -2,7 +2,7 @@ package org.varve.inference.likelihood;
 
 import java.util.Arrays;
 import java.util.Map;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.state.ParameterSpace;
 
@@ -74,7 +74,7 @@ public record Expansion(
         arrays.put("precision " + axes.clock, precision.save());
     }
 
-    public static Expansion load(DatingModel model, ParameterSpace space, int clock, Snapshot snapshot) {
+    public static Expansion load(Model model, ParameterSpace space, int clock, Snapshot snapshot) {
         double[] centre = snapshot.get("centre " + clock);
         Axes axes = Axes.ofAlignments(model, space, clock);
         Precision precision = axes.emptyPrecision(axes.reach());

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.statistics.QuasiNewton;
 
@@ -26,7 +26,7 @@ public final class LikelihoodFit {
     private final double sites;
     private final double[] start;
 
-    public LikelihoodFit(DatingModel model, ParameterSpace space, ExactLikelihood exact, int clock) {
+    public LikelihoodFit(Model model, ParameterSpace space, ExactLikelihood exact, int clock) {
         axes = Axes.ofAlignments(model, space, clock);
         edges = axes.edges.count();
         surfaces = Arrays.stream(axes.partitions)

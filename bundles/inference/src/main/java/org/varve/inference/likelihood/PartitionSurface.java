@@ -2,7 +2,7 @@ package org.varve.inference.likelihood;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.inference.state.Journal;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.phylo.UnrootedEdges;
@@ -26,7 +26,7 @@ final class PartitionSurface {
     private final double[] lengths;
     private final double[] branchGradient;
 
-    PartitionSurface(DatingModel model, ParameterSpace space, Axes axes, ExactLikelihood exact, int partition) {
+    PartitionSurface(Model model, ParameterSpace space, Axes axes, ExactLikelihood exact, int partition) {
         this.axes = axes;
         this.space = space;
         this.exact = exact;

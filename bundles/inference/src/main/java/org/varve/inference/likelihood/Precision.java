@@ -78,12 +78,12 @@ public final class Precision {
         slope[u.length + 1] += distance * v[axis];
     }
 
-    /** The rise of the quadratic from where it has this slope. The distances are by axis, and 0 off the rising list of {@code axes}. */
-    double rise(int[] axes, double[] distances, double[] slope) {
+    /** The rise of the quadratic from where it has this slope. The distances are by axis, and 0 off the first {@code count} of {@code axes}, which rise. */
+    double rise(int[] axes, int count, double[] distances, double[] slope) {
         double rise = 0;
         double alongU = 0;
         double alongV = 0;
-        for (int i = 0; i < axes.length; i++) {
+        for (int i = 0; i < count; i++) {
             int axis = axes[i];
             double[] row = entries[axis];
             int[] at = columns[axis];

@@ -1,89 +1,123 @@
 package org.varve.inference.likelihood;
 
+import java.util.Arrays;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Changes;
+import org.varve.inference.state.IndexSet;
+import org.varve.inference.state.Journal;
 
 /** One clock's expansion, followed along a chain. A move costs as much as its axes' rows of the precision. */
-public final class Surrogate {
-    private final Expansion expansion;
-    private final ChainState state;
-    private final double[] point;
-    private final double[] slope;
-    private final double[] savedPoint;
-    private final double[] savedSlope;
-    private final double[] distances;
-    private final double[] byAxis;
-    private double value;
-    private double savedValue;
-    private double proposedChange;
+final class Surrogate {
+    /** Up to so many axes are sorted by insertion. */
+    private static final int FEW = 8;
 
-    public Surrogate(Expansion expansion, ChainState state) {
+    final int clock;
+    private final Expansion expansion;
+    private final Axes axes;
+
+    /** The point on each axis, and then the value there. */
+    private final double[] point;
+
+    private final double[] slope;
+    private final double[] sparePoint;
+    private final double[] spareSlope;
+    private final double[] distances;
+    private final IndexSet seen;
+
+    /** The axes of the last proposal, rising. */
+    private final int[] touched;
+
+    private int count;
+    private double proposedRise;
+
+    Surrogate(Expansion expansion) {
         this.expansion = expansion;
-        this.state = state;
-        int count = expansion.axes().count();
-        point = new double[count];
-        slope = new double[count + 2];
-        savedPoint = new double[count];
-        savedSlope = new double[slope.length];
-        distances = new double[count];
-        byAxis = new double[count];
-        refresh();
+        axes = expansion.axes();
+        clock = axes.clock;
+        touched = new int[axes.count()];
+        seen = new IndexSet(touched.length);
+        distances = new double[touched.length];
+        point = new double[touched.length + 1];
+        slope = new double[touched.length + 2];
+        sparePoint = new double[point.length];
+        spareSlope = new double[slope.length];
     }
 
-    public Expansion expansion() {
+    Expansion expansion() {
         return expansion;
     }
 
-    public Axes axes() {
-        return expansion.axes();
+    double value() {
+        return point[touched.length];
     }
 
-    public double value() {
-        return value;
+    void refresh(ChainState state) {
+        double[] here = new double[touched.length];
+        Arrays.setAll(here, axis -> axes.read(state, axis));
+        System.arraycopy(here, 0, point, 0, here.length);
+        point[here.length] = expansion.at(here, slope);
     }
 
-    public void refresh() {
-        for (int axis = 0; axis < point.length; axis++) {
-            point[axis] = expansion.axes().read(state, axis);
-        }
-        value = expansion.at(point, slope);
-    }
-
-    /** The rise from the last accepted point to the state, which differs from it on these axes alone. */
-    public double propose(int[] touched) {
-        double change = 0;
-        for (int i = 0; i < touched.length; i++) {
+    /** The rise from the last accepted point to the state. */
+    double propose(ChainState state) {
+        findAxes(state.changes);
+        double rise = 0;
+        for (int i = 0; i < count; i++) {
             int axis = touched[i];
-            double distance = expansion.axes().read(state, axis) - point[axis];
-            distances[i] = distance;
-            byAxis[axis] = distance;
-            change += expansion.remainder(axis, point[axis] + distance) - expansion.remainder(axis, point[axis]);
+            double position = axes.read(state, axis);
+            distances[axis] = position - point[axis];
+            rise += expansion.remainder(axis, position) - expansion.remainder(axis, point[axis]);
         }
-        change += expansion.precision().rise(touched, byAxis, slope);
-        for (int axis : touched) {
-            byAxis[axis] = 0;
-        }
-        proposedChange = change;
-        return change;
+        proposedRise = rise + expansion.precision().rise(touched, count, distances, slope);
+        return proposedRise;
     }
 
-    public void accept(int[] touched) {
-        for (int i = 0; i < touched.length; i++) {
-            point[touched[i]] += distances[i];
-            expansion.precision().moveAlong(touched[i], distances[i], slope);
+    private void findAxes(Changes changes) {
+        for (int i = 0; i < count; i++) {
+            distances[touched[i]] = 0;
         }
-        value += proposedChange;
+        seen.clear();
+        for (int i = 0; clock >= changes.firstClock && clock <= changes.lastClock && i < changes.lengths.size(); i++) {
+            int edge = axes.edges.edgeOf(changes.lengths.get(i));
+            if (edge >= 0) {
+                seen.add(edge);
+            }
+        }
+        for (int i = 0; i < changes.parameters.size(); i++) {
+            for (int axis : axes.axesOf(changes.parameters.get(i))) {
+                seen.add(axis);
+            }
+        }
+        count = seen.size();
+        if (count > FEW && count * FEW > touched.length) {
+            for (int axis = 0, next = 0; next < count; axis++) {
+                touched[next] = axis;
+                next += seen.contains(axis) ? 1 : 0;
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                touched[i] = seen.get(i);
+            }
+            Arrays.sort(touched, 0, count);
+        }
     }
 
-    /** Keeps a copy for {@link #restore}: every accepted move rewrites the whole slope, too much for the journal. */
-    public void save() {
-        System.arraycopy(point, 0, savedPoint, 0, point.length);
-        System.arraycopy(slope, 0, savedSlope, 0, slope.length);
-        savedValue = value;
+    void accept() {
+        for (int i = 0; i < count; i++) {
+            point[touched[i]] += distances[touched[i]];
+            expansion.precision().moveAlong(touched[i], distances[touched[i]], slope);
+        }
+        point[touched.length] += proposedRise;
     }
 
-    public void restore() {
-        System.arraycopy(savedPoint, 0, point, 0, point.length);
-        System.arraycopy(savedSlope, 0, slope, 0, slope.length);
-        value = savedValue;
+    /** Every accepted move rewrites the whole slope, so the journal keeps it once for many. */
+    void keep(Journal journal) {
+        journal.keep(point, sparePoint);
+        journal.keep(slope, spareSlope);
+    }
+
+    double cost(ChainState state) {
+        findAxes(state.changes);
+        return 25 * count + expansion.precision().cost(Arrays.copyOf(touched, count));
     }
 }

@@ -1,48 +1,45 @@
 package org.varve.inference.moves;
 
+import java.util.List;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
-import org.varve.api.density.Density;
 import org.varve.inference.state.ChainState;
-import org.varve.inference.state.Footprint;
+import org.varve.inference.state.Placement;
 
 /**
- * A scaling of ages whose steps reach from one part of a mixture to another. Small steps cannot cross the gap between
- * two competing fossils, and two chains on one side of it would agree on a wrong answer.
- *
- * @param logAges some quantiles of each part
+ * A scaling that puts one of the calibrated nodes in it at a draw from that calibration's outline. Small steps cannot
+ * cross the gap between competing fossils, nor the valley between calibrations that disagree about the time scale. The
+ * way back may be another calibration's, so the ratio is that of their mixture. See "Leaps" in docs/methods.md.
  */
-record Leap(Move scaling, double[] logAges) implements Move {
-    private static final int QUANTILES = 8;
-
-    static double[] logAges(Density mixture) {
-        return mixture.parts().stream()
-                .flatMapToDouble(part -> IntStream.range(0, QUANTILES)
-                        .mapToDouble(k -> part.density().quantile((k + 0.5) / QUANTILES)))
-                .filter(age -> age > 0)
-                .map(Math::log)
-                .toArray();
-    }
-
+record Leap(Scaling scaling, List<CalibrationSketch> sketches) implements Move {
     @Override
-    public String name() {
-        return "a leap between fossils";
-    }
-
-    @Override
-    public Footprint footprint() {
-        return scaling.footprint();
-    }
-
-    /** The difference of two like draws is symmetric. */
-    @Override
-    public double step(double tuned, RandomGenerator random) {
-        double to = logAges[random.nextInt(logAges.length)];
-        return to - logAges[random.nextInt(logAges.length)];
-    }
-
-    @Override
-    public double apply(ChainState state, double step) {
-        return scaling.apply(state, step);
+    public double apply(ChainState state, double step, RandomGenerator random) {
+        int[] owners = scaling.nodes().pick(state, random);
+        Placement placement = state.placement;
+        int[] within = new int[sketches.size()];
+        double[] logAges = new double[within.length];
+        int count = 0;
+        for (int owner : owners) {
+            int node = owner;
+            do {
+                for (int k = placement.firstCalibration[node]; k >= 0; k = placement.nextCalibration[k]) {
+                    within[count] = k;
+                    logAges[count++] = Math.log(state.ages[node]);
+                }
+                node = placement.nextTied[node];
+            } while (node != owner);
+        }
+        if (count == 0) {
+            return SKIP;
+        }
+        int chosen = random.nextInt(count);
+        double logFactor = sketches.get(within[chosen]).draw(random) - logAges[chosen];
+        double logJacobian = scaling.scale(state, owners, logFactor);
+        double back = 0;
+        double forward = 0;
+        for (int i = 0; i < count && logJacobian > REJECT; i++) {
+            back += sketches.get(within[i]).density(logAges[i]);
+            forward += sketches.get(within[i]).density(logAges[i] + logFactor);
+        }
+        return logJacobian > REJECT ? logJacobian + Math.log(back / forward) : REJECT;
     }
 }

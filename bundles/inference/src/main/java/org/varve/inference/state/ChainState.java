@@ -4,186 +4,187 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.varve.api.model.AgeDensity;
-import org.varve.api.model.Chronology;
 import org.varve.api.model.Clocks;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.RateDensity;
+import org.varve.api.sampling.Draw;
 import org.varve.phylo.Topology;
 
 /**
- * Where a chain is: node ages, the log length of every branch on every clock, and the parameters' coordinates. The
- * rest is derived from those. Lengths, not rates, are the state, so that ages can move without the likelihood.
+ * Where a chain is: a topology, an age for every node and tip, the log length of every branch on every clock, and the
+ * parameters' coordinates. The rest is derived. Lengths, not rates, are the state, so that ages can move without the
+ * likelihood. A length of 0 is minus infinity. Moves write only through the methods here, which note what changed.
+ *
+ * <p>An unrooted tree hangs from one tip: that is the root's left child, with the length 0, and the right child carries
+ * the length of their edge.
  */
 public final class ChainState {
-    public final DatingModel model;
-    public final Topology topology;
+    public final Model model;
     public final ParameterSpace space;
     public final Journal journal = new Journal();
-
+    public final Changes changes;
+    public final MutableTree tree;
+    public final Placement placement;
     public final double[] ages;
-    public final double[][] logLengths;
-    public final double[] coordinates;
 
+    /** By clock and node. The root's have no meaning. */
+    public final double[][] logLengths;
+
+    public final double[] coordinates;
     public final double[] logDurations;
     public final double[] values;
 
-    private final Map<Integer, List<Integer>> nodesByOwner;
-    private final int[] calibrated;
-    private final int[] uncalibrated;
-    private final int[] agePriorValues;
-    private final boolean agePriorIsFree;
+    /** The exact log likelihood of each partition, where a chain follows it. */
+    public final double[] logLikelihoods;
+
+    /** The power of the likelihood in this state's target, by which guided moves are softened. */
+    public double likelihoodPower = 1;
+
+    private final boolean dated;
+    private final int treePriorParameters;
+
+    /** By clock: the index of its mean rate among the values, and then those of its other parameters. */
     private final int[][] clockValues;
-    private final int firstMeanRate;
+
+    private final int[] clockOfCoordinate;
     private final double[] logMeanRates;
     private final @Nullable RateDensity[] rateDensities;
     private final RateDensity.Fork fork = new RateDensity.Fork();
-    private AgeDensity ageDensity;
+    private final IndexSet staleClocks;
+    private boolean relaxed;
+    private boolean correlated;
 
-    public ChainState(
-            DatingModel model, ParameterSpace space, double[] ages, double[][] logLengths, double[] coordinates) {
+    /** The position is copied. It must be one that {@link #moveTo} takes. */
+    public ChainState(Model model, ParameterSpace space, Position position) {
         this.model = model;
         this.space = space;
-        this.ages = ages;
-        this.logLengths = logLengths;
-        this.coordinates = coordinates;
-        topology = model.topology();
-        logDurations = new double[topology.nodes()];
+        dated = model.isDated();
+        int nodes = model.topology().nodes();
+        changes = new Changes(nodes, space.count());
+        tree = new MutableTree(model.tips(), journal, changes);
+        placement = new Placement(model, tree, journal);
+        ages = new double[nodes];
+        logLengths = new double[model.clockCount()][nodes];
+        coordinates = new double[space.coordinateCount()];
+        logDurations = new double[nodes];
         values = new double[space.valueCount()];
-
-        Chronology chronology = model.chronology();
-        int[] owners = chronology.owners();
-        nodesByOwner = IntStream.range(topology.tips(), topology.nodes())
-                .boxed()
-                .collect(Collectors.groupingBy(node -> owners[node]));
-        Set<Integer> withFossil = chronology.calibrations().stream()
-                .map(calibration -> owners[calibration.node()])
-                .collect(Collectors.toSet());
-        int[] inner = IntStream.range(topology.tips(), topology.root())
-                .filter(node -> owners[node] == node)
-                .toArray();
-        calibrated = Arrays.stream(inner).filter(withFossil::contains).toArray();
-        uncalibrated =
-                Arrays.stream(inner).filter(node -> !withFossil.contains(node)).toArray();
-        agePriorValues = space.valuesOf(chronology.parameters(), 0);
-        agePriorIsFree = chronology.parameters().stream().anyMatch(ModelParameter::isFree);
-
+        logLikelihoods = new double[model.partitions().size()];
+        treePriorParameters = dated ? model.chronology().parameters().size() : 0;
         Clocks clocks = model.clocks();
-        clockValues = new int[model.clockCount()][];
-        firstMeanRate = clocks == null ? -1 : space.firstValue(space.indexOf(clocks.rate()));
-        if (clocks != null) {
-            Arrays.setAll(clockValues, clock -> space.valuesOf(clocks.parameters(), clock));
+        List<ModelParameter> ofClocks = clocks == null
+                ? List.of()
+                : Stream.concat(Stream.of(clocks.rate()), clocks.parameters().stream())
+                        .toList();
+        clockValues = new int[clocks == null ? 0 : clocks.count()][];
+        Arrays.setAll(clockValues, clock -> space.valuesOf(ofClocks, clock));
+        clockOfCoordinate = new int[coordinates.length];
+        Arrays.fill(clockOfCoordinate, -1);
+        for (int parameter : space.indicesOf(ofClocks)) {
+            int[] own = space.coordinatesOf(parameter);
+            IntStream.range(0, own.length).forEach(clock -> clockOfCoordinate[own[clock]] = clock);
         }
         logMeanRates = new double[clockValues.length];
         rateDensities = new RateDensity[clockValues.length];
-        derive();
-        ageDensity = newAgeDensity();
+        staleClocks = new IndexSet(clockValues.length);
+        moveTo(position);
     }
 
-    /** Derives everything from scratch. Nothing before it can be undone. */
+    /** Goes to a position at which the ages are in order, and every calibration has a node. */
+    public void moveTo(Position position) {
+        for (int node = tree.tips; node < tree.nodes(); node++) {
+            tree.adopt(
+                    node, position.children()[2 * (node - tree.tips)], position.children()[2 * (node - tree.tips) + 1]);
+        }
+        tree.attach(position.root(), -1);
+        tree.reorder();
+        System.arraycopy(position.ages(), 0, ages, 0, ages.length);
+        for (int clock = 0; clock < logLengths.length; clock++) {
+            System.arraycopy(position.logLengths()[clock], 0, logLengths[clock], 0, ages.length);
+        }
+        System.arraycopy(position.coordinates(), 0, coordinates, 0, coordinates.length);
+        if (!placement.reset()) {
+            throw new IllegalArgumentException("a calibration is on the stem of the root");
+        }
+        refresh();
+    }
+
+    public Position position() {
+        int[] children = new int[2 * (tree.tips - 1)];
+        Arrays.setAll(children, i -> (i % 2 == 0 ? tree.left : tree.right)[tree.tips + i / 2]);
+        return new Position(
+                children,
+                tree.root(),
+                ages.clone(),
+                Arrays.stream(logLengths).map(double[]::clone).toArray(double[][]::new),
+                coordinates.clone());
+    }
+
+    /** Derives the values and the durations from scratch. Nothing before it can be undone. */
     public void refresh() {
-        derive();
-        rebindAgePrior();
-    }
-
-    private void derive() {
+        changes.clear();
         for (int parameter = 0; parameter < space.count(); parameter++) {
             if (!space.updateValues(parameter, coordinates, values, journal)) {
                 throw new IllegalStateException(space.parameter(parameter).name() + " is beyond the range of numbers.");
             }
         }
+        for (int branch = 0; dated && branch < ages.length; branch++) {
+            logDurations[branch] = branch == tree.root() ? 0 : Math.log(duration(branch));
+        }
+        for (int clock = 0; clock < clockValues.length; clock++) {
+            bindClock(clock);
+        }
         journal.commit();
-        for (int branch = 0; branch < topology.root(); branch++) {
-            logDurations[branch] = Math.log(duration(branch));
-        }
-        for (int clock = 0; clock < logLengths.length; clock++) {
-            rebindClock(clock);
-            for (int branch = 0; branch < topology.root() && !isRelaxed(); branch++) {
-                logLengths[clock][branch] = logMeanRates[clock] + logDurations[branch];
-            }
-        }
-    }
-
-    /** Remakes the densities whose parameters a move wrote, or whose parameters were just rolled back. */
-    public void rebind(Footprint footprint) {
-        if (footprint.agePrior()) {
-            rebindAgePrior();
-        }
-        if (footprint.parameters().length > 0) {
-            for (int clock : footprint.clocks()) {
-                rebindClock(clock);
-            }
-        }
-    }
-
-    public void rebindAgePrior() {
-        // Without free parameters, the density never changes.
-        if (agePriorIsFree) {
-            ageDensity = newAgeDensity();
-        }
-    }
-
-    public void rebindClock(int clock) {
-        double meanRate = values[firstMeanRate + clock];
-        logMeanRates[clock] = Math.log(meanRate);
-        rateDensities[clock] = requireNonNull(model.clocks())
-                .model()
-                .density(meanRate, gather(clockValues[clock]))
-                .orElse(null);
-    }
-
-    private AgeDensity newAgeDensity() {
-        return model.chronology()
-                .treePrior()
-                .density(gather(agePriorValues), topology.root(), calibrated, uncalibrated);
-    }
-
-    private double[] gather(int[] indices) {
-        double[] gathered = new double[indices.length];
-        for (int i = 0; i < indices.length; i++) {
-            gathered[i] = values[indices[i]];
-        }
-        return gathered;
+        changes.clear();
     }
 
     /** Whether branches have rates of their own. */
     public boolean isRelaxed() {
-        return rateDensities.length > 0 && rateDensities[0] != null;
+        return relaxed;
     }
 
-    public AgeDensity ageDensity() {
-        return ageDensity;
+    /** Whether lengths are part of the state. Under a strict clock they follow from the ages. */
+    public boolean hasFreeLengths() {
+        return relaxed || !dated;
+    }
+
+    public double duration(int branch) {
+        return ages[tree.parent[branch]] - ages[branch];
+    }
+
+    /** The age of an internal node's older child. */
+    public double floor(int node) {
+        return Math.max(ages[tree.left[node]], ages[tree.right[node]]);
+    }
+
+    public double length(int clock, int branch) {
+        return Math.exp(logLengths[clock][branch]);
+    }
+
+    public double logRate(int clock, int branch) {
+        return branch == tree.root() ? logMeanRates[clock] : logLengths[clock][branch] - logDurations[branch];
+    }
+
+    /** Whether a branch has a length to move: the root has none, and an unrooted tree's first tip shares its sibling's. */
+    public boolean hasLength(int branch) {
+        return branch != tree.root() && (dated || branch != tree.left[tree.root()]);
     }
 
     public RateDensity rateDensity(int clock) {
         return requireNonNull(rateDensities[clock]);
     }
 
-    /** The nodes that have an owner's age: itself, and any that are tied to it. */
-    public IntStream sharing(int owner) {
-        return requireNonNull(nodesByOwner.get(owner)).stream().mapToInt(Integer::intValue);
-    }
-
-    public double duration(int branch) {
-        return ages[topology.parent(branch)] - ages[branch];
-    }
-
-    public double logRate(int clock, int branch) {
-        return branch == topology.root() ? logMeanRates[clock] : logLengths[clock][branch] - logDurations[branch];
-    }
-
     /** The branches at a node, in an object that the next call overwrites. */
     public RateDensity.Fork fork(int clock, int node) {
-        int left = topology.left(node);
-        int right = topology.right(node);
-        fork.logRateAbove = logRate(clock, node);
-        fork.durationAbove = node == topology.root() ? 0 : duration(node);
+        int left = tree.left[node];
+        int right = tree.right[node];
+        if (correlated) {
+            fork.logRateAbove = logRate(clock, node);
+            fork.durationAbove = node == tree.root() ? 0 : duration(node);
+        }
         fork.leftDuration = ages[node] - ages[left];
         fork.rightDuration = ages[node] - ages[right];
         fork.left = logLengths[clock][left] - logDurations[left];
@@ -191,18 +192,151 @@ public final class ChainState {
         return fork;
     }
 
-    public void shift(double[] array, int index, double amount) {
-        journal.set(array, index, array[index] + amount);
+    /** Sets the age of a node, and of any that are tied to it. {@link #deriveDurations} must follow. */
+    public void setAge(int owner, double age) {
+        int node = owner;
+        do {
+            journal.set(ages, node, age);
+            changes.nodes.add(node);
+            changes.stretched.add(node);
+            if (!tree.isTip(node)) {
+                changes.stretched.add(tree.left[node]);
+                changes.stretched.add(tree.right[node]);
+            }
+            node = placement.nextTied[node];
+        } while (node != owner);
+        if (changes.focus < 0) {
+            changes.focus = tree.isTip(owner) ? tree.parent[owner] : owner;
+        }
     }
 
-    /** Derives the values of a move's parameters from their coordinates. False if one is out of range. */
-    public boolean updateParameters(Footprint footprint) {
-        for (int parameter : footprint.parameters()) {
-            if (!space.updateValues(parameter, coordinates, values, journal)) {
+    /**
+     * Follows changes of ages or of the topology. Under a relaxed clock, either the rates stay or the lengths do. False if
+     * the ages are out of order.
+     */
+    public boolean deriveDurations(boolean keepRates) {
+        IndexSet stretched = changes.stretched;
+        int root = tree.root();
+        for (int i = 0; dated && i < stretched.size(); i++) {
+            int branch = stretched.get(i);
+            if (branch != root && !(duration(branch) > 0 && duration(branch) < Double.MAX_VALUE)) {
                 return false;
             }
         }
-        rebind(footprint);
+        changes.onClocks(0, logLengths.length - 1);
+        for (int i = 0; logLengths.length > 0 && i < stretched.size(); i++) {
+            int branch = stretched.get(i);
+            noteRate(branch);
+            if (!dated) {
+                changes.lengths.add(branch);
+            } else if (branch != root) {
+                double stretch = journal.replace(logDurations, branch, Math.log(duration(branch)));
+                for (int clock = 0; (keepRates || !relaxed) && clock < logLengths.length; clock++) {
+                    journal.set(
+                            logLengths[clock],
+                            branch,
+                            relaxed ? logLengths[clock][branch] + stretch : logMeanRates[clock] + logDurations[branch]);
+                    changes.lengths.add(branch);
+                }
+            }
+        }
+        stretched.clear();
         return true;
+    }
+
+    /** A branch's rate is in its parent's term and, if rates are inherited, in its own. */
+    private void noteRate(int branch) {
+        if (relaxed && branch != tree.root()) {
+            changes.forks.add(tree.parent[branch]);
+        }
+        if (correlated && !tree.isTip(branch)) {
+            changes.forks.add(branch);
+        }
+    }
+
+    public void setLogLength(int clock, int branch, double logLength) {
+        journal.set(logLengths[clock], branch, logLength);
+        changes.lengths.add(branch);
+        changes.onClocks(clock, clock);
+        noteRate(branch);
+        if (changes.focus < 0) {
+            changes.focus = tree.parent[branch];
+        }
+    }
+
+    /** {@link #deriveParameters} must follow. */
+    public void setCoordinate(int coordinate, double value) {
+        journal.set(coordinates, coordinate, value);
+        changes.parameters.add(space.parameterAt(coordinate));
+        if (clockOfCoordinate[coordinate] >= 0) {
+            staleClocks.add(clockOfCoordinate[coordinate]);
+        }
+    }
+
+    /** Follows changes of coordinates. False if a value is out of range. */
+    public boolean deriveParameters() {
+        boolean inRange = true;
+        for (int i = 0; inRange && i < changes.parameters.size(); i++) {
+            inRange = space.updateValues(changes.parameters.get(i), coordinates, values, journal);
+            changes.treePrior |= changes.parameters.get(i) < treePriorParameters;
+        }
+        for (int i = 0; inRange && i < staleClocks.size(); i++) {
+            bindClock(staleClocks.get(i));
+        }
+        staleClocks.clear();
+        return inRange;
+    }
+
+    private void bindClock(int clock) {
+        int[] indices = clockValues[clock];
+        double[] own = new double[indices.length - 1];
+        for (int i = 0; i < own.length; i++) {
+            own[i] = values[indices[i + 1]];
+        }
+        RateDensity density = requireNonNull(model.clocks())
+                .model()
+                .density(values[indices[0]], own)
+                .orElse(null);
+        journal.set(rateDensities, clock, density);
+        journal.set(logMeanRates, clock, Math.log(values[indices[0]]));
+        relaxed = density != null;
+        correlated = density != null && density.dependsOnBranchAbove();
+        changes.onClocks(clock, clock);
+        for (int node = relaxed ? tree.tips : 0; node < ages.length; node++) {
+            if (relaxed) {
+                changes.forks.add(node);
+            } else if (node != tree.root()) {
+                setLogLength(clock, node, logMeanRates[clock] + logDurations[node]);
+            }
+        }
+    }
+
+    /** The state with its nodes numbered as a {@link Topology} has them. */
+    public Draw draw(double logPrior, double logLikelihood, double logReference) {
+        int[] numbers = new int[ages.length];
+        int[][] children = new int[2][tree.tips - 1];
+        double[] numberedAges = new double[ages.length];
+        double[][] lengths = new double[logLengths.length][ages.length];
+        boolean fixed = model.hasFixedNodes();
+        int forks = 0;
+        for (int node : tree.order) {
+            numbers[node] = fixed || tree.isTip(node) ? node : tree.tips + forks;
+            if (!tree.isTip(node)) {
+                children[0][forks] = numbers[tree.left[node]];
+                children[1][forks++] = numbers[tree.right[node]];
+            }
+            numberedAges[numbers[node]] = ages[node];
+            for (int clock = 0; clock < lengths.length && node != tree.root(); clock++) {
+                lengths[clock][numbers[node]] = length(clock, node);
+            }
+        }
+        return new Draw(
+                fixed ? model.topology() : new Topology(model.taxa(), children[0], children[1]),
+                numberedAges,
+                lengths,
+                values.clone(),
+                logPrior,
+                logLikelihood,
+                logReference);
     }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.varve.api.model.DatingModel;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Prior;
@@ -26,10 +25,7 @@ public final class ParameterSpace {
     private final int[] firstValues;
     private final int[] firstCoordinates;
     private final ParameterPrior[] priors;
-
-    public ParameterSpace(DatingModel model) {
-        this(model.parameters());
-    }
+    private final int[] parameterOfCoordinate;
 
     public ParameterSpace(List<ModelParameter> parameters) {
         this.parameters = parameters;
@@ -43,6 +39,9 @@ public final class ParameterSpace {
             firstCoordinates[p + 1] = firstCoordinates[p] + (parameter.isFree() ? free : 0);
         }
         priors = parameters.stream().map(ParameterPrior::new).toArray(ParameterPrior[]::new);
+        parameterOfCoordinate = IntStream.range(0, parameters.size())
+                .flatMap(p -> Arrays.stream(coordinatesOf(p)).map(coordinate -> p))
+                .toArray();
     }
 
     public int count() {
@@ -72,6 +71,13 @@ public final class ParameterSpace {
                 .toArray();
     }
 
+    /** The indices of all the values of some parameters. */
+    public int[] allValuesOf(List<ModelParameter> some) {
+        return Arrays.stream(indicesOf(some))
+                .flatMap(parameter -> IntStream.range(firstValues[parameter], firstValues[parameter + 1]))
+                .toArray();
+    }
+
     public int valueCount() {
         return firstValues[count()];
     }
@@ -96,11 +102,7 @@ public final class ParameterSpace {
 
     /** The parameter to which a coordinate belongs. */
     public int parameterAt(int coordinate) {
-        int parameter = 0;
-        while (firstCoordinates[parameter + 1] <= coordinate) {
-            parameter++;
-        }
-        return parameter;
+        return parameterOfCoordinate[coordinate];
     }
 
     public int coordinateCount() {
@@ -141,7 +143,10 @@ public final class ParameterSpace {
         Domain domain = declared.domain();
         double sum = 1;
         for (int c = firstCoordinates[parameter]; c < firstCoordinates[parameter + 1]; c++) {
-            if (!(Math.abs(coordinates[c]) <= (domain == Domain.POSITIVE ? LARGEST_LOG : LARGEST_LOG_RATIO))) {
+            // A proportion keeps its digits near 0, and loses them near 1.
+            double highest = domain == Domain.POSITIVE ? LARGEST_LOG : LARGEST_LOG_RATIO;
+            if (!(coordinates[c] <= highest
+                    && coordinates[c] >= (domain == Domain.SIMPLEX ? -LARGEST_LOG_RATIO : -LARGEST_LOG))) {
                 return false;
             }
             double power = Math.exp(coordinates[c]);

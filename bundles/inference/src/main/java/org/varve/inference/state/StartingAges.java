@@ -26,7 +26,7 @@ public final class StartingAges {
         this.random = random;
         bounds = new AgeBounds(chronology);
         calibrations = chronology.calibrations().stream()
-                .collect(Collectors.groupingBy(calibration -> chronology.owners()[calibration.node()]));
+                .collect(Collectors.groupingBy(calibration -> chronology.owners()[chronology.node(calibration)]));
         heights = new int[chronology.topology().nodes()];
         int[] order = bounds.oldestFirst();
         for (int i = order.length - 1; i >= 0; i--) {

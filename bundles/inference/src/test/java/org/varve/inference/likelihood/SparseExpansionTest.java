@@ -16,7 +16,7 @@ import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.linear.RealVector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.likelihood.vector.VectorBackend;
@@ -31,7 +31,7 @@ class SparseExpansionTest {
     Path folder;
 
     /** Sequences that evolve down a random tree under JC, with a rate for each site. */
-    private DatingModel model(int tips, int sites) {
+    private Model model(int tips, int sites) {
         RandomGenerator random = new SplittableRandom(1);
         Topology topology = RandomProblems.topology(tips, false, random);
         double[] lengths = random.doubles(topology.nodes(), 0.01, 0.06).toArray();
@@ -64,8 +64,8 @@ class SparseExpansionTest {
 
     @Test
     void itIsSparseAndStillFollowsTheLikelihood() {
-        DatingModel model = model(150, 3000);
-        ParameterSpace space = new ParameterSpace(model);
+        Model model = model(150, 3000);
+        ParameterSpace space = new ParameterSpace(model.parameters());
         try (ExactLikelihood exact = new ExactLikelihood(model, space, new VectorBackend())) {
             LikelihoodFit fit = new LikelihoodFit(model, space, exact, 0);
             Expansion expansion = fit.expand(fit.peak(), true, done -> {});
@@ -134,7 +134,7 @@ class SparseExpansionTest {
             double[] distances = new double[size];
             Arrays.stream(axes).forEach(axis -> distances[axis] = random.nextGaussian());
             RealVector next = point.add(MatrixUtils.createRealVector(distances));
-            assertThat(precision.rise(axes, distances, slope))
+            assertThat(precision.rise(axes, axes.length, distances, slope))
                     .isCloseTo(
                             (point.dotProduct(dense.operate(point)) - next.dotProduct(dense.operate(next))) / 2,
                             within(1e-8));

@@ -1,6 +1,7 @@
 package org.varve.models.ages;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.special.Gamma;
 import org.varve.api.model.AgeDensity;
@@ -14,7 +15,7 @@ final class ConditionalDensity implements AgeDensity {
     private final int root;
     private final int[] calibrated;
     private final int[] uncalibrated;
-    private final boolean[] isCalibrated;
+    private final BitSet isCalibrated = new BitSet();
     private final double[] logFactorials;
     private final double[] sorted;
     private final int[] counts;
@@ -24,10 +25,7 @@ final class ConditionalDensity implements AgeDensity {
         this.root = root;
         this.calibrated = calibrated;
         this.uncalibrated = uncalibrated;
-        isCalibrated = new boolean[root];
-        for (int node : calibrated) {
-            isCalibrated[node] = true;
-        }
+        Arrays.stream(calibrated).forEach(isCalibrated::set);
         logFactorials = IntStream.rangeClosed(0, uncalibrated.length)
                 .mapToDouble(n -> Gamma.logGamma(n + 1))
                 .toArray();
@@ -99,7 +97,7 @@ final class ConditionalDensity implements AgeDensity {
             }
         }
         int others = below + above;
-        if (isCalibrated[node]) {
+        if (isCalibrated.get(node)) {
             return interval(below, from, age) + interval(above, age, to) - interval(others, from, to);
         }
         return kernel.logDensity(age) + logFactorials[others + 1] - logFactorials[others] - kernel.logMass(from, to);

@@ -42,6 +42,11 @@ public final class LognormalClock implements ClockModel {
     private record Independent(double centre, double sigma, double inverseSigma, double logConstant)
             implements RateDensity {
         @Override
+        public boolean dependsOnBranchAbove() {
+            return false;
+        }
+
+        @Override
         public double logDensity(Fork fork) {
             double left = (fork.left - centre) * inverseSigma;
             double right = (fork.right - centre) * inverseSigma;

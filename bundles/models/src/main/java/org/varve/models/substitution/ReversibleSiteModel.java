@@ -1,16 +1,20 @@
 package org.varve.models.substitution;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.EigenDecomposition;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.model.Domain;
 import org.varve.api.model.ModelJump;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.Ridge;
 import org.varve.api.model.SiteModel;
 import org.varve.api.model.SubstitutionModel;
+import org.varve.phylo.Alphabet;
 
 /**
  * A reversible model with +I and +G. Its parameters are the substitution model's own, then the frequencies, then the
@@ -64,6 +68,34 @@ record ReversibleSiteModel(
             }
         }
         return new SiteProcess(frequencies, eigenvalues, vectors, inverse, rates, invariant);
+    }
+
+    @Override
+    public List<Ridge> ridges() {
+        List<Ridge> ridges = new ArrayList<>();
+        int own = substitution.parameters().size();
+        int states = substitution.alphabet().states();
+        int firstFrequency = parameters.subList(0, own).stream()
+                .mapToInt(ModelParameter::size)
+                .sum();
+        if (hasInvariant
+                && categories > 1
+                && parameters.get(own + 1).isFree()
+                && parameters.get(own + 2).isFree()) {
+            ridges.add(SubstitutionRidges.keepingVariance(firstFrequency + states));
+        }
+        // A simplex with a part for each pair of nucleotides is their exchange rates.
+        if (own > 0
+                && substitution.alphabet() == Alphabet.DNA
+                && parameters.get(0).isFree()
+                && parameters.get(0).domain() == Domain.SIMPLEX
+                && parameters.get(0).size() == 6) {
+            ridges.add(SubstitutionRidges.byTransitions());
+            for (int state = 0; parameters.get(own).isFree() && state < states; state++) {
+                ridges.add(SubstitutionRidges.keepingFlows(firstFrequency, states, state));
+            }
+        }
+        return ridges;
     }
 
     @Override

@@ -8,8 +8,7 @@ import org.varve.api.Job;
 import org.varve.api.Provider;
 import org.varve.api.density.Density;
 import org.varve.api.model.Ancestor;
-import org.varve.api.model.Chronology;
-import org.varve.api.model.TreeModel;
+import org.varve.api.model.Model;
 
 /** Finds what the calibrations and the tree prior say together about each node's age. */
 public interface EffectivePrior extends Provider {
@@ -17,17 +16,17 @@ public interface EffectivePrior extends Provider {
      * The marginal priors.
      *
      * @param method how they were found, in words
-     * @param byNode for each internal node
      */
-    record Marginals(String method, Map<Integer, Density> byNode) {
-        public Density of(int node) {
+    record Marginals(String method, Map<Ancestor, Density> byNode) {
+        public Density of(Ancestor node) {
             return requireNonNull(byNode.get(node));
         }
     }
 
-    /** The marginals of all internal nodes. If they must be sampled, each gets the effective sample size {@code ess}. */
-    Marginals compute(Chronology chronology, long seed, int ess, Job job);
-
-    /** The marginals of some nodes over all the topologies of a dated model, by their place in the list. */
-    Marginals sample(TreeModel model, List<Ancestor> nodes, long seed, int ess, Job job);
+    /**
+     * The marginals of some nodes of a dated model, over all its topologies. Its sequences play no part.
+     *
+     * @param ess the effective sample size of each, if they must be sampled
+     */
+    Marginals compute(Model model, List<Ancestor> nodes, long seed, int ess, Job job);
 }

@@ -5,6 +5,11 @@ import org.varve.phylo.Topology;
 
 /** A node that every topology has: the common ancestor of some taxa or, for a stem, its parent. */
 public record Ancestor(BitSet taxa, boolean stem) {
+    /** The common ancestor of all that descend from a node. */
+    public static Ancestor of(Topology topology, int node) {
+        return new Ancestor(topology.clade(node), false);
+    }
+
     /** The node, or -1 for the stem of the root. */
     public int in(Topology topology) {
         int crown = topology.commonAncestor(taxa);

@@ -9,13 +9,13 @@ import org.varve.api.density.Range;
 /**
  * A density on the age of one node.
  *
- * @param crown the clade's own node, which is below {@code node} if its stem is meant
+ * @param ancestor the node, on any topology
  * @param expression the density as a user would write it
  * @param bounds the fossil minimum and maximum if they are given, or else the density's 2.5% and 97.5% points
  * @param fossils one per part of a mixture of first records; otherwise one
  */
 public record Calibration(
-        String clade, int crown, int node, Density density, String expression, Range bounds, List<Fossil> fossils) {
+        String clade, Ancestor ancestor, Density density, String expression, Range bounds, List<Fossil> fossils) {
 
     /**
      * One row of a calibration table, or one label in a tree.
@@ -25,7 +25,7 @@ public record Calibration(
     public record Fossil(Location location, String expression, Map<String, String> notes) {}
 
     public boolean stem() {
-        return crown != node;
+        return ancestor.stem();
     }
 
     public Location location() {
@@ -49,6 +49,6 @@ public record Calibration(
 
     /** The same clade with another density. */
     public Calibration with(Density other, String otherExpression) {
-        return new Calibration(clade, crown, node, other, otherExpression, bounds, fossils.subList(0, 1));
+        return new Calibration(clade, ancestor, other, otherExpression, bounds, fossils.subList(0, 1));
     }
 }

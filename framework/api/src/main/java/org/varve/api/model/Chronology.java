@@ -1,39 +1,107 @@
 package org.varve.api.model;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.varve.phylo.Topology;
 
-/**
- * The prior on a fixed topology's ages.
- *
- * @param owners for each node, the highest-numbered node with which it shares its age: itself unless it is tied
- * @param clades the nodes that the user named without calibrating them
- */
-public record Chronology(
-        Topology topology,
-        int[] owners,
-        List<Calibration> calibrations,
-        Map<String, Integer> clades,
-        TreePrior treePrior,
-        List<ModelParameter> parameters) {
+/** The prior on ages, placed on one topology. */
+public final class Chronology {
+    private final Topology topology;
+    private final List<List<Ancestor>> ties;
+    private final List<Calibration> calibrations;
+    private final Map<String, BitSet> clades;
+    private final TreePrior treePrior;
+    private final List<ModelParameter> parameters;
+    private final int[] owners;
+    private final Map<Ancestor, Integer> nodes = new ConcurrentHashMap<>();
+
+    /**
+     * Places the prior.
+     *
+     * @param ties the sets of nodes that share one age
+     * @param clades the user's names for clades
+     * @param parameters the tree prior's
+     */
+    public Chronology(
+            Topology topology,
+            List<List<Ancestor>> ties,
+            List<Calibration> calibrations,
+            Map<String, BitSet> clades,
+            TreePrior treePrior,
+            List<ModelParameter> parameters) {
+        this.topology = topology;
+        this.ties = ties;
+        this.calibrations = calibrations;
+        this.clades = clades;
+        this.treePrior = treePrior;
+        this.parameters = parameters;
+        owners = IntStream.range(0, topology.nodes()).toArray();
+        for (List<Ancestor> tie : ties) {
+            int owner = tie.stream().mapToInt(this::node).max().orElseThrow();
+            tie.forEach(tied -> owners[node(tied)] = owner);
+        }
+    }
+
+    public Topology topology() {
+        return topology;
+    }
+
+    public List<List<Ancestor>> ties() {
+        return ties;
+    }
+
+    public List<Calibration> calibrations() {
+        return calibrations;
+    }
+
+    public Map<String, BitSet> clades() {
+        return clades;
+    }
+
+    public TreePrior treePrior() {
+        return treePrior;
+    }
+
+    public List<ModelParameter> parameters() {
+        return parameters;
+    }
+
+    /** For each node, the highest-numbered node with which it shares its age: itself unless it is tied. Do not write to it. */
+    public int[] owners() {
+        return owners;
+    }
 
     public boolean hasTies() {
-        return IntStream.range(0, owners.length).anyMatch(node -> owners[node] != node);
+        return !ties.isEmpty();
+    }
+
+    public int node(Ancestor ancestor) {
+        return nodes.computeIfAbsent(ancestor, key -> key.in(topology));
+    }
+
+    public int node(Calibration calibration) {
+        return node(calibration.ancestor());
     }
 
     public Chronology withCalibrations(List<Calibration> others) {
-        return new Chronology(topology, owners, others, clades, treePrior, parameters);
+        return new Chronology(topology, ties, others, clades, treePrior, parameters);
+    }
+
+    /** The same prior on another permitted topology. */
+    public Chronology on(Topology other) {
+        return new Chronology(other, ties, calibrations, clades, treePrior, parameters);
     }
 
     /** The tree prior's density for these values of its parameters. */
     public AgeDensity ageDensity(double[] values) {
         Set<Integer> calibrated = calibrations.stream()
-                .map(calibration -> owners[calibration.node()])
+                .map(calibration -> owners[node(calibration)])
                 .collect(Collectors.toSet());
         int[] inner = IntStream.range(topology.tips(), topology.root())
                 .filter(node -> owners[node] == node)

@@ -18,6 +18,11 @@ public interface RateDensity {
 
     double logDensity(Fork fork);
 
+    /** If not, the branch above a fork is neither read nor filled in, which saves time. */
+    default boolean dependsOnBranchAbove() {
+        return true;
+    }
+
     /** Replaces the two log rates by scores that are independent standard normals under this density. */
     void standardise(Fork fork);
 

@@ -16,6 +16,11 @@ public interface SiteModel {
     /** The process for every component of every parameter, in order. */
     SiteProcess process(double[] values);
 
+    /** The moves of several free parameters together that help a chain which has no expansion of the likelihood. */
+    default List<Ridge> ridges() {
+        return List.of();
+    }
+
     /** The jumps, if this averages over models. They take every component of every parameter. */
     default Optional<ModelJump> jump() {
         return Optional.empty();

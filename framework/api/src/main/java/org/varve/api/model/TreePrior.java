@@ -16,8 +16,13 @@ public interface TreePrior extends Provider {
         return false;
     }
 
+    /** The moves of several free parameters together, given the parameters with their priors. */
+    default List<Ridge> ridges(List<ModelParameter> bound) {
+        return List.of();
+    }
+
     /**
-     * The density for one chain.
+     * The density for one chain. Its nodes may have any numbers: the root's need not be the highest.
      *
      * @param calibrated the nodes besides the root that have a calibration
      * @param uncalibrated the other internal nodes besides the root; of tied nodes, only one is in either list

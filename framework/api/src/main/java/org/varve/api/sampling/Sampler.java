@@ -1,31 +1,52 @@
 package org.varve.api.sampling;
 
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Provider;
 import org.varve.api.likelihood.LikelihoodBackend;
-import org.varve.api.model.DatingModel;
+import org.varve.api.model.Model;
 
 /** Samples a posterior. */
 public interface Sampler extends Provider {
     /**
-     * Does the work that all chains share.
+     * What earlier work can spare {@link #prepare}.
+     *
+     * @param fit of any model with the same sequences, topology, substitution model and clocks
+     * @param search of the same model and seed
+     */
+    record Saved(@Nullable Snapshot fit, @Nullable Snapshot search) {
+        public static final Saved NOTHING = new Saved(null, null);
+    }
+
+    /**
+     * Does the work that all chains share: it looks for the posterior's peaks, and fits the likelihood's shape.
      *
      * @param backend null if the model needs none
-     * @param earlier what {@link Chains#snapshot} gave for the same model and seed, to skip the work
+     * @param keep is given unfinished work now and then, and may stop it by an exception
      */
     Chains prepare(
-            DatingModel model,
+            Model model,
             @Nullable LikelihoodBackend backend,
             long seed,
-            @Nullable Snapshot earlier,
+            Saved earlier,
+            Consumer<Saved> keep,
             Consumer<String> progress);
 
-    /** Opens the chains of one run. */
-    interface Chains {
-        /** Opens a chain at its start, or where its snapshot left it. */
-        Chain open(int index, @Nullable Snapshot snapshot);
+    /** The same, for work that is not saved. */
+    default Chains prepare(Model model, @Nullable LikelihoodBackend backend, long seed, Consumer<String> progress) {
+        return prepare(model, backend, seed, Saved.NOTHING, unfinished -> {}, progress);
+    }
 
-        Snapshot snapshot();
+    /** Opens the chains of one model. */
+    interface Chains {
+        /** Opens a chain at its start, or where its snapshot left it. Chains with other indices have other random streams. */
+        Chain open(Target target, long index, @Nullable Snapshot snapshot);
+
+        Peaks peaks();
+
+        Saved saved();
+
+        Target.Reference reference(List<Draw> posterior);
     }
 }

@@ -7,8 +7,8 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.varve.api.model.TreeModel;
-import org.varve.api.sampling.TreeDraw;
+import org.varve.api.model.Model;
+import org.varve.api.sampling.Draw;
 import org.varve.phylo.IndexedTree;
 import org.varve.phylo.Taxa;
 import org.varve.statistics.MonteCarlo;
@@ -103,7 +103,7 @@ public interface TreeSample {
     }
 
     /** The draws of a run. */
-    static TreeSample of(TreeModel model, List<List<TreeDraw>> chains) {
+    static TreeSample of(Model model, List<List<Draw>> chains) {
         List<IndexedTree> trees = chains.stream()
                 .flatMap(List::stream)
                 .map(draw -> model.isDated() ? draw.tree() : draw.tree().unrooted())

@@ -1,0 +1,138 @@
+package org.varve.inference.chain;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.varve.api.model.Partition;
+import org.varve.inference.likelihood.ExactLikelihood;
+import org.varve.inference.likelihood.Reach;
+import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.Operator;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Metropolis;
+
+/**
+ * Moves that change the likelihood of the same partitions. Many of them run on the surrogate, and one exact
+ * evaluation then accepts or rejects them all, by the change in exact/surrogate. Their sequence is reversible for the
+ * surrogate posterior, so the exact posterior is kept. See "The corrected surrogate" in docs/methods.md.
+ */
+final class CorrectedBlock {
+    private static final double TARGET = 0.5;
+    private static final int MOST_PASSES = 8;
+
+    /** The share of the block's moves that take part. It falls when the surrogate is too rough for all at once. */
+    final Tuner share;
+
+    final Reach reach;
+
+    /** Roughly the nanoseconds of one exact evaluation, by a fixed rule. */
+    final double exactCost;
+
+    private final Engine engine;
+    private final Surrogates surrogates;
+    private final ExactLikelihood exact;
+    private final int[] partitions;
+    private final Step[] steps;
+    private final Step[] chosen;
+
+    /** The moves of substitution parameters, whose likelihood often levels off where the surrogate keeps falling. */
+    private final Step[] parameterSteps;
+
+    /** The jumps between peaks, of which the surrogate may know only one. */
+    private final Step[] jumps;
+
+    /** How many passes over all the moves cost as much as the exact evaluation. */
+    private final double affordablePasses;
+
+    private final double unguidedSteps;
+
+    CorrectedBlock(
+            Engine engine,
+            Surrogates surrogates,
+            ExactLikelihood exact,
+            Reach reach,
+            List<Step> own,
+            double sweepCost) {
+        this.engine = engine;
+        this.surrogates = surrogates;
+        this.exact = exact;
+        this.reach = reach;
+        List<Partition> all = engine.state.model.partitions();
+        partitions = IntStream.range(0, all.size())
+                .filter(index -> reach.covers(index, all.get(index)))
+                .toArray();
+        steps = own.toArray(Step[]::new);
+        chosen = new Step[steps.length];
+        parameterSteps = own.stream()
+                .filter(step -> step.operator().role() == Operator.Role.SUBSTITUTION)
+                .toArray(Step[]::new);
+        jumps = own.stream()
+                .filter(step -> step.operator().role() == Operator.Role.JUMP)
+                .toArray(Step[]::new);
+        share = new Tuner(1, TARGET, 1.0 / steps.length, 1);
+        exactCost = Arrays.stream(partitions)
+                .mapToDouble(index -> exactCost(all.get(index)))
+                .sum();
+        affordablePasses = exactCost / sweepCost;
+        // Small data sets have the roughest surrogates, and the cheapest exact steps.
+        unguidedSteps = Math.max(0.05, Math.min(steps.length, 40_000 / exactCost));
+    }
+
+    private static double exactCost(Partition partition) {
+        double states = partition.patterns().alphabet().states();
+        double perTip = partition.patterns().count() * 0.08 * states * states + 8 * states * states * states;
+        return 5000 + partition.patterns().taxa() * Math.ceil(partition.model().categories() / 4.0) * perTip;
+    }
+
+    void run(RandomGenerator random, boolean tuning) {
+        int count = 0;
+        for (Step step : steps) {
+            if (step.tries(share.size(), random) > 0) {
+                chosen[count++] = step;
+            }
+        }
+        if (count > 0) {
+            int passes = (int) Math.max(2, Math.min(MOST_PASSES, affordablePasses / share.size()));
+            share.record(correct(count, passes, true, random, tuning), tuning);
+        }
+        // Steps that ignore the surrogate reach the tails where it is too low.
+        for (int left = (int) (unguidedSteps + random.nextDouble()); left > 0; left--) {
+            unguided(parameterSteps.length > 0 && random.nextBoolean() ? parameterSteps : steps, random);
+        }
+        if (jumps.length > 0) {
+            unguided(jumps, random);
+        }
+    }
+
+    private void unguided(Step[] pool, RandomGenerator random) {
+        chosen[0] = pool[random.nextInt(pool.length)];
+        correct(1, 1, false, random, false);
+    }
+
+    private boolean correct(int count, int repeats, boolean guided, RandomGenerator random, boolean tuning) {
+        ChainState state = engine.state;
+        surrogates.keep(state.journal, reach);
+        double before = surrogates.value(state);
+        // A fixed order is not reversible, but an even choice between it and its reverse is.
+        boolean forward = random.nextBoolean();
+        boolean moved = false;
+        for (int pass = 0; pass < repeats; pass++) {
+            for (int i = 0; i < count; i++) {
+                moved |= engine.step(chosen[forward ? i : count - 1 - i], guided, random, tuning);
+            }
+        }
+        double logRatio = guided ? before - surrogates.value(state) : 0;
+        double[] fresh = moved ? exact.of(partitions, state) : new double[0];
+        for (int i = 0; i < fresh.length; i++) {
+            logRatio += state.journal.replace(state.logLikelihoods, partitions[i], fresh[i]);
+        }
+        boolean accepted = Metropolis.accepts(logRatio, random);
+        if (accepted) {
+            state.journal.commit();
+        } else {
+            state.journal.rollBack(0);
+        }
+        return accepted;
+    }
+}

@@ -1,0 +1,257 @@
+package org.varve.inference.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.model.Model;
+import org.varve.api.model.SequenceData;
+import org.varve.api.sampling.Chain;
+import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Snapshot;
+import org.varve.api.sampling.Target;
+import org.varve.inference.likelihood.ExactLikelihood;
+import org.varve.inference.likelihood.Likelihood;
+import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.Operator;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Metropolis;
+import org.varve.inference.state.Position;
+import org.varve.statistics.Seeds;
+
+/**
+ * One chain and any heated companions (Geyer 1991). Each iteration has its own random stream, and ends with every
+ * cache computed from scratch, so that a snapshot needs neither a generator nor a cache.
+ */
+public final class MarkovChain implements Chain {
+    /** The first iterations of tuning leave the start behind on the surrogate alone. */
+    private static final int UNCORRECTED_ITERATIONS = 30;
+
+    private static final int ITERATIONS_BETWEEN_AUDITS = 250;
+
+    /** A snapshot that lacks some step sizes gets them from so many iterations, which are then taken back. */
+    private static final int RETUNING_ITERATIONS = 100;
+
+    private final Recipe recipe;
+    private final Target target;
+    private final long seed;
+    private final Likelihood likelihood;
+
+    /** By level, from the one that is read to the hottest. States change levels, and step sizes stay. */
+    private final List<Engine> engines = new ArrayList<>();
+
+    private final List<Schedule> schedules = new ArrayList<>();
+    private final double[] powers;
+    private final Tuner exchanges = Tuner.ofStep();
+    private final boolean corrected;
+    private @Nullable ExactLikelihood exact;
+    private long iteration;
+    private boolean untuned;
+
+    /** {@code start} is asked only without a snapshot. */
+    public MarkovChain(Recipe recipe, Target target, long seed, Supplier<Position> start, @Nullable Snapshot snapshot) {
+        this.recipe = recipe;
+        this.target = target;
+        this.seed = seed;
+        Model model = recipe.model();
+        Snapshot saved = snapshot == null ? null : FormatOne.upgrade(snapshot, model);
+        likelihood = recipe.likelihood(target.usesLikelihood());
+        Position first = saved == null ? start.get() : Position.load(prefix(0), saved);
+        // The log likelihood's SD is about √(d/2), so this step between powers lets about a third of the exchanges
+        // through.
+        double dimensions = 2.0 * model.tips() * Math.max(1, model.clockCount())
+                + recipe.space().coordinateCount();
+        powers = IntStream.rangeClosed(0, likelihood.isCostly() ? target.heated() : 0)
+                .mapToDouble(level -> target.likelihoodPower() * Math.exp(-2 * level / Math.sqrt(dimensions)))
+                .toArray();
+        for (int level = 0; level < powers.length; level++) {
+            Position position = saved == null ? first : Position.load(prefix(level), saved);
+            engines.add(new Engine(new ChainState(model, recipe.space(), position), likelihood, target));
+        }
+        List<Operator> operators = recipe.operators(cold());
+        engines.forEach(
+                engine -> schedules.add(new Schedule(operators, engine, recipe.isCheap(), !schedules.isEmpty())));
+        corrected = recipe.isCheap() && model.uses(SequenceData.Use.EXACT);
+        if (corrected) {
+            schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact());
+            evaluateExactly();
+        }
+        if (saved != null) {
+            restore(saved);
+        }
+    }
+
+    static String prefix(int level) {
+        return "level " + level + " ";
+    }
+
+    private Engine cold() {
+        return engines.get(0);
+    }
+
+    private ExactLikelihood exact() {
+        if (exact == null) {
+            exact = new ExactLikelihood(recipe.model(), recipe.space(), requireNonNull(recipe.backend()));
+        }
+        return exact;
+    }
+
+    private void evaluateExactly() {
+        ChainState state = cold().state;
+        Arrays.setAll(state.logLikelihoods, partition -> exact().of(partition, state));
+    }
+
+    private double logLikelihood() {
+        return corrected ? Arrays.stream(cold().state.logLikelihoods).sum() : likelihood.value(cold().state);
+    }
+
+    @Override
+    public void advance(int iterations, boolean tuning) {
+        if (untuned && !tuning) {
+            retune();
+        }
+        untuned = false;
+        for (int done = 0; done < iterations; done++, iteration++) {
+            iterate(Seeds.stream(seed, "chain", iteration), tuning);
+        }
+    }
+
+    private void retune() {
+        List<Position> positions =
+                engines.stream().map(engine -> engine.state.position()).toList();
+        for (int done = 0; done < RETUNING_ITERATIONS; done++) {
+            iterate(Seeds.stream(seed, "retuning", iteration, done), true);
+        }
+        moveTo(positions::get);
+    }
+
+    private void iterate(RandomGenerator random, boolean tuning) {
+        boolean auditing = iteration % ITERATIONS_BETWEEN_AUDITS == 0;
+        boolean correcting = corrected && !(tuning && iteration < UNCORRECTED_ITERATIONS);
+        // The heated chains rest at every other iteration.
+        for (int level = 0; level < (iteration % 2 == 0 ? powers.length : 1); level++) {
+            Engine engine = engines.get(level);
+            engine.power = powers[level];
+            if (auditing && level == 0) {
+                schedules.get(0).auditOneOfEach(engine, random);
+            }
+            if (correcting) {
+                schedules.get(0).iterateCorrected(engine, random, tuning);
+            } else {
+                schedules.get(level).iterate(engine, random, tuning);
+            }
+            engine.refresh(random);
+        }
+        // Even and odd pairs take turns, so that a state crosses the levels without turning back (Syed et al. 2022).
+        for (int level = powers.length == 2 ? 0 : (int) (iteration % 2); level + 1 < powers.length; level += 2) {
+            double gain = likelihood.value(engines.get(level + 1).state) - likelihood.value(engines.get(level).state);
+            boolean accepted = Metropolis.accepts((powers[level] - powers[level + 1]) * gain, random);
+            exchanges.record(accepted, tuning);
+            if (accepted) {
+                Collections.swap(engines, level, level + 1);
+            }
+        }
+        if (corrected && !correcting) {
+            evaluateExactly();
+        } else if (auditing && (corrected || likelihood.isCostly()) && Double.isFinite(logLikelihood())) {
+            Metropolis.requireSame(
+                    "log likelihood", logLikelihood(), exactLogLikelihood(), "the moves that should leave it as it is");
+        }
+    }
+
+    @Override
+    public Draw draw() {
+        return cold().state.draw(cold().prior.total(), logLikelihood(), cold().logReference());
+    }
+
+    /** By the backend's kernel for whole trees, which shares nothing with kept partials. */
+    @Override
+    public double exactLogLikelihood() {
+        if (recipe.isCheap()) {
+            return exact().of(draw());
+        }
+        try (ExactLikelihood whole =
+                new ExactLikelihood(recipe.model(), recipe.space(), requireNonNull(recipe.backend()))) {
+            return whole.of(draw());
+        }
+    }
+
+    @Override
+    public void moveTo(Snapshot other) {
+        Position position = Position.load(prefix(0), FormatOne.upgrade(other, recipe.model()));
+        moveTo(level -> position);
+    }
+
+    private void moveTo(IntFunction<Position> positions) {
+        IntStream.range(0, powers.length).forEach(level -> engines.get(level).moveTo(positions.apply(level)));
+        if (corrected) {
+            evaluateExactly();
+        }
+    }
+
+    private Map<String, Tuner> tuners() {
+        Map<String, Tuner> tuners = new LinkedHashMap<>(Map.of("exchanges", exchanges));
+        IntStream.range(0, powers.length)
+                .forEach(level -> schedules
+                        .get(level)
+                        .tuners()
+                        .forEach((name, tuner) -> tuners.put(prefix(level) + name, tuner)));
+        return tuners;
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        Map<String, double[]> arrays = new LinkedHashMap<>();
+        arrays.put("iteration", new double[] {(double) iteration});
+        arrays.put("terms", new double[] {cold().prior.total(), logLikelihood()});
+        arrays.put("log likelihoods", cold().state.logLikelihoods.clone());
+        IntStream.range(0, powers.length)
+                .forEach(level -> engines.get(level).state.position().save(prefix(level), arrays));
+        if (!untuned) {
+            tuners().forEach((name, tuner) -> arrays.put(name, tuner.save()));
+        }
+        return new Snapshot(arrays);
+    }
+
+    private void restore(Snapshot saved) {
+        double[] terms = saved.get("terms");
+        Metropolis.requireReproduced("prior", terms[0], cold().prior.total());
+        if (target.usesLikelihood() && !Double.isNaN(terms[1])) {
+            Metropolis.requireReproduced("likelihood", terms[1], logLikelihood());
+        }
+        double[] exactly = saved.arrays().getOrDefault("log likelihoods", new double[0]);
+        System.arraycopy(exactly, 0, cold().state.logLikelihoods, 0, corrected ? exactly.length : 0);
+        iteration = (long) saved.get("iteration")[0];
+        tuners().forEach((name, tuner) -> {
+            untuned |= !saved.arrays().containsKey(name);
+            Optional.ofNullable(saved.arrays().get(name)).ifPresent(tuner::load);
+        });
+    }
+
+    @Override
+    public Map<String, Double> acceptance() {
+        Map<String, Double> rates = schedules.get(0).acceptance();
+        if (powers.length > 1) {
+            rates.put("exchange with a heated chain", Tuner.acceptance(List.of(exchanges)));
+        }
+        return rates;
+    }
+
+    @Override
+    public void close() {
+        likelihood.close();
+        if (exact != null) {
+            exact.close();
+        }
+    }
+}

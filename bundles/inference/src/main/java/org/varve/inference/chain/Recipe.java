@@ -1,0 +1,80 @@
+package org.varve.inference.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.api.model.Model;
+import org.varve.inference.likelihood.Expansion;
+import org.varve.inference.likelihood.KeptPartials;
+import org.varve.inference.likelihood.Likelihood;
+import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.CalibrationSketch;
+import org.varve.inference.moves.Guides;
+import org.varve.inference.moves.Move;
+import org.varve.inference.moves.Operator;
+import org.varve.inference.moves.Operators;
+import org.varve.inference.state.ParameterSpace;
+
+/**
+ * All that a model's chains are made from.
+ *
+ * @param backend null if the model needs none
+ * @param expansions one for each clock if the likelihood is smooth, and otherwise none
+ * @param typicalAges rough posterior ages if the nodes are fixed and moves cheap, and otherwise none
+ */
+public record Recipe(
+        Model model,
+        ParameterSpace space,
+        @Nullable LikelihoodBackend backend,
+        List<Expansion> expansions,
+        double[] typicalAges,
+        List<CalibrationSketch> sketches,
+        List<Move> jumps) {
+    public Recipe(Model model, @Nullable LikelihoodBackend backend) {
+        this(
+                model,
+                new ParameterSpace(model.parameters()),
+                backend,
+                List.of(),
+                new double[0],
+                model.calibrations().stream()
+                        .map(calibration -> new CalibrationSketch(calibration.density()))
+                        .toList(),
+                List.of());
+    }
+
+    /** Whether no move needs an exact likelihood of its own, so that every node can have moves and step sizes to itself. */
+    public boolean isCheap() {
+        return model.hasFixedNodes() && (model.isPriorOnly() || !expansions.isEmpty());
+    }
+
+    public Recipe withModel(Model other) {
+        return new Recipe(other, space, backend, expansions, typicalAges, sketches, jumps);
+    }
+
+    public Recipe withExpansions(List<Expansion> others) {
+        return new Recipe(model, space, backend, List.copyOf(others), typicalAges, sketches, jumps);
+    }
+
+    public Recipe withTypicalAges(double[] ages) {
+        return new Recipe(model, space, backend, expansions, ages, sketches, jumps);
+    }
+
+    public Recipe withJumps(List<Move> others) {
+        return new Recipe(model, space, backend, expansions, typicalAges, sketches, others);
+    }
+
+    /** The surrogate if there is one, kept partials if the target needs the likelihood, and otherwise a constant. */
+    Likelihood likelihood(boolean needed) {
+        return expansions.isEmpty() && model.needsBackend() && needed
+                ? new KeptPartials(model, space, requireNonNull(backend))
+                : new Surrogates(expansions);
+    }
+
+    List<Operator> operators(Engine engine) {
+        double[] ages = !isCheap() ? new double[0] : typicalAges.length > 0 ? typicalAges : engine.state.ages.clone();
+        return Operators.of(engine.state, new Guides(expansions, ages, sketches, jumps, engine.likelihood.isCostly()));
+    }
+}

@@ -1,0 +1,172 @@
+package org.varve.inference.chain;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import org.varve.api.model.Model;
+import org.varve.inference.likelihood.ExactLikelihood;
+import org.varve.inference.likelihood.Reach;
+import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.Operator;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Changes;
+
+/** One chain's steps, sorted by whether the likelihood sees them, and their shares of an iteration, which follow fixed rules. */
+final class Schedule {
+    /** The passes in an iteration, where no move needs an exact likelihood. */
+    private static final int CHEAP_PASSES = 4;
+
+    private static final int MOST_FREE_SWEEPS = 100;
+
+    /** Beside kept partials, sweeps of the moves that need none: one more for each 100 patterns. */
+    private static final int FEWEST_SWEEPS_BESIDE_PARTIALS = 10;
+
+    private static final int MOST_SWEEPS_BESIDE_PARTIALS = 40;
+
+    /** With more partitions than this on a clock, each corrects its own substitution parameters. */
+    private static final int MOST_JOINT_PARTITIONS = 3;
+
+    final List<Step> steps;
+    final List<CorrectedBlock> blocks = new ArrayList<>();
+    private final Step[] free;
+    private final Step[] seen;
+    private final boolean heated;
+    private final int passes;
+    private final int freeSweeps;
+    private int sweepsBesideBlocks;
+
+    Schedule(List<Operator> operators, Engine engine, boolean cheap, boolean heated) {
+        this.heated = heated;
+        steps = operators.stream()
+                .map(operator -> new Step(operator, Tuner.ofStep()))
+                .toList();
+        free = steps.stream().filter(step -> !step.operator().reach().isSeen()).toArray(Step[]::new);
+        seen = steps.stream().filter(step -> step.operator().reach().isSeen()).toArray(Step[]::new);
+        passes = cheap ? CHEAP_PASSES : 1;
+        int patterns = engine.state.model.partitions().stream()
+                .mapToInt(partition -> partition.patterns().count())
+                .sum();
+        freeSweeps = engine.likelihood.isCostly()
+                ? Math.min(MOST_SWEEPS_BESIDE_PARTIALS, FEWEST_SWEEPS_BESIDE_PARTIALS + patterns / 100)
+                : cheap && !engine.state.model.isPriorOnly() ? 2 : 1;
+    }
+
+    /** Makes the blocks that {@link #iterateCorrected} runs. */
+    void correctBy(Engine engine, Surrogates surrogates, ExactLikelihood exact) {
+        Model model = engine.state.model;
+        Map<Reach, List<Step>> byReach = new LinkedHashMap<>();
+        for (Step step : seen) {
+            Reach own = step.operator().reach();
+            long sharing = model.partitions().stream()
+                    .filter(partition -> own.coversClock(partition.clock()))
+                    .count();
+            Reach joined = own.partition() >= 0 && sharing > MOST_JOINT_PARTITIONS
+                    ? own
+                    : sharing == model.partitions().size() ? Reach.ALL : Reach.ofClock(own.clock());
+            byReach.computeIfAbsent(joined, key -> new ArrayList<>()).add(step);
+        }
+        byReach.forEach((reach, own) -> blocks.add(
+                new CorrectedBlock(engine, surrogates, exact, reach, own, cost(own, engine.state, surrogates))));
+        double exactCost = blocks.stream().mapToDouble(block -> block.exactCost).sum();
+        sweepsBesideBlocks = (int) Math.max(
+                CHEAP_PASSES, Math.min(MOST_FREE_SWEEPS, exactCost / cost(List.of(free), engine.state, surrogates)));
+    }
+
+    /**
+     * Roughly the nanoseconds of a sweep, from what a step of 0 writes. It is no timing, and depends on no state, so that a
+     * seed always gives the same chain.
+     */
+    private static double cost(List<Step> some, ChainState state, Surrogates surrogates) {
+        double cost = 0;
+        Changes changes = state.changes;
+        for (Step step : some) {
+            Operator operator = step.operator();
+            if (operator.role() != Operator.Role.LEAP && operator.role() != Operator.Role.JUMP) {
+                changes.clear();
+                operator.move().apply(state, 0, new SplittableRandom(0));
+                cost += 40
+                        + 50.0 * changes.nodes.size()
+                        + 100.0 * changes.parameters.size()
+                        + 12.0 * Math.max(0, changes.lastClock + 1L - changes.firstClock) * changes.forks.size()
+                        + surrogates.cost(state, operator.reach());
+                state.journal.rollBack(0);
+            }
+        }
+        return cost;
+    }
+
+    /** One sweep of every move, on the engine's own likelihood. */
+    void pass(Engine engine, RandomGenerator random, boolean tuning) {
+        engine.state.likelihoodPower = engine.power;
+        engine.sweep(seen, heated, random, tuning);
+        for (int sweep = 0; sweep < freeSweeps; sweep++) {
+            engine.sweep(free, heated, random, tuning);
+        }
+    }
+
+    void iterate(Engine engine, RandomGenerator random, boolean tuning) {
+        for (int pass = 0; pass < passes; pass++) {
+            pass(engine, random, tuning);
+        }
+    }
+
+    void iterateCorrected(Engine engine, RandomGenerator random, boolean tuning) {
+        for (CorrectedBlock block : blocks) {
+            block.run(random, tuning);
+        }
+        for (int sweep = 0; sweep < sweepsBesideBlocks; sweep++) {
+            engine.sweep(free, false, random, tuning);
+        }
+    }
+
+    /** Takes a few steps of each kind with the audit on, so that a faulty move is named. They are then taken back. */
+    void auditOneOfEach(Engine engine, RandomGenerator random) {
+        Map<String, List<Step>> kinds = steps.stream()
+                .collect(
+                        Collectors.groupingBy(step -> step.operator().kind(), LinkedHashMap::new, Collectors.toList()));
+        engine.auditing = true;
+        for (List<Step> kind : kinds.values()) {
+            Step step = kind.get(random.nextInt(kind.size()));
+            if (engine.likelihood instanceof Surrogates surrogates) {
+                surrogates.keep(engine.state.journal, step.operator().reach());
+            }
+            step.operator().move().begin(engine.state, random);
+            for (int tries = 0; tries < 3; tries++) {
+                engine.step(step, false, random, false);
+            }
+            engine.state.journal.rollBack(0);
+        }
+        engine.auditing = false;
+    }
+
+    /** Every tuned size, by its name in a snapshot. */
+    Map<String, Tuner> tuners() {
+        Map<String, Tuner> tuners = new LinkedHashMap<>();
+        steps.forEach(step -> tuners.put("step of " + step.operator().id(), step.tuner()));
+        blocks.forEach(block ->
+                tuners.put("share of block " + block.reach.clock() + " " + block.reach.partition(), block.share));
+        if (tuners.size() < steps.size() + blocks.size()) {
+            throw new IllegalStateException("Two moves have one name, so a snapshot could not tell them apart.");
+        }
+        return tuners;
+    }
+
+    Map<String, Double> acceptance() {
+        Map<String, List<Tuner>> kinds = new LinkedHashMap<>();
+        steps.forEach(step -> kinds.computeIfAbsent(step.operator().kind(), key -> new ArrayList<>())
+                .add(step.tuner()));
+        blocks.forEach(block -> kinds.computeIfAbsent("exact correction", key -> new ArrayList<>())
+                .add(block.share));
+        Map<String, Double> rates = new LinkedHashMap<>();
+        kinds.forEach((name, tuners) -> rates.put(name, Tuner.acceptance(tuners)));
+        blocks.stream()
+                .mapToDouble(block -> block.share.size())
+                .min()
+                .ifPresent(share -> rates.put("share of moves per correction", share));
+        return rates;
+    }
+}

@@ -1,0 +1,46 @@
+package org.varve.inference.chain;
+
+import java.util.random.RandomGenerator;
+import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Target;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Position;
+
+/** A short chain that tunes itself as it goes, on the surrogate alone if there is one. It explores, and draws no sample. */
+public final class Scout implements AutoCloseable {
+    private final Engine engine;
+    private final Schedule schedule;
+    private final RandomGenerator random;
+
+    public Scout(Recipe recipe, Position start, RandomGenerator random) {
+        this.random = random;
+        engine = new Engine(
+                new ChainState(recipe.model(), recipe.space(), start), recipe.likelihood(true), Target.posterior(0));
+        schedule = new Schedule(recipe.operators(engine), engine, recipe.isCheap(), false);
+    }
+
+    /** One sweep of every move, under a power of the likelihood. */
+    public void advance(double power) {
+        engine.power = power;
+        schedule.pass(engine, random, true);
+        engine.refresh(random);
+    }
+
+    public ChainState state() {
+        return engine.state;
+    }
+
+    /** The posterior's log density in the chain's own variables. */
+    public double logDensity() {
+        return engine.prior.logDensity() + engine.likelihood.value(engine.state);
+    }
+
+    public Draw draw() {
+        return engine.state.draw(engine.prior.total(), engine.likelihood.value(engine.state), 0);
+    }
+
+    @Override
+    public void close() {
+        engine.likelihood.close();
+    }
+}

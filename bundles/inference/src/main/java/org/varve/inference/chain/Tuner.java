@@ -1,0 +1,72 @@
+package org.varve.inference.chain;
+
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** A positive size that is tuned toward an acceptance rate, by Robbins and Monro's rule, and the rate achieved. */
+final class Tuner {
+
+    /** Near the best rate for steps that are seldom close to zero (Yang and Rodríguez 2013). */
+    private static final double STEP_TARGET = 0.36;
+
+    private static final double LEAST_GAIN = 0.01;
+
+    private final double target;
+    private final double smallest;
+    private final double largest;
+    private double size;
+    private double tuned;
+    private double proposed;
+    private double accepted;
+
+    Tuner(double size, double target, double smallest, double largest) {
+        this.size = size;
+        this.target = target;
+        this.smallest = smallest;
+        this.largest = largest;
+    }
+
+    /** A tuner of a move's step. */
+    static Tuner ofStep() {
+        return new Tuner(0.1, STEP_TARGET, 1e-12, 10);
+    }
+
+    /** A step near the tuned size. One in four is far smaller or larger, for where the posterior narrows or widens. */
+    double step(RandomGenerator random) {
+        long bits = random.nextLong();
+        double uniform = (double) (bits >>> 11) * 0x1p-53;
+        double step = size * ((bits & 1) == 0 ? 0.5 + uniform : -0.5 - uniform);
+        return (bits & 0b110) != 0 ? step : Math.scalb(step, 2 - (int) (bits >> 3 & 0b111));
+    }
+
+    /** The share of proposals that some tuners saw accepted. */
+    static double acceptance(List<Tuner> tuners) {
+        return tuners.stream().mapToDouble(tuner -> tuner.accepted).sum()
+                / tuners.stream().mapToDouble(tuner -> tuner.proposed).sum();
+    }
+
+    double size() {
+        return size;
+    }
+
+    void record(boolean wasAccepted, boolean tuning) {
+        if (tuning) {
+            double gain = Math.max(LEAST_GAIN, 1 / Math.sqrt(++tuned));
+            size = Math.min(largest, Math.max(smallest, size * (1 + gain * ((wasAccepted ? 1 : 0) - target))));
+        } else {
+            proposed++;
+            accepted += wasAccepted ? 1 : 0;
+        }
+    }
+
+    double[] save() {
+        return new double[] {size, tuned, proposed, accepted};
+    }
+
+    void load(double[] saved) {
+        size = saved[0];
+        tuned = saved[1];
+        proposed = saved[2];
+        accepted = saved[3];
+    }
+}

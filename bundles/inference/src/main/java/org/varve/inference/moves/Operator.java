@@ -1,0 +1,39 @@
+package org.varve.inference.moves;
+
+import org.varve.inference.likelihood.Reach;
+
+/**
+ * A move as a chain schedules it.
+ *
+ * @param kind the name under which its acceptance is reported
+ * @param place what tells it from the others of its kind
+ * @param weight how often a sweep tries it, on average
+ */
+public record Operator(String kind, String place, Move move, Reach reach, double weight, Role role) {
+    /** What a move is for. A heated chain is there for its far moves, and takes only a share of the others. */
+    public enum Role {
+        SUBSTITUTION(0.15),
+        NEIGHBOURS(0.3),
+        LOCAL(0.4),
+        GLOBAL(1),
+        /** To a draw from a calibration, with no step size. */
+        LEAP(1),
+        /** Between two peaks that were found, with no step size. */
+        JUMP(1);
+
+        private final double heatedShare;
+
+        Role(double heatedShare) {
+            this.heatedShare = heatedShare;
+        }
+
+        public double heatedShare() {
+            return heatedShare;
+        }
+    }
+
+    /** The name under which a snapshot keeps its step size. */
+    public String id() {
+        return place.isEmpty() ? kind : kind + ": " + place;
+    }
+}

@@ -1,0 +1,118 @@
+package org.varve.inference.moves;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
+import org.varve.inference.likelihood.Reach;
+import org.varve.inference.state.ChainState;
+import org.varve.phylo.Constraint;
+
+/** Every move that applies to a model, with its weight. A chain has its own, since some keep working arrays. */
+public final class Operators {
+    private static final double MOST_JUMPS = 8;
+
+    final ChainState state;
+    final Model model;
+    final Guides guides;
+    private final List<Operator> operators = new ArrayList<>();
+
+    private Operators(ChainState state, Guides guides) {
+        this.state = state;
+        this.guides = guides;
+        model = state.model;
+    }
+
+    /** The state is any of the model's. */
+    public static List<Operator> of(ChainState state, Guides guides) {
+        Operators list = new Operators(state, guides);
+        SequenceOperators sequences = new SequenceOperators(list);
+        sequences.addSubstitutionMoves();
+        sequences.addLengthMoves();
+        if (!list.model.trees().fixed()) {
+            list.addTopologyMoves();
+        }
+        if (list.model.isDated()) {
+            new AgeOperators(list).addAll();
+        }
+        for (int i = 0; i < guides.jumps().size(); i++) {
+            list.add(
+                    "a jump between peaks",
+                    i,
+                    guides.jumps().get(i),
+                    Reach.ALL,
+                    Math.min(2, MOST_JUMPS / guides.jumps().size()),
+                    Operator.Role.JUMP);
+        }
+        return List.copyOf(list.operators);
+    }
+
+    void add(String kind, Object place, Move move, Reach reach, double weight, Operator.Role role) {
+        operators.add(
+                new Operator(kind, place.toString(), move, model.clockCount() == 0 ? Reach.NONE : reach, weight, role));
+    }
+
+    void add(String kind, Move move, Reach reach, double weight) {
+        add(kind, "", move, reach, weight, Operator.Role.GLOBAL);
+    }
+
+    /** The name of a parameter without that of its partition. */
+    static String kindOf(ModelParameter parameter) {
+        return parameter.name().replaceFirst("\\(.*", "");
+    }
+
+    Direction raising(ModelParameter parameter, int component) {
+        return parameter.isFree() ? Direction.of(state.space.raising(parameter, component)) : Direction.NONE;
+    }
+
+    private void addTopologyMoves() {
+        TopologyMoves moves = new TopologyMoves(model, guides.hasSequences());
+        boolean relaxed = state.isRelaxed();
+        boolean free = state.hasFreeLengths();
+        int tips = model.tips();
+        if (free) {
+            add(
+                    "NNI at a short edge",
+                    "",
+                    moves.neighboursAtShortEdge(),
+                    Reach.ALL,
+                    (relaxed ? 1.5 : 2.5) * tips,
+                    Operator.Role.NEIGHBOURS);
+        }
+        for (Regraft.Lengths rule : List.of(Regraft.Lengths.values()).subList(0, relaxed ? 3 : free ? 2 : 1)) {
+            String lengths = free ? ", lengths " + rule.label : "";
+            if (!free || rule == Regraft.Lengths.RATES) {
+                add(
+                        "NNI" + lengths,
+                        "",
+                        (state, step, random) ->
+                                TopologyMoves.neighbours(state, random.nextInt(state.tree.nodes()), rule, random),
+                        Reach.ALL,
+                        relaxed ? tips / 3.0 : 2 * tips,
+                        Operator.Role.NEIGHBOURS);
+            }
+            if (guides.hasSequences()) {
+                add(
+                        "guided SPR" + lengths,
+                        (state, step, random) -> moves.guided(state, rule, random),
+                        Reach.ALL,
+                        (rule == Regraft.Lengths.CARRIED ? 1 : 0.4) * (relaxed ? 0.4 : 1) * tips);
+            }
+        }
+        boolean mayHaveIslands = model.trees().constraint().conjuncts().stream()
+                .anyMatch(part -> !(part instanceof Constraint.Clade clade)
+                        || !clade.floating().isEmpty());
+        add(
+                "several SPRs",
+                (state, step, random) -> TopologyMoves.walk(state, random),
+                Reach.ALL,
+                mayHaveIslands || !guides.hasSequences() ? tips : 0.25);
+        if (model.isDated()) {
+            add(
+                    "new root",
+                    (state, step, random) -> Rooting.cross(state, random),
+                    relaxed ? Reach.NONE : Reach.ALL,
+                    relaxed && !guides.hasSequences() ? 20 : 2);
+        }
+    }
+}

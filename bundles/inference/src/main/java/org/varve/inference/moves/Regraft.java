@@ -1,0 +1,121 @@
+package org.varve.inference.moves;
+
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.MutableTree;
+
+/**
+ * Moves a subtree, with its parent, onto another branch. Which subtree and which branch is for {@link TopologyMoves}.
+ * Three branches take part besides the subtree's own: the sibling's, the parent's and the target's. Regrafting onto the
+ * old sibling undoes the move. See "Regrafting" in docs/methods.md for each rule's map and Jacobian.
+ */
+final class Regraft {
+    /** A new root is older than its children by a share of their age with this mean. */
+    private static final double ROOT_GAP = 0.15;
+
+    /** What becomes of the lengths. */
+    enum Lengths {
+        /** The edge that leads toward the target goes along, and enters at the target's near end. Between neighbours, this is NNI. */
+        CARRIED("carried"),
+        /** The two edges that are left merge, and the target's is cut anywhere. */
+        CUT("cut"),
+        /** Each branch keeps its rate. */
+        RATES("by rates");
+
+        final String label;
+
+        Lengths(String label) {
+            this.label = label;
+        }
+    }
+
+    private Regraft() {}
+
+    /** Whether a subtree may leave its place. In an unrooted tree the root's children stay, and a tied node always does. */
+    static boolean isMobile(ChainState state, int subtree) {
+        int node = state.tree.parent[subtree];
+        return node >= 0
+                && (state.model.isDated() ? state.placement.nextTied[node] == node : node != state.tree.root());
+    }
+
+    /** Whether a node outside the subtree, and not its parent, has a branch with room for it. */
+    static boolean hasRoom(ChainState state, int subtree, int target) {
+        int[] parent = state.tree.parent;
+        if (!state.model.isDated()) {
+            return state.hasLength(target);
+        }
+        int above = parent[target] == parent[subtree] ? parent[parent[target]] : parent[target];
+        return above < 0 || state.ages[above] > state.ages[subtree];
+    }
+
+    /** The target is not the subtree's sibling. */
+    static double apply(ChainState state, int subtree, int target, Lengths rule, RandomGenerator random) {
+        MutableTree tree = state.tree;
+        int node = tree.parent[subtree];
+        int sibling = tree.sibling(subtree);
+        int root = tree.root();
+        if (rule == Lengths.CUT && (node == root || target == root)) {
+            return Move.REJECT;
+        }
+        boolean dated = state.model.isDated();
+        boolean down = tree.isWithin(target, sibling);
+        boolean up = tree.isWithin(node, target);
+        double logRatio = dated ? logAgeDensity(state, node) : 0;
+        // The branch that a new root loses gives its rate to the one that the old root gains.
+        int[] branches = {subtree, sibling, node, target};
+        int[] sources = {subtree, sibling, node == root ? sibling : node, target == root ? node : target};
+        double[] logRates = new double[rule == Lengths.RATES ? branches.length * state.logLengths.length : 0];
+        Arrays.setAll(logRates, i -> state.logRate(i / branches.length, sources[i % branches.length]));
+        tree.replace(node, sibling);
+        tree.replace(target, node);
+        tree.adopt(node, subtree, target);
+        state.changes.focus = node;
+        if (dated) {
+            double floor = state.floor(node);
+            double sine = Math.sin(Math.PI / 2 * random.nextDouble());
+            state.setAge(
+                    node,
+                    floor
+                            + (node == tree.root()
+                                    ? ROOT_GAP * floor * random.nextExponential()
+                                    : sine * sine * (state.ages[tree.parent[node]] - floor)));
+            logRatio -= logAgeDensity(state, node);
+        }
+        if (!state.deriveDurations(false)) {
+            return Move.REJECT;
+        }
+        for (int clock = 0; state.hasFreeLengths() && clock < state.logLengths.length; clock++) {
+            double[] logLengths = state.logLengths[clock];
+            if (rule == Lengths.CARRIED) {
+                double carried = logLengths[down ? sibling : node];
+                state.setLogLength(clock, sibling, logLengths[down ? node : sibling]);
+                state.setLogLength(clock, node, up ? logLengths[target] : carried);
+                state.setLogLength(clock, target, up ? carried : logLengths[target]);
+            } else if (rule == Lengths.CUT) {
+                double share = random.nextDouble();
+                logRatio += Rooting.logCutDensity(logLengths, sibling, node) - Math.log(share * (1 - share));
+                state.setLogLength(clock, sibling, LengthMoves.logSum(logLengths[sibling], logLengths[node]));
+                state.setLogLength(clock, node, logLengths[target] + Math.log(share));
+                state.setLogLength(clock, target, logLengths[target] + Math.log(1 - share));
+            } else {
+                for (int i = 0; i < branches.length; i++) {
+                    state.setLogLength(
+                            clock,
+                            branches[i],
+                            logRates[clock * branches.length + i] + state.logDurations[branches[i]]);
+                }
+            }
+        }
+        return logRatio;
+    }
+
+    /** The arcsine law between the node's bounds, since a doubtful node is close to one of its neighbours. */
+    private static double logAgeDensity(ChainState state, int node) {
+        double floor = state.floor(node);
+        double rise = state.ages[node] - floor;
+        return node == state.tree.root()
+                ? -Math.log(ROOT_GAP * floor) - rise / (ROOT_GAP * floor)
+                : -Math.log(Math.PI * Math.sqrt(rise * state.duration(node)));
+    }
+}

@@ -1,0 +1,242 @@
+package org.varve.inference.moves;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.varve.api.model.Clocks;
+import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
+import org.varve.api.model.Partition;
+import org.varve.api.model.Ridge;
+import org.varve.api.model.SequenceData;
+import org.varve.api.model.SiteModel;
+import org.varve.inference.likelihood.ConjugateDirections;
+import org.varve.inference.likelihood.Reach;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.ParameterSpace;
+import org.varve.phylo.UnrootedEdges;
+
+/** Lists the moves of lengths, of substitution parameters and of partitions' rates. */
+final class SequenceOperators {
+    private static final String SLIDE = "position on an edge";
+
+    private final Operators list;
+    private final ChainState state;
+    private final Model model;
+    private final ParameterSpace space;
+
+    /** One for each clock that has an expansion. */
+    private final Map<Integer, ConjugateDirections> directions = new HashMap<>();
+
+    SequenceOperators(Operators list) {
+        this.list = list;
+        state = list.state;
+        model = list.model;
+        space = state.space;
+        if (model.needsBackend()) {
+            list.guides
+                    .expansions()
+                    .forEach(expansion -> directions.put(expansion.axes().clock(), new ConjugateDirections(expansion)));
+        }
+    }
+
+    /** All of a clock's lengths, with its mean rate and other coordinates; empty if the lengths cannot all move. */
+    private Optional<Move> allLengths(int clock, Map<Integer, Double> following) {
+        Clocks clocks = model.clocks();
+        boolean freeRate = clocks != null && clocks.rate().isFree();
+        Map<Integer, Double> weights = new TreeMap<>(following);
+        if (clocks != null && freeRate) {
+            weights.putAll(space.raising(clocks.rate(), clock));
+        }
+        return freeRate || state.hasFreeLengths()
+                ? Optional.of(LengthMoves.all(clock, Direction.of(weights)))
+                : Optional.empty();
+    }
+
+    void addLengthMoves() {
+        for (int index = 0; index < model.clockCount(); index++) {
+            int clock = index;
+            Reach reach = Reach.ofClock(clock);
+            allLengths(clock, Map.of())
+                    .ifPresent(move -> list.add("all lengths", clock, move, reach, 1, Operator.Role.GLOBAL));
+            // With several partitions on the clock, their own rates already follow their parameters.
+            ConjugateDirections conjugate =
+                    model.clockCount() < model.partitions().size() ? null : directions.get(clock);
+            if (conjugate != null && !conjugate.alongLengths().isEmpty()) {
+                allLengths(clock, conjugate.alongLengths())
+                        .ifPresent(move -> list.add(
+                                "all lengths with substitution parameters",
+                                clock,
+                                move,
+                                reach,
+                                1,
+                                Operator.Role.GLOBAL));
+            }
+            if (state.hasFreeLengths() && list.guides.isByNode()) {
+                addByBranch(clock);
+            } else if (state.hasFreeLengths()) {
+                list.add(
+                        "one length",
+                        clock,
+                        LengthMoves.walk(clock).sweeping(),
+                        reach,
+                        state.tree.nodes(),
+                        Operator.Role.LOCAL);
+                list.add(
+                        "one length, scaled",
+                        clock,
+                        (now, step, random) ->
+                                LengthMoves.scale(clock).apply(now, random.nextInt(now.tree.nodes()), step),
+                        reach,
+                        model.tips() / 12.0,
+                        Operator.Role.GLOBAL);
+                if (model.isDated()) {
+                    list.add(
+                            SLIDE,
+                            clock,
+                            (now, step, random) -> LengthMoves.slide(
+                                    now, clock, now.tree.left[now.tree.root()], now.tree.right[now.tree.root()], step),
+                            Reach.NONE,
+                            2,
+                            Operator.Role.GLOBAL);
+                }
+            }
+        }
+    }
+
+    private void addByBranch(int clock) {
+        Optional<UnrootedEdges> seen = list.guides.expansions().stream()
+                .filter(expansion -> expansion.axes().clock() == clock)
+                .map(expansion -> expansion.axes().edges())
+                .findFirst();
+        for (int branch = 0; branch < model.topology().root(); branch++) {
+            Reach reach = seen.isPresent() && seen.get().edgeOf(branch) >= 0 ? Reach.ofClock(clock) : Reach.NONE;
+            list.add(
+                    "one length, scaled",
+                    clock + " " + branch,
+                    LengthMoves.scale(clock).at(branch),
+                    reach,
+                    1,
+                    Operator.Role.LOCAL);
+        }
+        for (int edge = 0; seen.isPresent() && edge < seen.get().count(); edge++) {
+            int[] path = seen.get().branches(edge);
+            for (int i = 1; i < path.length; i++) {
+                int first = path[i - 1];
+                int second = path[i];
+                list.add(
+                        SLIDE,
+                        clock + " " + second,
+                        (now, step, random) -> LengthMoves.slide(now, clock, first, second, step),
+                        Reach.NONE,
+                        1,
+                        Operator.Role.LOCAL);
+            }
+        }
+    }
+
+    void addSubstitutionMoves() {
+        for (int partition = 0; partition < model.partitions().size(); partition++) {
+            addParameters(partition);
+            addRate(partition);
+        }
+    }
+
+    private void add(String kind, String place, int partition, Move move, double weight) {
+        list.add(
+                kind,
+                model.partitions().get(partition).name() + place,
+                move,
+                Reach.ofPartition(model, partition),
+                weight,
+                Operator.Role.SUBSTITUTION);
+    }
+
+    /** An expansion knows the parameters' ridges. Without one, the model's own word is taken. */
+    private void addParameters(int partition) {
+        SiteModel sites = model.partitions().get(partition).model();
+        int label = sites.jump()
+                .map(jump -> space.firstValue(space.indexOf(sites.parameters().get(0))) + jump.label())
+                .orElse(-1);
+        for (ModelParameter parameter : sites.parameters()) {
+            boolean moves = parameter.isFree() && space.firstValue(space.indexOf(parameter)) != label;
+            for (int component = 0; moves && component < parameter.size(); component++) {
+                add(
+                        Operators.kindOf(parameter),
+                        " " + component,
+                        partition,
+                        list.raising(parameter, component),
+                        parameter.size() == 1 || list.guides.isByNode() ? 1 : 0.5);
+            }
+        }
+        sites.jump()
+                .ifPresent(jump -> add(
+                        "model jump",
+                        "",
+                        partition,
+                        ParameterMoves.inValues(
+                                space, sites.parameters(), (values, step, random) -> jump.propose(values, random)),
+                        10));
+        ConjugateDirections conjugate =
+                directions.get(model.partitions().get(partition).clock());
+        int number = 0;
+        if (conjugate != null) {
+            for (Map<Integer, Double> weights : conjugate.within(partition)) {
+                add("substitution parameters together", " " + number++, partition, Direction.of(weights), 1);
+            }
+        } else {
+            for (Ridge ridge : sites.ridges()) {
+                if (!ridge.raisesRate()) {
+                    add(
+                            ridge.name(),
+                            " " + number++,
+                            partition,
+                            ParameterMoves.inValues(space, sites.parameters(), ridge.flow()),
+                            ridge.weight());
+                }
+            }
+        }
+    }
+
+    private void addRate(int partition) {
+        ModelParameter shares = model.data() instanceof SequenceData.Alignments data ? data.shares() : null;
+        if (shares == null) {
+            return;
+        }
+        Partition own = model.partitions().get(partition);
+        Direction raising = list.raising(shares, partition);
+        Optional<Move> lengths = allLengths(own.clock(), Map.of());
+        if (lengths.isEmpty()) {
+            list.add("partition rate", own.name(), raising, Reach.ALL, 1, Operator.Role.GLOBAL);
+            return;
+        }
+        int share = space.firstValue(space.indexOf(shares)) + partition;
+        Move rate = ParameterMoves.partitionRate(share, raising, lengths.get());
+        ConjugateDirections conjugate = directions.get(own.clock());
+        add("partition rate", "", partition, rate, conjugate == null ? 2 : 1);
+        if (conjugate != null) {
+            Map<Integer, Double> weights = space.raising(shares, partition);
+            weights.putAll(conjugate.alongRate(partition));
+            add(
+                    "partition rate with its parameters",
+                    "",
+                    partition,
+                    ParameterMoves.partitionRate(share, Direction.of(weights), lengths.get()),
+                    1);
+            return;
+        }
+        own.model().ridges().stream().filter(Ridge::raisesRate).forEach(ridge -> {
+            Move along = ParameterMoves.inValues(space, own.model().parameters(), ridge.flow());
+            add(
+                    ridge.name(),
+                    "",
+                    partition,
+                    (now, step, random) -> {
+                        double logRatio = along.apply(now, step, random);
+                        return logRatio > Move.REJECT ? logRatio + rate.apply(now, step, random) : logRatio;
+                    },
+                    ridge.weight());
+        });
+    }
+}

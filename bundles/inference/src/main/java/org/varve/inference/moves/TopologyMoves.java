@@ -1,0 +1,169 @@
+package org.varve.inference.moves;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.model.Model;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Memo;
+import org.varve.inference.state.Metropolis;
+import org.varve.inference.state.MutableTree;
+
+/** The choices of a subtree and of its new place. See "Choosing a regraft" in docs/methods.md. */
+final class TopologyMoves {
+    /** A place that costs more extra changes than this is seldom worth a likelihood. */
+    private static final int FREE_CHANGES = 3;
+
+    private static final double SCREEN = 0.5;
+    private static final double[] GUIDANCE = {0.3, 0.7, 1.5};
+
+    private final @Nullable Parsimony parsimony;
+    private final int[] costs;
+    private final double[] weights;
+    private final Memo lengths;
+
+    TopologyMoves(Model model, boolean guided) {
+        parsimony = guided ? new Parsimony(model.partitions(), model.tips()) : null;
+        costs = new int[2 * model.tips() - 1];
+        weights = new double[costs.length];
+        lengths = new Memo(costs.length, Math::exp);
+    }
+
+    /** A subtree joins its uncle, which its old sibling then is. */
+    static double neighbours(ChainState state, int subtree, Regraft.Lengths rule, RandomGenerator random) {
+        MutableTree tree = state.tree;
+        if (!Regraft.isMobile(state, subtree) || !isInner(state, tree.parent[subtree])) {
+            return Move.SKIP;
+        }
+        return Regraft.apply(state, subtree, tree.sibling(tree.parent[subtree]), rule, random);
+    }
+
+    /** Whether an internal node's branch has neighbours on both sides to exchange. */
+    private static boolean isInner(ChainState state, int node) {
+        return node != state.tree.root() && (state.model.isDated() || state.tree.parent[node] != state.tree.root());
+    }
+
+    /**
+     * NNI where lengths are free, mostly across short edges. No length changes, so the choice is symmetric. Each edge
+     * gets two tries, since the second finds the partials around it ready.
+     */
+    Move neighboursAtShortEdge() {
+        return new Move() {
+            private int remembered = -1;
+
+            @Override
+            public void begin(ChainState state, RandomGenerator random) {
+                remembered = -1;
+            }
+
+            @Override
+            public double apply(ChainState state, double step, RandomGenerator random) {
+                int edge = remembered >= 0 ? remembered : shortEdge(state, random);
+                remembered = remembered >= 0 ? -1 : edge;
+                return edge < 0
+                        ? SKIP
+                        : neighbours(
+                                state,
+                                (random.nextBoolean() ? state.tree.left : state.tree.right)[edge],
+                                Regraft.Lengths.CARRIED,
+                                random);
+            }
+        };
+    }
+
+    private int shortEdge(ChainState state, RandomGenerator random) {
+        int tips = state.tree.tips;
+        double sum = 0;
+        Arrays.fill(weights, 0);
+        for (int node = tips; node < weights.length; node++) {
+            weights[node] = isInner(state, node) ? lengths.of(node, state.logLengths[0][node]) : 0;
+            sum += weights[node];
+        }
+        for (int node = tips; node < weights.length; node++) {
+            weights[node] = weights[node] > 0 ? Math.pow(weights[node] + 0.3 * sum / tips, -2) : 0;
+        }
+        return pick(total(-1), random);
+    }
+
+    /**
+     * SPR to a place that is drawn by its parsimony (Zhang et al. 2020). The tree without the subtree is the same before
+     * and after, so one set of weights gives both directions. A costly place is first screened without the likelihood,
+     * and the ratio makes up for that (Christen and Fox 2005).
+     */
+    double guided(ChainState state, Regraft.Lengths rule, RandomGenerator random) {
+        int subtree = random.nextInt(costs.length);
+        if (!Regraft.isMobile(state, subtree)) {
+            return Move.SKIP;
+        }
+        requireNonNull(parsimony).costs(state.tree, subtree, costs);
+        int least = Integer.MAX_VALUE;
+        for (int node = 0; node < costs.length; node++) {
+            costs[node] = costs[node] >= 0 && Regraft.hasRoom(state, subtree, node) ? costs[node] : -1;
+            least = costs[node] < 0 ? least : Math.min(least, costs[node]);
+        }
+        double guidance = state.likelihoodPower * GUIDANCE[random.nextInt(GUIDANCE.length)];
+        for (int node = 0; node < costs.length; node++) {
+            double handicap = guidance * (costs[node] - least);
+            weights[node] = costs[node] < 0 ? 0 : handicap > 18 ? 1e-8 : Math.exp(-handicap);
+        }
+        int sibling = state.tree.sibling(subtree);
+        double back = weights[sibling];
+        weights[sibling] = 0;
+        double forward = total(-1);
+        int target = pick(forward, random);
+        if (target < 0) {
+            return Move.SKIP;
+        }
+        int extra = costs[target] - costs[sibling];
+        double logScreen = -SCREEN * state.likelihoodPower * Math.max(0, Math.abs(extra) - FREE_CHANGES);
+        if (extra > 0 && !Metropolis.accepts(logScreen, random)) {
+            return Move.REJECT;
+        }
+        return Math.log(back / (total(target) + back) * forward / weights[target])
+                + (extra > 0 ? -logScreen : logScreen)
+                + Regraft.apply(state, subtree, target, rule, random);
+    }
+
+    /**
+     * Any number of blind SPRs, of which only the last tree need be permitted. So every permitted topology can be reached
+     * from every other, even where constraints leave islands.
+     */
+    static double walk(ChainState state, RandomGenerator random) {
+        MutableTree tree = state.tree;
+        double logRatio = 0;
+        do {
+            int subtree = random.nextInt(tree.nodes());
+            int target = random.nextInt(tree.nodes());
+            if (Regraft.isMobile(state, subtree)
+                    && target != tree.parent[subtree]
+                    && target != tree.sibling(subtree)
+                    && !tree.isWithin(target, subtree)
+                    && Regraft.hasRoom(state, subtree, target)) {
+                logRatio += Regraft.apply(state, subtree, target, Regraft.Lengths.CARRIED, random);
+            }
+        } while (logRatio > Move.REJECT && random.nextDouble() < 0.8);
+        state.changes.focus = -1;
+        return state.changes.reshaped ? logRatio : Move.SKIP;
+    }
+
+    private double total(int without) {
+        double sum = 0;
+        for (int node = 0; node < weights.length; node++) {
+            sum += node == without ? 0 : weights[node];
+        }
+        return sum;
+    }
+
+    /** A node by its weight, or -1 if none has any. */
+    private int pick(double total, RandomGenerator random) {
+        double rest = total * random.nextDouble();
+        int picked = -1;
+        for (int node = 0; node < weights.length && rest >= 0; node++) {
+            picked = weights[node] > 0 ? node : picked;
+            rest -= weights[node];
+        }
+        return picked;
+    }
+}

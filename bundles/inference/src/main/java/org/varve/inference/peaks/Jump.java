@@ -1,0 +1,169 @@
+package org.varve.inference.peaks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.varve.inference.chain.Recipe;
+import org.varve.inference.moves.Move;
+import org.varve.inference.moves.Rooting;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.MutableTree;
+
+/**
+ * Carries a state from one peak to another, or back: each region takes the other peak's resolution, and each age, length and
+ * parameter the value with the same standard score there. See "Jumps" in docs/methods.md.
+ *
+ * @param whole whether all of the state is carried, or only the nodes of the regions
+ * @param pinned the clades whose own ages are carried, since calibrations hold them; any other keeps its place below its parent
+ */
+record Jump(List<Peak> peaks, List<Region> regions, boolean whole, Set<Long> pinned) implements Move {
+    /** One jump for all that differs and, where that lies in several regions, one for each. */
+    static List<Move> between(Recipe recipe, Peak first, Peak second) {
+        List<ChainState> states = Stream.of(first, second)
+                .map(peak -> new ChainState(recipe.model(), recipe.space(), peak.typical))
+                .toList();
+        Set<Long> telling = new HashSet<>(first.cladesBeyond(second));
+        telling.addAll(second.cladesBeyond(first));
+        List<Region> regions = Region.between(states.get(0), states.get(1)).stream()
+                .filter(region ->
+                        LongStream.concat(region.clades(0), region.clades(1)).anyMatch(telling::contains))
+                .toList();
+        Set<Long> pinned = new HashSet<>();
+        for (ChainState state : states) {
+            long[] keys = Peak.keys(state);
+            pinned.add(keys[state.tree.root()]);
+            Arrays.stream(state.placement.nodes).forEach(node -> pinned.add(keys[node]));
+        }
+        List<Move> jumps = new ArrayList<>(List.of(new Jump(List.of(first, second), regions, true, pinned)));
+        regions.stream()
+                .filter(region -> regions.size() > 1)
+                .forEach(region -> jumps.add(new Jump(List.of(first, second), List.of(region), false, pinned)));
+        return jumps;
+    }
+
+    @Override
+    public double apply(ChainState state, double step, RandomGenerator random) {
+        MutableTree tree = state.tree;
+        int hanging = tree.left[tree.root()];
+        long[] keys = Peak.keys(state);
+        Map<Long, Integer> nodes = new HashMap<>();
+        IntStream.range(0, keys.length).forEach(node -> nodes.put(keys[node], node));
+        IntPredicate isOn = side ->
+                regions.stream().flatMapToLong(region -> region.clades(side)).allMatch(nodes::containsKey);
+        // No tree has both resolutions of a region, so with one the direction needs no coin.
+        int from = regions.isEmpty() ? random.nextInt(2) : isOn.test(0) ? 0 : 1;
+        if (!isOn.test(from)) {
+            return SKIP;
+        }
+        double[] oldAges = state.ages.clone();
+        int[] oldParents = tree.parent.clone();
+        long[] newKeys = resolve(tree, keys, nodes, from);
+        Set<Long> carried = regions.stream()
+                .flatMapToLong(region -> region.clades(from))
+                .boxed()
+                .collect(Collectors.toSet());
+        double logJacobian = 0;
+        for (int i = keys.length - 1; i >= 0; i--) {
+            int node = tree.order[i];
+            boolean carries = whole || carried.contains(keys[node]);
+            Peak.Node before = carries ? peaks.get(from).nodes.get(keys[node]) : null;
+            Peak.Node after = carries ? peaks.get(1 - from).nodes.get(newKeys[node]) : null;
+            if (oldAges[node] > 0 && !tree.isTip(node) && state.placement.owners[node] == node) {
+                boolean own = pinned.contains(keys[node]) || pinned.contains(newKeys[node]);
+                logJacobian += own
+                        ? carryAge(state, node, before, after)
+                        : carryPlace(state, node, oldAges[node], oldAges[oldParents[node]], before, after);
+            }
+            for (int clock = 0;
+                    before != null
+                            && after != null
+                            && state.hasFreeLengths()
+                            && state.hasLength(node)
+                            && clock < state.logLengths.length;
+                    clock++) {
+                state.setLogLength(
+                        clock,
+                        node,
+                        before.logLengths()[clock].carry(state.logLengths[clock][node], after.logLengths()[clock]));
+                logJacobian += Math.log(before.logLengths()[clock].stretch(after.logLengths()[clock]));
+            }
+        }
+        for (int i = 0; whole && i < state.coordinates.length; i++) {
+            Moments before = peaks.get(from).coordinates[i];
+            Moments after = peaks.get(1 - from).coordinates[i];
+            state.setCoordinate(i, before.carry(state.coordinates[i], after));
+            logJacobian += Math.log(before.stretch(after));
+        }
+        if (!state.deriveParameters() || !state.deriveDurations(false)) {
+            return REJECT;
+        }
+        if (!state.model.isDated()) {
+            Rooting.hangFrom(state, hanging);
+        }
+        state.changes.focus = -1;
+        return logJacobian;
+    }
+
+    /** Gives the regions' nodes, in their order, the clades of the other resolution, and returns every node's new key. */
+    private long[] resolve(MutableTree tree, long[] keys, Map<Long, Integer> nodes, int from) {
+        long[] newKeys = keys.clone();
+        Map<Long, Integer> renamed = new HashMap<>(nodes);
+        for (Region region : regions) {
+            List<long[]> forks = region.resolutions().get(1 - from);
+            for (int i = 0; i < forks.size(); i++) {
+                int node =
+                        requireNonNull(nodes.get(region.resolutions().get(from).get(i)[0]));
+                newKeys[node] = forks.get(i)[0];
+                renamed.put(newKeys[node], node);
+            }
+            forks.forEach(fork -> tree.adopt(
+                    requireNonNull(renamed.get(fork[0])),
+                    requireNonNull(renamed.get(fork[1])),
+                    requireNonNull(renamed.get(fork[2]))));
+        }
+        tree.reorder();
+        return newKeys;
+    }
+
+    private static double carryAge(ChainState state, int node, Peak.@Nullable Node before, Peak.@Nullable Node after) {
+        if (before == null || after == null) {
+            return 0;
+        }
+        double logAge = Math.log(state.ages[node]);
+        double carried = before.logAge().carry(logAge, after.logAge());
+        state.setAge(node, Math.exp(carried));
+        return carried - logAge + Math.log(before.logAge().stretch(after.logAge()));
+    }
+
+    /** With the place u = ln(t/(T - t)) below a parent at T, dt/du = t (1 - t/T). */
+    private static double carryPlace(
+            ChainState state,
+            int node,
+            double age,
+            double parentAge,
+            Peak.@Nullable Node before,
+            Peak.@Nullable Node after) {
+        double place = Math.log(age / (parentAge - age));
+        double logJacobian = -Math.log(age * (1 - age / parentAge));
+        if (before != null && after != null) {
+            place = before.place().carry(place, after.place());
+            logJacobian += Math.log(before.place().stretch(after.place()));
+        }
+        double share = 1 / (1 + Math.exp(-place));
+        state.setAge(node, share * state.ages[state.tree.parent[node]]);
+        return logJacobian + Math.log(state.ages[node] * (1 - share));
+    }
+}

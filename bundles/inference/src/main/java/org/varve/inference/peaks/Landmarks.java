@@ -1,0 +1,61 @@
+package org.varve.inference.peaks;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import org.varve.api.model.Clocks;
+import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
+import org.varve.api.sampling.Draw;
+import org.varve.inference.state.ParameterSpace;
+
+/** The logs of the few quantities in which peaks on one topology differ: the calibrated ages, the root's, and each of several clocks' spread. */
+final class Landmarks {
+    private final List<String> names = new ArrayList<>();
+    private final List<ToDoubleFunction<Draw>> readers = new ArrayList<>();
+
+    Landmarks(Model model) {
+        if (model.isDated()) {
+            add("the root", draw -> draw.ages()[draw.topology().root()]);
+        }
+        model.calibrations()
+                .forEach(calibration -> add(
+                        calibration.label(),
+                        draw -> model.hasFixedNodes()
+                                ? draw.ages()[model.chronology().node(calibration)]
+                                : draw.age(calibration.ancestor())));
+        Clocks clocks = model.clocks();
+        ParameterSpace space = new ParameterSpace(model.parameters());
+        for (ModelParameter spread :
+                clocks == null || clocks.count() < 2 ? List.<ModelParameter>of() : clocks.parameters()) {
+            for (int clock = 0; spread.isFree() && clock < spread.size(); clock++) {
+                int value = space.firstValue(space.indexOf(spread)) + clock;
+                add(spread.columns().get(clock), draw -> draw.values()[value]);
+            }
+        }
+    }
+
+    private void add(String name, ToDoubleFunction<Draw> reader) {
+        names.add(name);
+        readers.add(reader);
+    }
+
+    int count() {
+        return names.size();
+    }
+
+    String name(int mark) {
+        return names.get(mark);
+    }
+
+    /** The landmark of a calibration. */
+    static int ofCalibration(int index) {
+        return 1 + index;
+    }
+
+    double[] of(Draw draw) {
+        return readers.stream()
+                .mapToDouble(reader -> Math.log(reader.applyAsDouble(draw)))
+                .toArray();
+    }
+}

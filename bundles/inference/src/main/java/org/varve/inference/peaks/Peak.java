@@ -1,0 +1,180 @@
+package org.varve.inference.peaks;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.varve.api.sampling.Snapshot;
+import org.varve.inference.chain.Recipe;
+import org.varve.inference.moves.Rooting;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Position;
+import org.varve.statistics.Sample;
+
+/** Where one scout settled: its last positions, and their means and spreads, clade by clade. */
+final class Peak {
+    /** A clade that the scout had this often is part of what the peak is. */
+    private static final double FIRM = 0.9;
+
+    /** A peak that is e^7 times lighter than another holds under a thousandth of the posterior. */
+    private static final double NEGLIGIBLE = 7;
+
+    /** One node's quantities. Its place is the log odds of its age over its parent's. */
+    record Node(Moments logAge, Moments place, Moments[] logLengths) {}
+
+    final List<Position> positions;
+    final Moments logDensity;
+    final Moments logLikelihood;
+    final Map<Long, Node> nodes = new LinkedHashMap<>();
+    final Moments[] coordinates;
+
+    /** The {@link Landmarks}, each at every position. */
+    final double[][] landmarks;
+
+    /** The position whose clades were the most frequent. */
+    final Position typical;
+
+    private final double[][] terms;
+
+    /** {@code terms} are the log densities and the log likelihoods at the positions. */
+    Peak(Recipe recipe, List<Position> positions, double[][] terms) {
+        this.positions = positions;
+        this.terms = terms;
+        logDensity = Moments.of(terms[0]);
+        logLikelihood = Moments.of(terms[1]);
+        coordinates = Moments.several(recipe.space().coordinateCount());
+        Landmarks marks = new Landmarks(recipe.model());
+        landmarks = new double[marks.count()][positions.size()];
+        ChainState state = new ChainState(recipe.model(), recipe.space(), positions.get(0));
+        List<long[]> clades = new ArrayList<>();
+        for (Position position : positions) {
+            state.moveTo(position);
+            double[] here = marks.of(state.draw(0, 0, 0));
+            IntStream.range(0, here.length).forEach(mark -> landmarks[mark][clades.size()] = here[mark]);
+            clades.add(keys(state));
+            add(state, clades.get(clades.size() - 1));
+        }
+        typical = positions.get(IntStream.range(0, clades.size())
+                .boxed()
+                .max(Comparator.comparingDouble(i -> Arrays.stream(clades.get(i))
+                        .mapToDouble(key -> Math.log(frequency(key)))
+                        .sum()))
+                .orElseThrow());
+    }
+
+    /** Each node's key. An unrooted tree is first hung from its first tip, so that a split has one key. */
+    static long[] keys(ChainState state) {
+        if (!state.model.isDated()) {
+            Rooting.hangFrom(state, 0);
+        }
+        return state.tree.cladeKeys();
+    }
+
+    private void add(ChainState state, long[] keys) {
+        for (int node = 0; node < keys.length; node++) {
+            Node own = nodes.computeIfAbsent(
+                    keys[node],
+                    key -> new Node(new Moments(), new Moments(), Moments.several(state.logLengths.length)));
+            own.logAge.add(state.ages[node] > 0 ? Math.log(state.ages[node]) : 0);
+            if (state.ages[node] > 0 && node != state.tree.root()) {
+                own.place.add(Math.log(state.ages[node] / state.duration(node)));
+            }
+            for (int clock = 0;
+                    clock < own.logLengths.length && state.hasFreeLengths() && state.hasLength(node);
+                    clock++) {
+                own.logLengths[clock].add(state.logLengths[clock][node]);
+            }
+        }
+        IntStream.range(0, coordinates.length).forEach(i -> coordinates[i].add(state.coordinates[i]));
+    }
+
+    Position last() {
+        return positions.get(positions.size() - 1);
+    }
+
+    double frequency(long clade) {
+        Node node = nodes.get(clade);
+        return node == null ? 0 : (double) node.logAge.count / positions.size();
+    }
+
+    /** Its firm clades that the other never had. */
+    Set<Long> cladesBeyond(Peak other) {
+        return nodes.keySet().stream()
+                .filter(clade -> frequency(clade) >= FIRM && other.frequency(clade) == 0)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** How far apart the two scouts kept on one landmark, in their own steps. */
+    double gap(Peak other, int mark) {
+        double least = Arrays.stream(landmarks[mark])
+                .flatMap(own -> Arrays.stream(other.landmarks[mark]).map(theirs -> Math.abs(own - theirs)))
+                .min()
+                .orElseThrow();
+        return least / (stride(mark) + other.stride(mark));
+    }
+
+    private double stride(int mark) {
+        double[] series = landmarks[mark];
+        return new Sample(IntStream.range(1, series.length)
+                        .mapToDouble(i -> Math.abs(series[i] - series[i - 1]))
+                        .toArray())
+                .quantile(0.75);
+    }
+
+    /**
+     * Whether it is so much lighter than the other that it cannot matter. A peak's log weight is about its mean log density
+     * plus the logs of its widths, and the margin allows for the error of both.
+     */
+    boolean isNegligibleBeside(Peak other) {
+        double logOdds = other.logDensity.mean - logDensity.mean + logStretch(coordinates, other.coordinates);
+        for (Map.Entry<Long, Node> entry : nodes.entrySet()) {
+            Node theirs = other.nodes.get(entry.getKey());
+            if (theirs != null) {
+                // The density is in ages, so a width in their logs grows with the age.
+                logOdds += theirs.logAge.mean
+                        - entry.getValue().logAge.mean
+                        + Math.log(entry.getValue().logAge.stretch(theirs.logAge))
+                        + logStretch(entry.getValue().logLengths, theirs.logLengths);
+            }
+        }
+        logOdds += other.logAgesBeyond(this) - logAgesBeyond(other);
+        return logOdds > NEGLIGIBLE + other.logDensity.sd() * Math.sqrt(200.0 / positions.size());
+    }
+
+    private double logAgesBeyond(Peak other) {
+        // Each tree has as many nodes, so every clade counts by how often it was there.
+        return nodes.entrySet().stream()
+                .mapToDouble(entry -> entry.getValue().logAge.mean
+                        * (frequency(entry.getKey()) - (other.nodes.containsKey(entry.getKey()) ? 1 : 0)))
+                .sum();
+    }
+
+    private static double logStretch(Moments[] from, Moments[] to) {
+        return IntStream.range(0, from.length)
+                .mapToDouble(i -> Math.log(from[i].stretch(to[i])))
+                .sum();
+    }
+
+    void save(String prefix, Map<String, double[]> arrays) {
+        arrays.put(prefix + "log densities", terms[0]);
+        arrays.put(prefix + "log likelihoods", terms[1]);
+        IntStream.range(0, positions.size()).forEach(i -> positions.get(i).save(prefix + i + " ", arrays));
+    }
+
+    static Optional<Peak> load(Recipe recipe, String prefix, Snapshot snapshot) {
+        return Optional.ofNullable(snapshot.arrays().get(prefix + "log densities"))
+                .map(densities -> new Peak(
+                        recipe,
+                        IntStream.range(0, densities.length)
+                                .mapToObj(i -> Position.load(prefix + i + " ", snapshot))
+                                .toList(),
+                        new double[][] {densities, snapshot.get(prefix + "log likelihoods")}));
+    }
+}

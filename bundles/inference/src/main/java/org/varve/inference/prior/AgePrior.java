@@ -1,0 +1,125 @@
+package org.varve.inference.prior;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import org.varve.api.model.AgeDensity;
+import org.varve.api.model.Calibration;
+import org.varve.api.model.Chronology;
+import org.varve.api.model.TreePrior;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Changes;
+import org.varve.inference.state.IndexSet;
+import org.varve.inference.state.Placement;
+
+/** The tree prior and the calibrations: one term for each node, and the tree prior's coupling. */
+final class AgePrior {
+    private final ChainState state;
+    private final Placement placement;
+    private final TreePrior treePrior;
+    private final Calibration[] calibrations;
+    private final int[] valueIndices;
+    private final double[] nodeTerms;
+    private final double[] coupling = new double[1];
+
+    /** The ages that the coupling was computed for. */
+    private final double[] coupledAges;
+
+    /** The calibrated and the uncalibrated owners of ages, besides the root. */
+    private final int[][] classes = new int[2][];
+
+    private final AgeDensity[] density = new AgeDensity[1];
+
+    AgePrior(ChainState state) {
+        this.state = state;
+        placement = state.placement;
+        Chronology chronology = state.model.chronology();
+        treePrior = chronology.treePrior();
+        calibrations = chronology.calibrations().toArray(Calibration[]::new);
+        valueIndices = state.space.valuesOf(chronology.parameters(), 0);
+        nodeTerms = new double[state.ages.length];
+        coupledAges = new double[state.ages.length];
+    }
+
+    void refresh() {
+        if (classes[0] == null || !state.model.hasFixedNodes()) {
+            classify();
+        }
+        bind();
+        Arrays.setAll(nodeTerms, this::nodeTerm);
+        coupling[0] = density[0].coupling(state.ages);
+        System.arraycopy(state.ages, 0, coupledAges, 0, coupledAges.length);
+        state.journal.commit();
+    }
+
+    private void classify() {
+        BitSet calibrated = new BitSet();
+        Arrays.stream(placement.nodes, 0, calibrations.length).forEach(node -> calibrated.set(placement.owners[node]));
+        for (int kind = 0; kind < 2; kind++) {
+            boolean wanted = kind == 0;
+            state.journal.set(
+                    classes,
+                    kind,
+                    IntStream.range(state.tree.tips, nodeTerms.length)
+                            .filter(node -> node != state.tree.root()
+                                    && placement.owners[node] == node
+                                    && calibrated.get(node) == wanted)
+                            .toArray());
+        }
+    }
+
+    private void bind() {
+        double[] values = new double[valueIndices.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = state.values[valueIndices[i]];
+        }
+        state.journal.set(density, 0, treePrior.density(values, state.tree.root(), classes[0], classes[1]));
+    }
+
+    double update() {
+        Changes changes = state.changes;
+        // A product over nodes needs only their number, which no topology changes.
+        boolean reclassified = changes.reshaped && (density[0].isCoupled() || treePrior.conditionsOnCalibrations());
+        boolean everyNode = changes.treePrior || reclassified;
+        if (reclassified) {
+            classify();
+        }
+        if (everyNode) {
+            bind();
+        }
+        double rise = 0;
+        int count = everyNode ? nodeTerms.length - state.tree.tips : changes.nodes.size();
+        for (int i = 0; i < count && rise > Double.NEGATIVE_INFINITY; i++) {
+            int node = everyNode ? state.tree.tips + i : changes.nodes.get(i);
+            rise += state.journal.replace(nodeTerms, node, nodeTerm(node));
+        }
+        boolean coupled = density[0].isCoupled() || coupling[0] != 0;
+        return coupled && count > 0 && rise > Double.NEGATIVE_INFINITY ? rise + updateCoupling(everyNode) : rise;
+    }
+
+    private double updateCoupling(boolean everyNode) {
+        IndexSet moved = state.changes.nodes;
+        double after = moved.size() == 1 && !everyNode
+                ? density[0].couplingAfter(state.ages, moved.get(0), coupledAges[moved.get(0)], coupling[0])
+                : density[0].coupling(state.ages);
+        for (int i = 0; i < moved.size(); i++) {
+            state.journal.set(coupledAges, moved.get(i), state.ages[moved.get(i)]);
+        }
+        return state.journal.replace(coupling, 0, after);
+    }
+
+    private double nodeTerm(int node) {
+        double age = state.ages[node];
+        double term = node == state.tree.root()
+                ? density[0].rootTerm(age)
+                : state.tree.isTip(node) || placement.owners[node] != node ? 0 : density[0].nodeTerm(age);
+        for (int k = placement.firstCalibration[node]; k >= 0; k = placement.nextCalibration[k]) {
+            term += calibrations[k].logDensity(age);
+        }
+        return term;
+    }
+
+    double total() {
+        return coupling[0] + LogPrior.sum(nodeTerms);
+    }
+}

@@ -1,0 +1,208 @@
+package org.varve.inference.reference;
+
+import com.carrotsearch.hppc.DoubleArrayList;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.linear.CholeskyDecomposition;
+import org.apache.commons.math3.linear.MatrixUtils;
+import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.special.Gamma;
+import org.apache.commons.math3.stat.correlation.Covariance;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.density.Density;
+import org.varve.api.density.Range;
+import org.varve.api.model.Branches;
+import org.varve.api.model.Domain;
+import org.varve.api.model.Model;
+import org.varve.api.model.Prior;
+import org.varve.api.model.SequenceData;
+import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Target;
+import org.varve.inference.state.ParameterSpace;
+import org.varve.phylo.ConstraintMatcher;
+import org.varve.phylo.IndexedTree;
+import org.varve.phylo.TreeCounts;
+import org.varve.statistics.Sample;
+import org.varve.statistics.Seeds;
+
+/**
+ * A normalised density on all that the likelihood sees, fitted to a posterior sample (Fan et al. 2011; Holder et al.
+ * 2014): conditional clades, a gamma density for each common edge, and a Student t for each partition's parameters.
+ */
+public final class FittedReference implements Target.Reference {
+    private static final int FEWEST_DRAWS = 10;
+    private static final int MASS_DRAWS = 20_000;
+
+    /** A reference that is narrower than the posterior anywhere would give weights without a variance. */
+    private static final double WIDENING = 1.15;
+
+    private static final double DEGREES_OF_FREEDOM = 15;
+
+    /** A gamma density. */
+    record Edge(double shape, double rate, double logConstant) {
+        static Edge fit(DoubleArrayList lengths) {
+            Sample sample = new Sample(lengths.toArray());
+            double shape = Math.min(1e6, Math.pow(sample.mean() / sample.sd(), 2) / WIDENING);
+            double rate = shape / sample.mean();
+            return new Edge(shape, rate, shape * Math.log(rate) - Gamma.logGamma(shape));
+        }
+    }
+
+    /** A multivariate t on some coordinates, which {@code whitening} turns into standard ones. */
+    record Block(int[] coordinates, double[] mean, double[][] whitening, double logConstant) {
+        static Block fit(int[] coordinates, double[][] draws) {
+            int size = coordinates.length;
+            double[][] own = Arrays.stream(draws)
+                    .map(draw ->
+                            Arrays.stream(coordinates).mapToDouble(c -> draw[c]).toArray())
+                    .toArray(double[][]::new);
+            RealMatrix covariance = new Covariance(own).getCovarianceMatrix();
+            // The ridge keeps a short sample's matrix of full rank.
+            IntStream.range(0, size)
+                    .forEach(i -> covariance.addToEntry(i, i, covariance.getEntry(i, i) * size / draws.length + 1e-12));
+            RealMatrix root = new CholeskyDecomposition(covariance, 1e-9, 0).getL();
+            double logConstant = Gamma.logGamma((DEGREES_OF_FREEDOM + size) / 2)
+                    - Gamma.logGamma(DEGREES_OF_FREEDOM / 2)
+                    - size / 2.0 * Math.log(DEGREES_OF_FREEDOM * Math.PI)
+                    - IntStream.range(0, size)
+                            .mapToDouble(i -> Math.log(root.getEntry(i, i)))
+                            .sum();
+            return new Block(
+                    coordinates,
+                    IntStream.range(0, size)
+                            .mapToDouble(i -> Arrays.stream(own)
+                                    .mapToDouble(draw -> draw[i])
+                                    .average()
+                                    .orElseThrow())
+                            .toArray(),
+                    MatrixUtils.inverse(root).getData(),
+                    logConstant);
+        }
+
+        double logDensity(double[] point) {
+            double squares = 0;
+            for (int i = 0; i < mean.length; i++) {
+                double score = 0;
+                for (int j = 0; j <= i; j++) {
+                    score += whitening[i][j] * (point[j] - mean[j]);
+                }
+                squares += score * score;
+            }
+            return logConstant - (DEGREES_OF_FREEDOM + mean.length) / 2 * Math.log(1 + squares / DEGREES_OF_FREEDOM);
+        }
+    }
+
+    /** Null on a fixed topology. */
+    final @Nullable CladeDistribution topologies;
+
+    final List<Block> blocks = new ArrayList<>();
+
+    private final Model model;
+    private final long seed;
+    private final LongObjectHashMap<Edge> edges = new LongObjectHashMap<>();
+    private Edge rareEdge = new Edge(1, 1, 0);
+
+    public FittedReference(Model model, List<Draw> draws, long seed) {
+        this.model = model;
+        this.seed = seed;
+        List<IndexedTree> trees = draws.stream()
+                .map(draw -> IndexedTree.of(draw.topology(), draw.meanLengths()).unrooted())
+                .toList();
+        topologies = model.trees().fixed() || model.tips() < 4 ? null : new CladeDistribution(trees);
+        fitEdges(trees);
+        ParameterSpace space = new ParameterSpace(model.parameters());
+        double[][] points = draws.stream()
+                .map(draw -> IntStream.range(0, space.count())
+                        .filter(p -> space.parameter(p).isFree())
+                        .boxed()
+                        .flatMapToDouble(p -> Arrays.stream(space.coordinatesFor(
+                                p, Arrays.copyOfRange(draw.values(), space.firstValue(p), space.firstValue(p + 1)))))
+                        .toArray())
+                .toArray(double[][]::new);
+        Stream.concat(
+                        Stream.ofNullable(((SequenceData.Alignments) model.data()).shares())
+                                .map(List::of),
+                        model.partitions().stream()
+                                .map(partition -> partition.model().parameters()))
+                .map(parameters -> Arrays.stream(space.indicesOf(parameters))
+                        .flatMap(p -> Arrays.stream(space.coordinatesOf(p)))
+                        .toArray())
+                .filter(coordinates -> coordinates.length > 0)
+                .forEach(coordinates -> blocks.add(Block.fit(coordinates, points)));
+    }
+
+    private void fitEdges(List<IndexedTree> trees) {
+        Map<Long, DoubleArrayList> lengths = new HashMap<>();
+        for (IndexedTree tree : trees) {
+            long[] keys = tree.cladeKeys();
+            keys[0] = keys[tree.root()] - keys[0];
+            for (int node = 0; node < (tree.tips() == 2 ? 1 : tree.root()); node++) {
+                lengths.computeIfAbsent(keys[node], key -> new DoubleArrayList())
+                        .add(tree.lengths()[node] + (tree.tips() == 2 ? tree.lengths()[1] : 0));
+            }
+        }
+        lengths.forEach((key, seen) -> {
+            if (seen.size() >= FEWEST_DRAWS) {
+                edges.put(key, Edge.fit(seen));
+            }
+        });
+        // An edge that was seldom or never seen is exponential, and as short as the rarest that were.
+        int rarest = Math.max(
+                FEWEST_DRAWS,
+                lengths.values().stream().mapToInt(DoubleArrayList::size).min().orElseThrow());
+        double mean = lengths.values().stream()
+                .filter(seen -> seen.size() <= rarest)
+                .flatMapToDouble(seen -> Arrays.stream(seen.toArray()))
+                .average()
+                .orElseThrow();
+        rareEdge = new Edge(1, 1 / mean, -Math.log(mean));
+    }
+
+    /** The density of an edge, by the key of its side without the first taxon. */
+    Edge edge(long key) {
+        return edges.getOrDefault(key, rareEdge);
+    }
+
+    /**
+     * In an unrooted model the reference replaces the whole prior. If that is normalised and is 0 nowhere, the mean of
+     * reference/prior is the reference's mass on the permitted topologies over their number.
+     */
+    @Override
+    public Optional<double[]> logMass() {
+        boolean whole = !model.isDated()
+                && (!(model.branches() instanceof Branches.Independent each) || covers(each.density(), Domain.POSITIVE))
+                && model.parameters().stream()
+                        .allMatch(parameter -> !(parameter.prior() instanceof Prior.Independent own)
+                                || covers(own.density(), parameter.domain()));
+        if (!whole || topologies == null) {
+            return whole ? Optional.of(new double[2]) : Optional.empty();
+        }
+        CladeDistribution distribution = topologies;
+        ConstraintMatcher matcher = new ConstraintMatcher(model.trees().constraint(), model.tips(), false);
+        RandomGenerator random = Seeds.stream(seed, "reference");
+        double mass = model.trees().constraint().conjuncts().isEmpty()
+                ? 1
+                : (double) IntStream.range(0, MASS_DRAWS)
+                                .filter(draw -> matcher.matches(distribution.draw(random)))
+                                .count()
+                        / MASS_DRAWS;
+        return TreeCounts.of(model.trees().constraint(), model.tips(), TreeCounts.Kind.UNROOTED)
+                .filter(count -> mass > 0.01)
+                .map(count ->
+                        new double[] {Math.log(mass) - TreeCounts.log(count), Math.sqrt((1 - mass) / mass / MASS_DRAWS)
+                        });
+    }
+
+    private static boolean covers(Density density, Domain domain) {
+        return density.parts().isEmpty()
+                && density.support().equals(new Range(0, domain == Domain.UNIT ? 1 : Double.POSITIVE_INFINITY));
+    }
+}

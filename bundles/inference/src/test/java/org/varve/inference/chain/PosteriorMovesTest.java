@@ -1,0 +1,194 @@
+package org.varve.inference.chain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.varve.api.model.Model;
+import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Target;
+import org.varve.inference.likelihood.Likelihood;
+import org.varve.inference.moves.Move;
+import org.varve.inference.moves.Operator;
+import org.varve.inference.state.ChainState;
+import org.varve.likelihood.vector.VectorBackend;
+import org.varve.phylo.IndexedTree;
+import org.varve.testkit.AllTrees;
+
+/** A move that keeps the posterior changes no feature of an exact draw on average. Half of the draws have almost no data. */
+class PosteriorMovesTest {
+    private static final int REPLICATES = Integer.getInteger("varve.replicates", 2000);
+
+    /** About 5,000 means are compared; a normal score passes this once in 1.7 million. */
+    private static final double CRITICAL = 5;
+
+    @TempDir
+    Path folder;
+
+    private static double[] features(Engine engine) {
+        ChainState state = engine.state;
+        Draw draw = state.draw(engine.prior.total(), engine.likelihood.value(state), 0);
+        IndexedTree unrooted =
+                IndexedTree.of(draw.topology(), draw.meanLengths()).unrooted();
+        Set<Integer> clades = AllTrees.clades(draw.topology());
+        Set<Integer> counted = state.model.isDated() ? clades : AllTrees.splits(clades);
+        double[] lengths = Arrays.copyOf(unrooted.lengths(), unrooted.root());
+        double classes = (double) Arrays.stream(
+                        state.model
+                                .partitions()
+                                .get(1)
+                                .model()
+                                .jump()
+                                .orElseThrow()
+                                .shown(Arrays.copyOfRange(state.values, state.values.length - 13, state.values.length)),
+                        0,
+                        6)
+                .distinct()
+                .count();
+        return Stream.of(
+                        DoubleStream.of(
+                                draw.logLikelihood(),
+                                draw.logPrior(),
+                                classes,
+                                Arrays.stream(lengths).map(Math::log).sum(),
+                                Math.log(lengths[0]),
+                                Math.log(lengths[5] * lengths[6]),
+                                Math.log(Arrays.stream(lengths).sum())),
+                        DoubleStream.of(
+                                state.ages[state.tree.root()],
+                                Arrays.stream(state.ages).sum(),
+                                state.model.isDated() ? (double) AllTrees.rankings(draw.topology()) : 0,
+                                state.model.isDated()
+                                        ? state.logLengths[0][state.tree.left[state.tree.root()]]
+                                                + state.logLengths[0][state.tree.right[state.tree.root()]]
+                                        : 0),
+                        IntStream.of(3, 5, 7, 12, 28).mapToDouble(clade -> counted.contains(clade) ? 1 : 0),
+                        Arrays.stream(state.coordinates))
+                .flatMapToDouble(some -> some)
+                .toArray();
+    }
+
+    /**
+     * For each kind of move, the largest standard score of a feature's mean change; NaN if it never changed one. If
+     * {@code misled}, the target is the prior, and only the guided moves run, on the sequences of another tree.
+     */
+    private static Map<String, Double> scores(
+            JointDraws draws, int replicates, boolean misled, UnaryOperator<Move> tampering) {
+        Map<String, double[][]> moments = new TreeMap<>();
+        Recipe prior = new Recipe(draws.model, new VectorBackend());
+        for (int replicate = 0; replicate < replicates; replicate++) {
+            ChainState truth = draws.draw(prior.space());
+            Model model = draws.withSequences(
+                    misled ? draws.draw(prior.space()) : truth,
+                    prior.space(),
+                    misled ? 150 : replicate % 2 == 0 ? 1 : 12);
+            Recipe recipe = prior.withModel(model);
+            try (Likelihood likelihood = recipe.likelihood(true)) {
+                Engine engine = new Engine(
+                        new ChainState(model, prior.space(), truth.position()), likelihood, Target.posterior(0));
+                engine.power = misled ? 0 : 1;
+                double[] before = features(engine);
+                recipe.operators(engine).stream()
+                        .filter(operator -> !misled || operator.kind().startsWith("guided"))
+                        .collect(Collectors.groupingBy(Operator::kind, TreeMap::new, Collectors.toList()))
+                        .forEach((name, operators) -> {
+                            engine.moveTo(truth.position());
+                            engine.refresh(draws.random);
+                            Operator one = operators.get(draws.random.nextInt(operators.size()));
+                            Step step = new Step(
+                                    new Operator(
+                                            name,
+                                            "",
+                                            tampering.apply(one.move()),
+                                            one.reach(),
+                                            Math.max(1, one.weight()),
+                                            one.role()),
+                                    new Tuner(0.4, 0.4, 0, 1));
+                            engine.sweep(new Step[] {step, step, step}, false, draws.random, false);
+                            engine.refresh(draws.random);
+                            double[] after = features(engine);
+                            double[][] sums = moments.computeIfAbsent(name, key -> new double[2][before.length]);
+                            Arrays.setAll(sums[0], i -> sums[0][i] + after[i] - before[i]);
+                            Arrays.setAll(sums[1], i -> sums[1][i] + Math.pow(after[i] - before[i], 2));
+                        });
+            }
+        }
+        Map<String, Double> scores = new TreeMap<>();
+        moments.forEach((name, sums) -> scores.put(
+                name,
+                IntStream.range(0, sums[0].length)
+                        .filter(i -> sums[1][i] > 1e-9)
+                        .mapToDouble(i -> Math.abs(sums[0][i]) / Math.sqrt(sums[1][i]))
+                        .max()
+                        .orElse(Double.NaN)));
+        return scores;
+    }
+
+    private static Move withoutRatio(Move move) {
+        return (state, step, random) -> {
+            double logRatio = move.apply(state, step, random);
+            return Double.isFinite(logRatio) ? 0 : logRatio;
+        };
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "none|''",
+                "none|priors.branch_length=gamma_dirichlet(6, 4, 4, 0.5)",
+                "strict|''",
+                "lognormal|model.clocks=per-partition",
+                "autocorrelated|''"
+            })
+    void everyMoveKeepsThePosterior(String clock, String setting) {
+        Map<String, Double> scores = scores(new JointDraws(clock, setting, folder), REPLICATES, false, move -> move);
+        System.out.println(clock + ": the worst of " + scores.size() + " kinds of move has the score "
+                + Collections.max(scores.values()));
+        assertThat(scores)
+                .hasSizeGreaterThan(12)
+                .allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
+    }
+
+    @Test
+    void guidanceDoesNotBiasTheChain() {
+        for (String clock : List.of("none", "lognormal")) {
+            assertThat(scores(new JointDraws(clock, "", folder), REPLICATES, true, move -> move))
+                    .isNotEmpty()
+                    .allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
+        }
+        assertThat(scores(new JointDraws("none", "", folder), 1000, true, PosteriorMovesTest::withoutRatio)
+                        .get("guided SPR, lengths carried"))
+                .isGreaterThan(CRITICAL);
+    }
+
+    @Test
+    void aLostRatioIsCaught() {
+        Map<String, Double> scores =
+                scores(new JointDraws("lognormal", "", folder), 8000, false, PosteriorMovesTest::withoutRatio);
+        for (String name : List.of(
+                "one length",
+                "new root",
+                "model jump",
+                "invariant and alpha",
+                "guided SPR, lengths cut",
+                "one age, rates fixed",
+                "partition rate")) {
+            assertThat(scores.get(name)).as(name).isGreaterThan(CRITICAL);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package org.varve.api.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.density.Range;
+import org.varve.phylo.Constraint;
+import org.varve.phylo.ConstraintMatcher;
+import org.varve.phylo.IndexedTree;
+import org.varve.phylo.PermittedTrees;
+import org.varve.phylo.Taxa;
+import org.varve.phylo.Topology;
+
+/** The one description of a posterior: which trees there may be, the prior on their branches, and the sequences. */
+public record Model(TreeSpace trees, Branches branches, SequenceData data) {
+    /** The prior on the ages of one topology, without sequences. */
+    public static Model of(Chronology chronology) {
+        return new Model(
+                new TreeSpace(chronology.topology(), true, Constraint.none()),
+                new Branches.Dated(chronology, null),
+                new SequenceData.None());
+    }
+
+    /** The only topology or, if it is sampled, an example. */
+    public Topology topology() {
+        return trees.example();
+    }
+
+    public Taxa taxa() {
+        return topology().taxa();
+    }
+
+    public int tips() {
+        return topology().tips();
+    }
+
+    public boolean isDated() {
+        return branches instanceof Branches.Dated;
+    }
+
+    /** Whether every draw has the very nodes of {@link #topology}. A fixed unrooted tree may hang from any tip. */
+    public boolean hasFixedNodes() {
+        return trees.fixed() && isDated();
+    }
+
+    /** The prior on ages, placed on {@link #topology}. The model must be dated. */
+    public Chronology chronology() {
+        return ((Branches.Dated) branches).chronology();
+    }
+
+    public List<Calibration> calibrations() {
+        return isDated() ? chronology().calibrations() : List.of();
+    }
+
+    public @Nullable Clocks clocks() {
+        return branches instanceof Branches.Dated dated ? dated.clocks() : null;
+    }
+
+    /** How many sets of branch lengths there are: one per clock, or one in an unrooted tree. */
+    public int clockCount() {
+        Clocks clocks = clocks();
+        return clocks != null ? clocks.count() : isDated() ? 0 : 1;
+    }
+
+    public List<Partition> partitions() {
+        return data.partitions();
+    }
+
+    public boolean uses(SequenceData.Use use) {
+        return data instanceof SequenceData.Alignments alignments && alignments.use() == use;
+    }
+
+    public boolean isPriorOnly() {
+        return data instanceof SequenceData.None || uses(SequenceData.Use.IGNORED);
+    }
+
+    /** Whether the likelihood of alignments is ever computed. */
+    public boolean needsBackend() {
+        return uses(SequenceData.Use.EXACT) || uses(SequenceData.Use.APPROXIMATE);
+    }
+
+    /** Whether the likelihood is one smooth function of the lengths and the parameters, and so can be expanded. */
+    public boolean isSmooth() {
+        return hasFixedNodes()
+                && partitions().stream()
+                        .allMatch(partition -> partition.model().jump().isEmpty());
+    }
+
+    /** Every parameter, fixed ones included, in the order in which a draw holds their components. */
+    public List<ModelParameter> parameters() {
+        List<ModelParameter> all = new ArrayList<>(isDated() ? chronology().parameters() : List.of());
+        Clocks clocks = clocks();
+        if (clocks != null) {
+            all.add(clocks.rate());
+            all.addAll(clocks.parameters());
+        }
+        all.addAll(data.parameters());
+        return all;
+    }
+
+    /** The prior on topologies and branches alone. */
+    public Model withoutSequences() {
+        return new Model(trees, isDated() ? new Branches.Dated(chronology(), null) : branches, new SequenceData.None());
+    }
+
+    public Model withCalibrations(List<Calibration> others) {
+        return new Model(trees, new Branches.Dated(chronology().withCalibrations(others), clocks()), data);
+    }
+
+    /** A random permitted topology that also obeys another constraint; empty if none is found. */
+    public Optional<Topology> permitted(Constraint more, RandomGenerator random) {
+        if (trees.fixed()) {
+            return Optional.of(topology())
+                    .filter(only -> new ConstraintMatcher(more, tips(), isDated())
+                            .matches(IndexedTree.of(only, new double[only.nodes()])));
+        }
+        List<PermittedTrees.Bound> bounds = calibrations().stream()
+                .map(calibration -> {
+                    Range stated = calibration.density().statedBounds();
+                    return new PermittedTrees.Bound(
+                            calibration.ancestor().taxa(), calibration.stem(), stated.min(), stated.max());
+                })
+                .toList();
+        return PermittedTrees.find(trees.constraint().and(more), taxa(), isDated(), bounds, random);
+    }
+
+    /** The same model under one more constraint, which {@code permitted} obeys. */
+    public Model given(Constraint more, Topology permitted) {
+        return new Model(
+                new TreeSpace(permitted, trees.fixed(), trees.constraint().and(more)),
+                isDated() ? new Branches.Dated(chronology().on(permitted), clocks()) : branches,
+                data);
+    }
+}
