@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,12 +19,14 @@ import org.varve.api.model.Chronology;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Chain;
+import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
 import org.varve.inference.PosteriorSampler;
 import org.varve.inference.state.StartingAges;
 import org.varve.likelihood.vector.VectorBackend;
+import org.varve.statistics.MonteCarlo;
 import org.varve.statistics.Sample;
 import org.varve.testkit.LocalJob;
 
@@ -144,6 +151,58 @@ class ChainTest {
             assertThat(snapshot.arrays())
                     .usingRecursiveComparison()
                     .isEqualTo(unbroken.snapshot().arrays());
+        }
+    }
+
+    /** Neither is the expected value: they share no code that computes a likelihood's rise, and few moves. */
+    @ParameterizedTest
+    @CsvSource({"lognormal, false", "autocorrelated, true", "strict, false"})
+    void theSurrogateAndKeptPartialsGiveOnePosterior(String clock, boolean perPartition) {
+        KnownPrior prior = new KnownPrior(clock, perPartition, "birth-death", folder);
+        Model model = prior.simulate(prior.draw(), 300, 1);
+        Recipe bare = new Recipe(model, new VectorBackend());
+        List<List<Draw>> samples = new ArrayList<>();
+        for (Chain opened : List.of(
+                new PosteriorSampler()
+                        .prepare(model, new VectorBackend(), 1, progress -> {})
+                        .open(Target.posterior(0), 0, null),
+                new MarkovChain(
+                        bare, Target.posterior(0), 1, () -> StartingState.draw(bare, new SplittableRandom(1)), null))) {
+            try (Chain chain = opened) {
+                chain.advance(300, true);
+                // An iteration on the surrogate computes far fewer exact likelihoods.
+                int thinning = samples.isEmpty() ? 8 : 1;
+                samples.add(Stream.generate(() -> {
+                            chain.advance(thinning, false);
+                            return chain.draw();
+                        })
+                        .limit(5000)
+                        .toList());
+                assertThat(chain.acceptance().containsKey("exact correction")).isEqualTo(samples.size() == 1);
+            }
+        }
+        Function<Draw, double[]> features =
+                draw -> Stream.of(draw.ages(), draw.values(), draw.meanLengths(), new double[] {draw.logLikelihood()})
+                        .flatMapToDouble(Arrays::stream)
+                        .toArray();
+        List<List<double[]>> rows = samples.stream()
+                .map(sample -> sample.stream().map(features).toList())
+                .toList();
+        for (int i = 0; i < rows.get(0).get(0).length; i++) {
+            int feature = i;
+            List<MonteCarlo> means = rows.stream()
+                    .map(sample -> MonteCarlo.of(
+                            sample.stream().mapToDouble(row -> row[feature]).toArray()))
+                    .toList();
+            assertThat(means).allMatch(mean -> mean.ess() > 100);
+            assertThat(means.get(0).mean())
+                    .as("feature %d", i)
+                    .isCloseTo(
+                            means.get(1).mean(),
+                            within(4.5
+                                    * Math.hypot(
+                                            means.get(0).standardError(),
+                                            means.get(1).standardError())));
         }
     }
 
