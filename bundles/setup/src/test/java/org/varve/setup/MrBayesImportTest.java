@@ -192,7 +192,7 @@ class MrBayesImportTest {
         exclude 1-21;                  | among the 20 sites
         partition p = 2: 1-10, 10-.;   | exactly one part
         set partition=q;               | No partition is named
-        execute input;                 | execute each other
+        execute input;                 | A second matrix
         """)
     void aRefusalNamesItsCause(String commands, String cause) {
         assertThatThrownBy(() -> block(commands))

@@ -58,7 +58,10 @@ public final class Clades {
 
     /** Names a clade, so that the results show it. */
     public void name(String name, List<String> members) {
-        if (members.size() > 1 && members.size() < taxa.size() && !named.containsValue(members)) {
+        if (members.size() > 1
+                && members.size() < taxa.size()
+                && !named.containsValue(members)
+                && rows.stream().noneMatch(row -> row.taxa.equals(members))) {
             named.put(fresh(name), members);
         }
     }

@@ -162,7 +162,7 @@ record Rates(Draft draft, List<Partition> partitions) {
             draft.priors.put("clock_rate", Distribution.number(constant));
             if (Math.abs(constant - 1) < 1e-6) {
                 draft.findings.note(
-                        "The clock's rate is fixed at 1, as in the file, so ages are in substitutions per site and not in Ma.");
+                        "The clock's rate is fixed at 1, as in the file, so the unit of time is one substitution per site.");
             }
             return;
         }

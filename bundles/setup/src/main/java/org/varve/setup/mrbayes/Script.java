@@ -30,6 +30,7 @@ final class Script {
 
     private final Job job;
     private int files;
+    private int matrices;
     private boolean ended;
 
     Script(Path file, Source source, Job job) {
@@ -60,7 +61,12 @@ final class Script {
             int lines = breaks(bare, start, end);
             boolean inData = block.matches("data|taxa|characters");
             data.append(inData ? text.substring(start, Math.min(end + 1, text.length())) : "\n".repeat(lines));
-            hasMatrix |= inData && name.equals("matrix");
+            if (inData && name.equals("matrix")) {
+                if (++matrices > 1) {
+                    throw location.error("A second matrix replaces the first.", "Import one analysis at a time.");
+                }
+                hasMatrix = true;
+            }
             if (name.matches("end(?:block)?")) {
                 block = "";
             } else if (!inData && !name.isEmpty() && !name.equals("begin")) {
@@ -75,9 +81,7 @@ final class Script {
             line += lines;
             start = end + 1;
         }
-        if (hasMatrix && matrix.isPresent()) {
-            throw source.location().error("A second matrix replaces the first.", "Import one analysis at a time.");
-        }
+
         if (hasMatrix) {
             matrix = Optional.of(new Source(source.name(), data.toString()));
         }

@@ -2,7 +2,6 @@ package org.varve.setup.mrbayes;
 
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -180,7 +179,7 @@ final class TreeModel {
     }
 
     private void addCalibrations(Set<Constraint> active, boolean calibrated) {
-        Set<Constraint> dated = new HashSet<>();
+
         calibrations.forEach((name, calibration) -> {
             Constraint constraint = constraints.get(name);
             Optional<Integer> tip = members.find(name).filter(any -> constraint == null);
@@ -206,12 +205,9 @@ final class TreeModel {
                         true,
                         false,
                         Priors.age(calibration, draft.findings));
-                dated.add(constraint);
             }
         });
-        constraints.values().stream()
-                .filter(constraint -> !dated.contains(constraint))
-                .forEach(constraint -> constrain(constraint, active));
+        constraints.values().forEach(constraint -> constrain(constraint, active));
     }
 
     private void addBranchLengths(Setting prior) {
