@@ -25,8 +25,8 @@ final class NewickParser {
     private final Tokenizer in;
     private final UnaryOperator<String> translation;
     private final List<Tree.Waypoint> waypoints = new ArrayList<>();
-    private final List<Tree.Node> nodes = new ArrayList<>();
-    private final Set<String> tips = new HashSet<>();
+    private final List<Tree.Node> nodes = new ArrayList<>(256);
+    private final Set<String> tips = new HashSet<>(512);
 
     private NewickParser(Tokenizer in, UnaryOperator<String> translation) {
         this.in = in;
@@ -46,7 +46,7 @@ final class NewickParser {
         String comment = in.takeComments();
         do {
             while (in.accept('(')) {
-                open.push(new ArrayList<>());
+                open.push(new ArrayList<>(2));
             }
             addNode(List.of());
             while (!open.isEmpty()) {

@@ -8,7 +8,6 @@ import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
@@ -36,6 +35,7 @@ final class TornRecords extends Reader {
     private int position;
     private int line;
     private boolean afterRecord;
+    private boolean lineEndDue;
 
     TornRecords(Reader text, Layout layout) {
         this.layout = layout;
@@ -65,13 +65,19 @@ final class TornRecords extends Reader {
     @Override
     public int read(char[] buffer, int offset, int length) throws IOException {
         while (position == current.length()) {
+            if (lineEndDue) {
+                lineEndDue = false;
+                buffer[offset] = '\n';
+                return 1;
+            }
             String text = line == 0 ? lines.readLine() : ahead;
             if (text == null) {
                 return -1;
             }
             line++;
             ahead = lines.readLine();
-            current = ahead == null ? whole(text, "") : whole(text, ahead) + "\n";
+            current = whole(text, ahead == null ? "" : ahead);
+            lineEndDue = ahead != null;
             position = 0;
         }
         int count = Math.min(length, current.length() - position);
@@ -82,7 +88,7 @@ final class TornRecords extends Reader {
 
     /** What is left of a line without its half tree. */
     private String whole(String text, String next) {
-        boolean open = text.indexOf(';') < 0;
+        boolean open = !text.endsWith(";") && text.indexOf(';') < 0;
         int start = switch (layout) {
             case NEXUS -> lastCommand(text, open, next);
             case NEWICK -> open && afterRecord && text.startsWith("(") && isTree(next) ? text.length() : 0;
@@ -97,7 +103,6 @@ final class TornRecords extends Reader {
 
     /** Where a tree command starts before the one that opens this line has ended; 0 if none does. */
     private static int lastCommand(String text, boolean open, String next) {
-        Matcher command = TREE_COMMAND.matcher(text);
         int indent = 0;
         while (indent < text.length() && text.charAt(indent) <= ' ') {
             indent++;
@@ -110,10 +115,11 @@ final class TornRecords extends Reader {
         }
         // A sampler spells all its commands alike, and a plain search is far quicker than the pattern's.
         String word = text.substring(indent, indent + 5);
-        int end = open ? text.length() : text.indexOf(';');
         int start = 0;
-        for (int at = text.indexOf(word, indent + 5); at >= 0 && at < end; at = text.indexOf(word, at + 1)) {
-            start = command.region(at, end).lookingAt() ? at : start;
+        for (int at = text.indexOf(word, indent + 5);
+                at >= 0 && text.lastIndexOf(';', at) < 0;
+                at = text.indexOf(word, at + 1)) {
+            start = TREE_COMMAND.matcher(text).region(at, text.length()).lookingAt() ? at : start;
         }
         return start;
     }

@@ -45,7 +45,9 @@ final class TreeIndexer {
         Optional<double[]> ages = TreeAges.annotated(tree);
         IndexedTree indexed = new IndexedTree(tips, new int[indices.length], new double[indices.length]);
         for (int i = 0; i < indices.length; i++) {
-            for (int child : nodes.get(i).children()) {
+            List<Integer> children = nodes.get(i).children();
+            for (int k = 0; k < children.size(); k++) {
+                int child = children.get(k);
                 indexed.parents()[indices[child]] = indices[i];
                 indexed.lengths()[indices[child]] = ages.isPresent()
                         ? ages.get()[i] - ages.get()[child]
