@@ -11,7 +11,6 @@ import java.util.regex.Pattern;
 import org.varve.host.Limits;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Tree;
-import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
 /** Parses one Newick tree without recursion, so that its depth has no limit. */
@@ -73,8 +72,7 @@ final class NewickParser {
         String label = label(children.isEmpty());
         double length = Double.NaN;
         if (in.accept(':')) {
-            String number = in.word(AFTER_LENGTH, "a branch length after ':'");
-            length = in.here().blame(() -> Numbers.parse(number));
+            length = in.number(AFTER_LENGTH, "a branch length after ':'");
             // MCMCTree's labels may follow the length.
             String more = children.isEmpty() ? "" : label(false);
             label = more.isEmpty() ? label : (label + " " + more).strip();

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.Source;
+import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
 /** The one strict, streaming tokenizer for NEXUS and Newick. */
@@ -190,6 +191,28 @@ final class Tokenizer {
             c = peekRaw();
         }
         return word.toString();
+    }
+
+    /** A number that must be there. Most of a tree sample is numbers, so they are read where they lie in the buffer. */
+    double number(String stops, String wanted) {
+        peek();
+        int end = position;
+        while (end < filled && isInNumber(buffer[end])) {
+            end++;
+        }
+        double value = end < filled && stops.indexOf(buffer[end]) >= 0
+                ? Numbers.read(buffer, position, end - position)
+                : Double.NaN;
+        if (Double.isFinite(value)) {
+            position = end;
+            return value;
+        }
+        String text = word(stops, wanted);
+        return here().blame(() -> Numbers.parse(text));
+    }
+
+    private static boolean isInNumber(char c) {
+        return (c >= '0' && c <= '9') || c == '.' || c == '-' || c == 'e' || c == 'E';
     }
 
     /** A word that must be there. */

@@ -36,6 +36,15 @@ public final class Numbers {
         }
     }
 
+    /** The same for characters that are known to be digits, points, signs and exponents. */
+    public static double read(char[] text, int from, int length) {
+        try {
+            return NumberInput.parseDouble(text, from, length, true);
+        } catch (NumberFormatException e) {
+            return Double.NaN;
+        }
+    }
+
     public static double parse(String text) {
         String word = text.strip();
         double value = read(word);
