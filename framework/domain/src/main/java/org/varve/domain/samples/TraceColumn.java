@@ -28,13 +28,15 @@ final class TraceColumn {
 
     private final DoubleArrayList values = new DoubleArrayList();
     private final Map<String, Integer> categories = new LinkedHashMap<>();
+    private final boolean coded;
     private boolean categorical;
     private boolean numeric;
     private boolean freeText;
 
     TraceColumn(String name) {
         this.name = name;
-        categorical = CODES.matcher(name).matches();
+        coded = CODES.matcher(name).matches();
+        categorical = coded;
     }
 
     /** Returns bits that are equal for equal cells. */
@@ -51,6 +53,9 @@ final class TraceColumn {
             }
             becomeCategorical(cell);
         }
+        if (!coded && !categories.isEmpty() && cell.contains(".") && Numbers.isNumber(cell)) {
+            throw notANumber(categories().get(0));
+        }
         freeText |= categories.size() > MOST_CATEGORIES || cell.startsWith("(") || cell.startsWith("{");
         values.add(freeText ? Double.NaN : code(cell));
         return cell.hashCode();
@@ -64,16 +69,21 @@ final class TraceColumn {
 
     /** NA may be a category too, such as North America. */
     private void becomeCategorical(String cell) {
-        boolean comma = DECIMAL_COMMA.matcher(cell).matches();
-        if (numeric || comma) {
-            throw new InputException(
-                    Spelling.quote(cell) + " under " + Spelling.quote(name) + " is not a number.",
-                    comma ? "Save the log with decimal points, not commas." : "Remove the row, or restore it.");
+        if (numeric || DECIMAL_COMMA.matcher(cell).matches()) {
+            throw notANumber(cell);
         }
         categorical = true;
         for (int row = 0; row < values.size(); row++) {
             values.set(row, code("NA"));
         }
+    }
+
+    private InputException notANumber(String cell) {
+        return new InputException(
+                Spelling.quote(cell) + " under " + Spelling.quote(name) + " is not a number.",
+                DECIMAL_COMMA.matcher(cell).matches()
+                        ? "Save the log with decimal points, not commas."
+                        : "Remove its row, or restore it.");
     }
 
     private int code(String cell) {
@@ -84,8 +94,7 @@ final class TraceColumn {
 
     /** Categories recur, unlike BEAST's pairs of a time and a size. */
     boolean isFreeText() {
-        return freeText
-                || (!CODES.matcher(name).matches() && categories.size() > Math.max(FEW_CATEGORIES, values.size() / 2));
+        return freeText || (!coded && categories.size() > Math.max(FEW_CATEGORIES, values.size() / 2));
     }
 
     /** Empty for numbers. */

@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -28,7 +29,7 @@ final class TraceParser {
     private static final int LONGEST_LINE = 1 << 26;
     private static final Pattern COUNTER =
             Pattern.compile("(?i)state|sample|gen(?:eration)?|iter(?:ation)?|cycle|step|");
-    private static final Pattern REPLICATE = Pattern.compile("(?i)replicate_id|chain");
+    private static final Pattern REPLICATE = Pattern.compile("(?i)replicate[ _]?id|chain");
     private static final Pattern WEIGHT = Pattern.compile("(?i)(?:log_?)?weights?");
 
     /** PhyloBayes's timings, in which two runs with one seed differ. */
@@ -129,6 +130,10 @@ final class TraceParser {
         }
     }
 
+    private static boolean isCounter(String name) {
+        return COUNTER.matcher(name).matches();
+    }
+
     private static boolean isComment(String text) {
         return text.startsWith("#") || text.startsWith("[");
     }
@@ -142,9 +147,10 @@ final class TraceParser {
         }
         List<String> above = cells(lastAbove);
         if (isComment(text) || !isRow(cells, above)) {
-            // A comment between the header and the rows does not take its place.
+            // A comment or a row of units between the header and the rows does not take its place.
             boolean remark = isComment(text) && !text.contains("\t") && !above.isEmpty() && !isComment(lastAbove);
-            lastAbove = remark ? lastAbove : text;
+            boolean units = above.size() == cells.size() && isCounter(above.get(0)) && !isCounter(cells.get(0));
+            lastAbove = remark || units ? lastAbove : text;
             return false;
         }
         if (above.isEmpty() || (isComment(lastAbove) && above.size() != cells.size())) {
@@ -171,7 +177,7 @@ final class TraceParser {
                 : cells.size() == above.size()
                         && numbers > 0
                         && numbers == cells.size() - 1
-                        && !COUNTER.matcher(cells.get(0)).matches();
+                        && !isCounter(cells.get(0));
     }
 
     /** Without their quotes, and without the empty ones at the end. */
@@ -204,14 +210,24 @@ final class TraceParser {
         return fingerprint;
     }
 
+    /** The first column counts the states if its name or its values say so, and another if both do. */
+    private Optional<TraceColumn> counter() {
+        TraceColumn first = columns.get(0);
+        return isCounter(first.name) || (fingerprints.size() > 2 && LogRecords.counts(first.values()))
+                ? Optional.of(first)
+                : columns.stream()
+                        .filter(column -> isCounter(column.name) && LogRecords.counts(column.values()))
+                        .findFirst();
+    }
+
     private TraceLog finish() {
         List<TraceColumn> rest = new ArrayList<>(columns);
-        double[] states = columns.get(0).values();
-        if (COUNTER.matcher(columns.get(0).name).matches() || (states.length > 2 && LogRecords.counts(states))) {
-            rest.remove(0);
-        } else {
-            Arrays.fill(states, Double.NaN);
-        }
+        double[] states = new double[fingerprints.size()];
+        Arrays.fill(states, Double.NaN);
+        counter().ifPresent(column -> {
+            System.arraycopy(column.values(), 0, states, 0, states.length);
+            rest.remove(column);
+        });
         String[] replicates = new String[states.length];
         Arrays.fill(replicates, "");
         rest.stream()

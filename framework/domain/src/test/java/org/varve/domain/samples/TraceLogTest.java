@@ -56,6 +56,8 @@ class TraceLogTest {
                 "Gen;a\n1;2\n;\n2;3\n",
                 "Gen   a\n  1   2\n  2   3\n",
                 "Gen\ta\n1\t2\nGen\ta\n2\t3\n",
+                "Gen\ta\ncount\tMa\n1\t2\n2\t3\n",
+                "a\tGen\n2\t1\n3\t2\n",
                 "a\n2\n3\n"
             })
     void everyLayoutGivesTheSameColumn(String text) {
@@ -65,6 +67,8 @@ class TraceLogTest {
     @Test
     void whatWouldBeMisreadIsRefused() {
         assertThatThrownBy(() -> read("# BEAST\n1\t2\t3\n2\t3\t4\n")).hasMessageContainingAll("line 2", "No header");
+        assertThatThrownBy(() -> read("Gen\ta\n1\t#REF!\n2\t2.5\n"))
+                .hasMessageContaining("'#REF!' under 'a' is not a number");
         assertThatThrownBy(() -> read("Gen\ta\n1\t2,5\n")).hasMessageContaining("decimal points");
     }
 
