@@ -26,8 +26,7 @@ final class BeagleInstance implements AutoCloseable {
     BeagleInstance(int resource, SitePatterns patterns, int categories, boolean outward) {
         nodes = 2 * patterns.taxa() - 1;
         branches = IntStream.range(0, nodes - 1).toArray();
-        int buffers = outward ? 2 * nodes + 2 : nodes;
-        id = NativeInstances.create(resource, patterns, categories, buffers, nodes + 2, buffers + 1);
+        id = NativeInstances.create(resource, patterns, categories, Buffers.of(patterns, outward));
         NativeInstances.using(() -> {
             for (int tip = 0; tip < patterns.taxa(); tip++) {
                 setTip(patterns, tip);
@@ -46,14 +45,13 @@ final class BeagleInstance implements AutoCloseable {
         });
     }
 
-    /** A tip without partial ambiguity is stored as states, which is faster. */
     private void setTip(SitePatterns patterns, int tip) {
         Alphabet alphabet = patterns.alphabet();
         int states = alphabet.states();
         int[] sets = IntStream.range(0, patterns.count())
                 .map(pattern -> alphabet.stateSet(patterns.code(pattern, tip)))
                 .toArray();
-        if (Arrays.stream(sets).allMatch(set -> Integer.bitCount(set) == 1 || Integer.bitCount(set) == states)) {
+        if (Buffers.isCompact(patterns, tip)) {
             NativeInstances.check(library.setTipStates(
                     id,
                     tip,

@@ -63,20 +63,19 @@ final class NativeInstances {
         return holding(TABLE.writeLock(), () -> List.of(BeagleJNIWrapper.INSTANCE.getResourceList()));
     }
 
-    static int create(int resource, SitePatterns patterns, int categories, int partials, int matrices, int scalers) {
-        int tips = patterns.taxa();
+    static int create(int resource, SitePatterns patterns, int categories, Buffers buffers) {
         return holding(TABLE.writeLock(), () -> {
             requireInService();
             int instance = check(BeagleJNIWrapper.INSTANCE.createInstance(
-                    tips,
-                    partials,
-                    tips,
+                    patterns.taxa(),
+                    buffers.partials(),
+                    buffers.compact(),
                     patterns.alphabet().states(),
                     patterns.count(),
                     1,
-                    matrices,
+                    buffers.matrices(),
                     categories,
-                    scalers,
+                    buffers.scalers(),
                     new int[] {resource},
                     1,
                     BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),

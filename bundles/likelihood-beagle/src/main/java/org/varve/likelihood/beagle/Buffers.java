@@ -1,0 +1,29 @@
+package org.varve.likelihood.beagle;
+
+import java.util.stream.IntStream;
+import org.varve.phylo.SitePatterns;
+
+/**
+ * The counts with which an instance is made. On a GPU, BEAGLE reserves partials only for the tips that are not declared
+ * compact, so that count must be exact.
+ *
+ * @param partials for the other tips, and all other nodes
+ * @param compact the tips that are stored as states
+ */
+record Buffers(int partials, int compact, int matrices, int scalers) {
+    static Buffers of(SitePatterns patterns, boolean outward) {
+        int nodes = 2 * patterns.taxa() - 1;
+        int all = outward ? 2 * nodes + 2 : nodes;
+        int compact = (int) IntStream.range(0, patterns.taxa())
+                .filter(tip -> isCompact(patterns, tip))
+                .count();
+        return new Buffers(all - compact, compact, nodes + 2, all + 1);
+    }
+
+    /** A tip without partial ambiguity is stored as states, which is faster. */
+    static boolean isCompact(SitePatterns patterns, int tip) {
+        return IntStream.range(0, patterns.count())
+                .map(pattern -> Integer.bitCount(patterns.alphabet().stateSet(patterns.code(pattern, tip))))
+                .allMatch(states -> states == 1 || states == patterns.alphabet().states());
+    }
+}

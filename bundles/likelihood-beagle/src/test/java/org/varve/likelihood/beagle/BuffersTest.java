@@ -1,0 +1,25 @@
+package org.varve.likelihood.beagle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.varve.phylo.Alignment;
+import org.varve.phylo.Alphabet;
+import org.varve.phylo.SitePatterns;
+import org.varve.testkit.RandomProblems;
+
+class BuffersTest {
+    /** BEAGLE numbers its partial and compact buffers together, and its GPU code has tips - compact partials for tips. */
+    @Test
+    void aTipWithAnAmbiguousSiteIsNotDeclaredCompact() {
+        byte a = (byte) Alphabet.DNA.codeOf(0b0001);
+        byte purine = (byte) Alphabet.DNA.codeOf(0b0101);
+        byte[][] codes = {{a, a}, {a, purine}, {a, Alphabet.DNA.missing()}, {a, a}};
+        SitePatterns patterns = SitePatterns.of(Alignment.of(RandomProblems.taxa(4), Alphabet.DNA, codes));
+        Buffers plain = Buffers.of(patterns, false);
+        Buffers outward = Buffers.of(patterns, true);
+        assertThat(List.of(plain.compact(), plain.partials())).containsExactly(3, 7 - 3);
+        assertThat(List.of(outward.compact(), outward.partials())).containsExactly(3, 16 - 3);
+    }
+}
