@@ -57,7 +57,7 @@ final class Batch {
         this.tasks = tasks;
         folder = run.resolve(FOLDER)
                 .resolve(digest(tasks.stream().map(Executor.Task::key).toList()));
-        slurm = new Slurm("varve-" + digest(folder));
+        slurm = new Slurm("varve-" + digest(folder), folder);
         starts = new int[tasks.size()];
     }
 
@@ -157,7 +157,6 @@ final class Batch {
         if (!indices.isEmpty()) {
             SafeFiles.replace(folder.resolve("task.sh"), SCRIPT);
             slurm.submit(
-                    folder,
                     indices,
                     siteOptions,
                     List.of(folder.resolve("task.sh").toString(), launcher.toString(), folder.toString()));
