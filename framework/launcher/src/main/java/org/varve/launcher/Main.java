@@ -21,7 +21,7 @@ public final class Main {
         try (Microkernel kernel = new Microkernel(Path.of(System.getProperty("varve.home", ".")), plugins(), err)) {
             status = kernel.commandLine().run(out, err, arguments);
         } catch (IOException | BundleException | IllegalStateException e) {
-            err.println("varve could not start: " + e);
+            err.println("varve could not start: " + (e.getClass() == IOException.class ? e.getMessage() : e));
         }
         out.flush();
         err.flush();

@@ -2,11 +2,9 @@ package org.varve.launcher;
 
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
@@ -22,19 +20,20 @@ import org.osgi.framework.wiring.FrameworkWiring;
 
 /** Apache Felix, running a distribution's bundles. */
 public final class Microkernel implements AutoCloseable {
-    private final Path storage;
+    /** Felix's files take under half of this. */
+    private static final long STORAGE_BYTES = 2 << 20;
+
+    private final Storage storage;
     private final Felix felix;
-    private final Thread onInterrupt = new Thread(this::removeStorage);
 
     /** The runtime bundle loads the plug-ins, from a folder that need not exist. */
     public Microkernel(Path home, Path plugins, PrintWriter err) throws IOException, BundleException {
-        // Launches that shared a storage folder would delete each other's files.
-        storage = Files.createTempDirectory(
-                Path.of(System.getProperty("varve.storage", System.getProperty("java.io.tmpdir"))), "varve-felix");
-        Runtime.getRuntime().addShutdownHook(onInterrupt);
+        storage = new Storage(
+                Path.of(System.getProperty("varve.storage", System.getProperty("java.io.tmpdir"))), STORAGE_BYTES);
+        Runtime.getRuntime().addShutdownHook(new Thread(storage::close));
         felix = new Felix(Map.of(
                 Constants.FRAMEWORK_STORAGE,
-                storage.toString(),
+                storage.cache().toString(),
                 // JNI binds a library to one class loader, so BEAGLE's binding must outlive its adapter bundle.
                 Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
                 // Jetty logs through SLF4J, which finds its provider on the class path.
@@ -107,17 +106,6 @@ public final class Microkernel implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        removeStorage();
-    }
-
-    private void removeStorage() {
-        if (Files.exists(storage)) {
-            try (Stream<Path> files = Files.walk(storage)) {
-                files.sorted(Comparator.reverseOrder())
-                        .forEach(file -> file.toFile().delete());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
+        storage.close();
     }
 }
