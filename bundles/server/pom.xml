@@ -31,5 +31,10 @@
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.http.servlet-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -54,7 +54,13 @@ record JobCommand(CommandRunner.Request request, List<String> words, ServerSetti
         own.addAll(declared.contains(RunOptions.EXECUTOR) ? settings.executorWords() : List.of());
         Path results = directory.resolve(ServerJob.RESULTS);
         if (Files.exists(results.resolve(RunRecord.FILE))) {
-            request.arguments().find(RunOptions.THREADS).ifPresent(threads -> own.add("--threads=" + threads));
+            // A run's record leaves out what belongs to one sitting.
+            for (Parameter<?> option : List.of(RunOptions.THREADS, RunOptions.MAX_TIME)) {
+                request.arguments()
+                        .words()
+                        .getOrDefault(option.name(), List.of())
+                        .forEach(value -> own.add(option.location() + "=" + value));
+            }
             return Stream.concat(Stream.of("resume", ServerJob.RESULTS), own.stream())
                     .toList();
         }

@@ -4,18 +4,21 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.varve.api.command.CommandRunner;
+import org.varve.host.Memory;
 import org.varve.host.Threads;
 import org.varve.runs.Folders;
 import org.varve.text.Spelling;
@@ -31,11 +34,14 @@ final class JobQueue implements AutoCloseable {
     private final Path folder;
     private final Map<String, ServerJob> jobs = new HashMap<>();
     private final ExecutorService workers;
+    private final SharedHeap heap = new SharedHeap();
 
     JobQueue(ServerSettings settings, CommandRunner runner) throws IOException {
         this.settings = settings;
         this.runner = runner;
         folder = Files.createDirectories(settings.data().resolve("jobs"));
+        // Whoever made the data folder, and whatever the umask, only the token opens the way to a job's files.
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
         workers = Executors.newFixedThreadPool(settings.jobs());
         try (Stream<Path> folders = Files.list(folder)) {
             for (Path one : folders.toList()) {
@@ -123,17 +129,33 @@ final class JobQueue implements AutoCloseable {
     private void schedule(ServerJob job) {
         workers.execute(() -> {
             if (!workers.isShutdown() && job.begin()) {
-                CommandRunner.Outcome outcome;
-                try {
-                    outcome = runner.run(
-                            JobCommand.of(job.words(), runner, settings).line(job.directory()), job);
-                } catch (RuntimeException e) {
-                    outcome = new CommandRunner.Outcome(
-                            CommandRunner.FAILED, "", String.valueOf(e.getMessage()), Map.of(), Optional.empty());
-                }
-                job.end(outcome);
+                job.end(run(job));
             }
         });
+    }
+
+    /** The job that runs out of memory need not be the one that took it, so each gets a second try with the heap to itself. */
+    private CommandRunner.Outcome run(ServerJob job) {
+        Optional<CommandRunner.Outcome> outcome = heap.beside(() -> attempt(job), job::isCancelled);
+        if (outcome.filter(first -> first.error().startsWith(Memory.EXHAUSTED)).isPresent()) {
+            job.progress("Waiting to go on alone, since the server ran out of memory");
+            outcome = heap.alone(() -> attempt(job), job::isCancelled);
+        }
+        return outcome.orElseGet(() -> failure(CommandRunner.CANCELLED, "The job was cancelled."));
+    }
+
+    private CommandRunner.Outcome attempt(ServerJob job) {
+        try {
+            return runner.run(JobCommand.of(job.words(), runner, settings).line(job.directory()), job);
+        } catch (OutOfMemoryError e) {
+            return failure(CommandRunner.FAILED, Memory.EXHAUSTED);
+        } catch (RuntimeException | Error e) {
+            return failure(CommandRunner.FAILED, Objects.toString(e.getMessage(), e.toString()));
+        }
+    }
+
+    private static CommandRunner.Outcome failure(int status, String error) {
+        return new CommandRunner.Outcome(status, "", error, Map.of(), Optional.empty());
     }
 
     @Override

@@ -21,11 +21,12 @@ import org.varve.runs.Folders;
 import org.varve.runs.SafeFiles;
 import org.varve.text.Json;
 
-/** One job and its folder. Its state is on the disk before any client is told of it. */
+/** One job and its folder. A client is told that it is queued only once that is on the disk. */
 final class ServerJob implements Console {
     static final int FORMAT_VERSION = 1;
     static final String RESULTS = "results";
     private static final String FILE = "job.json";
+    private static final String OUTCOME = "outcome.json";
     private static final int MOST_NOTICES = 200;
 
     /** Where a job is in its life. */
@@ -85,18 +86,22 @@ final class ServerJob implements Console {
             throw new IOException("a newer Varve wrote it");
         }
         ServerJob job = new ServerJob(folder);
+        job.restore(saved);
+        job.state = job.state == State.RUNNING ? State.QUEUED : job.state;
+        return Optional.of(job);
+    }
+
+    private void restore(Map<String, Object> saved) {
         Map<String, List<String>> lists = Json.textLists(
                 Map.of("words", requireNonNull(saved.get("words")), "notices", requireNonNull(saved.get("notices"))));
-        job.words = requireNonNull(lists.get("words"));
-        job.notices.addAll(requireNonNull(lists.get("notices")));
-        job.submitted = ((Number) requireNonNull(saved.get("submitted"))).longValue();
-        job.cancelled = Boolean.TRUE.equals(saved.get("cancelled"));
-        job.state = State.valueOf(String.valueOf(saved.get("state")).toUpperCase(Locale.ROOT));
-        job.state = job.state == State.RUNNING ? State.QUEUED : job.state;
+        words = requireNonNull(lists.get("words"));
+        notices.addAll(requireNonNull(lists.get("notices")));
+        submitted = ((Number) requireNonNull(saved.get("submitted"))).longValue();
+        cancelled = Boolean.TRUE.equals(saved.get("cancelled"));
+        state = State.valueOf(String.valueOf(saved.get("state")).toUpperCase(Locale.ROOT));
         Stream.of("exit_status", "error")
                 .filter(saved::containsKey)
-                .forEach(key -> job.ending.put(key, requireNonNull(saved.get(key))));
-        return Optional.of(job);
+                .forEach(key -> ending.put(key, requireNonNull(saved.get(key))));
     }
 
     private void save() {
@@ -129,8 +134,8 @@ final class ServerJob implements Console {
     Map<String, Object> details() throws IOException {
         Map<String, Object> details = summary();
         details.put("files", files().stream().map(Path::toString).toList());
-        if (details.containsKey("exit_status")) {
-            details.putAll(Json.read(Files.readString(folder.resolve("outcome.json"))));
+        if (details.containsKey("exit_status") && Files.exists(folder.resolve(OUTCOME))) {
+            details.putAll(Json.read(Files.readString(folder.resolve(OUTCOME))));
         }
         return details;
     }
@@ -153,21 +158,29 @@ final class ServerJob implements Console {
         return submitted;
     }
 
+    /** A job that cannot be saved stays as it was. */
     synchronized void queue(List<String> commandLine) {
+        Map<String, Object> before = summary();
         words = commandLine;
         submitted = System.currentTimeMillis();
         cancelled = false;
         ending.clear();
-        enter(State.QUEUED);
+        try {
+            enter(State.QUEUED);
+        } catch (UncheckedIOException e) {
+            restore(before);
+            throw e;
+        }
+        Folders.delete(folder.resolve(OUTCOME));
     }
 
-    /** False if the job was cancelled while it waited. */
+    /** False if the job was cancelled while it waited, or cannot be saved. */
     synchronized boolean begin() {
-        if (state == State.QUEUED) {
-            enter(cancelled ? State.CANCELLED : State.RUNNING);
-            return state == State.RUNNING;
+        if (state != State.QUEUED) {
+            return false;
         }
-        return false;
+        failIfUnsaved(() -> enter(cancelled ? State.CANCELLED : State.RUNNING));
+        return state == State.RUNNING;
     }
 
     synchronized void end(CommandRunner.Outcome outcome) {
@@ -175,23 +188,47 @@ final class ServerJob implements Console {
             // The server is going down, and the job goes on when it is back.
             return;
         }
-        SafeFiles.replace(
-                folder.resolve("outcome.json"),
-                Json.write(Json.object("text", outcome.output(), "result", outcome.data())));
-        ending.putAll(Json.object("exit_status", outcome.status(), "error", outcome.error()));
-        enter(
-                switch (outcome.status()) {
-                    case CommandRunner.DONE -> State.DONE;
-                    case CommandRunner.NOT_CONVERGED -> State.NOT_CONVERGED;
-                    case CommandRunner.CANCELLED -> State.CANCELLED;
-                    default -> State.FAILED;
-                });
+        failIfUnsaved(() -> {
+            SafeFiles.replace(
+                    folder.resolve(OUTCOME),
+                    Json.write(Json.object("text", outcome.output(), "result", outcome.data())));
+            ending.putAll(Json.object("exit_status", outcome.status(), "error", outcome.error()));
+            enter(
+                    switch (outcome.status()) {
+                        case CommandRunner.DONE -> State.DONE;
+                        case CommandRunner.NOT_CONVERGED -> State.NOT_CONVERGED;
+                        case CommandRunner.CANCELLED -> State.CANCELLED;
+                        default -> State.FAILED;
+                    });
+        });
     }
 
+    /** On a full disk the failure is in memory alone. A restart then finds the job unfinished, and goes on with it. */
+    private void failIfUnsaved(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            state = State.FAILED;
+            progress = "";
+            ending.putAll(
+                    Json.object(
+                            "exit_status",
+                            CommandRunner.FAILED,
+                            "error",
+                            e.getMessage()
+                                    + "\n  Nothing is lost. Make room on the server, such as by deleting old jobs, and resume this one."));
+        }
+    }
+
+    /** The work stops even if that cannot be saved. */
     synchronized void cancel() {
         if (state == State.QUEUED || state == State.RUNNING) {
             cancelled = true;
-            enter(state == State.QUEUED ? State.CANCELLED : state);
+            try {
+                enter(state == State.QUEUED ? State.CANCELLED : state);
+            } catch (UncheckedIOException e) {
+                notice("The job is cancelled, but may go on after a restart. " + e.getMessage());
+            }
         }
     }
 
@@ -206,15 +243,9 @@ final class ServerJob implements Console {
     }
 
     private void enter(State next) {
-        State before = state;
         state = next;
         progress = "";
-        try {
-            save();
-        } catch (UncheckedIOException e) {
-            state = before;
-            throw e;
-        }
+        save();
     }
 
     /** The job's own files are below its record, which it therefore cannot touch. */

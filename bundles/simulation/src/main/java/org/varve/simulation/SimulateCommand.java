@@ -14,6 +14,7 @@ import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.SequenceData;
 import org.varve.host.Limits;
+import org.varve.host.Memory;
 import org.varve.runs.AnalysisOptions;
 import org.varve.runs.OutputFolders;
 import org.varve.runs.Providers;
@@ -67,6 +68,8 @@ public final class SimulateCommand implements Command {
             throw new InputException(
                     "The alignment would be over the limit of 1 GiB.", "Simulate fewer taxa or sites.");
         }
+        // The sequences are held, and so is each of two files, as it is built and as it is written.
+        Memory.require(6.0 * sites * truth.topology().tips(), "simulate fewer taxa or sites.");
         Path folder = OutputFolders.create(job, arguments.find(RunOptions.OUT), "simulated");
         List<String> files = SimulationFiles.write(folder, truth, seed);
         return new Report(

@@ -6,6 +6,9 @@ import org.varve.text.Numbers;
 
 /** Refuses work that cannot fit, before it has begun. */
 public final class Memory {
+    /** How the message of a job that ran out of memory starts. */
+    public static final String EXHAUSTED = "Varve ran out of memory.";
+
     private static final double GIB = 1 << 30;
 
     private Memory() {}

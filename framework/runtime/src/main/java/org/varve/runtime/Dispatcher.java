@@ -29,6 +29,7 @@ import org.varve.api.command.Console;
 import org.varve.api.command.Report;
 import org.varve.api.command.Resumable;
 import org.varve.api.likelihood.LikelihoodBackend;
+import org.varve.host.Memory;
 import org.varve.host.TerminalConsole;
 import org.varve.host.Threads;
 import org.varve.phylo.Alphabet;
@@ -207,7 +208,7 @@ public final class Dispatcher implements CommandRunner, ToolProvider {
         if (e instanceof InvalidPathException invalid) {
             message = Spelling.quote(invalid.getInput()) + " is not a path: " + invalid.getReason() + ".";
         } else if (e instanceof OutOfMemoryError) {
-            message = "Varve ran out of memory.\n  Allow it more, for example with VARVE_JAVA_OPTS=-Xmx16g.";
+            message = Memory.EXHAUSTED + "\n  Allow it more, for example with VARVE_JAVA_OPTS=-Xmx16g.";
         } else if (e instanceof JobStopped) {
             message += job.folder()
                     .map(folder -> " Go on with: varve resume " + OutputFolders.display(job, folder))
