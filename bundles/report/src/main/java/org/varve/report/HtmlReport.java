@@ -25,7 +25,7 @@ public final class HtmlReport implements ReportWriter {
         page.methods.addAll(Methods.of(page.manifest, page.citations));
         new StudySections(page).addAll();
         new SampleSections(page).addTree();
-        new SampleSections(page).addChains();
+        new ChainSection(page).add();
         if (page.isEmpty()) {
             throw new InputException(
                     "There are no results in " + folder + ".",

@@ -1,7 +1,7 @@
 package org.varve.report;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,6 +11,7 @@ import org.varve.api.format.HessianFormat;
 import org.varve.api.model.ClockModel;
 import org.varve.api.model.SubstitutionModel;
 import org.varve.api.model.TreePrior;
+import org.varve.text.Numbers;
 
 /** The model of a run, in sentences for a paper. */
 final class Methods {
@@ -49,9 +50,59 @@ final class Methods {
                             ? ", and clade frequencies differed by at most " + options.get("split_difference")
                                     + " on average"
                             : "")
-                    + ", which gave " + Page.map(manifest, "result").get("draws") + " draws after warm-up.");
+                    + "." + reached(Page.map(manifest, "result")));
         }
         return sentences;
+    }
+
+    private static String reached(Map<?, ?> result) {
+        if (!(result.get("lowest_ess") instanceof Number ess && result.get("highest_rhat") instanceof Number rhat)) {
+            return "";
+        }
+        return " That gave " + result.get("draws")
+                + (Boolean.FALSE.equals(result.get("warm_up_finished")) ? " draws, all of them in" : " draws after")
+                + " warm-up, whose lowest effective sample size was " + ess.longValue()
+                + " and whose highest R-hat was "
+                + Numbers.fixed(rhat.doubleValue(), 3) + ".";
+    }
+
+    /** The substitution models, each with the partitions that have it if those differ. */
+    private static String substitution(List<?> partitions, Citations citations) {
+        Map<String, List<String>> byModel = new LinkedHashMap<>();
+        partitions.stream()
+                .map(partition -> (Map<?, ?>) partition)
+                .forEach(partition -> byModel.computeIfAbsent(
+                                String.valueOf(partition.get("substitution")), model -> new ArrayList<>())
+                        .add(String.valueOf(partition.get("name"))));
+        return byModel.entrySet().stream()
+                .map(model -> model.getKey() + " model"
+                        + citations.of(SubstitutionModel.class, model.getKey().split("[+{]", 2)[0])
+                        + (byModel.size() > 1 ? " for " + String.join(", ", model.getValue()) : ""))
+                .collect(Collectors.joining("; the "));
+    }
+
+    /** Each prior in full. One that all partitions have is listed once, and frequencies that were counted, or are the model's own, are no prior. */
+    static List<String> priors(Map<?, ?> settings) {
+        boolean counted = Page.list(settings, "partitions").stream()
+                .allMatch(partition -> String.valueOf(((Map<?, ?>) partition).get("substitution"))
+                        .matches(".*\\+F(?:\\+.*)?|(?!.*\\+F)(?:JC|K80|LG|WAG|JTT).*"));
+        Map<String, Map<String, String>> byParameter = new LinkedHashMap<>();
+        Page.map(settings, "priors")
+                .forEach((name, prior) -> byParameter
+                        .computeIfAbsent(name.toString().replaceFirst("\\(.*", ""), key -> new LinkedHashMap<>())
+                        .put(name.toString(), prior.toString()));
+        List<String> priors = new ArrayList<>();
+        byParameter.forEach((parameter, own) -> {
+            if (!(counted && parameter.equals("frequencies"))) {
+                boolean shared = Set.copyOf(own.values()).size() == 1;
+                own.entrySet().stream()
+                        .limit(shared ? 1 : own.size())
+                        .forEach(prior -> priors.add(parameter.replace('_', ' ')
+                                + (shared ? "" : prior.getKey().substring(parameter.length())) + ", "
+                                + prior.getValue()));
+            }
+        });
+        return priors;
     }
 
     private static String model(Map<?, ?> settings, Citations citations) {
@@ -69,14 +120,12 @@ final class Methods {
         } else if (partitions.isEmpty()) {
             text.append(", on a given approximation of the likelihood" + citations.ofUsed(HessianFormat.class) + ".");
         } else {
-            String model = String.valueOf(((Map<?, ?>) partitions.get(0)).get("substitution"));
             text.append(", from " + settings.get("sites") + " sites"
                     + (partitions.size() > 1
-                            ? " in " + partitions.size() + " partitions, each with its own "
-                            : " under the ")
-                    + model + " model"
-                    + citations.of(SubstitutionModel.class, model.split("[+{]", 2)[0])
-                    + ", with the " + settings.get("likelihood") + " likelihood.");
+                            ? " in " + partitions.size() + " partitions with their own parameters,"
+                            : "")
+                    + " under the " + substitution(partitions, citations) + ", with the " + settings.get("likelihood")
+                    + " likelihood.");
         }
         if (settings.get("clocks") instanceof Integer clocks && clocks > 0) {
             text.append(" The clock was " + settings.get("clock")
@@ -91,14 +140,7 @@ final class Methods {
                     + calibrations.size()
                     + (calibrations.size() == 1 ? " calibration." : " calibrations."));
         }
-        // Partitions share their priors, which are listed once. Counted frequencies are none.
-        Set<String> priors = Page.map(settings, "priors").entrySet().stream()
-                .filter(prior -> !(prior.getKey().toString().startsWith("frequencies")
-                        && prior.getValue().toString().startsWith("fixed")))
-                .map(prior ->
-                        prior.getKey().toString().replaceFirst("\\(.*", "").replace('_', ' ') + ", "
-                                + prior.getValue().toString().replaceAll("(\\.\\d{3})\\d+", "$1"))
-                .collect(Collectors.toCollection(LinkedHashSet::new));
+        List<String> priors = priors(settings);
         return text + (priors.isEmpty() ? "" : " The priors were: " + String.join("; ", priors) + ".");
     }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.varve.api.Job;
 import org.varve.runs.RunRecord;
 import org.varve.runs.SafeFiles;
@@ -22,6 +23,10 @@ final class Page {
     final Job job;
     final Map<?, ?> manifest;
     final Citations citations;
+
+    /** Whether the draws can be relied on, if there are any. */
+    final boolean converged;
+
     final List<String> findings = new ArrayList<>();
     final List<String> doubts = new ArrayList<>();
     final List<String> methods = new ArrayList<>();
@@ -33,6 +38,10 @@ final class Page {
         this.job = job;
         manifest = Files.exists(folder.resolve(RunRecord.FILE)) ? RunRecord.manifest(folder) : Map.of();
         citations = new Citations(manifest, job);
+        // The first run of a marginal likelihood has its tables, but no record of its own.
+        converged = manifest.isEmpty()
+                ? !sheet("parameters.tsv").texts("converged").contains("false")
+                : "converged".equals(manifest.get("status"));
     }
 
     Sheet sheet(String file) {
@@ -55,6 +64,20 @@ final class Page {
         return isInMa() ? "Age (Ma)" : "Age";
     }
 
+    /** Says what the draws show, unless they cannot be relied on. */
+    void conclude(String finding) {
+        if (converged) {
+            findings.add(finding);
+        }
+    }
+
+    /** Says what the draws give cause to doubt, unless they cannot be relied on. */
+    void suspect(String doubt) {
+        if (converged) {
+            doubts.add(doubt);
+        }
+    }
+
     void heading(String text) {
         blocks.add(Map.of("heading", text));
     }
@@ -75,9 +98,7 @@ final class Page {
                             columns.stream()
                                     .map(column -> row.text(column).matches("-?\\d*\\.\\d+(?:E-?\\d+)?")
                                                     && !column.equals("clade")
-                                            ? row.shown(
-                                                    column,
-                                                    column.contains("likelihood") || column.equals("aic") ? 7 : 4)
+                                            ? Digits.of(row, column)
                                             : Svg.shortened(
                                                     row.text(column)
                                                             .replace(",", ", ")
@@ -107,14 +128,21 @@ final class Page {
         return blocks.isEmpty();
     }
 
+    private String verdict() {
+        if (converged) {
+            return manifest.isEmpty() && !Files.exists(folder.resolve("chain-1.log"))
+                    ? "No posterior was sampled here, so there is no convergence to judge."
+                    : "The run converged.";
+        }
+        List<?> unmet = list(map(manifest, "result"), "unmet");
+        return "The run has NOT converged, so do not rely on these figures."
+                + (unmet.isEmpty()
+                        ? ""
+                        : unmet.stream().map(String::valueOf).collect(Collectors.joining("; ", " Unmet: ", ".")))
+                + " 'varve resume' goes on with it.";
+    }
+
     void write() {
-        Object status = manifest.get("status");
-        boolean sound = status == null || status.equals("converged");
-        String verdict = status == null
-                ? "No sampling was needed."
-                : sound
-                        ? "The run converged."
-                        : "The run has NOT converged, so do not rely on these figures. 'varve resume' goes on with it.";
         SafeFiles.replace(
                 folder.resolve("report.html"),
                 Templates.fill(
@@ -124,9 +152,9 @@ final class Page {
                                 String.valueOf(
                                         folder.toAbsolutePath().normalize().getFileName()),
                                 "sound",
-                                sound,
+                                converged,
                                 "verdict",
-                                verdict,
+                                verdict(),
                                 "findings",
                                 findings,
                                 "anyDoubts",
@@ -147,6 +175,6 @@ final class Page {
                                 "references",
                                 citations.references(),
                                 "notes",
-                                list(manifest, "notes"))));
+                                Notes.merged(list(manifest, "notes")))));
     }
 }

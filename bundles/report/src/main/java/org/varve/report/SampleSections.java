@@ -1,22 +1,19 @@
 package org.varve.report;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.domain.CladeNames;
-import org.varve.domain.DensityFigures;
-import org.varve.domain.samples.TraceLog;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Tree;
 import org.varve.runs.Providers;
@@ -24,11 +21,8 @@ import org.varve.statistics.Sample;
 import org.varve.text.NexusWriter;
 import org.varve.text.Numbers;
 
-/** What a report says of one sample of trees: its tree, its ages and calibrations, and its chains. */
+/** What a report says of one sample of trees: its tree, its ages and its calibrations. */
 record SampleSections(Page page) {
-    private static final int TRACES = 6;
-    private static final int TRACE_POINTS = 300;
-    private static final int MOST_NAMED = 5;
 
     /** Beyond this, the intervals are as narrow as the calibrations let them be (Yang and Rannala 2006). */
     private static final double SATURATED = 0.9;
@@ -56,7 +50,7 @@ record SampleSections(Page page) {
             long doubtful = clades.where(row -> row.number("probability") > 0.5 && row.number("probability") < 0.95)
                     .rows()
                     .size();
-            page.findings.add(clades.where(row -> row.number("probability") >= 0.95)
+            page.conclude(clades.where(row -> row.number("probability") >= 0.95)
                             .rows()
                             .size() + " clades have a probability of 0.95 or more, and " + doubtful
                     + " more have over 0.5.");
@@ -67,30 +61,51 @@ record SampleSections(Page page) {
     private void addAges(Tree tree, Sheet ages, String support) {
         Sheet calibrations = page.sheet("calibrations.tsv");
         CladeNames names = new CladeNames(tree.taxa(), "the tree");
-        List<TreeFigure.Fossil> fossils = new ArrayList<>();
-        for (Sheet.Row calibration :
-                calibrations.where(row -> row.number("minimum") > 0).rows()) {
-            ages
-                    .where(row -> ("; " + row.text("clade") + "; ").contains("; " + calibration.text("clade") + "; "))
-                    .rows()
-                    .stream()
-                    .limit(1)
-                    .forEach(row -> fossils.add(new TreeFigure.Fossil(
-                            tree.taxa().names(taxa(row.text("taxa"), names, tree)), calibration.number("minimum"))));
+        NodeNumbers numbers = new NodeNumbers(tree);
+        Map<String, Double> minima = new HashMap<>();
+        calibrations.rows().stream()
+                .filter(row -> row.number("minimum") > 0 && !row.text("density").startsWith("U("))
+                .forEach(row -> minima.put(row.text("clade"), row.number("minimum")));
+        Map<Integer, TreeFigure.Label> labels = new TreeMap<>();
+        List<Sheet.Row> numbered = new ArrayList<>();
+        for (Sheet.Row row : ages.rows()) {
+            // A row past those of the tree's own nodes, such as a stem's, has no place in it.
+            Optional<Integer> node =
+                    numbers.node(taxa(row.text("taxa"), names, tree)).filter(one -> !labels.containsKey(one));
+            List<String> own = List.of(row.text("clade").split("; ", -1));
+            node.ifPresent(one -> labels.put(
+                    one,
+                    new TreeFigure.Label(
+                            numbers.number(one),
+                            isAfterTips(row.text("clade"), tree.taxa()) ? "" : row.text("clade"),
+                            own.stream()
+                                    .filter(minima::containsKey)
+                                    .map(minima::get)
+                                    .toList())));
+            numbered.add(row.with(
+                    "node",
+                    node.map(one -> Integer.toString(numbers.number(one))).orElse("")));
         }
         boolean priorOnly = "none".equals(Page.map(page.manifest, "settings").get("likelihood"));
         String unit = page.isInMa() ? " Ma" : "";
         Sheet.Row root = ages.rows().get(0);
-        page.findings.add((priorOnly ? "Under the prior alone, without the sequences, the" : "The") + " root's age is "
-                + root.shown("mean", 4) + unit + " (95% HPD " + root.shown("hpd_low", 4) + " to "
-                + root.shown("hpd_high", 4) + ").");
+        page.conclude((priorOnly ? "Under the prior alone, without the sequences, the" : "The") + " root's age is "
+                + Digits.of(root, "mean") + unit + " (95% HPD " + Digits.of(root, "hpd_low") + " to "
+                + Digits.of(root, "hpd_high") + ").");
         page.figure(
                 "chronogram",
-                TreeFigure.chronogram(tree, fossils, page.isInMa()),
-                (priorOnly ? "Prior" : "Posterior") + " mean ages." + support);
+                TreeFigure.chronogram(tree, labels, page.isInMa()),
+                (priorOnly ? "Prior" : "Posterior")
+                        + " mean ages. Nodes have the table's numbers, which are MCMCTree's for a tree in this order."
+                        + support);
         page.table(
-                ages,
+                new Sheet(
+                        ages.file(),
+                        Stream.concat(Stream.of("node"), ages.columns().stream())
+                                .toList(),
+                        numbered),
                 "Node ages",
+                "node",
                 "clade",
                 "mean",
                 "hpd_low",
@@ -101,9 +116,17 @@ record SampleSections(Page page) {
                 "rhat",
                 "note");
         addCalibrations(calibrations, ages);
-        if (!priorOnly && ages.rows().size() > 2) {
+        if (!priorOnly && page.converged && ages.rows().size() > 2) {
             addWidths(ages);
         }
+    }
+
+    /** A node without a name is called after two of its tips, which the tree shows anyway. */
+    private static boolean isAfterTips(String clade, Taxa taxa) {
+        return IntStream.range(0, clade.length())
+                .anyMatch(i -> clade.charAt(i) == '+'
+                        && taxa.indexOf(clade.substring(0, i)) >= 0
+                        && taxa.indexOf(clade.substring(i + 1)) >= 0);
     }
 
     /** A name is in quotes only if it has a comma. */
@@ -118,11 +141,6 @@ record SampleSections(Page page) {
                         .map(name -> all.indexOf(name.group()) >= 0 ? NexusWriter.quote(name.group()) : name.group())
                         .map(name -> names.resolve(name, "ages.tsv"))
                         .collect(BitSet::new, BitSet::or, BitSet::or);
-    }
-
-    private static String some(List<String> names) {
-        return String.join(", ", names.subList(0, Math.min(MOST_NAMED, names.size())))
-                + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
     }
 
     private void addCalibrations(Sheet calibrations, Sheet ages) {
@@ -142,8 +160,14 @@ record SampleSections(Page page) {
                 "calibrations",
                 Charts.panels(panels, false, page.ageTitle()),
                 "Each calibration as it was specified, as it acts with the tree prior and all the others, and after the data.");
+        Map<String, Sheet.Row> posteriors = new HashMap<>();
+        ages.rows()
+                .forEach(row -> List.of(row.text("clade").split("; ", -1)).forEach(name -> posteriors.put(name, row)));
         page.table(
-                calibrations,
+                calibrations.map(row -> {
+                    Sheet.Row age = posteriors.get(row.text("clade"));
+                    return age == null ? row : row.with("posterior_ess", age.text("ess"));
+                }),
                 "Calibrations",
                 "clade",
                 "specified_mean",
@@ -154,21 +178,7 @@ record SampleSections(Page page) {
                 "distance",
                 "density",
                 "notes");
-        List<String> distorted = calibrations
-                .where(row -> row.number("distance") >= DensityFigures.LARGE_GAP)
-                .texts("clade");
-        List<String> strained = calibrations
-                .where(row -> row.number("posterior_mean") < row.number("specified_q2.5")
-                        || row.number("posterior_mean") > row.number("specified_q97.5"))
-                .texts("clade");
-        List<String> uninformed = ages.where(row -> !row.text("note").isEmpty()).texts("clade");
-        Map<String, List<String>> doubts = new LinkedHashMap<>();
-        doubts.put(
-                "The mean age lies outside the central 95% of its calibration for %s. Check those fossils.", strained);
-        doubts.put("The effective prior is not the specified one for %s. 'varve priors' says why.", distorted);
-        doubts.put("The data added almost nothing to the prior of %s.", uninformed);
-        doubts.forEach((sentence, clades) ->
-                clades.stream().limit(1).forEach(any -> page.doubts.add(sentence.replace("%s", some(clades)))));
+        page.doubts.addAll(Doubts.of(calibrations, ages, page.converged, page.isInMa() ? " Myr" : ""));
         Sheet records = page.sheet("first-records.tsv");
         if (!records.isEmpty()) {
             page.figure(
@@ -227,77 +237,5 @@ record SampleSections(Page page) {
                         + (explained >= SATURATED
                                 ? "So more sequence would help little, and better calibrations would."
                                 : "So more loci could narrow the intervals, although under a relaxed clock only with clocks of their own."));
-    }
-
-    void addChains() {
-        Sheet parameters = page.sheet("parameters.tsv");
-        if (!Files.exists(page.folder.resolve("chain-1.log"))) {
-            return;
-        }
-        Map<?, ?> result = Page.map(page.manifest, "result");
-        Map<?, ?> figures = result.containsKey("sample") ? Page.map(result, "sample") : result;
-        if (figures.get("lowest_ess") instanceof Number ess) {
-            page.findings.add("The lowest ESS is " + ess.longValue() + ", for " + figures.get("slowest")
-                    + (figures.get("highest_rhat") instanceof Number rhat
-                            ? ", and the highest R-hat is " + Numbers.fixed(rhat.doubleValue(), 3)
-                            : "")
-                    + ".");
-        }
-        if (Page.map(figures, "approximation").get("sd_error") instanceof Number error) {
-            page.doubts.add("The likelihood was approximated, and its log is off with an SD of "
-                    + Numbers.rounded(error.doubleValue(), 2) + ". Over 1 is too rough to rely on.");
-        }
-        List<TraceLog> logs = page.job.inputs().expand(page.folder, "chain-*.log").stream()
-                .limit(4)
-                .map(file -> TraceLog.read(file, page.job))
-                .toList();
-        Map<String, Double> essOf = new HashMap<>();
-        parameters.rows().forEach(row -> essOf.put(row.text("parameter"), row.number("ess")));
-        page.sheet("ages.tsv")
-                .rows()
-                .forEach(row ->
-                        essOf.put("age(" + row.text("clade").split("; | \\(stem\\)", 2)[0] + ")", row.number("ess")));
-        Map<String, List<Charts.Line>> panels = new LinkedHashMap<>();
-        Stream.concat(
-                        Stream.of("likelihood", "age(root)").filter(essOf::containsKey),
-                        essOf.keySet().stream()
-                                .sorted()
-                                .sorted(Comparator.comparingDouble(name -> requireNonNull(essOf.get(name)))))
-                .filter(logs.get(0).columns()::containsKey)
-                .distinct()
-                .limit(TRACES)
-                .forEach(name -> panels.put(
-                        name + ", ESS " + requireNonNull(essOf.get(name)).longValue(),
-                        IntStream.range(0, logs.size())
-                                .mapToObj(chain -> {
-                                    double[] draws = requireNonNull(
-                                            logs.get(chain).columns().get(name));
-                                    int[] shown = IntStream.iterate(
-                                                    0, i -> i < draws.length, i -> i + 1 + draws.length / TRACE_POINTS)
-                                            .toArray();
-                                    return new Charts.Line(
-                                            "chain " + (chain + 1),
-                                            Arrays.stream(shown)
-                                                    .asDoubleStream()
-                                                    .toArray(),
-                                            Arrays.stream(shown)
-                                                    .mapToDouble(i -> draws[i])
-                                                    .toArray());
-                                })
-                                .toList()));
-        page.heading("The chains");
-        if (!panels.isEmpty()) {
-            page.figure(
-                    "traces",
-                    Charts.panels(panels, true, "Draw"),
-                    "The likelihood, and the quantities that mixed most slowly.");
-        }
-        page.table(parameters, "Parameters", "parameter", "mean", "hpd_low", "hpd_high", "ess", "rhat");
-        page.table(
-                page.sheet("models.tsv").where(row -> row.number("probability") >= 0.05),
-                "Substitution models with a probability of 0.05 or more",
-                "partition",
-                "rate_classes",
-                "probability");
     }
 }

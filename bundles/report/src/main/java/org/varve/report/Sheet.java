@@ -2,11 +2,13 @@ package org.varve.report;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.varve.api.Job;
 import org.varve.api.Source;
@@ -28,6 +30,12 @@ record Sheet(String file, List<String> columns, List<Row> rows) {
             return Numbers.isNumber(text(column))
                     ? Double.parseDouble(text(column))
                     : text(column).equals("Infinity") ? Double.POSITIVE_INFINITY : Double.NaN;
+        }
+
+        Row with(String column, String text) {
+            Map<String, String> more = new HashMap<>(cells);
+            more.put(column, text);
+            return new Row(more);
         }
 
         String shown(String column, int digits) {
@@ -58,6 +66,10 @@ record Sheet(String file, List<String> columns, List<Row> rows) {
 
     Sheet where(Predicate<Row> wanted) {
         return new Sheet(file, columns, rows.stream().filter(wanted).toList());
+    }
+
+    Sheet map(UnaryOperator<Row> change) {
+        return new Sheet(file, columns, rows.stream().map(change).toList());
     }
 
     List<String> texts(String column) {

@@ -42,12 +42,12 @@ record StudySections(Page page) {
         Sheet comparisons = page.sheet("comparisons.tsv");
         comparisons.rows().stream()
                 .limit(10)
-                .forEach(row -> page.findings.add(row.text("first") + " against " + row.text("second") + ": the " + what
+                .forEach(row -> page.conclude(row.text("first") + " against " + row.text("second") + ": the " + what
                         + "evidence is " + row.text("reading")
                         + (Double.isNaN(row.number("two_ln_bf"))
                                 ? "."
-                                : " (2 ln BF = " + Numbers.fixed(row.number("two_ln_bf"), 2) + " ± "
-                                        + Numbers.fixed(row.number("standard_error"), 2) + ").")));
+                                : " (2 ln BF = " + Digits.of(row, "two_ln_bf") + " ± "
+                                        + Digits.of(row, "standard_error") + ").")));
         page.table(
                 comparisons,
                 "Bayes factors",
@@ -123,7 +123,7 @@ record StudySections(Page page) {
                         true),
                 "How the informed test moves with the support that a background clade needs.");
         page.table(page.sheet("background.tsv"), "The background", "probability", "constraint");
-        Page.list(Page.map(page.manifest, "result"), "remarks").forEach(remark -> page.doubts.add(remark.toString()));
+        Page.list(Page.map(page.manifest, "result"), "remarks").forEach(remark -> page.suspect(remark.toString()));
         page.methods.add("Topological hypotheses were compared by Bayes factors under equally informed priors"
                 + page.citations.of(Command.class, "topology") + ", given "
                 + page.sheet("background.tsv").rows().size() + " background constraints. Prior odds were "
@@ -140,9 +140,8 @@ record StudySections(Page page) {
         }
         page.heading("Marginal likelihoods");
         evidence.rows()
-                .forEach(row -> page.findings.add(row.text("name") + " has the log marginal likelihood "
-                        + Numbers.fixed(row.number("log_marginal_likelihood"), 2) + " ± "
-                        + Numbers.fixed(row.number("standard_error"), 2) + "."));
+                .forEach(row -> page.conclude(row.text("name") + " has the log marginal likelihood "
+                        + Digits.of(row, "log_marginal_likelihood") + " ± " + Digits.of(row, "standard_error") + "."));
         page.figure(
                 "evidence",
                 Charts.rows(
@@ -179,7 +178,12 @@ record StudySections(Page page) {
         }
         page.methods.add("Marginal likelihoods were estimated by the " + page.manifest.get("method") + " method"
                 + page.citations.ofUsed(EvidenceEstimator.class) + ", with "
-                + stones.rows().size() + " stones in all, to a standard error of " + page.manifest.get("error") + ".");
+                + stones.rows().size() + " stones in all. The "
+                + (evidence.rows().size() > 1 ? "standard errors were " : "standard error was ")
+                + evidence.rows().stream()
+                        .map(row -> Digits.of(row, "standard_error"))
+                        .collect(Collectors.joining(", "))
+                + ".");
     }
 
     private void addCrossValidation() {
@@ -191,7 +195,7 @@ record StudySections(Page page) {
         Sheet.Row worst = rounds.rows().stream()
                 .max(Comparator.comparingDouble(row -> row.number("ss_minima")))
                 .orElseThrow();
-        page.findings.add("Of " + rounds.rows().size() + " calibrations, " + worst.text("clade")
+        page.conclude("Of " + rounds.rows().size() + " calibrations, " + worst.text("clade")
                 + " agrees least with the others' minima (SS = " + worst.shown("ss_minima", 4) + ").");
         page.doubts.add(String.valueOf(Page.map(page.manifest, "result").get("caution")));
         page.figure(
@@ -289,7 +293,7 @@ record StudySections(Page page) {
         }
         Sheet candidates = page.sheet("candidates.tsv");
         page.heading("Checkpoints");
-        page.findings.add("The lowest AIC is that of "
+        page.conclude("The lowest AIC is that of "
                 + candidates.rows().stream()
                         .min(Comparator.comparingDouble(row -> row.number("aic")))
                         .orElseThrow()
@@ -302,7 +306,7 @@ record StudySections(Page page) {
         candidates
                 .where(row -> !row.text("contradicts_minimum").isEmpty())
                 .rows()
-                .forEach(row -> page.doubts.add(row.text("name") + " is younger than the fossils of "
+                .forEach(row -> page.suspect(row.text("name") + " is younger than the fossils of "
                         + row.text("contradicts_minimum") + ", whatever its score."));
         nodes.where(row -> row.text("calibrated").equals("true")).rows().stream()
                 .limit(1)
@@ -363,6 +367,7 @@ record StudySections(Page page) {
                 ages.where(row -> !row.text("variant").equals("baseline")).by(row -> row.text("variant"));
         variants.forEach((variant, own) -> own.rows().stream()
                 .max(Comparator.comparingDouble(row -> Math.abs(row.number("shift_in_sd"))))
+                .filter(row -> page.converged)
                 .ifPresent(row -> (Math.abs(row.number("shift_in_sd")) > 1 ? page.doubts : page.findings)
                         .add(variant + " moves " + row.text("clade") + " most, by " + row.shown("shift", 3)
                                 + ", which is " + Numbers.fixed(Math.abs(row.number("shift_in_sd")), 1)
@@ -408,6 +413,10 @@ record StudySections(Page page) {
             page.findings.add(
                     priors.where(row -> row.text("flag").isEmpty()).rows().size() + " of "
                             + priors.rows().size() + " effective priors are close to the specified ones.");
+            priors.texts("method").stream()
+                    .filter(method -> !method.isEmpty())
+                    .limit(1)
+                    .forEach(method -> page.findings.add("They were found by " + method + "."));
             priors.texts("flag").stream().filter(flag -> !flag.isEmpty()).forEach(page.doubts::add);
             page.figure(
                     "priors",

@@ -112,6 +112,25 @@ final class Svg {
         add("text", text, "x", x, "y", y + 0.35 * FONT, "text-anchor", anchor);
     }
 
+    /** Text that ends at x, with a halo that keeps it legible over lines. */
+    void label(double x, double y, String text) {
+        add(
+                "text",
+                text,
+                "x",
+                x,
+                "y",
+                y + 0.35 * FONT,
+                "text-anchor",
+                "end",
+                "stroke",
+                "#FFFFFF",
+                "stroke-width",
+                2.5,
+                "paint-order",
+                "stroke");
+    }
+
     void upright(double x, double y, String text) {
         add(
                 "text",

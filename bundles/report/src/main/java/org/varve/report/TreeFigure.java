@@ -1,19 +1,14 @@
 package org.varve.report;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.density.Range;
-import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
 import org.varve.text.Numbers;
 
@@ -21,33 +16,33 @@ import org.varve.text.Numbers;
 final class TreeFigure {
     private static final Pattern HPD = Pattern.compile("height_95%_HPD=\\{([^,]+),([^}]+)}");
     private static final Pattern POSTERIOR = Pattern.compile("posterior=(" + Numbers.DECIMAL + ")");
-    private static final double ROW = 15;
+    private static final double ROW = 20;
     private static final double RIGHT = 600;
     private static final double TOP = 30;
 
-    /** A span of the International Chronostratigraphic Chart, with its base in Ma and its standard colour. */
+    /** A span of the International Chronostratigraphic Chart of 2024/12, with its base in Ma and its standard colour. */
     private record Period(String name, String symbol, double base, String colour) {}
 
     private static final List<Period> PERIODS = List.of(
             new Period("Quaternary", "Q", 2.58, "#F9F97F"),
-            new Period("Neogene", "Ng", 23.03, "#FFE619"),
+            new Period("Neogene", "Ng", 23.04, "#FFE619"),
             new Period("Paleogene", "Pg", 66, "#FD9A52"),
-            new Period("Cretaceous", "K", 145, "#7FC64E"),
+            new Period("Cretaceous", "K", 143.1, "#7FC64E"),
             new Period("Jurassic", "J", 201.4, "#34B2C9"),
             new Period("Triassic", "Tr", 251.902, "#812B92"),
             new Period("Permian", "P", 298.9, "#F04028"),
-            new Period("Carboniferous", "C", 358.9, "#67A599"),
-            new Period("Devonian", "D", 419.2, "#CB8C37"),
-            new Period("Silurian", "S", 443.8, "#B3E1B6"),
-            new Period("Ordovician", "O", 485.4, "#009270"),
+            new Period("Carboniferous", "C", 358.86, "#67A599"),
+            new Period("Devonian", "D", 419.62, "#CB8C37"),
+            new Period("Silurian", "S", 443.1, "#B3E1B6"),
+            new Period("Ordovician", "O", 486.85, "#009270"),
             new Period("Cambrian", "Cm", 538.8, "#7FA056"),
             new Period("Neoproterozoic", "NP", 1000, "#FEB342"),
             new Period("Mesoproterozoic", "MP", 1600, "#FDB462"),
             new Period("Paleoproterozoic", "PP", 2500, "#F74370"),
             new Period("Archean", "A", 4031, "#F0047F"));
 
-    /** A fossil's minimum age, for the common ancestor of some taxa. */
-    record Fossil(List<String> taxa, double minimum) {}
+    /** An internal node's number, its name or nothing, and the minima of its calibrations. */
+    record Label(int number, String name, List<Double> minima) {}
 
     private final Svg svg = new Svg();
     private final List<Tree.Node> nodes;
@@ -59,12 +54,14 @@ final class TreeFigure {
         nodes = tree.nodes();
         ys = new double[nodes.size()];
         depths = new double[nodes.size()];
+        // A node stands in the gap after its first child's tips. No other has that level, so no labels or marks
+        // collide.
+        double[] ends = new double[nodes.size()];
         int tips = 0;
         for (int i = 0; i < ys.length; i++) {
             List<Integer> children = nodes.get(i).children();
-            ys[i] = children.isEmpty()
-                    ? TOP + ROW * (0.5 + tips++)
-                    : (ys[children.get(0)] + ys[children.get(children.size() - 1)]) / 2;
+            ends[i] = children.isEmpty() ? TOP + ROW * ++tips : ends[children.get(children.size() - 1)];
+            ys[i] = children.isEmpty() ? ends[i] - ROW / 2 : ends[children.get(0)];
         }
         for (int i = ys.length - 1; i >= 0; i--) {
             for (int child : nodes.get(i).children()) {
@@ -74,19 +71,19 @@ final class TreeFigure {
         bottom = TOP + ROW * tips + 4;
     }
 
-    static String chronogram(Tree tree, List<Fossil> fossils, boolean inMa) {
-        return new TreeFigure(tree).drawDated(tree.resolve(), fossils, inMa);
+    static String chronogram(Tree tree, Map<Integer, Label> labels, boolean inMa) {
+        return new TreeFigure(tree).drawDated(labels, inMa);
     }
 
     static String phylogram(Tree tree) {
         TreeFigure figure = new TreeFigure(tree);
         Axis x = new Axis(0, Arrays.stream(figure.depths).max().orElseThrow(), 30, RIGHT);
-        figure.drawBranches(x.at(figure.depths));
+        figure.drawBranches(x.at(figure.depths), Map.of());
         x.drawAcross(figure.svg, figure.bottom, "Substitutions per site");
         return figure.svg.finish(figure.width(), figure.bottom + 40);
     }
 
-    private String drawDated(Tree.Resolution resolution, List<Fossil> fossils, boolean inMa) {
+    private String drawDated(Map<Integer, Label> labels, boolean inMa) {
         double height = Arrays.stream(depths).max().orElseThrow();
         Map<Integer, Range> bars = new TreeMap<>();
         IntStream.range(0, ys.length)
@@ -124,26 +121,22 @@ final class TreeFigure {
             top = period.base;
         }
         bars.forEach((node, hpd) -> svg.box(x.at(hpd.min()), x.at(hpd.max()), ys[node] - 3, 6, Svg.colour(0), "0.45"));
-        drawBranches(Arrays.stream(depths).map(depth -> x.at(height - depth)).toArray());
-        Topology topology = resolution.topology();
-        Map<Integer, Integer> written = IntStream.range(0, ys.length)
-                .boxed()
-                .collect(Collectors.toMap(i -> resolution.nodeOf()[i], i -> i));
-        for (Fossil fossil : fossils) {
-            int node = topology.commonAncestor(fossil.taxa.stream()
-                    .mapToInt(topology.taxa()::indexOf)
-                    .collect(BitSet::new, BitSet::set, BitSet::or));
-            svg.mark(x.at(Math.min(x.max(), fossil.minimum)), ys[requireNonNull(written.get(node))], 1);
-        }
+        double[] xs = Arrays.stream(depths).map(depth -> x.at(height - depth)).toArray();
+        labels.forEach((node, label) -> label.minima.forEach(minimum -> {
+            double at = x.at(Math.min(x.max(), minimum));
+            svg.line(xs[node], ys[node], at, ys[node], Svg.colour(1));
+            svg.mark(at, ys[node], 1);
+        }));
+        drawBranches(xs, labels);
         svg.box(14, 40, 9, 6, Svg.colour(0), "0.45");
         svg.text(46, 12, "start", "95% HPD interval");
         svg.mark(170, 12, 1);
-        svg.text(180, 12, "start", "Minimum of a calibration, level with its node");
+        svg.text(180, 12, "start", "Minimum of a calibration, joined to its node");
         x.drawAcross(svg, bottom + (inMa ? 16 : 0), inMa ? "Age (Ma)" : "Age");
         return svg.finish(width(), bottom + 56);
     }
 
-    private void drawBranches(double[] xs) {
+    private void drawBranches(double[] xs, Map<Integer, Label> labels) {
         for (int i = 0; i < xs.length; i++) {
             Tree.Node node = nodes.get(i);
             if (node.isTip()) {
@@ -159,9 +152,27 @@ final class TreeFigure {
             for (int child : node.children()) {
                 svg.line(xs[i], ys[child], xs[child], ys[child], Svg.INK);
             }
-            Matcher posterior = POSTERIOR.matcher(node.comment());
-            if (posterior.find() && Numbers.parse(posterior.group(1)) < 0.95) {
-                svg.text(xs[i] - 2, ys[i] - 8, "end", Numbers.fixed(Numbers.parse(posterior.group(1)), 2));
+        }
+        for (int i = 0; i < xs.length; i++) {
+            Label label = labels.get(i);
+            String text = Stream.concat(
+                            label == null
+                                    ? Stream.of()
+                                    : Stream.of(
+                                            Svg.shortened(label.name.replace('_', ' '), 32),
+                                            Integer.toString(label.number)),
+                            POSTERIOR
+                                    .matcher(nodes.get(i).comment())
+                                    .results()
+                                    .map(posterior -> Numbers.parse(posterior.group(1)))
+                                    .filter(posterior -> posterior < 0.95)
+                                    .map(posterior -> label == null
+                                            ? Numbers.fixed(posterior, 2)
+                                            : "(" + Numbers.fixed(posterior, 2) + ")"))
+                    .collect(Collectors.joining(" "))
+                    .strip();
+            if (!text.isEmpty()) {
+                svg.label(Math.max(xs[i] - 3, Svg.width(text) + 2), ys[i] - 9, text);
             }
         }
     }

@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.varve.runs.RunRecord;
 import org.varve.text.Numbers;
 
 class ReportTest {
@@ -66,9 +70,11 @@ return faults;
         String page = Reports.assertDrawn(run, "chronogram", "calibrations", "widths", "traces");
         open(run);
         browser.screenshot("report");
-        double root = Tsv.number(Tsv.read(run.resolve("ages.tsv")).named("Testudines"), "mean");
-        assertThat(browser.text("#verdict"))
-                .contains("The run converged", Numbers.rounded(root, 4) + " Ma", "second look");
+        Map<String, String> age = Tsv.read(run.resolve("ages.tsv")).named("Testudines");
+        double root = Tsv.number(age, "mean");
+        assertThat(browser.text("#verdict")).contains("The run converged", "second look");
+        assertThat(Double.parseDouble(browser.text("#verdict").replaceFirst("(?s).*root's age is (\\S+) Ma.*", "$1")))
+                .isCloseTo(root, within(Tsv.number(age, "sd") / Math.sqrt(Tsv.number(age, "ess"))));
         assertThat(browser.text("#methods"))
                 .contains("23 taxa", "HKY+G4", "22 calibrations", "seed 1", "Drummond et al. 2006");
         assertThat(browser.text("#references")).contains("PLoS Biology");
@@ -95,6 +101,48 @@ return 100 * (fork - tick('0')) / (tick('100') - tick('0'));
         open(run);
         assertThat(browser.text("#verdict strong")).contains("NOT converged");
         assertThat(browser.text("#methods")).contains("were stopped before");
+        assertThat(browser.text("#verdict")).doesNotContain("root's age", "The data added", "The mean age");
+    }
+
+    @Test
+    void everyNumberOfTheMethodsIsTheRecords() {
+        Path run = folder.resolve("run");
+        Varve.json(
+                "date",
+                Varve.smallAnalysis(folder),
+                "--set",
+                "priors.clock_rate=uniform(0.0001, 0.0019)",
+                "--out",
+                run);
+        open(run);
+        Map<String, Object> record = RunRecord.manifest(run);
+        List<Double> recorded = numbers(Stream.of("seed", "options", "settings")
+                .map(record::get)
+                .toList()
+                .toString());
+        Map<?, ?> result = (Map<?, ?>) record.get("result");
+        recorded.add(((Number) result.get("draws")).doubleValue());
+        recorded.add(Math.floor(((Number) result.get("lowest_ess")).doubleValue()));
+        recorded.add(Math.rint(1000 * ((Number) result.get("highest_rhat")).doubleValue()) / 1000);
+        recorded.add((double) ((List<?>) ((Map<?, ?>) record.get("settings")).get("calibrations")).size());
+        String methods = browser.text("#methods");
+        assertThat(methods).contains("uniform(min=0.0001, max=0.0019)");
+        ((Map<?, ?>) ((Map<?, ?>) record.get("settings")).get("priors")).forEach((name, prior) -> {
+            if (!name.equals("frequencies")) {
+                assertThat(methods).contains(name.toString().replace('_', ' ') + ", " + prior);
+            }
+        });
+        assertThat(numbers(methods.replaceAll("Varve [^,]*|[a-z.] (?:19|20)\\d\\d[);]", "")))
+                .hasSizeGreaterThan(12)
+                .isSubsetOf(recorded);
+    }
+
+    private static List<Double> numbers(String text) {
+        return Numbers.DECIMAL
+                .matcher(text)
+                .results()
+                .map(number -> Double.valueOf(number.group()))
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     @Test
