@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.InputException;
+import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.format.TreeFormat;
 import org.varve.phylo.Tree;
@@ -60,8 +61,21 @@ public final class NexusTreeFormat implements TreeFormat {
                         return;
                     }
                 }
-                default -> nexus.skipCommand();
+                case "" -> nexus.skipCommand();
+                default -> skipOther(nexus, command.get());
             }
+        }
+    }
+
+    /** Stray words, or a command without its semicolon, would take the next tree with them. */
+    private static void skipOther(NexusScanner nexus, String command) {
+        Location at = nexus.in.here();
+        List<String> words = nexus.words();
+        if (words.stream().anyMatch(word -> word.contains("="))
+                && words.stream().anyMatch(word -> word.contains("("))) {
+            throw at.error(
+                    Spelling.quote(command) + " is not the command 'tree', but a tree stands before its semicolon.",
+                    "Correct the word, or end it with ';', or put notes in [brackets].");
         }
     }
 

@@ -99,10 +99,17 @@ class TreeFormatsTest {
             delimiter = '|',
             quoteCharacter = '`',
             value = {
-                "((A,B),C;|still open", "((A,B),C));|all closed", "((A,B),A);|in the tree twice",
-                        "((A,),C);|a taxon's name", "((A:x,B),C);|'x' is not a number",
-                "(('A,B),C);|not closed", "4 1 ((A,B),C);|header says 4", "(A,B);(A,B);|more than one tree",
-                        "((A,B|cut short", "(((A,B))'>1',C);|only one child",
+                "((A,B),C;|still open",
+                "((A,B),C));|all closed",
+                "((A,B),A);|in the tree twice",
+                "((A,),C);|a taxon's name",
+                "((A:x,B),C);|'x' is not a number",
+                "(('A,B),C);|not closed",
+                "4 1 ((A,B),C);|header says 4",
+                "(A,B);(A,B);|more than one tree",
+                "((A,B|cut short",
+                "(((A,B))'>1',C);|only one child",
+                "#NEXUS begin trees; my run tree a=(A,B); tree b=(A,B); end;|'my' is not the command",
                 "#NEXUS begin trees; translate 1 A; tree t=(1,2); end;|No taxon has the number 2"
             })
     void namesTheFault(String text, String message) {
