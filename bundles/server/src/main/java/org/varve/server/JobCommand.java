@@ -3,11 +3,15 @@ package org.varve.server;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.varve.api.InputException;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.command.Parameter;
+import org.varve.runs.AnalysisOptions;
 import org.varve.runs.Folders;
 import org.varve.runs.RunOptions;
 import org.varve.runs.RunRecord;
@@ -21,7 +25,7 @@ record JobCommand(CommandRunner.Request request, List<String> words, ServerSetti
             throw new InputException(
                     "The server does not offer "
                             + Spelling.quote(request.command().name()) + ".",
-                    "GET /api/commands lists those that it does.");
+                    "Choose one of those that the page, or GET /api/commands, lists.");
         }
         JobCommand command = new JobCommand(request, words, settings);
         for (Parameter<?> parameter : request.command().parameters()) {
@@ -44,6 +48,44 @@ record JobCommand(CommandRunner.Request request, List<String> words, ServerSetti
                 && parameter.label().equals(RunOptions.OUT.label());
     }
 
+    /** What was given, under each parameter's name as it is written. A flag has no values. */
+    Map<String, List<String>> given() {
+        Map<String, List<String>> given = new LinkedHashMap<>();
+        Stream.concat(request.command().parameters().stream(), Stream.of(RunOptions.USE))
+                .filter(request.arguments()::has)
+                .forEach(parameter -> given.put(parameter.location().file(), values(parameter)));
+        return given;
+    }
+
+    private List<String> values(Parameter<?> parameter) {
+        return parameter.kind() == Parameter.Kind.FLAG
+                ? List.of()
+                : request.arguments().words().getOrDefault(parameter.name(), List.of());
+    }
+
+    /** The line that checks this command's analysis; empty if it names none. */
+    Optional<List<String>> checkLine() {
+        if (!request.command().parameters().containsAll(List.of(AnalysisOptions.ANALYSIS, AnalysisOptions.SET))
+                || Stream.of(AnalysisOptions.ANALYSIS, AnalysisOptions.ALIGNMENT, AnalysisOptions.CALIBRATIONS)
+                        .noneMatch(request.arguments()::has)) {
+            return Optional.empty();
+        }
+        List<String> line = new ArrayList<>(List.of("check"));
+        for (Parameter<?> parameter : AnalysisOptions.ALL) {
+            String name = parameter.location().file();
+            if (parameter.kind() == Parameter.Kind.FLAG && request.arguments().has(parameter)) {
+                line.add(name);
+            }
+            values(parameter).forEach(value -> line.add(name.startsWith("--") ? name + "=" + value : value));
+        }
+        // This command has no clock, whatever the analysis says.
+        if (request.command().name().equals("infer")) {
+            line.removeIf(word -> word.matches("(?s)--set=(?:model\\.)?clock=.*"));
+            line.add("--set=model.clock=none");
+        }
+        return Optional.of(line);
+    }
+
     /** The line to run now. The server's options also overrule any in the analysis file. */
     List<String> line(Path directory) {
         List<Parameter<?>> declared = request.command().parameters();
@@ -56,10 +98,7 @@ record JobCommand(CommandRunner.Request request, List<String> words, ServerSetti
         if (Files.exists(results.resolve(RunRecord.FILE))) {
             // A run's record leaves out what belongs to one sitting.
             for (Parameter<?> option : List.of(RunOptions.THREADS, RunOptions.MAX_TIME)) {
-                request.arguments()
-                        .words()
-                        .getOrDefault(option.name(), List.of())
-                        .forEach(value -> own.add(option.location() + "=" + value));
+                values(option).forEach(value -> own.add(option.location() + "=" + value));
             }
             return Stream.concat(Stream.of("resume", ServerJob.RESULTS), own.stream())
                     .toList();

@@ -61,8 +61,12 @@ final class JobQueue implements AutoCloseable {
                 .toList();
     }
 
-    synchronized ServerJob find(String id) {
-        return Optional.ofNullable(jobs.get(id))
+    synchronized Optional<ServerJob> lookUp(String id) {
+        return Optional.ofNullable(jobs.get(id));
+    }
+
+    ServerJob find(String id) {
+        return lookUp(id)
                 .orElseThrow(() ->
                         new Refusal(HttpServletResponse.SC_NOT_FOUND, "There is no job " + Spelling.quote(id) + "."));
     }
@@ -94,11 +98,14 @@ final class JobQueue implements AutoCloseable {
     }
 
     /** The same submission again changes nothing, so a client that got no answer can repeat it. */
-    ServerJob submit(String id, List<String> words) {
+    ServerJob submit(String id, String name, List<String> words) {
         JobCommand.of(words, runner, settings);
         ServerJob job = open(id);
         synchronized (job) {
             if (job.state() == ServerJob.State.DRAFT) {
+                if (!name.isEmpty()) {
+                    job.describe(name, job.words());
+                }
                 job.queue(words);
                 schedule(job);
             } else if (!job.words().equals(words)) {

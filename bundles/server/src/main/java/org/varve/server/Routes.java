@@ -8,26 +8,24 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.varve.api.InputException;
 import org.varve.api.Provider;
 import org.varve.api.command.Command;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.density.DensityFamily;
+import org.varve.api.model.ClockModel;
 import org.varve.text.Json;
-import org.varve.text.Words;
 
 /** The API that openapi.json describes. */
-record Routes(JobQueue queue, CommandRunner runner, ServerSettings settings) {
-    private static final Pattern JOB = Pattern.compile("/api/jobs/([^/]+)(/files/(.+)|/[a-z.]+)?", Pattern.DOTALL);
+record Routes(JobQueue queue, Drafts drafts, JobViews views, CommandRunner runner, ServerSettings settings) {
+    private static final Pattern JOB =
+            Pattern.compile("/api/jobs/([^/]+)(?:(/files/|/tables/)(.+)|(/[a-z.]+))?", Pattern.DOTALL);
     private static final int LARGEST_BODY = 1 << 16;
 
     static void json(HttpServletResponse response, Map<String, ?> body) throws IOException {
@@ -50,7 +48,7 @@ record Routes(JobQueue queue, CommandRunner runner, ServerSettings settings) {
         if (job.matches()) {
             answer(
                     job.group(1),
-                    request.getMethod() + " " + (job.group(3) != null ? "/files/" : Objects.toString(job.group(2), "")),
+                    request.getMethod() + " " + Objects.toString(job.group(2), Objects.toString(job.group(4), "")),
                     job.group(3),
                     request,
                     response);
@@ -64,12 +62,8 @@ record Routes(JobQueue queue, CommandRunner runner, ServerSettings settings) {
                 json(
                         response,
                         Json.object(
-                                "jobs",
-                                queue.all().stream().map(ServerJob::summary).toList()));
-            case "POST /api/jobs" -> {
-                response.setStatus(HttpServletResponse.SC_CREATED);
-                json(response, queue.open(UUID.randomUUID().toString()).summary());
-            }
+                                "jobs", queue.all().stream().map(views::summary).toList()));
+            case "POST /api/jobs" -> created(drafts.create(), response);
             default -> throw unknown();
         }
     }
@@ -77,8 +71,11 @@ record Routes(JobQueue queue, CommandRunner runner, ServerSettings settings) {
     private void answer(String id, String action, String file, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         switch (action) {
-            case "GET " -> json(response, queue.find(id).details());
-            case "PUT " -> json(response, queue.submit(id, words(request)).summary());
+            case "GET " -> json(response, views.details(queue.find(id)));
+            case "PUT " -> {
+                Submission submission = submission(request);
+                json(response, views.summary(queue.submit(id, submission.name(), submission.words())));
+            }
             case "DELETE " -> {
                 queue.delete(queue.find(id));
                 response.setStatus(HttpServletResponse.SC_NO_CONTENT);
@@ -87,18 +84,34 @@ record Routes(JobQueue queue, CommandRunner runner, ServerSettings settings) {
                 Uploads.store(queue.open(id), file, request, settings.uploadBytes());
                 response.setStatus(HttpServletResponse.SC_NO_CONTENT);
             }
+            case "DELETE /files/" -> {
+                Uploads.remove(queue.find(id), file);
+                response.setStatus(HttpServletResponse.SC_NO_CONTENT);
+            }
+            case "GET /tables/" -> json(response, drafts.table(queue.find(id), file));
+            case "POST /check" ->
+                json(
+                        response,
+                        Json.of(drafts.check(queue.find(id), submission(request).words())));
+            case "POST /copy" -> created(drafts.copy(queue.find(id)), response);
+            case "POST /derive" -> created(drafts.derive(queue.find(id)), response);
             case "GET /files/" -> Uploads.send(queue.find(id), file, response);
             case "GET /files.zip" -> Uploads.sendZip(queue.find(id), response);
             case "POST /cancel" -> {
                 queue.find(id).cancel();
-                json(response, queue.find(id).summary());
+                json(response, views.summary(queue.find(id)));
             }
             case "POST /resume" -> {
                 queue.resume(queue.find(id));
-                json(response, queue.find(id).summary());
+                json(response, views.summary(queue.find(id)));
             }
             default -> throw unknown();
         }
+    }
+
+    private void created(ServerJob draft, HttpServletResponse response) throws IOException {
+        response.setStatus(HttpServletResponse.SC_CREATED);
+        json(response, views.details(draft));
     }
 
     private static Refusal unknown() {
@@ -106,31 +119,14 @@ record Routes(JobQueue queue, CommandRunner runner, ServerSettings settings) {
                 HttpServletResponse.SC_NOT_FOUND, "There is no such request. GET /api/openapi.json lists them.");
     }
 
-    private static List<String> words(HttpServletRequest request) throws IOException {
+    private static Submission submission(HttpServletRequest request) throws IOException {
         byte[] bytes = request.getContentLengthLong() > LARGEST_BODY
                 ? null
                 : request.getInputStream().readNBytes(LARGEST_BODY + 1);
         if (bytes == null || bytes.length > LARGEST_BODY) {
             throw new Refusal(HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE, "A command may have at most 64 KiB.");
         }
-        String mend = "Send {\"words\": [\"date\", \"analysis.toml\"]}, or {\"line\": \"date analysis.toml\"}.";
-        Map<String, Object> body;
-        try {
-            body = Objects.requireNonNullElse(Json.read(new String(bytes, StandardCharsets.UTF_8)), Map.of());
-        } catch (IOException e) {
-            throw new InputException("The body is no JSON object.", mend);
-        }
-        if (body.size() == 1
-                && body.get("words") instanceof List<?> words
-                && words.stream().allMatch(String.class::isInstance)) {
-            return words.stream().map(String::valueOf).toList();
-        }
-        if (body.size() == 1
-                && body.get("line") instanceof String line
-                && Words.split(line).rest().isEmpty()) {
-            return Words.split(line).words();
-        }
-        throw new InputException("The body is not one command.", mend);
+        return Submission.parse(new String(bytes, StandardCharsets.UTF_8));
     }
 
     private Map<String, Object> commands() {
@@ -155,6 +151,10 @@ record Routes(JobQueue queue, CommandRunner runner, ServerSettings settings) {
                                                         "description",
                                                         parameter.description()))
                                                 .toList()))
+                                .toList(),
+                "clocks",
+                        runner.installed(ClockModel.class).stream()
+                                .map(Provider::name)
                                 .toList(),
                 "families",
                         runner.installed(DensityFamily.class).stream()

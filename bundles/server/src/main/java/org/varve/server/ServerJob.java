@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -56,6 +57,12 @@ final class ServerJob implements Console {
     private State state = State.DRAFT;
     private List<String> words = List.of();
     private long submitted = System.currentTimeMillis();
+    private String name = "";
+
+    /** When its last sitting began and ended, or 0. */
+    private long started;
+
+    private long ended;
     private String progress = "";
     private volatile boolean cancelled;
     private volatile boolean halted;
@@ -97,6 +104,9 @@ final class ServerJob implements Console {
         words = requireNonNull(lists.get("words"));
         notices.addAll(requireNonNull(lists.get("notices")));
         submitted = ((Number) requireNonNull(saved.get("submitted"))).longValue();
+        name = Objects.toString(saved.get("name"), "");
+        started = saved.get("started") instanceof Number time ? time.longValue() : 0;
+        ended = saved.get("ended") instanceof Number time ? time.longValue() : 0;
         cancelled = Boolean.TRUE.equals(saved.get("cancelled"));
         state = State.valueOf(String.valueOf(saved.get("state")).toUpperCase(Locale.ROOT));
         Stream.of("exit_status", "error")
@@ -114,12 +124,18 @@ final class ServerJob implements Console {
                 FORMAT_VERSION,
                 "id",
                 id,
+                "name",
+                name,
                 "state",
                 state.label(),
                 "words",
                 words,
                 "submitted",
                 submitted,
+                "started",
+                started,
+                "ended",
+                ended,
                 "cancelled",
                 cancelled,
                 "progress",
@@ -146,6 +162,11 @@ final class ServerJob implements Console {
                 .toList();
     }
 
+    /** The files that are no results. */
+    List<Path> inputFiles() {
+        return files().stream().filter(file -> !file.startsWith(RESULTS)).toList();
+    }
+
     synchronized State state() {
         return state;
     }
@@ -156,6 +177,17 @@ final class ServerJob implements Console {
 
     synchronized long submitted() {
         return submitted;
+    }
+
+    synchronized String name() {
+        return name;
+    }
+
+    /** Gives a draft its name, and the words that it would be submitted with. */
+    synchronized void describe(String title, List<String> commandLine) {
+        name = title;
+        words = commandLine;
+        save();
     }
 
     /** A job that cannot be saved stays as it was. */
@@ -243,6 +275,9 @@ final class ServerJob implements Console {
     }
 
     private void enter(State next) {
+        long now = System.currentTimeMillis();
+        started = next == State.QUEUED ? 0 : next == State.RUNNING && state != next ? now : started;
+        ended = next.hasEnded() ? now : 0;
         state = next;
         progress = "";
         save();

@@ -28,17 +28,21 @@ import org.varve.text.Json;
         property = "osgi.http.whiteboard.servlet.pattern=/*")
 public final class ServerServlet extends HttpServlet {
     private static final long serialVersionUID = 1;
+    private static final List<String> SCRIPTS =
+            List.of("api.js", "files.js", "table.js", "form.js", "jobs.js", "start.js");
 
     private final transient Gate gate;
     private final transient JobQueue queue;
     private final transient Routes routes;
+    private final transient ReportLinks links = new ReportLinks();
 
     @Activate
     public ServerServlet(Map<String, Object> properties, @Reference CommandRunner runner) throws IOException {
         ServerSettings settings = ServerSettings.of(ServerSettings.arguments(properties));
         gate = new Gate(settings);
         queue = new JobQueue(settings, runner);
-        routes = new Routes(queue, runner, settings);
+        routes = new Routes(
+                queue, new Drafts(queue, runner, settings), new JobViews(links, runner, settings), runner, settings);
     }
 
     List<String> faults() {
@@ -60,6 +64,10 @@ public final class ServerServlet extends HttpServlet {
             gate.requireOwnHost(request);
             if (path.equals("/health")) {
                 Routes.json(response, Json.object("status", "up"));
+                return;
+            }
+            if (path.startsWith(ReportLinks.PREFIX)) {
+                links.send(path, queue, response);
                 return;
             }
             boolean admitted = gate.hasToken(request);
@@ -92,7 +100,17 @@ public final class ServerServlet extends HttpServlet {
                 "Content-Security-Policy",
                 "default-src 'none'; frame-ancestors 'none'; form-action 'none'; connect-src 'self'; script-src 'nonce-"
                         + nonce + "'; style-src 'nonce-" + nonce + "'");
-        Routes.text(response, "text/html", Routes.resource("page.html").replace("NONCE", nonce));
+        StringBuilder script = new StringBuilder();
+        for (String name : SCRIPTS) {
+            script.append(Routes.resource("page/" + name));
+        }
+        Routes.text(
+                response,
+                "text/html",
+                Routes.resource("page/page.html")
+                        .replace("NONCE", nonce)
+                        .replace("STYLE", Routes.resource("page/page.css"))
+                        .replace("SCRIPT", script));
     }
 
     private static void refuse(HttpServletResponse response, int status, Exception cause) throws IOException {

@@ -51,11 +51,25 @@ final class Uploads {
         }
     }
 
-    private static void requireRoom(ServerJob job, Path target, long bytes, long limit) {
+    static void remove(ServerJob job, String name) throws IOException {
+        synchronized (job) {
+            requireDraft(job);
+            Path file = job.inputs().permitted(Path.of(name));
+            if (Files.isRegularFile(file)) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    static void requireDraft(ServerJob job) {
         if (job.state() != ServerJob.State.DRAFT) {
             throw new Refusal(
                     HttpServletResponse.SC_CONFLICT, "The job was already submitted, so its files cannot change.");
         }
+    }
+
+    private static void requireRoom(ServerJob job, Path target, long bytes, long limit) {
+        requireDraft(job);
         List<Path> others = job.files().stream()
                 .map(job.directory()::resolve)
                 .filter(file -> !file.equals(target))
@@ -80,6 +94,10 @@ final class Uploads {
         if (!Files.isRegularFile(file)) {
             throw new Refusal(HttpServletResponse.SC_NOT_FOUND, "The job has no file " + Spelling.quote(name) + ".");
         }
+        send(file, response);
+    }
+
+    static void send(Path file, HttpServletResponse response) throws IOException {
         response.setContentType("application/octet-stream");
         response.setHeader("Content-Disposition", "attachment");
         Files.copy(file, response.getOutputStream());

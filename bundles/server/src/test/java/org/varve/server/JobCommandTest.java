@@ -33,6 +33,14 @@ class JobCommandTest {
                 .containsExactly("resume", "results", "--threads=2", "--executor=local", "--max-time=8s");
     }
 
+    @Test
+    void aCheckTakesTheAnalysisAndLeavesTheRunsOptions() {
+        JobCommand command = command("date", "a.toml", "--ess=50", "--set=clock=strict", "--prior-only=true");
+        assertThat(command.checkLine()).contains(List.of("check", "a.toml", "--set=clock=strict", "--prior-only"));
+        assertThat(command.given()).containsEntry("--ess", List.of("50")).containsEntry("--prior-only", List.of());
+        assertThat(command("date", "--ess=50").checkLine()).isEmpty();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"--out=x", "--executor=slurm", "--sbatch=--mem=1G", "--threads=3"})
     void whatTheServerSetsIsRefused(String option) {

@@ -55,7 +55,7 @@ class JobQueueTest {
                 FakeRunner.settings(data), new FakeRunner((words, console) -> FakeRunner.outcome(0, "")))) {
             ServerJob job = queue.open("full");
             fillDisk(job, "outcome.json");
-            queue.submit("full", WORDS);
+            queue.submit("full", "", WORDS);
             assertThat(ended(job)).isEqualTo(ServerJob.State.FAILED);
             assertThat(job.details().get("error")).asString().contains("No space left");
 
@@ -96,8 +96,8 @@ class JobQueueTest {
                     : FakeRunner.outcome(CommandRunner.DONE, "");
         });
         try (JobQueue queue = new JobQueue(FakeRunner.settings(data), runner)) {
-            ServerJob small = queue.submit("small", List.of("date", "small"));
-            ServerJob large = queue.submit("large", List.of("date", "large"));
+            ServerJob small = queue.submit("small", "", List.of("date", "small"));
+            ServerJob large = queue.submit("large", "", List.of("date", "large"));
             assertThat(List.of(ended(small), ended(large)))
                     .containsExactly(ServerJob.State.DONE, ServerJob.State.FAILED);
             assertThat(tries.values()).containsOnly(2);

@@ -6,12 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.varve.runs.Folders;
 import org.varve.runs.SafeFiles;
 import org.varve.testkit.Prerequisites;
@@ -45,6 +47,44 @@ final class Browser implements AutoCloseable {
                         .usingDriverExecutable(new File("/usr/bin/" + Prerequisites.program("chromedriver")))
                         .build(),
                 options);
+    }
+
+    /** Lays pages out for a screen of this width, as a phone does if it is narrow. */
+    void screen(int width) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of(
+                        "width",
+                        width,
+                        "height",
+                        width < 600 ? 1900 : 1300,
+                        "deviceScaleFactor",
+                        1,
+                        "mobile",
+                        width < 600));
+    }
+
+    void doubleClick(String selector) {
+        script("arguments[0].scrollIntoView({block: 'center'})", find(selector));
+        new Actions(driver).doubleClick(find(selector)).perform();
+    }
+
+    /** Looks into the tab that a link has opened, and closes it. */
+    void inNewTab(Callable<?> look) throws Exception {
+        String first = driver.getWindowHandle();
+        Varve.await(() -> driver.getWindowHandles().size() > 1);
+        driver.switchTo()
+                .window(driver.getWindowHandles().stream()
+                        .filter(handle -> !handle.equals(first))
+                        .findFirst()
+                        .orElseThrow());
+        look.call();
+        driver.close();
+        driver.switchTo().window(first);
+    }
+
+    void confirm() {
+        driver.switchTo().alert().accept();
     }
 
     void open(String url) {

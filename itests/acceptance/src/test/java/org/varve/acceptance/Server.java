@@ -30,14 +30,17 @@ final class Server implements AutoCloseable {
     Server(Path launcher, Path folder, Object... options) throws Exception {
         this.folder = Files.createDirectories(folder);
         data = folder.resolve("data");
-        command = List.of(
-                "env", "VARVE_PLUGINS=" + folder.resolve("plugins"), launcher, "serve", "--data", data, "--port", 0);
+        command = List.of("env", "VARVE_PLUGINS=" + folder.resolve("plugins"), launcher, "serve", "--data", data);
         start(options);
     }
 
     void start(Object... options) throws Exception {
         Files.deleteIfExists(data.resolve("address"));
-        process = Varve.start(folder, command, List.of(options));
+        process = Varve.start(
+                folder,
+                command,
+                List.of(options).contains("--port") ? List.of() : List.of("--port", 0),
+                List.of(options));
         Varve.await(() -> Files.exists(data.resolve("address")) || !process.isAlive());
         assertThat(process.isAlive())
                 .as(Files.readString(folder.resolve("stderr")))

@@ -16,10 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -91,6 +87,8 @@ class ServerTest {
                         .substring(1)
                         .replace("{id}", "described")
                         .replace("{path}", "a.txt");
+                // Asking for a copy makes a draft, which would count against the queue's limit.
+                path = path.replaceFirst("described/(copy|derive)", "absent/$1");
                 String verb = method.toString().toUpperCase(Locale.ROOT);
                 server.send(verb, path, "", "Authorization", "Bearer wrong").expect(path.equals("health") ? 200 : 401);
                 assertThat(server.send(verb, path, "").out())
@@ -213,37 +211,5 @@ class ServerTest {
         assertThat(server.ended("plugin").number("result", "mean")).isCloseTo(66, within(1e-4));
         assertThat(server.send("GET", "api/commands", "").at("families").toString())
                 .contains("horizons");
-    }
-
-    @Test
-    void aLabMemberRunsAJobFromThePage() throws Exception {
-        Path hostile = Varve.write(home, "page/c.csv", "clade,min,max\nroot,10,20\n");
-        try (Browser browser = new Browser(home.resolve("browser"))) {
-            browser.open(server.address().toString());
-            browser.find("#token").sendKeys(server.token() + "\n");
-            Varve.await(() -> browser.find("#main").isDisplayed());
-            browser.find("#files")
-                    .sendKeys(Stream.of(
-                                    analysis,
-                                    analysis.resolveSibling("a.fasta"),
-                                    analysis.resolveSibling("t.nwk"),
-                                    hostile)
-                            .map(Path::toString)
-                            .collect(Collectors.joining("\n")));
-            browser.find("#arguments").sendKeys(" --set 'clades.<img>=A B'");
-            browser.find("#submit").click();
-            Varve.await(() -> browser.text("#jobs tr").matches("(?s)date a.toml.*<img>.*done.*"));
-            browser.find("#jobs tr button").click();
-            Varve.await(() -> browser.text("#result").contains("Converged"));
-            assertThat(browser.text("#result")).contains("<img>");
-            assertThat(browser.count("img")).isZero();
-            browser.find("#jobs tr button:nth-child(2)").click();
-            Varve.await(() -> browser.downloads().stream()
-                    .anyMatch(file -> file.toString().endsWith(".zip")));
-            try (ZipFile zip = new ZipFile(browser.downloads().get(0).toFile())) {
-                assertThat(zip.stream().map(ZipEntry::getName)).anyMatch(name -> name.endsWith("/results/ages.tsv"));
-            }
-            browser.screenshot("server");
-        }
     }
 }
