@@ -1,5 +1,6 @@
 package org.varve.analysis;
 
+import org.varve.api.model.TreePrior;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -50,7 +51,8 @@ record DatedAnalysis(Ingredients read) {
                 new TreeSpace(tree.topology, fixed, read.requirements.all()),
                 new Branches.Dated(chronology, sequences.clocks()),
                 sequences.data());
-        Map<String, Object> resolved = ResolvedSettings.of(model, read.loci, timeScale);
+        Map<String, Object> resolved = ResolvedSettings.of(model, read.loci, timeScale,
+ chronology.parameters().stream().anyMatch(parameter -> parameter.name().equals(TreePrior.SAMPLING_FRACTION)) ? settings.get("model.sampling", "random").choice("random", "diversified") : "");
         return read.analysis(
                 model,
                 fixed ? resolved : ResolvedSettings.withoutTopology(resolved, model, read.names.declared()),

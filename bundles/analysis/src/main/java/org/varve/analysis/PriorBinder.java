@@ -53,9 +53,9 @@ final class PriorBinder {
             "frequencies",
             "invariant",
             "alpha",
-            "branch_length");
+            "branch_length", TreePrior.SAMPLING_FRACTION);
 
-    private final Map<String, Setting> given;
+ private final Map<String, Setting> given;
     private final Set<String> used = new HashSet<>(Set.of("time_scale"));
     private final Settings settings;
     private final DensityBuilder densities;
@@ -179,10 +179,12 @@ final class PriorBinder {
 
     private static Prior fixed(ParameterDeclaration declared, double value) {
         boolean unit = declared.domain() == Domain.UNIT;
-        if (unit ? value < 0 || value >= 1 : value <= 0) {
+        // Every species may be sampled, and some must be.
+ boolean fraction = declared.name().equals(TreePrior.SAMPLING_FRACTION);
+ if (unit && !fraction ? value < 0 || value >= 1 : value <= 0 || (fraction && value > 1)) {
             throw new InputException(
                     declared.name() + " cannot be " + Numbers.exact(value) + ".",
-                    "Give a value " + (unit ? "from 0 to below 1." : "above 0."));
+                    "Give a value " + (fraction ? "above 0 and at most 1." : unit ? "from 0 to below 1." : "above 0."));
         }
         return new Prior.Fixed(new double[] {value}, "fixed at " + Numbers.exact(value));
     }

@@ -25,7 +25,7 @@ import org.varve.text.NexusWriter;
 final class ResolvedSettings {
     private ResolvedSettings() {}
 
-    static Map<String, Object> of(Model model, List<Locus> loci, double timeScale) {
+    static Map<String, Object> of(Model model, List<Locus> loci, double timeScale, String sampling) {
         Chronology chronology = model.chronology();
         Topology topology = model.topology();
         Map<String, Object> priors = new LinkedHashMap<>();
@@ -66,9 +66,8 @@ final class ResolvedSettings {
                 chronology.treePrior().name(),
                 "time_scale",
                 timeScale,
-                "priors",
-                priors,
-                "calibrations",
+                "sampling", sampling,
+"priors", priors, "calibrations",
                 chronology.calibrations().stream()
                         .map(calibration -> calibration(calibration, topology))
                         .toList());

@@ -35,13 +35,15 @@ final class Lattice {
 
     private final Chronology chronology;
     private final MarkovField field;
-    private final List<ModelParameter> free;
+    private final List<ModelParameter> parameters;
+ private final List<ModelParameter> free;
     private final Map<List<Double>, Double> quantiles = new HashMap<>();
 
     private Lattice(Chronology chronology, AgeGrid grid) {
         this.chronology = chronology;
         field = new MarkovField(chronology, grid, new int[0], true);
-        free = chronology.parameters().stream().filter(ModelParameter::isFree).toList();
+        parameters = chronology.treePrior().reduced(chronology.parameters());
+ free = parameters.stream().filter(ModelParameter::isFree).toList();
     }
 
     /** The points, with the peak first; empty if the prior does not factorise or the lattice cannot cover it. */
@@ -62,7 +64,7 @@ final class Lattice {
     }
 
     private Point point(double[] scores) {
-        double[] values = chronology.parameters().stream()
+        double[] values = parameters.stream()
                 .mapToDouble(parameter -> parameter.prior() instanceof Prior.Fixed fixed
                         ? fixed.values()[0]
                         : value(free.indexOf(parameter), scores[free.indexOf(parameter)]))

@@ -50,9 +50,13 @@ public final class InitCommand implements Command {
             substitution = "%s"  # IQ-TREE's notation, such as HKY+G4, GTR+I+G4 or LG+G4
             clock = "lognormal"  # strict, lognormal or autocorrelated
             tree_prior = "birth-death"
+            # How the taxa were chosen from the living species: random, or diversified, as with one for each family.
+            sampling = "random"
 
             # Every parameter has a default prior, which 'varve check' shows.
             [priors]
+            # The share of the living species that are in the tree. It is learnt; give a number if you know it.
+            sampling_fraction = "beta(alpha=0.25, beta=1)"
             # clock_sigma = "exponential(mean=0.5)"
 
             # CladeAge needs the group's own rates, per lineage and Myr.

@@ -1,5 +1,7 @@
 package org.varve.runs;
 
+import org.varve.api.model.AnalysisRequest;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -85,6 +87,9 @@ public final class RunRecord implements AutoCloseable {
             // A time limit and a number of threads belong to one sitting.
             stored.remove(RunOptions.MAX_TIME.name());
             stored.remove(RunOptions.THREADS.name());
+            if (Integer.valueOf(1).equals(manifest.get("format_version"))) {
+                stored.merge(AnalysisOptions.SET.name(), List.of(AnalysisRequest.DEFAULTS + "=1"), (own, added) -> Stream.concat(own.stream(), added.stream()).distinct().toList());
+            }
 
             Map<String, String> choices = RunOptions.choices(new Arguments(stored));
             choices.putAll(RunOptions.choices(changes));

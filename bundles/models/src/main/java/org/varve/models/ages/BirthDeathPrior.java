@@ -1,5 +1,6 @@
 package org.varve.models.ages;
 
+import java.util.Optional;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
@@ -39,6 +40,11 @@ public final class BirthDeathPrior implements TreePrior {
     @Override
     public List<ParameterDeclaration> parameters() {
         return List.of(DIVERSIFICATION, ParameterDeclaration.number("turnover", Domain.UNIT, "uniform(min=0, max=1)"));
+    }
+
+    @Override
+    public Optional<TreePrior> incomplete(Sampling sampling) {
+        return Optional.of(new SampledBirthDeath(this, sampling));
     }
 
     @Override

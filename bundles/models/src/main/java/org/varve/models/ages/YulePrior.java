@@ -1,5 +1,6 @@
 package org.varve.models.ages;
 
+import java.util.Optional;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
@@ -28,6 +29,11 @@ public final class YulePrior implements TreePrior {
     @Override
     public List<ParameterDeclaration> parameters() {
         return List.of(BirthDeathPrior.DIVERSIFICATION);
+    }
+
+    @Override
+    public Optional<TreePrior> incomplete(Sampling sampling) {
+        return Optional.of(new SampledBirthDeath(this, sampling));
     }
 
     @Override

@@ -36,6 +36,9 @@ public record AnalysisRequest(
     /** The key of a table of checkpoints to add as calibrations, by their bounds. */
     public static final String CHECKPOINTS = "checkpoints";
 
+    /** The key whose value is the format of a stored run, which keeps the defaults of its release. */
+    public static final String DEFAULTS = "defaults";
+
     /** The key of an analysis whose settings a TOML file starts from. */
     public static final String BASE = "base";
 

@@ -1,10 +1,31 @@
 package org.varve.api.model;
 
+import java.util.Optional;
 import java.util.List;
 import org.varve.api.Provider;
 
 /** A prior on node ages, which the calibration densities multiply. */
 public interface TreePrior extends Provider {
+    /** The name of the parameter for the share of the living species that are tips. */
+    String SAMPLING_FRACTION = "sampling_fraction";
+
+    /** How the tips were chosen from the living species. */
+    enum Sampling {
+        RANDOM,
+        /** So that they span the oldest splits, as with one species per family. */
+        DIVERSIFIED
+    }
+
+    /** This prior with {@link #SAMPLING_FRACTION} as one more parameter; empty if it has no such form. */
+    default Optional<TreePrior> incomplete(Sampling sampling) {
+        return Optional.empty();
+    }
+
+    /** Parameters that give the same prior on ages with as few free ones as may be, for a quadrature over them. */
+    default List<ModelParameter> reduced(List<ModelParameter> bound) {
+        return bound;
+    }
+
     /** The parameters. Each is one number. */
     List<ParameterDeclaration> parameters();
 
