@@ -236,7 +236,9 @@ final class ChronologyBuilder {
             call = Call.parse("flat");
         }
         Call chosen = call;
-        TreePrior treePrior = withSampling(setting.location().blame(() -> Providers.named(job, TreePrior.class, chosen.name(), "tree prior")), chosen);
+        TreePrior treePrior = withSampling(
+                setting.location().blame(() -> Providers.named(job, TreePrior.class, chosen.name(), "tree prior")),
+                chosen);
         List<ModelParameter> parameters = setting.location().blame(() -> bindTreePrior(treePrior, chosen, priors));
         Chronology chronology = new Chronology(
                 topology,
@@ -256,16 +258,25 @@ final class ChronologyBuilder {
     /** The default prior learns how sparse the sample is. One that is named takes it for complete, unless the analysis says otherwise. */
     private TreePrior withSampling(TreePrior named, Call call) {
         Optional<Setting> scheme = settings.find("model.sampling");
-        boolean byDefault = !settings.has("model.tree_prior") && !settings.get(AnalysisRequest.DEFAULTS, "").text().equals("1");
+        boolean byDefault = topology.tips() >= TreePrior.FEWEST_TAXA_TO_LEARN_SAMPLING
+                && !settings.has("model.tree_prior")
+                && !settings.get(AnalysisRequest.DEFAULTS, "").text().equals("1");
         boolean given = settings.has("priors." + TreePrior.SAMPLING_FRACTION)
                 || call.arguments().stream().anyMatch(argument -> TreePrior.SAMPLING_FRACTION.equals(argument.name()));
         if (!byDefault && !given && scheme.isEmpty()) {
             return named;
         }
-        boolean diversified = scheme.filter(setting -> setting.choice("random", "diversified").equals("diversified")).isPresent();
-        Optional<TreePrior> incomplete = named.incomplete(diversified ? TreePrior.Sampling.DIVERSIFIED : TreePrior.Sampling.RANDOM);
+        boolean diversified = scheme.filter(
+                        setting -> setting.choice("random", "diversified").equals("diversified"))
+                .isPresent();
+        Optional<TreePrior> incomplete =
+                named.incomplete(diversified ? TreePrior.Sampling.DIVERSIFIED : TreePrior.Sampling.RANDOM);
         if (incomplete.isEmpty() && diversified) {
-            throw scheme.orElseThrow().location().error("The " + named.name() + " prior has no diversified sampling.", "Use tree_prior = \"birth-death\", or remove sampling.");
+            throw scheme.orElseThrow()
+                    .location()
+                    .error(
+                            "The " + named.name() + " prior has no diversified sampling.",
+                            "Use tree_prior = \"birth-death\", or remove sampling.");
         }
         return incomplete.orElse(named);
     }
@@ -295,7 +306,10 @@ final class ChronologyBuilder {
                 double value = Call.number(declared.name(), range);
                 boolean unit = declared.domain() == Domain.UNIT;
                 // A kernel's constants may lie on their bounds; a process's own parameters may not.
-                if (value < 0 || (unit && value > 1) || (!mustBeGiven && value == (unit && !declared.name().equals(TreePrior.SAMPLING_FRACTION) ? 1 : 0))) {
+                if (value < 0
+                        || (unit && value > 1)
+                        || (!mustBeGiven
+                                && value == (unit && !declared.name().equals(TreePrior.SAMPLING_FRACTION) ? 1 : 0))) {
                     throw new InputException(
                             declared.name() + " cannot be " + Numbers.exact(value) + ".",
                             unit ? "Give a value between 0 and 1." : "Give a positive value.");

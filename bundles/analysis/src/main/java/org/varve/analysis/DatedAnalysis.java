@@ -1,6 +1,5 @@
 package org.varve.analysis;
 
-import org.varve.api.model.TreePrior;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -19,6 +18,7 @@ import org.varve.api.model.Chronology;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.SiteModelParser;
+import org.varve.api.model.TreePrior;
 import org.varve.api.model.TreeSpace;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
@@ -51,8 +51,14 @@ record DatedAnalysis(Ingredients read) {
                 new TreeSpace(tree.topology, fixed, read.requirements.all()),
                 new Branches.Dated(chronology, sequences.clocks()),
                 sequences.data());
-        Map<String, Object> resolved = ResolvedSettings.of(model, read.loci, timeScale,
- chronology.parameters().stream().anyMatch(parameter -> parameter.name().equals(TreePrior.SAMPLING_FRACTION)) ? settings.get("model.sampling", "random").choice("random", "diversified") : "");
+        Map<String, Object> resolved = ResolvedSettings.of(
+                model,
+                read.loci,
+                timeScale,
+                chronology.parameters().stream()
+                                .anyMatch(parameter -> parameter.name().equals(TreePrior.SAMPLING_FRACTION))
+                        ? settings.get("model.sampling", "random").choice("random", "diversified")
+                        : "");
         return read.analysis(
                 model,
                 fixed ? resolved : ResolvedSettings.withoutTopology(resolved, model, read.names.declared()),

@@ -53,9 +53,10 @@ final class PriorBinder {
             "frequencies",
             "invariant",
             "alpha",
-            "branch_length", TreePrior.SAMPLING_FRACTION);
+            "branch_length",
+            TreePrior.SAMPLING_FRACTION);
 
- private final Map<String, Setting> given;
+    private final Map<String, Setting> given;
     private final Set<String> used = new HashSet<>(Set.of("time_scale"));
     private final Settings settings;
     private final DensityBuilder densities;
@@ -180,8 +181,8 @@ final class PriorBinder {
     private static Prior fixed(ParameterDeclaration declared, double value) {
         boolean unit = declared.domain() == Domain.UNIT;
         // Every species may be sampled, and some must be.
- boolean fraction = declared.name().equals(TreePrior.SAMPLING_FRACTION);
- if (unit && !fraction ? value < 0 || value >= 1 : value <= 0 || (fraction && value > 1)) {
+        boolean fraction = declared.name().equals(TreePrior.SAMPLING_FRACTION);
+        if (unit && !fraction ? value < 0 || value >= 1 : value <= 0 || (fraction && value > 1)) {
             throw new InputException(
                     declared.name() + " cannot be " + Numbers.exact(value) + ".",
                     "Give a value " + (fraction ? "above 0 and at most 1." : unit ? "from 0 to below 1." : "above 0."));

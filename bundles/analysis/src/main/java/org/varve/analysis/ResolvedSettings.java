@@ -66,8 +66,11 @@ final class ResolvedSettings {
                 chronology.treePrior().name(),
                 "time_scale",
                 timeScale,
-                "sampling", sampling,
-"priors", priors, "calibrations",
+                "sampling",
+                sampling,
+                "priors",
+                priors,
+                "calibrations",
                 chronology.calibrations().stream()
                         .map(calibration -> calibration(calibration, topology))
                         .toList());

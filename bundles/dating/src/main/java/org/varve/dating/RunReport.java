@@ -77,7 +77,7 @@ record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outc
     private List<String> unmet() {
         return converged()
                 ? List.of()
-                : outcome.stage().isWarmUp()
+                : outcome.stage().isWarmUp() && !outcome.gaveUp()
                         ? List.of("warm-up is not over")
                         : outcome.verdict().unmet(settings.ess());
     }

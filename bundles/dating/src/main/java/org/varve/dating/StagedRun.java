@@ -43,6 +43,9 @@ final class StagedRun implements AutoCloseable {
     /** A run with a peak that it cannot weigh gives up after this many times the draws that it planned. */
     private static final int PATIENCE = 10;
 
+    /** So does one whose chains still keep to separate peaks when warm-up has so many iterations per draw. */
+    private static final int MOST_WARM_UP_APART = 256;
+
     private static final String STATE = "snapshot/state.bin";
 
     /** How a run ended. */
@@ -138,10 +141,14 @@ final class StagedRun implements AutoCloseable {
             }
         }
         double drawsPerEss = StoppingRule.drawsPerEss(layout.model);
-        boolean givesUp =
-                stageEnded && !verdict.unweighed().isEmpty() && draws.count() >= PATIENCE * drawsPerEss * target;
+        boolean givesUp = stageEnded
+                && !verdict.unweighed().isEmpty()
+                && (stage.isWarmUp()
+                        ? stage.thinning() >= MOST_WARM_UP_APART
+                        : draws.count() >= PATIENCE * drawsPerEss * target);
         if (outOfTime || givesUp) {
-            return Optional.of(finish(draws, StoppingRule.of(draws), false, givesUp));
+            return Optional.of(
+                    finish(draws, StoppingRule.of(draws).alsoUnweighed(verdict.unweighed()), false, givesUp));
         }
         latest = verdict;
         neededDraws = stage.isWarmUp() ? 0 : drawn() * verdict.shortfall(target);
@@ -234,7 +241,7 @@ final class StagedRun implements AutoCloseable {
 
     private void writeLogs(Draws draws) {
         for (int index = 0; index < chains.size(); index++) {
-            chains.get(index).logs.extend(draws.chains().get(index), stage.thinning());
+            chains.get(index).logs.extend(draws.chains().get(index), stage.thinning(), stage.isWarmUp());
         }
     }
 

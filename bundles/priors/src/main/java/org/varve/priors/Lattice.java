@@ -36,14 +36,14 @@ final class Lattice {
     private final Chronology chronology;
     private final MarkovField field;
     private final List<ModelParameter> parameters;
- private final List<ModelParameter> free;
+    private final List<ModelParameter> free;
     private final Map<List<Double>, Double> quantiles = new HashMap<>();
 
     private Lattice(Chronology chronology, AgeGrid grid) {
         this.chronology = chronology;
         field = new MarkovField(chronology, grid, new int[0], true);
         parameters = chronology.treePrior().reduced(chronology.parameters());
- free = parameters.stream().filter(ModelParameter::isFree).toList();
+        free = parameters.stream().filter(ModelParameter::isFree).toList();
     }
 
     /** The points, with the peak first; empty if the prior does not factorise or the lattice cannot cover it. */

@@ -24,6 +24,7 @@ public final class HtmlReport implements ReportWriter {
         Page page = new Page(folder, job);
         page.methods.addAll(Methods.of(page.manifest, page.citations));
         new StudySections(page).addAll();
+        new PeakSections(page).add();
         new SampleSections(page).addTree();
         new ChainSection(page).add();
         if (page.isEmpty()) {

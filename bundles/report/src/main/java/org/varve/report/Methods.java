@@ -134,7 +134,9 @@ final class Methods {
         }
         if (!calibrations.isEmpty()) {
             text.append(" Ages had the " + settings.get("tree_prior") + " prior"
- + (settings.get("sampling") instanceof String sampling && !sampling.isEmpty() ? " with " + sampling + " sampling" : "")
+                    + (settings.get("sampling") instanceof String sampling && !sampling.isEmpty()
+                            ? " with " + sampling + " sampling"
+                            : "")
                     + citations.of(
                             TreePrior.class,
                             String.valueOf(settings.get("tree_prior")).split("\\(", 2)[0]) + ", and "

@@ -91,7 +91,7 @@ record SampleSections(Page page) {
         Sheet.Row root = ages.rows().get(0);
         page.conclude((priorOnly ? "Under the prior alone, without the sequences, the" : "The") + " root's age is "
                 + Digits.of(root, "mean") + unit + " (95% HPD " + Digits.of(root, "hpd_low") + " to "
-                + Digits.of(root, "hpd_high") + ").");
+                + Digits.of(root, "hpd_high") + ")" + (root.number("peaks") > 1 ? ", over several peaks." : "."));
         page.figure(
                 "chronogram",
                 TreeFigure.chronogram(tree, labels, page.isInMa()),

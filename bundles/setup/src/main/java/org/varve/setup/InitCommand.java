@@ -16,6 +16,7 @@ import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.format.AlignmentFormat;
+import org.varve.api.model.TreePrior;
 import org.varve.domain.samples.TreeSamples;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
@@ -50,13 +51,13 @@ public final class InitCommand implements Command {
             substitution = "%s"  # IQ-TREE's notation, such as HKY+G4, GTR+I+G4 or LG+G4
             clock = "lognormal"  # strict, lognormal or autocorrelated
             tree_prior = "birth-death"
-            # How the taxa were chosen from the living species: random, or diversified, as with one for each family.
-            sampling = "random"
+            # How the taxa were chosen from the living species: random by default, or to span the oldest splits.
+            # sampling = "diversified"
 
             # Every parameter has a default prior, which 'varve check' shows.
             [priors]
-            # The share of the living species that are in the tree. It is learnt; give a number if you know it.
-            sampling_fraction = "beta(alpha=0.25, beta=1)"
+            # The share of the living species that are in the tree. A density learns it, a number fixes it, and no line means 1.
+            %ssampling_fraction = "beta(alpha=0.25, beta=1)"
             # clock_sigma = "exponential(mean=0.5)"
 
             # CladeAge needs the group's own rates, per lineage and Myr.
@@ -125,6 +126,7 @@ public final class InitCommand implements Command {
                                 .orElse("# tree = \"topology.nwk\""),
                         alignments.size() > 1 ? "files" : divided ? "charsets" : "none",
                         first.alphabet() == Alphabet.DNA ? "GTR+G4" : "LG+G4",
+                        first.taxa().size() < TreePrior.FEWEST_TAXA_TO_LEARN_SAMPLING ? "# " : "",
                         Toml.list(first.taxa().names().stream().limit(2).toList()))));
         for (String name : written.keySet()) {
             if (Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {

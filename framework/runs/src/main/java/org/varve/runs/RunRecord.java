@@ -1,7 +1,5 @@
 package org.varve.runs;
 
-import org.varve.api.model.AnalysisRequest;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -21,12 +19,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Location;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
+import org.varve.api.model.AnalysisRequest;
 import org.varve.statistics.Seeds;
 import org.varve.text.Json;
 
@@ -88,7 +88,12 @@ public final class RunRecord implements AutoCloseable {
             stored.remove(RunOptions.MAX_TIME.name());
             stored.remove(RunOptions.THREADS.name());
             if (Integer.valueOf(1).equals(manifest.get("format_version"))) {
-                stored.merge(AnalysisOptions.SET.name(), List.of(AnalysisRequest.DEFAULTS + "=1"), (own, added) -> Stream.concat(own.stream(), added.stream()).distinct().toList());
+                stored.merge(
+                        AnalysisOptions.SET.name(),
+                        List.of(AnalysisRequest.DEFAULTS + "=1"),
+                        (own, added) -> Stream.concat(own.stream(), added.stream())
+                                .distinct()
+                                .toList());
             }
 
             Map<String, String> choices = RunOptions.choices(new Arguments(stored));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.dating.summary.DrawLayout;
+import org.varve.domain.samples.UnfinishedRun;
 import org.varve.runs.SafeFiles;
 import org.varve.text.NexusWriter;
 import org.varve.text.TextTable;
@@ -33,12 +34,14 @@ public final class ChainLogs {
     }
 
     /** Writes the rows that are new. States count the iterations since the first row. */
-    public void extend(List<double[]> rows, int thinning) {
+    public void extend(List<double[]> rows, int thinning, boolean warmUp) {
         if (written < 0) {
             List<String> header = new ArrayList<>(List.of("state", "posterior", "prior", "likelihood"));
             header.addAll(layout.traced().keySet());
-            SafeFiles.replace(trace, TextTable.tsvLine(header));
-            SafeFiles.replace(trees, NexusWriter.header(layout.model.taxa(), title));
+            SafeFiles.replace(trace, (warmUp ? "# " + UnfinishedRun.WARM_UP + "\n" : "") + TextTable.tsvLine(header));
+            SafeFiles.replace(
+                    trees,
+                    NexusWriter.header(layout.model.taxa(), title + (warmUp ? ". " + UnfinishedRun.WARM_UP : "")));
             written = 0;
         }
         int from = written;

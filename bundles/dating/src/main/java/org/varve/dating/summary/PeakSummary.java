@@ -13,7 +13,9 @@ import org.varve.text.Numbers;
 
 /** The peaks that a run's draws show, in its ages and in its topologies. */
 public final class PeakSummary {
+    private static final String UNWEIGHED = ", which this run could not weigh";
     private static final double LEAST_SHOWN = 0.005;
+    private static final double LEAST_ESS = 20;
     private static final int MOST_SENTENCES = 6;
 
     /**
@@ -37,7 +39,8 @@ public final class PeakSummary {
     private final boolean weighed;
 
     public PeakSummary(Draws draws, List<NodeAge> nodes, Verdict verdict) {
-        weighed = verdict.unweighed().isEmpty();
+        weighed = verdict.unweighed().isEmpty()
+                && verdict.weights().stream().allMatch(weight -> weight.share().ess() >= LEAST_ESS);
         List<NodeAge> peaked = nodes.stream()
                 .filter(node -> !node.modes().isEmpty())
                 .sorted(Comparator.comparing(node -> !node.named()))
@@ -56,18 +59,14 @@ public final class PeakSummary {
                         + Numbers.rounded(mode.hpd().max(), 3) + ")" + weight(mode.share()));
             }
             if (told == 0 || (node.named() && told < MOST_SENTENCES)) {
-                sentences.add("The age of " + node.label() + " has " + parts.size() + " peaks: "
-                        + String.join("; ", parts) + ".");
+                sentences.add("The age of " + node.label() + " has " + parts.size() + " peaks"
+                        + (weighed ? "" : UNWEIGHED) + ": " + String.join("; ", parts) + ".");
                 told++;
             }
         }
         if (told > 0) {
             sentences.add((peaked.size() > told
-                            ? "So "
-                                    + (peaked.size() - told == 1
-                                            ? "has one more node"
-                                            : "have " + (peaked.size() - told) + " more nodes")
-                                    + ", in peaks.tsv. "
+                            ? "peaks.tsv has the peaks of all " + peaked.size() + " ages that have several. "
                             : "")
                     + "A mean and one interval are no summary of several peaks: quote each peak with its probability.");
         }
@@ -91,7 +90,7 @@ public final class PeakSummary {
                 parts.add("one with " + found.describe(peak) + weight(share));
             });
             sentences.add("The posterior has " + parts.size() + " peaks"
-                    + (weighed ? "" : ", which this run could not weigh") + ": " + String.join("; ", parts) + "."
+                    + (weighed ? "" : UNWEIGHED) + ": " + String.join("; ", parts) + "."
                     + (found.differInTopology()
                             ? " The summary tree shows only one of them: the sequences, or their genes, disagree about the topology."
                             : ""));

@@ -37,6 +37,9 @@ public final class StoppingRule {
     /** A peak is weighed once the chains have entered it so often. */
     private static final int FEWEST_ENTRIES = 10;
 
+    /** At this R-hat, the chains hardly overlap. */
+    private static final double FAR_APART = 2;
+
     private static final double RARE = 0.01;
     private static final int FEWEST_TREES = 400;
     private static final int MOST_SPARE_DRAWS = 10_000;
@@ -49,7 +52,29 @@ public final class StoppingRule {
         Verdict scalars = scalars(
                 draws,
                 column -> Mixing.ofValues(peaks.count() == 0 ? draws.series(column) : withinPeaks(draws, column)));
-        return peaks.differInTopology() ? scalars : withClades(scalars, draws);
+        Verdict verdict = peaks.differInTopology() ? scalars : withClades(scalars, draws);
+        return verdict.withPeaks(List.of(), separatePeaks(draws, verdict));
+    }
+
+    /** Chains that each mix well, far from each other, are on peaks that the search missed. */
+    private static List<String> separatePeaks(Draws draws, Verdict verdict) {
+        if (!(verdict.rhat() > FAR_APART)
+                || !draws.chains().stream()
+                        .allMatch(chain -> scalars(
+                                                new Draws(draws.layout, List.of(chain)),
+                                                column -> Mixing.ofValues(new double[][] {
+                                                    chain.stream()
+                                                            .mapToDouble(row -> row[column])
+                                                            .toArray()
+                                                }))
+                                        .ess()
+                                > 0.1 * chain.size())) {
+            return List.of();
+        }
+        return Arrays.stream(draws.series(
+                        draws.layout.traced().getOrDefault(verdict.leastAgreed(), DrawLayout.LOG_LIKELIHOOD)))
+                .map(chain -> verdict.leastAgreed() + " near " + Numbers.rounded(new Sample(chain).mean(), 5))
+                .toList();
     }
 
     private static double[][] withinPeaks(Draws draws, int column) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.varve.runs.RunOptions;
 import org.varve.statistics.Mixing;
 import org.varve.statistics.MonteCarlo;
@@ -52,7 +53,13 @@ public record Verdict(
         return new Verdict(ess, slowest, rhat, leastAgreed, difference, weights, unweighed);
     }
 
-    public Verdict withPeaks(List<Weight> shares, List<String> unknown) {
+    public Verdict alsoUnweighed(List<String> more) {
+        return withPeaks(
+                weights,
+                Stream.concat(unweighed.stream(), more.stream()).distinct().toList());
+    }
+
+    Verdict withPeaks(List<Weight> shares, List<String> unknown) {
         return new Verdict(ess, slowest, rhat, leastAgreed, splitDifference, shares, unknown);
     }
 

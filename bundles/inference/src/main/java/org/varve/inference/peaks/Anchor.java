@@ -3,11 +3,19 @@ package org.varve.inference.peaks;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.varve.api.density.Density;
 import org.varve.api.density.Range;
+import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
+import org.varve.api.model.ClockModel;
+import org.varve.api.model.Clocks;
+import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
+import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.RateDensity;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
 import org.varve.inference.chain.StartingState;
@@ -16,6 +24,9 @@ import org.varve.inference.state.Position;
 
 /** Where a scout starts: in the place that one fossil, or one clock's sequences, would choose if the others said little. */
 interface Anchor {
+    /** By how many log units a clock's spread starts below its usual value. */
+    double TIGHTENING = 2.5;
+
     Anchor NONE = (recipe, passes, random) -> StartingState.draw(recipe, random);
 
     /** Throws an {@link InputException} if the prior has no such place. */
@@ -39,25 +50,62 @@ interface Anchor {
         };
     }
 
-    /** The ages fit one clock's sequences alone. */
+    /** The ages fit one clock's sequences as if it were strict. It starts all but so, and the others as loose as their prior is on average. */
     static Anchor byClock(int clock) {
         return (recipe, passes, random) -> {
-            Position own =
-                    settle(recipe.withExpansions(List.of(recipe.expansions().get(clock))), passes, random);
-            ChainState state = new ChainState(recipe.model(), recipe.space(), own);
+            Model model = recipe.model();
+            Clocks clocks = requireNonNull(model.clocks());
+            Model strict = new Model(
+                    model.trees(),
+                    new Branches.Dated(
+                            model.chronology(), new Clocks(new Strict(), clocks.rate(), clocks.parameters())),
+                    model.data());
+            ChainState state = new ChainState(
+                    model,
+                    recipe.space(),
+                    settle(
+                            recipe.withModel(strict)
+                                    .withExpansions(List.of(recipe.expansions().get(clock))),
+                            2 * passes,
+                            random));
+            double[] own = state.logLengths[clock].clone();
             StartingState.fit(state, recipe.expansions());
-            // The other clocks start as loose as their prior is on average, and this one as it was.
-            int[] spreads = recipe.space()
-                    .indicesOf(requireNonNull(recipe.model().clocks()).parameters());
-            double[] typical = recipe.space().typicalCoordinates();
-            for (int spread : spreads) {
-                int[] coordinates = recipe.space().coordinatesOf(spread);
-                IntStream.range(0, coordinates.length)
-                        .filter(other -> other != clock)
-                        .forEach(other -> state.coordinates[coordinates[other]] = typical[coordinates[other]]);
+            System.arraycopy(own, 0, state.logLengths[clock], 0, own.length);
+            for (ModelParameter spread :
+                    clocks.parameters().stream().filter(ModelParameter::isFree).toList()) {
+                int parameter = recipe.space().indexOf(spread);
+                int coordinate = recipe.space().coordinatesOf(parameter)[clock];
+                double typical = state.coordinates[coordinate];
+                state.setCoordinate(coordinate, typical - TIGHTENING);
+                if (!state.deriveParameters() || !Double.isFinite(recipe.space().logPrior(parameter, state.values))) {
+                    state.setCoordinate(coordinate, typical);
+                }
             }
             return state.position();
         };
+    }
+
+    /** Any clock's stand-in, which ignores its parameters. */
+    record Strict() implements ClockModel {
+        @Override
+        public String name() {
+            return "strict";
+        }
+
+        @Override
+        public String description() {
+            return "One rate on every branch.";
+        }
+
+        @Override
+        public List<ParameterDeclaration> parameters() {
+            return List.of();
+        }
+
+        @Override
+        public Optional<RateDensity> density(double meanRate, double[] values) {
+            return Optional.empty();
+        }
     }
 
     private static Position settle(Recipe recipe, int passes, RandomGenerator random) {

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
@@ -68,47 +69,47 @@ record Jump(List<Peak> peaks, List<Region> regions, boolean whole, Set<Long> pin
         if (!isOn.test(from)) {
             return SKIP;
         }
-        double[] oldAges = state.ages.clone();
-        int[] oldParents = tree.parent.clone();
-        long[] newKeys = resolve(tree, keys, nodes, from);
         Set<Long> carried = regions.stream()
                 .flatMapToLong(region -> region.clades(from))
                 .boxed()
                 .collect(Collectors.toSet());
+        double[] oldAges = state.ages.clone();
+        int[] oldParents = tree.parent.clone();
+        double[][] oldExpected = IntStream.range(0, state.isRelaxed() ? state.logLengths.length : 0)
+                .mapToObj(clock -> IntStream.range(0, keys.length)
+                        .mapToDouble(node -> Peak.logExpectedLength(state, clock, node))
+                        .toArray())
+                .toArray(double[][]::new);
+        long[] newKeys = resolve(tree, keys, nodes, from);
+        IntFunction<Peak.@Nullable Node> before = node ->
+                whole || carried.contains(keys[node]) ? peaks.get(from).nodes.get(keys[node]) : null;
+        IntFunction<Peak.@Nullable Node> after =
+                node -> peaks.get(1 - from).nodes.get(newKeys[node]);
         double logJacobian = 0;
-        for (int i = keys.length - 1; i >= 0; i--) {
+        for (int i = keys.length - 1; i >= 0 && state.model.isDated(); i--) {
             int node = tree.order[i];
-            boolean carries = whole || carried.contains(keys[node]);
-            Peak.Node before = carries ? peaks.get(from).nodes.get(keys[node]) : null;
-            Peak.Node after = carries ? peaks.get(1 - from).nodes.get(newKeys[node]) : null;
-            if (oldAges[node] > 0 && !tree.isTip(node) && state.placement.owners[node] == node) {
-                boolean own = pinned.contains(keys[node]) || pinned.contains(newKeys[node]);
-                logJacobian += own
-                        ? carryAge(state, node, before, after)
-                        : carryPlace(state, node, oldAges[node], oldAges[oldParents[node]], before, after);
-            }
-            for (int clock = 0;
-                    before != null
-                            && after != null
-                            && state.hasFreeLengths()
-                            && state.hasLength(node)
-                            && clock < state.logLengths.length;
-                    clock++) {
-                state.setLogLength(
-                        clock,
-                        node,
-                        before.logLengths()[clock].carry(state.logLengths[clock][node], after.logLengths()[clock]));
-                logJacobian += Math.log(before.logLengths()[clock].stretch(after.logLengths()[clock]));
+            if (!tree.isTip(node) && state.placement.owners[node] == node) {
+                logJacobian += pinned.contains(keys[node]) || pinned.contains(newKeys[node])
+                        ? carryAge(state, node, before.apply(node), after.apply(node))
+                        : carryPlace(
+                                state,
+                                node,
+                                oldAges[node],
+                                oldAges[oldParents[node]],
+                                before.apply(node),
+                                after.apply(node));
             }
         }
         for (int i = 0; whole && i < state.coordinates.length; i++) {
-            Moments before = peaks.get(from).coordinates[i];
-            Moments after = peaks.get(1 - from).coordinates[i];
-            state.setCoordinate(i, before.carry(state.coordinates[i], after));
-            logJacobian += Math.log(before.stretch(after));
+            Moments source = peaks.get(from).coordinates[i];
+            state.setCoordinate(i, source.carry(state.coordinates[i], peaks.get(1 - from).coordinates[i]));
+            logJacobian += Math.log(source.stretch(peaks.get(1 - from).coordinates[i]));
         }
         if (!state.deriveParameters() || !state.deriveDurations(false)) {
             return REJECT;
+        }
+        for (int node = 0; node < keys.length && state.hasFreeLengths(); node++) {
+            logJacobian += carryBranch(state, node, oldExpected, before.apply(node), after.apply(node));
         }
         if (!state.model.isDated()) {
             Rooting.hangFrom(state, hanging);
@@ -136,6 +137,29 @@ record Jump(List<Peak> peaks, List<Region> regions, boolean whole, Set<Long> pin
         }
         tree.reorder();
         return newKeys;
+    }
+
+    /** Each peak measures a branch by its length or by its rate, whichever it holds more tightly. */
+    private static double carryBranch(
+            ChainState state,
+            int branch,
+            double[][] oldExpected,
+            Peak.@Nullable Node before,
+            Peak.@Nullable Node after) {
+        double logJacobian = 0;
+        for (int clock = 0;
+                before != null && after != null && state.hasLength(branch) && clock < state.logLengths.length;
+                clock++) {
+            double measure =
+                    state.logLengths[clock][branch] - (before.isByRate(clock) ? oldExpected[clock][branch] : 0);
+            state.setLogLength(
+                    clock,
+                    branch,
+                    before.branch(clock).carry(measure, after.branch(clock))
+                            + (after.isByRate(clock) ? Peak.logExpectedLength(state, clock, branch) : 0));
+            logJacobian += Math.log(before.branch(clock).stretch(after.branch(clock)));
+        }
+        return logJacobian;
     }
 
     private static double carryAge(ChainState state, int node, Peak.@Nullable Node before, Peak.@Nullable Node after) {

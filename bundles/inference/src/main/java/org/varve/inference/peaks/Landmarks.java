@@ -3,13 +3,15 @@ package org.varve.inference.peaks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.sampling.Draw;
+import org.varve.domain.NodeNames;
 import org.varve.inference.state.ParameterSpace;
 
-/** The logs of the few quantities in which peaks on one topology differ: the calibrated ages, the root's, and each of several clocks' spread. */
+/** The logs of the few quantities in which peaks on one topology differ: the calibrated ages, the root's, and, where several clocks may disagree, every age and each clock's spread. */
 final class Landmarks {
     private final List<String> names = new ArrayList<>();
     private final List<ToDoubleFunction<Draw>> readers = new ArrayList<>();
@@ -32,6 +34,11 @@ final class Landmarks {
                 int value = space.firstValue(space.indexOf(spread)) + clock;
                 add(spread.columns().get(clock), draw -> draw.values()[value]);
             }
+        }
+        if (model.hasFixedNodes() && model.clockCount() > 1) {
+            NodeNames labels = new NodeNames(model.chronology());
+            IntStream.range(model.tips(), model.topology().root())
+                    .forEach(node -> add(labels.label(node), draw -> draw.ages()[node]));
         }
     }
 

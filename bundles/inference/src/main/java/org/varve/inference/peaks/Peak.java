@@ -26,8 +26,22 @@ final class Peak {
     /** A peak that is e^7 times lighter than another holds under a thousandth of the posterior. */
     private static final double NEGLIGIBLE = 7;
 
-    /** One node's quantities. Its place is the log odds of its age over its parent's. */
-    record Node(Moments logAge, Moments place, Moments[] logLengths) {}
+    /** One node's quantities. Its place is the log odds of its age over its parent's, and its rates are relative to their clocks' means. */
+    record Node(Moments logAge, Moments place, Moments[] logLengths, Moments[] logRates) {
+        /** Whether the clock holds the branch more tightly than the sequences do. */
+        boolean isByRate(int clock) {
+            return logRates[clock].count > 1 && logRates[clock].sd() < logLengths[clock].sd();
+        }
+
+        Moments branch(int clock) {
+            return isByRate(clock) ? logRates[clock] : logLengths[clock];
+        }
+    }
+
+    /** A branch's log length at its clock's mean rate. */
+    static double logExpectedLength(ChainState state, int clock, int branch) {
+        return state.logRate(clock, state.tree.root()) + state.logDurations[branch];
+    }
 
     final List<Position> positions;
     final Moments logDensity;
@@ -81,7 +95,11 @@ final class Peak {
         for (int node = 0; node < keys.length; node++) {
             Node own = nodes.computeIfAbsent(
                     keys[node],
-                    key -> new Node(new Moments(), new Moments(), Moments.several(state.logLengths.length)));
+                    key -> new Node(
+                            new Moments(),
+                            new Moments(),
+                            Moments.several(state.logLengths.length),
+                            Moments.several(state.logLengths.length)));
             own.logAge.add(state.ages[node] > 0 ? Math.log(state.ages[node]) : 0);
             if (state.ages[node] > 0 && node != state.tree.root()) {
                 own.place.add(Math.log(state.ages[node] / state.duration(node)));
@@ -90,6 +108,9 @@ final class Peak {
                     clock < own.logLengths.length && state.hasFreeLengths() && state.hasLength(node);
                     clock++) {
                 own.logLengths[clock].add(state.logLengths[clock][node]);
+                if (state.isRelaxed()) {
+                    own.logRates[clock].add(state.logLengths[clock][node] - logExpectedLength(state, clock, node));
+                }
             }
         }
         IntStream.range(0, coordinates.length).forEach(i -> coordinates[i].add(state.coordinates[i]));
@@ -141,7 +162,10 @@ final class Peak {
                 logOdds += theirs.logAge.mean
                         - entry.getValue().logAge.mean
                         + Math.log(entry.getValue().logAge.stretch(theirs.logAge))
-                        + logStretch(entry.getValue().logLengths, theirs.logLengths);
+                        + IntStream.range(0, theirs.logLengths.length)
+                                .mapToDouble(clock ->
+                                        Math.log(entry.getValue().branch(clock).stretch(theirs.branch(clock))))
+                                .sum();
             }
         }
         logOdds += other.logAgesBeyond(this) - logAgesBeyond(other);

@@ -1,6 +1,7 @@
 package org.varve.models.ages;
 
 import org.varve.api.model.AgeDensity;
+
 /**
  * The n - 1 oldest splits of a complete tree of m species (Höhna et al. 2011). The other m - n lie below the youngest of
  * those, at x, which multiplies the density of a complete sample by C(m, n) F(x)^(m - n).
@@ -43,12 +44,15 @@ record DiversifiedDensity(BirthDeathPrior.Reconstructed complete, double species
         for (int other : nodes) {
             others = other == node ? others : Math.min(others, ages[other]);
         }
-        return Math.min(oldAge, ages[node]) >= others ? before : before + logUnsampled(Math.min(others, ages[node])) - logUnsampled(Math.min(others, oldAge));
+        return Math.min(oldAge, ages[node]) >= others
+                ? before
+                : before + logUnsampled(Math.min(others, ages[node])) - logUnsampled(Math.min(others, oldAge));
     }
 
     /** 1 - F(x) = (1 - ε) e^(-dx)/(1 - ε e^(-dx)). */
     private double logUnsampled(double youngest) {
         double decay = Math.exp(-complete.diversification() * youngest);
-        return (species - complete.tips()) * Math.log1p(-(1 - complete.turnover()) * decay / (1 - complete.turnover() * decay));
+        return (species - complete.tips())
+                * Math.log1p(-(1 - complete.turnover()) * decay / (1 - complete.turnover() * decay));
     }
 }

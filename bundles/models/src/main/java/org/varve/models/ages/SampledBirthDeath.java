@@ -1,24 +1,26 @@
 package org.varve.models.ages;
 
-import org.varve.api.model.AgeDensity;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.varve.api.density.Density;
-import org.varve.api.model.Domain;
 import java.util.List;
+import java.util.stream.Stream;
+import org.varve.api.density.Density;
+import org.varve.api.model.AgeDensity;
+import org.varve.api.model.Domain;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.Prior;
 import org.varve.api.model.Ridge;
-import java.util.stream.Stream;
 import org.varve.api.model.TreePrior;
+
 /**
  * A birth-death or Yule prior whose tips are only the share ρ of the living species. Its parameters are the complete
  * process's, and then ρ. See "Incomplete samples" in docs/methods.md.
  */
 record SampledBirthDeath(TreePrior complete, Sampling sampling) implements TreePrior {
     /** -ln ρ is exponential with the mean 4: a sample may be complete, or have one species in a million. */
-    private static final ParameterDeclaration FRACTION = ParameterDeclaration.number(SAMPLING_FRACTION, Domain.UNIT, "beta(alpha=0.25, beta=1)");
+    private static final ParameterDeclaration FRACTION =
+            ParameterDeclaration.number(SAMPLING_FRACTION, Domain.UNIT, "beta(alpha=0.25, beta=1)");
 
     @Override
     public String name() {
@@ -32,7 +34,8 @@ record SampledBirthDeath(TreePrior complete, Sampling sampling) implements TreeP
 
     @Override
     public List<ParameterDeclaration> parameters() {
-        return Stream.concat(complete.parameters().stream(), Stream.of(FRACTION)).toList();
+        return Stream.concat(complete.parameters().stream(), Stream.of(FRACTION))
+                .toList();
     }
 
     @Override
@@ -51,7 +54,9 @@ record SampledBirthDeath(TreePrior complete, Sampling sampling) implements TreeP
                 : new DiversifiedDensity(
                         new BirthDeathPrior.Reconstructed(values[0], turnover, tips),
                         tips / fraction,
-                        Stream.of(calibrated, uncalibrated, new int[] {root}).flatMapToInt(Arrays::stream).toArray());
+                        Stream.of(calibrated, uncalibrated, new int[] {root})
+                                .flatMapToInt(Arrays::stream)
+                                .toArray());
     }
 
     @Override
@@ -89,10 +94,13 @@ record SampledBirthDeath(TreePrior complete, Sampling sampling) implements TreeP
         }
         ModelParameter turnover = bound.get(1);
         ModelParameter fraction = bound.get(2);
-        Density ratio = new ShareRatio(((Prior.Independent) fraction.prior()).density(), ((Prior.Independent) turnover.prior()).density());
+        Density ratio = new ShareRatio(
+                ((Prior.Independent) fraction.prior()).density(), ((Prior.Independent) turnover.prior()).density());
         return List.of(
                 bound.get(0),
-                new ModelParameter(turnover.name(), turnover.columns(), Domain.UNIT, 0, new Prior.Fixed(new double[1], "")),
-                new ModelParameter(fraction.name(), fraction.columns(), Domain.POSITIVE, 0, new Prior.Independent(ratio, "")));
+                new ModelParameter(
+                        turnover.name(), turnover.columns(), Domain.UNIT, 0, new Prior.Fixed(new double[1], "")),
+                new ModelParameter(
+                        fraction.name(), fraction.columns(), Domain.POSITIVE, 0, new Prior.Independent(ratio, "")));
     }
 }

@@ -1,10 +1,11 @@
 package org.varve.models.ages;
 
 import java.util.Arrays;
-import org.varve.api.density.Density;
-import org.apache.commons.math3.special.Erf;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.special.Erf;
+import org.varve.api.density.Density;
 import org.varve.api.density.Range;
+
 /** The density of ρ/(1 - ε), for independent ρ and ε that are each cut to the unit interval. */
 final class ShareRatio implements Density {
     private static final int POINTS = 101;
@@ -40,7 +41,8 @@ final class ShareRatio implements Density {
     public double logDensity(double ratio) {
         return Math.log(IntStream.range(0, POINTS)
                 .filter(i -> ratio > 0 && ratio * survivals[i] < 1)
-                .mapToDouble(i -> weights[i] * survivals[i] * Math.exp(fraction.logDensity(ratio * survivals[i])) / inside)
+                .mapToDouble(
+                        i -> weights[i] * survivals[i] * Math.exp(fraction.logDensity(ratio * survivals[i])) / inside)
                 .sum());
     }
 
@@ -53,7 +55,8 @@ final class ShareRatio implements Density {
     public double cdf(double ratio) {
         double sum = 0;
         for (int i = 0; i < POINTS && ratio > 0; i++) {
-            sum += weights[i] * (ratio * survivals[i] >= 1 ? 1 : (fraction.cdf(ratio * survivals[i]) - belowZero) / inside);
+            sum += weights[i]
+                    * (ratio * survivals[i] >= 1 ? 1 : (fraction.cdf(ratio * survivals[i]) - belowZero) / inside);
         }
         return sum;
     }

@@ -1,7 +1,7 @@
 package org.varve.models.ages;
 
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
 import org.varve.api.model.AgeDensity;

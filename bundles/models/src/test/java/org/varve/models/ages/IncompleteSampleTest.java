@@ -1,22 +1,24 @@
 package org.varve.models.ages;
 
-import org.varve.api.model.AgeDensity;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.random.RandomGenerator;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.varve.api.model.TreePrior;
-import org.varve.testkit.Uniformity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.varve.api.model.AgeDensity;
+import org.varve.api.model.TreePrior;
+import org.varve.testkit.Uniformity;
+
 /** The densities against trees grown forward in time, one birth or death at a time, and then sampled. */
 class IncompleteSampleTest {
     private static final double BIRTH = 1;
@@ -43,7 +45,7 @@ class IncompleteSampleTest {
     private double[] oldestSplits(double fraction, int species) {
         return Stream.generate(() -> {
                     List<Double> splits = new ArrayList<>();
-                    boolean whole = grow(ROOT, fraction, splits) && grow(ROOT, fraction, splits);
+                    boolean whole = IntStream.range(0, 2).allMatch(half -> grow(ROOT, fraction, splits));
                     return whole && splits.size() == species - 2 ? Collections.max(splits) : Double.NaN;
                 })
                 .mapToDouble(Double::doubleValue)
@@ -53,7 +55,9 @@ class IncompleteSampleTest {
     }
 
     private static AgeDensity threeTips(TreePrior.Sampling sampling, double fraction) {
-        return new BirthDeathPrior().incomplete(sampling).orElseThrow()
+        return new BirthDeathPrior()
+                .incomplete(sampling)
+                .orElseThrow()
                 .density(new double[] {BIRTH - DEATH, DEATH / BIRTH, fraction}, 4, new int[0], new int[] {3});
     }
 
@@ -62,9 +66,14 @@ class IncompleteSampleTest {
     }
 
     private static double distance(AgeDensity density, double[] ages) {
-        double[] cumulative = IntStream.range(0, 3000).mapToDouble(i -> Math.exp(logDensity(density, (i + 0.5) * ROOT / 3000, ROOT))).toArray();
+        double[] cumulative = IntStream.range(0, 3000)
+                .mapToDouble(i -> Math.exp(logDensity(density, (i + 0.5) * ROOT / 3000, ROOT)))
+                .toArray();
         Arrays.parallelPrefix(cumulative, Double::sum);
-        return Math.sqrt(ages.length) * Uniformity.distance(Arrays.stream(ages).map(age -> cumulative[(int) (age / ROOT * 3000)] / cumulative[2999]).toArray());
+        return Math.sqrt(ages.length)
+                * Uniformity.distance(Arrays.stream(ages)
+                        .map(age -> cumulative[(int) (age / ROOT * 3000)] / cumulative[2999])
+                        .toArray());
     }
 
     @Test
@@ -77,7 +86,8 @@ class IncompleteSampleTest {
     @Test
     void aDiversifiedSampleHasTheOldestSplitsOfACompleteTree() {
         double[] ages = oldestSplits(1, 12);
-        assertThat(distance(threeTips(TreePrior.Sampling.DIVERSIFIED, 0.25), ages)).isLessThan(Uniformity.CRITICAL);
+        assertThat(distance(threeTips(TreePrior.Sampling.DIVERSIFIED, 0.25), ages))
+                .isLessThan(Uniformity.CRITICAL);
         assertThat(distance(threeTips(TreePrior.Sampling.RANDOM, 0.25), ages)).isGreaterThan(Uniformity.CRITICAL);
     }
 
@@ -89,7 +99,10 @@ class IncompleteSampleTest {
         double mass = 0;
         for (int i = 0; i < 1000; i++) {
             for (int j = 0; j <= i; j++) {
-                mass += (j == i ? 0.5 : 1) * Math.exp(logDensity(density, (j + 0.5) * 0.04, (i + 0.5) * 0.04)) * 0.04 * 0.04;
+                mass += (j == i ? 0.5 : 1)
+                        * Math.exp(logDensity(density, (j + 0.5) * 0.04, (i + 0.5) * 0.04))
+                        * 0.04
+                        * 0.04;
             }
         }
         assertThat(mass).isCloseTo(1 / 6.0, withinPercentage(0.5));
@@ -97,7 +110,9 @@ class IncompleteSampleTest {
 
     @Test
     void theCouplingAfterOneMoveIsTheCouplingFromScratch() {
-        AgeDensity density = new BirthDeathPrior().incomplete(TreePrior.Sampling.DIVERSIFIED).orElseThrow()
+        AgeDensity density = new BirthDeathPrior()
+                .incomplete(TreePrior.Sampling.DIVERSIFIED)
+                .orElseThrow()
                 .density(new double[] {0.6, 0.4, 0.2}, 8, new int[] {6}, new int[] {5, 7});
         double[] ages = {0, 0, 0, 0, 0, 1, 2, 2.5, 4};
         for (int move = 0; move < 100; move++) {

@@ -1,13 +1,19 @@
 package org.varve.api.model;
 
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 import org.varve.api.Provider;
 
 /** A prior on node ages, which the calibration densities multiply. */
 public interface TreePrior extends Provider {
     /** The name of the parameter for the share of the living species that are tips. */
     String SAMPLING_FRACTION = "sampling_fraction";
+
+    /**
+     * The default prior learns that share from so many taxa on. Fewer have at most three ages below the root, which say nothing
+     * of it: its prior alone would then move them.
+     */
+    int FEWEST_TAXA_TO_LEARN_SAMPLING = 6;
 
     /** How the tips were chosen from the living species. */
     enum Sampling {

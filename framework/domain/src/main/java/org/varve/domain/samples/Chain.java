@@ -39,6 +39,7 @@ public record Chain(int log, int[] kept, Use use) {
 
     /** The chains of some logs, in their order, each once. */
     public static List<Chain> of(List<Log> logs, Arguments arguments, Job job) {
+        logs.forEach(log -> UnfinishedRun.warn(log, job));
         List<Chain> chains = new ArrayList<>();
         List<long[]> fingerprints = new ArrayList<>();
         for (int i = 0; i < logs.size(); i++) {
