@@ -25,7 +25,7 @@ final class RepeatedGenes {
     /** A shorter sequence may lie within a longer one by chance. */
     private static final int SHORTEST_PART = 50;
 
-    /** Most taxa that the two share have all of the part's residues, in a row, in the whole. */
+    /** Most taxa that the two share have all of the part's residues, in a row, in the whole, and none has another's there. */
     record Repeat(Locus part, Locus whole) {}
 
     private RepeatedGenes() {}
@@ -97,6 +97,7 @@ final class RepeatedGenes {
         }
         int lead = 0;
         int same = 0;
+        List<String> different = new ArrayList<>();
         for (String taxon : part.taxa().names()) {
             String inner = residues(part, taxon);
             String outer = residues(whole, taxon);
@@ -104,12 +105,20 @@ final class RepeatedGenes {
                 boolean found = inner.length() < SHORTEST_PART ? outer.equals(inner) : outer.contains(inner);
                 same += found ? 1 : 0;
                 lead += found ? 1 : -1;
+                if (!found) {
+                    different.add(inner);
+                }
             }
             if (lead < -3) {
                 return false;
             }
         }
-        return same >= 2 && lead > 0;
+        // A copy in which some taxa have swapped their sequences tells of another tree, and is other data.
+        return same >= 2
+                && lead > 0
+                && different.stream()
+                        .noneMatch(inner -> whole.taxa().names().stream()
+                                .anyMatch(taxon -> residues(whole, taxon).contains(inner)));
     }
 
     /** A taxon's codes, without gaps and excluded sites. */
