@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.varve.launcher.Microkernel;
 import org.varve.runs.RunRecord;
+import org.varve.testkit.Prerequisites;
 
 /** Providers that were compiled against the released API work, beside Varve's own, and {@code --use} chooses them. */
 class OutsideProvidersTest {
@@ -39,6 +40,7 @@ class OutsideProvidersTest {
     static void start() throws Exception {
         Path plugins = Files.createDirectory(home.resolve("plugins"));
         OutsideBundle.build("Released", OutsideBundle.RELEASED, plugins);
+        OutsideBundle.build("Current", OutsideBundle.CURRENT, plugins);
         kernel = new Microkernel(Varve.HOME, plugins, new PrintWriter(Writer.nullWriter()));
     }
 
@@ -121,6 +123,64 @@ class OutsideProvidersTest {
                         .expect(2)
                         .err())
                 .contains("--use", message);
+    }
+
+    @Test
+    void theEffectivePriorsAreReplacedAndCited() throws IOException {
+        assertThat(json("priors", analysis).at("method")).isNotEqualTo("indifference");
+        Varve.Outcome outcome = json("priors", analysis, "--use", "EffectivePrior=uniform");
+        assertThat(outcome.at("method")).isEqualTo("indifference");
+        for (String kind : List.of("alone", "effective")) {
+            assertThat(outcome.number("calibrations", 1, kind, "mean")).isCloseTo(7, within(1e-6));
+        }
+        Path study = folder.resolve("study");
+        json("sensitivity", analysis, "--vary", "clock=strict", "--use", "EffectivePrior=uniform", "--out", study);
+        assertThat(Tsv.read(study.resolve("1-clock-strict/ages.tsv")).column("prior_mean"))
+                .containsOnly(7);
+        assertThat(study.resolve("report.html"))
+                .content()
+                .contains("the uniform effective prior (Laplace 1812)", "Théorie analytique");
+    }
+
+    @Test
+    void aChoiceHoldsInSlurmsTasks() throws Exception {
+        Prerequisites.require(System.getenv("VARVE_TEST_SLURM") != null, "the Slurm that .ci/slurm starts");
+        Path study = folder.resolve("study");
+        Varve.execute(
+                        folder,
+                        "env",
+                        "VARVE_PLUGINS=" + home.resolve("plugins"),
+                        Varve.launcher(),
+                        "sensitivity",
+                        analysis,
+                        "--vary",
+                        "clock=strict",
+                        "--use",
+                        "EffectivePrior=uniform",
+                        "--executor",
+                        "slurm",
+                        "--out",
+                        study)
+                .expect(0);
+        assertThat(Tsv.read(study.resolve("1-clock-strict/ages.tsv")).column("prior_mean"))
+                .containsOnly(7);
+        // A run's arguments are those with which its task began it.
+        assertThat(RunRecord.manifest(study.resolve("all")).get("arguments"))
+                .asString()
+                .contains("EffectivePrior=uniform", "slurm/");
+    }
+
+    @Test
+    void aPluginThatUsesARemovedTypeIsNamedAndLeftOut() throws Exception {
+        OutsideBundle.build("Outdated", OutsideBundle.RELEASED, home.resolve("plugins"));
+        try {
+            Varve.Outcome outcome = run("providers", "CheckpointScorer").expect(0);
+            assertThat(outcome.err())
+                    .contains("org.example.outdated", "org.varve.api.model.DatingModel", "CHANGELOG.md");
+            assertThat(outcome.out()).contains("mine").doesNotContain("outdated");
+        } finally {
+            Files.delete(home.resolve("plugins/Outdated.jar"));
+        }
     }
 
     @Test

@@ -1,6 +1,6 @@
 /** The methods that say whether calibrations can be trusted. */
 @Export
-@Version("0.2.0")
+@Version("1.0.0")
 @NullMarked
 package org.varve.api.calibration;
 

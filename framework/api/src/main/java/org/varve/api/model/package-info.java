@@ -1,6 +1,6 @@
 /** What a posterior is made of. */
 @Export
-@Version("0.2.0")
+@Version("1.0.0")
 @NullMarked
 package org.varve.api.model;
 

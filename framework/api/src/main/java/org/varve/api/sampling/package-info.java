@@ -1,6 +1,6 @@
 /** Samplers, executors and whole runs. */
 @Export
-@Version("0.2.0")
+@Version("1.0.0")
 @NullMarked
 package org.varve.api.sampling;
 

@@ -1,6 +1,6 @@
 /** Filters of tree samples, and estimators of marginal likelihoods. */
 @Export
-@Version("0.2.0")
+@Version("1.0.0")
 @NullMarked
 package org.varve.api.trees;
 
