@@ -74,6 +74,13 @@ final class ChronologyBuilder {
         return calibration.ancestor().in(topology);
     }
 
+    /** One example of many topologies may put any common ancestor at its root. */
+    private boolean isRoot(Calibration calibration) {
+        return tree.isExample
+                ? calibration.ancestor().isAlwaysRoot(topology.tips())
+                : node(calibration) == topology.root();
+    }
+
     private void leaveOut(Setting without, List<FossilRow> rows, List<FossilRow> kept) {
         for (String name : without.values()) {
             String clade = name.replaceFirst("#\\d{1,6}$", "");
@@ -120,10 +127,10 @@ final class ChronologyBuilder {
                             "There is no calibration named " + Spelling.quote(label) + " to keep.",
                             Spelling.suggest(
                                     label, all.stream().map(Calibration::label).toList()));
-        } else if (node(calibrations.get(0)) != topology.root()
+        } else if (!isRoot(calibrations.get(0))
                 || Double.isInfinite(calibrations.get(0).bounds().max())) {
             all.stream()
-                    .filter(calibration -> node(calibration) == topology.root()
+                    .filter(calibration -> isRoot(calibration)
                             && Double.isFinite(calibration.bounds().max()))
                     .min(Comparator.comparingDouble(
                             calibration -> calibration.bounds().max()))

@@ -13,6 +13,7 @@ import org.varve.api.InputException;
 import org.varve.api.density.Density;
 import org.varve.api.density.Range;
 import org.varve.api.model.Analysis;
+import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Branches;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Model;
@@ -62,7 +63,13 @@ record DatedAnalysis(Ingredients read) {
         return read.analysis(
                 model,
                 fixed ? resolved : ResolvedSettings.withoutTopology(resolved, model, read.names.declared()),
-                Map.of(Settings.TIME_SCALE, List.of(Numbers.exact(timeScale))));
+                Map.of(
+                        Settings.TIME_SCALE,
+                        List.of(Numbers.exact(timeScale)),
+                        AnalysisRequest.WITHOUT,
+                        settings.find(AnalysisRequest.WITHOUT)
+                                .map(without -> without.values())
+                                .orElse(List.of())));
     }
 
     private SequenceModelBuilder.Clocked sequences(Topology topology, SequenceModelBuilder builder) {

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -85,19 +84,11 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
                             "The folder holds no dated tree.",
                             "Name the folder of one dating run, and finish that with 'varve resume' if it was stopped.");
         }
-        Map<String, List<String>> named = new HashMap<>();
         Tree summary = Providers.tree(job, job.inputs().read(folder.resolve("summary.tree")));
         Tree.Resolution resolution = summary.resolve();
         Topology topology = resolution.topology();
         Map<?, ?> settings = (Map<?, ?>) requireNonNull(manifest.get("settings"));
-        Json.textLists(requireNonNull(settings.get("node_names")))
-                .forEach((label, pair) -> named.put(
-                        label,
-                        "inferred".equals(settings.get("topology"))
-                                ? pair
-                                : topology.taxa().names(topology.clade(ancestor(topology, pair)))));
-
-        CheckpointNodes nodes = new CheckpointNodes(checkpoints, name, named);
+        CheckpointNodes nodes = new CheckpointNodes(checkpoints, name, namedClades(settings, topology));
         int[] scored = nodes.find(summary, resolution);
         nodes.reportPolyphyly(job);
         Set<String> calibrations = new HashSet<>();
@@ -106,12 +97,18 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
             Map<?, ?> calibration = (Map<?, ?>) item;
             // Where the topology was inferred, a calibration has its own taxa rather than two that span its node.
             boolean spanned = calibration.containsKey("ancestor_of");
-            int crown = ancestor(topology, (List<?>) requireNonNull(calibration.get(spanned ? "ancestor_of" : "taxa")));
-            int node = !spanned && "stem".equals(calibration.get("node")) ? topology.parent(crown) : crown;
-            calibrations.add(topology.taxa().names(topology.clade(node)).stream()
-                            .map(Taxa::key)
+            List<?> given = (List<?>) requireNonNull(calibration.get(spanned ? "ancestor_of" : "taxa"));
+            int crown = ancestor(topology, given);
+            boolean climbs = !spanned && "stem".equals(calibration.get("node"));
+            int node = climbs ? topology.parent(crown) : crown;
+            // Runs may have different summary trees, which must not make one calibration seem two.
+            List<?> taxa = spanned ? topology.taxa().names(topology.clade(node)) : given;
+            calibrations.add(taxa.stream()
+                            .map(taxon -> Taxa.key(taxon.toString()))
                             .sorted()
-                            .toList() + " " + calibration.get("density"));
+                            .toList()
+                    + (climbs ? " stem " : " ")
+                    + calibration.get("density"));
             IntStream.range(0, scored.length).filter(k -> scored[k] == node).forEach(calibrated::set);
         }
         double burnin = 0;
@@ -123,6 +120,15 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         }
         return new Candidate(
                 name, draws, burnin, Optional.of(calibrations), calibrated, "converged".equals(manifest.get("status")));
+    }
+
+    /** The taxa of each node that an analysis's resolved settings name. */
+    static Map<String, List<String>> namedClades(Map<?, ?> settings, Topology topology) {
+        Map<String, List<String>> named = Json.textLists(requireNonNull(settings.get("node_names")));
+        if (!"inferred".equals(settings.get("topology"))) {
+            named.replaceAll((label, pair) -> topology.taxa().names(topology.clade(ancestor(topology, pair))));
+        }
+        return named;
     }
 
     private static int ancestor(Topology topology, List<?> names) {

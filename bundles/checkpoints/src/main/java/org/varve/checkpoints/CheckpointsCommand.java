@@ -24,6 +24,7 @@ import org.varve.runs.RunOptions;
 import org.varve.runs.RunRecord;
 import org.varve.runs.SafeFiles;
 import org.varve.statistics.Sample;
+import org.varve.text.Json;
 import org.varve.text.Numbers;
 import org.varve.text.TextTable;
 
@@ -120,13 +121,13 @@ public final class CheckpointsCommand extends RecordedCommand {
                 .ifPresent(folder -> {
                     SafeFiles.replace(
                             folder.resolve("checkpoints.tsv"),
-                            TextTable.of(ranking.nodes).tsv());
+                            TextTable.ofRecords(ranking.nodes).tsv());
                     SafeFiles.replace(
                             folder.resolve("candidates.tsv"),
-                            TextTable.of(ranking.totals()).tsv());
+                            TextTable.ofRecords(ranking.totals()).tsv());
                     OutputFolders.report(job, folder);
                 });
-        return new Report(ranking.data(), ranking.text());
+        return new Report(Json.of(ranking.result(Optional.empty())), ranking.text());
     }
 
     private static Ranking rank(List<Candidate> given, List<Checkpoint> checkpoints, Arguments arguments, Job job) {

@@ -1,11 +1,12 @@
 package org.varve.checkpoints;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,9 +18,7 @@ import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisRequest;
-import org.varve.api.model.Chronology;
 import org.varve.api.sampling.Runner;
-import org.varve.domain.NodeNames;
 import org.varve.host.LocalInputs;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
@@ -28,7 +27,6 @@ import org.varve.runs.DerivedJob;
 import org.varve.runs.Providers;
 import org.varve.runs.RunRecord;
 import org.varve.runs.Study;
-import org.varve.text.Json;
 import org.varve.text.NexusWriter;
 
 /** Pyron's whole procedure: date under each set of calibrations, score the runs, and perhaps date the best again with the checkpoints. */
@@ -98,18 +96,17 @@ final class Procedure {
                 AnalysisOptions.overriding(
                         common, alternatives.values().iterator().next()),
                 job);
-        AnalysisOptions.requireOneTopology(first.model());
+
         List<Study.Member> members = new ArrayList<>();
         alternatives.forEach((name, settings) -> {
             Arguments arguments =
                     AnalysisOptions.overriding(AnalysisOptions.overriding(common, first.inherited()), settings);
-            requireCheckpoints(
-                    name, AnalysisOptions.read(arguments, job).model().chronology());
+            requireCheckpoints(name, AnalysisOptions.read(arguments, job));
             members.add(new Study.Member(
                     name, Study.folderName(members.size() + 1, name.replaceAll("\\S*/", "")), arguments, null));
         });
         record.settle(first.runOptions());
-        record.open(first.name() + "-checkpoints", Json.object("time_unit", first.timeUnit()));
+        record.open(first.name() + "-checkpoints", Map.of("time_unit", first.timeUnit()));
 
         List<Runner.Result> results = study.run(members);
         // The runs' own results are no inputs to keep.
@@ -122,7 +119,7 @@ final class Procedure {
                 .toList());
         study.write("checkpoints.tsv", ranking.nodes);
         study.write("candidates.tsv", ranking.totals());
-        Map<String, Object> data = ranking.data();
+        Optional<Path> rerun = Optional.empty();
         String text = ranking.text();
         if (record.arguments().has(RERUN) && study.converged()) {
             Study.Member winner = members.get(ranking.best);
@@ -136,20 +133,17 @@ final class Procedure {
                             again,
                             results.get(ranking.best).folder())))
                     .get(0);
-            data.put("final", last.folder().toString());
+            rerun = Optional.of(last.folder());
             text += "\n" + winner.name() + ", with the checkpoints' bounds as calibrations:\n"
                     + last.report().text();
         }
-        return study.finish(data, text);
+        return study.finish(ranking.result(rerun), text);
     }
 
     /** A checkpoint that the tree lacks must be found before the runs, not after them. */
-    private void requireCheckpoints(String name, Chronology chronology) {
-        Topology topology = chronology.topology();
-        Map<String, List<String>> named = new HashMap<>();
-        new NodeNames(chronology)
-                .byLabel()
-                .forEach((label, node) -> named.put(label, topology.taxa().names(topology.clade(node))));
+    private void requireCheckpoints(String name, Analysis analysis) {
+        Topology topology = analysis.model().topology();
+        Map<String, List<String>> named = CandidateReader.namedClades(analysis.settings(), topology);
         Tree tree = Providers.tree(
                 job,
                 new Source(

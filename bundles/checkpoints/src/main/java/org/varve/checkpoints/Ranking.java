@@ -1,20 +1,18 @@
 package org.varve.checkpoints;
 
-import static java.util.Objects.requireNonNull;
-
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.Job;
-import org.varve.text.Json;
+import org.varve.text.Inline;
+import org.varve.text.Key;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 import org.varve.text.TextTable;
@@ -24,8 +22,55 @@ final class Ranking {
     /** Candidates within this many AIC units of the best cannot be told from it. */
     private static final double CLOSE = 2;
 
-    final List<Map<String, Object>> candidates = new ArrayList<>();
-    final List<Map<String, Object>> nodes = new ArrayList<>();
+    /** One checkpoint in one candidate. */
+    record Node(
+            String candidate,
+            String clade,
+            double age,
+            double logLikelihood,
+            boolean belowMinimum,
+            boolean calibrated,
+            double expectedMedian,
+            @Key("expected_q2.5") double expectedLow,
+            @Key("expected_q97.5") double expectedHigh) {}
+
+    /** How a candidate stands among the others. */
+    record Standing(
+            String name,
+            double logLikelihood,
+            int k,
+            double aic,
+            double deltaAic,
+            double akaikeWeight,
+            boolean withinTwoUnits) {}
+
+    /** The scores of a sample's draws. */
+    record Spread(
+            double mean,
+            double sd,
+            @Key("q2.5") double low,
+            @Key("q97.5") double high) {}
+
+    record Entry(
+            @Inline Standing standing,
+            List<String> contradictsMinimum,
+            int draws,
+            double burnin,
+            List<Node> checkpoints,
+            Optional<Spread> spread) {}
+
+    /** An entry as a row of a table. */
+    record Total(@Inline Standing standing, String contradictsMinimum, int draws, double burnin) {}
+
+    /** {@code rerun} is the folder in which the best was dated again. */
+    record Result(
+            List<Entry> candidates,
+            String best,
+            String verdict,
+            @Key("final") Optional<Path> rerun) {}
+
+    final List<Entry> candidates = new ArrayList<>();
+    final List<Node> nodes = new ArrayList<>();
     final int best;
 
     private final List<Score> scores;
@@ -44,64 +89,35 @@ final class Ranking {
                 .sum();
         for (Score score : scores) {
             Candidate candidate = score.candidate();
-            List<Map<String, Object>> own = IntStream.range(0, checkpoints.size())
-                    .mapToObj(i -> Json.object(
-                            "candidate",
+            List<Node> own = IntStream.range(0, checkpoints.size())
+                    .mapToObj(i -> new Node(
                             candidate.name(),
-                            "clade",
                             checkpoints.get(i).label(),
-                            "age",
                             candidate.meanAge(i),
-                            "log_likelihood",
                             score.terms()[i],
-                            "below_minimum",
                             score.contradicted().contains(checkpoints.get(i).label()),
-                            "calibrated",
                             candidate.calibrated().get(i),
-                            "expected_median",
                             checkpoints.get(i).density().quantile(0.5),
-                            "expected_q2.5",
                             checkpoints.get(i).density().quantile(0.025),
-                            "expected_q97.5",
                             checkpoints.get(i).density().quantile(0.975)))
                     .toList();
             nodes.addAll(own);
-            Map<String, Object> row = Json.object(
-                    "name",
-                    candidate.name(),
-                    "log_likelihood",
-                    score.logLikelihood(),
-                    "k",
-                    score.k(),
-                    "aic",
-                    score.aic(),
-                    "delta_aic",
-                    delta(score),
-                    "akaike_weight",
-                    Math.exp(-delta(score) / 2) / total,
-                    "within_two_units",
-                    delta(score) <= CLOSE,
-                    "contradicts_minimum",
+            candidates.add(new Entry(
+                    new Standing(
+                            candidate.name(),
+                            score.logLikelihood(),
+                            score.k(),
+                            score.aic(),
+                            delta(score),
+                            Math.exp(-delta(score) / 2) / total,
+                            delta(score) <= CLOSE),
                     score.contradicted(),
-                    "draws",
                     candidate.draws().size(),
-                    "burnin",
                     candidate.burnin(),
-                    "checkpoints",
-                    own);
-            score.spread()
-                    .ifPresent(spread -> row.put(
-                            "spread",
-                            Json.object(
-                                    "mean",
-                                    spread.mean(),
-                                    "sd",
-                                    spread.sd(),
-                                    "q2.5",
-                                    spread.quantile(0.025),
-                                    "q97.5",
-                                    spread.quantile(0.975))));
-            candidates.add(row);
+                    own,
+                    score.spread()
+                            .map(spread -> new Spread(
+                                    spread.mean(), spread.sd(), spread.quantile(0.025), spread.quantile(0.975)))));
         }
     }
 
@@ -153,7 +169,7 @@ final class Ranking {
                     Integer.toString(score.k()),
                     Numbers.fixed(score.aic(), 3),
                     Numbers.fixed(delta(score), 3),
-                    Numbers.fixed((Double) requireNonNull(candidates.get(i).get("akaike_weight")), 3),
+                    Numbers.fixed(candidates.get(i).standing.akaikeWeight, 3),
                     score.spread()
                             .map(spread -> Numbers.fixed(spread.quantile(0.025), 2) + " to "
                                     + Numbers.fixed(spread.quantile(0.975), 2))
@@ -212,28 +228,15 @@ final class Ranking {
         return words.toString();
     }
 
-    Map<String, Object> data() {
-        return Json.object(
-                "candidates",
-                candidates,
-                "best",
-                scores.get(best).candidate().name(),
-                "verdict",
-                verdict().strip());
+    Result result(Optional<Path> rerun) {
+        return new Result(
+                candidates, scores.get(best).candidate().name(), verdict().strip(), rerun);
     }
 
-    /** The candidates' figures without their lists. */
-    List<Map<String, Object>> totals() {
+    List<Total> totals() {
         return candidates.stream()
-                .map(row -> {
-                    Map<String, Object> flat = new LinkedHashMap<>(row);
-                    flat.keySet().removeAll(List.of("checkpoints", "spread"));
-                    flat.computeIfPresent(
-                            "contradicts_minimum",
-                            (key, list) -> ((List<?>) list)
-                                    .stream().map(String::valueOf).collect(Collectors.joining("; ")));
-                    return flat;
-                })
+                .map(entry -> new Total(
+                        entry.standing, String.join("; ", entry.contradictsMinimum), entry.draws, entry.burnin))
                 .toList();
     }
 }

@@ -25,7 +25,6 @@ import org.varve.runs.Providers;
 import org.varve.runs.RecordedCommand;
 import org.varve.runs.RunRecord;
 import org.varve.runs.Study;
-import org.varve.text.Json;
 import org.varve.text.Spelling;
 
 /** Dates the tree with each calibration alone, and compares the ages with the other fossils. */
@@ -37,6 +36,16 @@ public final class CrossvalidateCommand extends RecordedCommand {
             to choose which fossils to look at again, and drop one only on palaeontological evidence.
             """;
 
+    private record Result(
+            List<LeaveOneOut.Row> leaveOneOut,
+            String verdict,
+            List<RoundsAnalysis.Round> rounds,
+            Map<String, Double> s,
+            List<RoundsAnalysis.Removal> removals,
+            List<ScalingAnalysis.Factor> scalingFactors,
+            ScalingAnalysis.Bracket marshall,
+            String caution) {}
+
     @Override
     public String name() {
         return "crossvalidate";
@@ -44,7 +53,7 @@ public final class CrossvalidateCommand extends RecordedCommand {
 
     @Override
     public String description() {
-        return "Cross-validate the fossils: date the tree with each alone, and compare.";
+        return "Cross-validate the fossils: date the tree without each and with each alone, and compare.";
     }
 
     @Override
@@ -69,9 +78,7 @@ public final class CrossvalidateCommand extends RecordedCommand {
         Arguments arguments = AnalysisOptions.overriding(record.settle(analysis.runOptions()), analysis.inherited());
         Function<String, Arguments> only =
                 label -> AnalysisOptions.overriding(arguments, Map.of(AnalysisRequest.ONLY, List.of(label)));
-        record.open(
-                analysis.name() + "-crossvalidation",
-                Json.object("time_unit", analysis.timeUnit(), "settings", analysis.settings()));
+        record.open(analysis.name() + "-crossvalidation", Study.describe(analysis));
 
         // The rounds have the same sequences, so they all use the fit of the run with every calibration.
         Runner.Result joint = study.run(List.of(new Study.Member("all calibrations", "all", arguments, null)))
@@ -83,30 +90,32 @@ public final class CrossvalidateCommand extends RecordedCommand {
                 only.apply(fossil.label()),
                 joint.folder())));
         members.add(new Study.Member("relative ages", "relative", only.apply(""), joint.folder()));
+        LeaveOneOut leftOut = new LeaveOneOut(analysis, arguments, joint.folder(), job);
+        members.addAll(leftOut.members);
         List<Runner.Result> results = study.run(members);
+        List<LeaveOneOut.Row> singly = leftOut.rows(results.subList(fossils.size() + 1, results.size()));
+        String verdict = LeaveOneOut.verdict(singly);
 
         RoundsAnalysis rounds = new RoundsAnalysis(fossils, results.subList(0, fossils.size()), joint, validator);
         ScalingAnalysis scaling =
                 new ScalingAnalysis(fossils, results.get(fossils.size()).draws().toList(), arguments);
+        study.write("leave-one-out.tsv", singly);
         study.write("rounds.tsv", rounds.rounds);
         study.write("round-ages.tsv", rounds.ages);
         study.write("removals.tsv", rounds.removals);
         study.write("scaling-factors.tsv", scaling.rows);
         return study.finish(
-                Json.object(
-                        "rounds",
+                new Result(
+                        singly,
+                        verdict,
                         rounds.rounds,
-                        "s",
                         rounds.s,
-                        "removals",
                         rounds.removals,
-                        "scaling_factors",
                         scaling.rows,
-                        "marshall",
                         scaling.bracket,
-                        "caution",
                         CAUTION.strip().replace('\n', ' ')),
-                rounds.text() + "\n" + scaling.text() + "\n" + CAUTION);
+                LeaveOneOut.text(singly) + (study.converged() ? verdict + "\n" : "") + "\n" + rounds.text() + "\n"
+                        + scaling.text() + "\n" + CAUTION);
     }
 
     private static List<Calibration> withMinima(Chronology chronology, Job job) {
@@ -124,7 +133,7 @@ public final class CrossvalidateCommand extends RecordedCommand {
                     .location()
                     .error(
                             "Cross-validation compares fossil minima, and the analysis has " + fossils.size() + ".",
-                            "Give at least two, and three for the F tests.");
+                            "Give at least two, and three for sequential removal.");
         }
         if (!others.isEmpty()) {
             job.notice("A calibration without a minimum has no round of its own: " + Spelling.list(others) + ".");

@@ -5,15 +5,17 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.varve.api.calibration.CrossValidator;
+import org.varve.api.density.Density;
 import org.varve.api.density.Range;
-import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.sampling.Runner;
 import org.varve.domain.DensityFigures;
 import org.varve.statistics.Sample;
-import org.varve.text.Json;
+import org.varve.text.Inline;
+import org.varve.text.Key;
 import org.varve.text.Numbers;
 import org.varve.text.TextTable;
 
@@ -21,14 +23,38 @@ import org.varve.text.TextTable;
 final class RoundsAnalysis {
     private static final double LEVEL = 0.05;
 
-    /** One row per round, from the largest SS against minima down. */
-    final List<Map<String, Object>> rounds = new ArrayList<>();
+    /** One calibration alone: the deviations of the other nodes, and its own effective prior there and with all the others. */
+    record Round(
+            String clade,
+            double meanDMinima,
+            double ssMinima,
+            double meanDBounds,
+            double ssBounds,
+            double specifiedMean,
+            @Inline("round_prior_") Optional<DensityFigures.Summary> roundPrior,
+            @Inline("joint_prior_") Optional<DensityFigures.Summary> jointPrior,
+            String folder) {}
 
-    /** One row per round and calibrated node. */
-    final List<Map<String, Object>> ages = new ArrayList<>();
+    /** One calibrated node in one round. */
+    record Age(String round, String clade, double minimum, double maximum, double mean, double priorMean) {}
 
-    final List<Map<String, Object>> removals = new ArrayList<>();
-    final Map<String, Object> s = new LinkedHashMap<>();
+    /** One step of sequential removal, with s after it. */
+    record Removal(
+            String against,
+            String removed,
+            double s,
+            @Key("F") double f,
+            int df1,
+            int df2,
+            double p,
+            boolean significant) {}
+
+    /** From the largest SS against minima down. */
+    final List<Round> rounds = new ArrayList<>();
+
+    final List<Age> ages = new ArrayList<>();
+    final List<Removal> removals = new ArrayList<>();
+    final Map<String, Double> s = new LinkedHashMap<>();
 
     private final List<Calibration> fossils;
 
@@ -48,43 +74,26 @@ final class RoundsAnalysis {
                 .sorted(Comparator.comparingDouble(x -> -minima.sumsOfSquares()[x]))
                 .toList()) {
             Calibration fossil = fossils.get(x);
-            Map<String, Object> row = Json.object(
-                    "clade",
+            Runner.Result result = results.get(x);
+            rounds.add(new Round(
                     fossil.label(),
-                    "mean_d_minima",
                     minima.meanDeviations()[x],
-                    "ss_minima",
                     minima.sumsOfSquares()[x],
-                    "mean_d_bounds",
                     both.meanDeviations()[x],
-                    "ss_bounds",
                     both.sumsOfSquares()[x],
-                    "specified_mean",
-                    fossil.density().mean());
-            results.get(x)
-                    .priors()
-                    .ifPresent(priors -> row.putAll(DensityFigures.of(priors.of(fossil.ancestor()), "round_prior_")));
-            joint.priors()
-                    .ifPresent(priors -> row.putAll(DensityFigures.of(priors.of(fossil.ancestor()), "joint_prior_")));
-            row.put("folder", String.valueOf(results.get(x).folder().getFileName()));
-            rounds.add(row);
+                    fossil.density().specified().mean(),
+                    result.prior(fossil.ancestor()).map(DensityFigures::of),
+                    joint.prior(fossil.ancestor()).map(DensityFigures::of),
+                    String.valueOf(result.folder().getFileName())));
             for (int i = 0; i < fossils.size(); i++) {
-                Ancestor node = fossils.get(i).ancestor();
-                ages.add(Json.object(
-                        "round",
+                ages.add(new Age(
                         fossil.label(),
-                        "clade",
                         fossils.get(i).label(),
-                        "minimum",
                         bounds.get(i).min(),
-                        "maximum",
                         bounds.get(i).max(),
-                        "mean",
                         estimates[x][i],
-                        "prior_mean",
-                        results.get(x)
-                                .priors()
-                                .map(priors -> priors.of(node).mean())
+                        result.prior(fossils.get(i).ancestor())
+                                .map(Density::mean)
                                 .orElse(Double.NaN)));
             }
         }
@@ -95,22 +104,14 @@ final class RoundsAnalysis {
     private void addRemovals(String against, CrossValidator.Consistency consistency) {
         s.put(against, consistency.s());
         for (CrossValidator.Removal removal : consistency.removals()) {
-            removals.add(Json.object(
-                    "against",
+            removals.add(new Removal(
                     against,
-                    "removed",
                     fossils.get(removal.removed()).label(),
-                    "s",
                     removal.s(),
-                    "F",
                     removal.f(),
-                    "df1",
                     removal.numeratorDegrees(),
-                    "df2",
                     removal.denominatorDegrees(),
-                    "p",
                     removal.probability(),
-                    "significant",
                     removal.probability() < LEVEL));
         }
     }
@@ -118,36 +119,32 @@ final class RoundsAnalysis {
     String text() {
         StringBuilder text = new StringBuilder(
                 "Each calibration alone: the mean deviation D and the sum of squares SS of the other nodes' ages, from their\nminima and from their bounds, and its effective prior's mean in its own round and with all the others:\n");
-        text.append(TextTable.of(
+        text.append(TextTable.ofRecords(
                         rounds,
-                        List.of(
-                                "clade",
-                                "mean_d_minima",
-                                "ss_minima",
-                                "mean_d_bounds",
-                                "ss_bounds",
-                                "specified_mean",
-                                "round_prior_mean",
-                                "joint_prior_mean"),
-                        4)
+                        4,
+                        "clade",
+                        "mean_d_minima",
+                        "ss_minima",
+                        "mean_d_bounds",
+                        "ss_bounds",
+                        "specified_mean",
+                        "round_prior_mean",
+                        "joint_prior_mean")
                 .aligned());
         s.forEach((against, value) -> {
             text.append("\nAgainst ")
                     .append(against.equals("minima") ? "minima alone" : "minima and maxima")
                     .append(", s = ")
-                    .append(Numbers.rounded((Double) value, 4));
-            List<Map<String, Object>> steps = removals.stream()
-                    .filter(row -> against.equals(row.get("against")))
-                    .toList();
+                    .append(Numbers.rounded(value, 4));
+            List<Removal> steps =
+                    removals.stream().filter(row -> against.equals(row.against)).toList();
             text.append(
                     steps.isEmpty()
                             ? ".\n"
                             : ". Removing calibrations in order of falling SS:\n"
-                                    + TextTable.of(steps, List.of("removed", "s", "F", "df1", "df2", "p"), 4)
+                                    + TextTable.ofRecords(steps, 4, "removed", "s")
                                             .aligned());
         });
-        return text.append(
-                        "Each F test is one-tailed, on n(n - 1) - 1 degrees of freedom for the n calibrations before and after.\n")
-                .toString();
+        return text.toString();
     }
 }

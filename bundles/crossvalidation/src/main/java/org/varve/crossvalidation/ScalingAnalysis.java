@@ -3,7 +3,6 @@ package org.varve.crossvalidation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.api.InputException;
 import org.varve.api.command.Arguments;
@@ -12,7 +11,6 @@ import org.varve.api.density.Range;
 import org.varve.api.model.Calibration;
 import org.varve.api.sampling.Draw;
 import org.varve.statistics.Sample;
-import org.varve.text.Json;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 import org.varve.text.TextTable;
@@ -35,8 +33,31 @@ final class ScalingAnalysis {
             "The fossil localities per lineage, for Marshall's upper bound. Default: 1, the most cautious.",
             Numbers::parsePositive);
 
-    final List<Map<String, Object>> rows = new ArrayList<>();
-    final Map<String, Object> bracket;
+    /** One fossil's scaling factor, and the shares of the draws in which it is too old and in which it calibrates the tree. */
+    record Factor(
+            String clade,
+            double minimum,
+            double relativeDepth,
+            double factor,
+            boolean tooOld,
+            double factorHpdLow,
+            double factorHpdHigh,
+            double shareTooOld,
+            double shareCalibrating) {}
+
+    /** The fossil that would calibrate the tree, with the bounds that it puts on its node and on the root. */
+    record Bracket(
+            String clade,
+            double minimum,
+            double upperBound,
+            double rootMinimum,
+            double rootUpperBound,
+            double confidence,
+            int lineages,
+            double localities) {}
+
+    final List<Factor> rows = new ArrayList<>();
+    final Bracket bracket;
 
     private final String words;
 
@@ -46,6 +67,8 @@ final class ScalingAnalysis {
         double[] minima =
                 fossils.stream().mapToDouble(fossil -> fossil.bounds().min()).toArray();
         double[][] depths = draws.stream()
+                .filter(draw ->
+                        fossils.stream().allMatch(fossil -> fossil.ancestor().in(draw.topology()) >= 0))
                 .map(draw -> fossils.stream()
                         .mapToDouble(fossil -> draw.age(fossil.ancestor())
                                 / draw.ages()[draw.topology().root()])
@@ -65,27 +88,18 @@ final class ScalingAnalysis {
                             .mapToDouble(draw -> draw.factors()[fossil])
                             .toArray())
                     .hpd();
-            rows.add(Json.object(
-                    "clade",
+            rows.add(new Factor(
                     fossils.get(i).label(),
-                    "minimum",
                     minima[i],
-                    "relative_depth",
                     meanDepths[i],
-                    "factor",
                     marshall.factors()[i],
-                    "too_old",
                     marshall.tooOld().contains(i),
-                    "factor_hpd_low",
                     hpd.min(),
-                    "factor_hpd_high",
                     hpd.max(),
-                    "share_too_old",
                     (double) dornburg.stream()
                                     .filter(draw -> draw.tooOld().contains(fossil))
                                     .count()
                             / depths.length,
-                    "share_calibrating",
                     (double) dornburg.stream()
                                     .filter(draw -> draw.chosen() == fossil)
                                     .count()
@@ -96,22 +110,14 @@ final class ScalingAnalysis {
         double localities = arguments.find(LOCALITIES).orElse(1.0);
         double widening = ScalingFactors.upperBound(1, confidence, lineages * localities);
         int chosen = marshall.chosen();
-        bracket = Json.object(
-                "clade",
+        bracket = new Bracket(
                 fossils.get(chosen).label(),
-                "minimum",
                 minima[chosen],
-                "upper_bound",
                 widening * minima[chosen],
-                "root_minimum",
                 marshall.factors()[chosen],
-                "root_upper_bound",
                 widening * marshall.factors()[chosen],
-                "confidence",
                 confidence,
-                "lineages",
                 lineages,
-                "localities",
                 localities);
         words = (marshall.tooOld().isEmpty()
                         ? "No fossil is"
@@ -128,16 +134,15 @@ final class ScalingAnalysis {
 
     String text() {
         return "Scaling factors (Marshall 2008), and how they fare over the posterior sample (Dornburg et al. 2011):\n"
-                + TextTable.of(
+                + TextTable.ofRecords(
                                 rows,
-                                List.of(
-                                        "clade",
-                                        "factor",
-                                        "factor_hpd_low",
-                                        "factor_hpd_high",
-                                        "share_too_old",
-                                        "share_calibrating"),
-                                3)
+                                3,
+                                "clade",
+                                "factor",
+                                "factor_hpd_low",
+                                "factor_hpd_high",
+                                "share_too_old",
+                                "share_calibrating")
                         .aligned()
                 + words;
     }

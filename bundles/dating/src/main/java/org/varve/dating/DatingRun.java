@@ -154,6 +154,9 @@ public final class DatingRun implements Runner {
                 outcome.draws().draws(),
                 outcome.states(),
                 chains,
+                summary.nodes.stream()
+                        .map(age -> new Node(age.label(), age.named(), age.node()))
+                        .toList(),
                 priors,
                 report.verdict(),
                 results.findings(),

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.density.Density;
 import org.varve.api.density.Range;
 
@@ -14,7 +15,15 @@ final class Mixture implements Density {
     private final Density[] densities;
     private final double[] logWeights;
 
+    private final Density specified;
+
     Mixture(List<Part> weighted) {
+        this(weighted, null);
+    }
+
+    /** {@code specified} is the density from which these parts were reweighted, if they were. */
+    Mixture(List<Part> weighted, @Nullable Density specified) {
+        this.specified = specified == null ? this : specified;
         double total = weighted.stream().mapToDouble(Part::weight).sum();
         parts = weighted.stream()
                 .map(part -> new Part(part.weight() / total, part.density()))
@@ -93,5 +102,10 @@ final class Mixture implements Density {
     @Override
     public List<Part> parts() {
         return parts;
+    }
+
+    @Override
+    public Density specified() {
+        return specified;
     }
 }

@@ -60,7 +60,7 @@ public final class ReweightedFamily extends Family {
             throw new InputException(
                     "The factors leave the density no mass.", "Give logs of factors, not the factors.");
         }
-        return parts.size() == 1 ? parts.get(0).density() : new Mixture(parts);
+        return parts.size() == 1 ? parts.get(0).density() : new Mixture(parts, base.specified());
     }
 
     private record Reweighted(Density base, double[] knots, double[] logFactors, double logMass) implements Density {
@@ -74,6 +74,11 @@ public final class ReweightedFamily extends Family {
                         (logFactors[above - 1] - logFactor) * (knots[above] - x) / (knots[above] - knots[above - 1]);
             }
             return base.logDensity(x) + logFactor - logMass;
+        }
+
+        @Override
+        public Density specified() {
+            return base.specified();
         }
 
         @Override

@@ -32,6 +32,7 @@ import org.varve.runs.RunOptions;
 import org.varve.runs.RunRecord;
 import org.varve.runs.Study;
 import org.varve.statistics.Seeds;
+import org.varve.text.Inline;
 import org.varve.text.Json;
 import org.varve.text.Numbers;
 import org.varve.text.TextTable;
@@ -39,6 +40,15 @@ import org.varve.text.TextTable;
 /** Marginal likelihoods, and Bayes factors between analyses. */
 @Component(service = Command.class)
 public final class EvidenceCommand extends RecordedCommand {
+    private record Description(String method, double error, List<Map<String, Object>> analyses) {}
+
+    private record Estimate(
+            String name, double logMarginalLikelihood, double standardError, String method, boolean biased) {}
+
+    private record Stone(String name, @Inline MarginalLikelihoods.Stone stone) {}
+
+    private record Result(String method, List<Estimate> analyses, List<BayesFactors.Comparison> comparisons) {}
+
     private static final Parameter<String> ANALYSES =
             Parameter.operands("ANALYSIS", "One or more analyses. Those on the same data are compared.");
     private static final Parameter<String> METHOD = Parameter.text(
@@ -111,18 +121,15 @@ public final class EvidenceCommand extends RecordedCommand {
         double target = options.find(RunOptions.ERROR).orElse(RunOptions.USUAL_ERROR);
         record.open(
                 analyses.get(0).name() + "-evidence",
-                Json.object(
-                        "method",
+                Json.of(new Description(
                         estimator.name(),
-                        "error",
                         target,
-                        "analyses",
-                        analyses.stream().map(Analysis::settings).toList()));
+                        analyses.stream().map(Analysis::settings).toList())));
         Study study = new Study(record);
         Deadline deadline = new Deadline(options, start);
         List<MarginalLikelihoods.Evidence> results = new ArrayList<>();
-        List<Map<String, Object>> rows = new ArrayList<>();
-        List<Map<String, Object>> stones = new ArrayList<>();
+        List<Estimate> rows = new ArrayList<>();
+        List<Stone> stones = new ArrayList<>();
         for (Analysis analysis : analyses) {
             String name = names.get(rows.size());
             String folder = Study.folderName(rows.size() + 1, analysis.name());
@@ -142,23 +149,15 @@ public final class EvidenceCommand extends RecordedCommand {
             study.note(name, evidence.converged(), evidence.verdict());
             evidence.findings().forEach(finding -> job.notice(name + ": " + finding));
             results.add(evidence);
-            rows.add(Json.object(
-                    "name",
+            rows.add(new Estimate(
                     name,
-                    "log_marginal_likelihood",
                     evidence.logValue(),
-                    "standard_error",
                     evidence.standardError(),
-                    "method",
                     estimator.name(),
-                    "biased",
                     estimator.caveat().isPresent()));
-            evidence.stones().forEach(stone -> {
-                stones.add(Json.object("name", name));
-                stones.get(stones.size() - 1).putAll(stone);
-            });
+            evidence.stones().forEach(stone -> stones.add(new Stone(name, stone)));
         }
-        List<Map<String, Object>> comparisons = compare(names, analyses, results, job);
+        List<BayesFactors.Comparison> comparisons = compare(names, analyses, results, job);
         study.write("evidence.tsv", rows);
         study.write("stones.tsv", stones);
         study.write("comparisons.tsv", comparisons);
@@ -170,17 +169,17 @@ public final class EvidenceCommand extends RecordedCommand {
                         Numbers.fixed(results.get(i).logValue(), 2),
                         Numbers.fixed(results.get(i).standardError(), 2)));
         return study.finish(
-                Json.object("method", estimator.name(), "analyses", rows, "comparisons", comparisons),
+                new Result(estimator.name(), rows, comparisons),
                 "By " + estimator.name() + ":\n" + table.aligned()
                         + estimator.caveat().map(caveat -> caveat + "\n").orElse("")
                         + (comparisons.isEmpty() ? "" : "\n" + BayesFactors.table(comparisons)));
     }
 
-    private static List<Map<String, Object>> compare(
+    private static List<BayesFactors.Comparison> compare(
             List<String> names, List<Analysis> analyses, List<MarginalLikelihoods.Evidence> results, Job job) {
         List<Long> data =
                 analyses.stream().map(analysis -> fingerprint(analysis.model())).toList();
-        List<Map<String, Object>> comparisons = new ArrayList<>();
+        List<BayesFactors.Comparison> comparisons = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             for (int j = i + 1; j < names.size(); j++) {
                 if (data.get(i).equals(data.get(j))) {

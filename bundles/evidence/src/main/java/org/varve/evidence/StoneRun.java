@@ -13,7 +13,6 @@ import org.varve.runs.Deadline;
 import org.varve.runs.Series;
 import org.varve.statistics.MonteCarlo;
 import org.varve.statistics.Sample;
-import org.varve.text.Json;
 import org.varve.text.Numbers;
 
 /** Runs the chains of some legs in rounds, until the sum of their estimates has the wanted error. */
@@ -116,22 +115,15 @@ final class StoneRun {
         return Series.extendAll(wanted, "Stones" + status, options, deadline, job);
     }
 
-    private static Map<String, Object> row(Weighed one) {
+    private static MarginalLikelihoods.Stone row(Weighed one) {
         Sample draws = new Sample(one.stone.draws());
-        return Json.object(
-                "path",
+        return new MarginalLikelihoods.Stone(
                 one.leg.name,
-                "power",
                 one.stone.power,
-                "draws",
                 one.stone.draws().length,
-                "mean",
                 draws.mean(),
-                "sd",
                 draws.sd(),
-                "ess",
                 one.influence.ess(),
-                "standard_error",
                 one.influence.standardError());
     }
 }

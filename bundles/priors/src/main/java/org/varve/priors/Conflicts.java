@@ -1,13 +1,11 @@
 package org.varve.priors;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.varve.api.density.Quadrature;
 import org.varve.api.model.Calibration;
-import org.varve.api.model.Chronology;
-import org.varve.domain.AgeBounds;
+import org.varve.api.model.Model;
 import org.varve.statistics.Sample;
 
 /** The pairs of calibrations whose specified densities no joint prior can have as its marginals. */
@@ -22,23 +20,22 @@ final class Conflicts {
 
     private Conflicts() {}
 
-    static List<Pair> of(Chronology chronology) {
-        List<Calibration> calibrations = chronology.calibrations();
+    static List<Pair> of(Model model) {
+        List<Calibration> calibrations = model.calibrations();
         List<Quadrature> integrals = calibrations.stream()
                 .map(calibration -> new Quadrature(calibration.density()))
                 .toList();
-        AgeBounds order = new AgeBounds(chronology);
+        AgeOrder order = new AgeOrder(model);
         List<Pair> pairs = new ArrayList<>();
         for (int older = 0; older < calibrations.size(); older++) {
-            int node = chronology.owners()[chronology.node(calibrations.get(older))];
-            BitSet below = order.allYounger(node);
+
             Quadrature ancestor = integrals.get(older);
             double[] ages = IntStream.range(0, POINTS)
                     .mapToDouble(i -> ancestor.quantile((i + 0.5) / POINTS))
                     .toArray();
             for (int younger = 0; younger < calibrations.size(); younger++) {
-                int other = chronology.owners()[chronology.node(calibrations.get(younger))];
-                if (other == node ? younger >= older : !below.get(other)) {
+                boolean same = order.isSameNode(calibrations.get(younger), calibrations.get(older));
+                if (same ? younger >= older : !order.isAtOrBelow(calibrations.get(younger), calibrations.get(older))) {
                     continue;
                 }
                 // A descendant is younger in every draw, so its CDF must lie above its ancestor's.
@@ -47,9 +44,9 @@ final class Conflicts {
                         .mapToDouble(i -> descendant.cdf(ages[i]) - (i + 0.5) / POINTS)
                         .toArray());
                 boolean alike = Math.max(-lead.quantile(0), lead.quantile(1)) < SLACK;
-                if (other == node && !alike) {
+                if (same && !alike) {
                     pairs.add(new Pair(younger, older, "they date one node with different densities"));
-                } else if (other != node && (alike || lead.quantile(0) < -SLACK)) {
+                } else if (!same && (alike || lead.quantile(0) < -SLACK)) {
                     pairs.add(new Pair(
                             younger,
                             older,

@@ -7,8 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiPredicate;
-import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
@@ -19,7 +17,6 @@ import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Model;
-import org.varve.domain.AgeBounds;
 import org.varve.domain.DensityFigures;
 import org.varve.runs.Providers;
 import org.varve.text.Numbers;
@@ -44,8 +41,7 @@ final class Diagnosis {
 
     private final Chronology chronology;
 
-    /** Whether the first calibration's node cannot be older than the second's. */
-    private final BiPredicate<Calibration, Calibration> isAtOrBelow;
+    private final AgeOrder order;
 
     private final Job job;
     private final Map<Calibration, Quadrature> integrals = new HashMap<>();
@@ -54,25 +50,15 @@ final class Diagnosis {
     Diagnosis(Model model, EffectivePrior.Marginals joint, long seed, int ess, Job job) {
         chronology = model.chronology();
         this.job = job;
-        AgeBounds order = new AgeBounds(chronology);
-        ToIntFunction<Calibration> owner = calibration -> chronology.owners()[chronology.node(calibration)];
-        isAtOrBelow = model.trees().fixed()
-                ? (first, second) -> owner.applyAsInt(first) == owner.applyAsInt(second)
-                        || order.allYounger(owner.applyAsInt(second)).get(owner.applyAsInt(first))
-                : (first, second) -> isAlwaysAtOrBelow(first.ancestor(), second.ancestor());
+        order = new AgeOrder(model);
         chronology
                 .calibrations()
                 .forEach(calibration ->
                         add(calibration, alone(model, calibration, seed, ess), joint.of(calibration.ancestor())));
     }
 
-    private static boolean isAlwaysAtOrBelow(Ancestor low, Ancestor high) {
-        return low.taxa().stream().allMatch(high.taxa()::get)
-                && (!low.stem() || high.stem() || !low.taxa().equals(high.taxa()));
-    }
-
     private void add(Calibration calibration, Density alone, Density effective) {
-        double distance = DensityFigures.distance(calibration.density(), effective);
+        double distance = DensityFigures.distance(calibration.density().specified(), effective);
         findings.add(new Finding(
                 calibration,
                 alone,
@@ -101,25 +87,27 @@ final class Diagnosis {
     private Density alone(Model model, Calibration calibration, long seed, int ess) {
         Chronology lone = chronology.withCalibrations(withRootMaximum(calibration));
         List<Ancestor> node = List.of(calibration.ancestor());
+        EffectivePrior effective = Providers.only(job, EffectivePrior.class);
         // Each ranking of the uncalibrated ages has the mass 1 under the conditional prior, and their number is then
         // fixed.
-        Optional<EffectivePrior.Marginals> direct =
-                model.trees().fixed() && chronology.treePrior().conditionsOnCalibrations() && !chronology.hasTies()
-                        ? MarginalPriors.refined(
-                                lone, node, List.of(Lattice.typical(lone, new AgeGrid(lone, 1))), false)
-                        : Optional.empty();
+        Optional<EffectivePrior.Marginals> direct = effective instanceof MarginalPriors
+                        && model.trees().fixed()
+                        && chronology.treePrior().conditionsOnCalibrations()
+                        && !chronology.hasTies()
+                ? MarginalPriors.refined(lone, node, List.of(Lattice.typical(lone, new AgeGrid(lone, 1))), false)
+                : Optional.empty();
         return direct.orElseGet(
-                        () -> MarginalPriors.of(model.withCalibrations(lone.calibrations()), node, seed, ess / 4, job))
+                        () -> effective.compute(model.withCalibrations(lone.calibrations()), node, seed, ess / 4, job))
                 .of(calibration.ancestor());
     }
 
     /** The tree prior is a cause if it alone shifts the age that way; a calibration is if it collides from the other side. */
     private List<String> causes(Calibration calibration, Density alone, Density effective) {
-        int direction = direction(calibration.density(), effective);
+        int direction = direction(calibration.density().specified(), effective);
         List<String> causes = new ArrayList<>();
         if (!chronology.treePrior().conditionsOnCalibrations()
-                && DensityFigures.distance(calibration.density(), alone) >= DensityFigures.LARGE_GAP / 2
-                && direction * direction(calibration.density(), alone) >= 0) {
+                && DensityFigures.distance(calibration.density().specified(), alone) >= DensityFigures.LARGE_GAP / 2
+                && direction * direction(calibration.density().specified(), alone) >= 0) {
             causes.add("the " + chronology.treePrior().name() + " tree prior");
         }
         Map<String, Double> collisions = new LinkedHashMap<>();
@@ -140,17 +128,19 @@ final class Diagnosis {
 
     /** The chance that two specified ages are out of order, if that pushes the first in this direction; 1 on one node. */
     private double collision(Calibration calibration, Calibration other, int direction) {
-        if (isAtOrBelow.test(other, calibration) && isAtOrBelow.test(calibration, other)) {
+        if (order.isSameNode(calibration, other)) {
             return 1;
         }
-        boolean pushesOlder = direction >= 0 && isAtOrBelow.test(other, calibration);
-        if (!pushesOlder && !(direction <= 0 && isAtOrBelow.test(calibration, other))) {
+        boolean pushesOlder = direction >= 0 && order.isAtOrBelow(other, calibration);
+        if (!pushesOlder && !(direction <= 0 && order.isAtOrBelow(calibration, other))) {
             return 0;
         }
-        Quadrature ancestor =
-                integrals.computeIfAbsent(pushesOlder ? calibration : other, key -> new Quadrature(key.density()));
-        Quadrature descendant =
-                integrals.computeIfAbsent(pushesOlder ? other : calibration, key -> new Quadrature(key.density()));
+        Quadrature ancestor = integrals.computeIfAbsent(
+                pushesOlder ? calibration : other,
+                key -> new Quadrature(key.density().specified()));
+        Quadrature descendant = integrals.computeIfAbsent(
+                pushesOlder ? other : calibration,
+                key -> new Quadrature(key.density().specified()));
         return IntStream.range(0, POINTS)
                         .mapToDouble(i -> 1 - descendant.cdf(ancestor.quantile((i + 0.5) / POINTS)))
                         .sum()
@@ -169,7 +159,7 @@ final class Diagnosis {
 
     /** A large gap in words. */
     static String explain(Finding finding) {
-        Density specified = finding.calibration().density();
+        Density specified = finding.calibration().density().specified();
         Density effective = finding.effective();
         int direction = direction(specified, effective);
         String how = direction > 0

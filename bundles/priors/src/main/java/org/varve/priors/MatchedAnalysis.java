@@ -1,6 +1,8 @@
 package org.varve.priors;
 
 import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,8 @@ import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.TreeSpace;
+import org.varve.phylo.Constraint;
 import org.varve.phylo.Topology;
 import org.varve.runs.SafeFiles;
 import org.varve.text.NexusWriter;
@@ -23,6 +27,7 @@ final class MatchedAnalysis {
     private static final Set<String> PATHS = Set.of("alignment");
     private static final Set<String> REPLACED = Set.of(
             "tree",
+            "outgroup",
             "calibrations",
             AnalysisRequest.WITHOUT,
             AnalysisRequest.PLACE,
@@ -48,13 +53,26 @@ final class MatchedAnalysis {
                                 : values);
             }
         });
-        REPLACED.stream().sorted().forEach(key -> settings.put(key, List.of()));
-        settings.putAll(Map.of("tree", List.of("tree.nwk"), "calibrations", List.of("calibrations.tsv")));
         // The factors hold for the tree prior that they were fitted under, so its defaults must not follow the new
         // densities.
         settings.putAll(original.inherited());
+        REPLACED.stream().sorted().forEach(key -> settings.put(key, List.of()));
+        settings.put("calibrations", List.of("calibrations.tsv"));
+        TreeSpace trees = original.model().trees();
+        if (!trees.fixed()) {
+            // What the tree and the table implied is now said outright.
+            settings.put(
+                    "constraints",
+                    trees.constraint().conjuncts().stream()
+                            .map(Constraint::text)
+                            .toList());
+        }
+        if (trees.fixed() || matched.hasTies() || original.model().partitions().isEmpty()) {
+            settings.put("tree", List.of("tree.nwk"));
+            SafeFiles.replace(folder.resolve("tree.nwk"), newick(matched, trees.fixed()));
+        }
         StringBuilder toml = new StringBuilder(
-                "# Written by 'varve priors --match'. The calibrations are reweighted for this tree and this tree prior.\n");
+                "# Written by 'varve priors --match'. The calibrations are reweighted for these trees and this tree prior.\n");
         settings.forEach((key, values) -> {
             String items = values.stream().map(MatchedAnalysis::quote).collect(Collectors.joining(", "));
             String[] parts = key.split("\\.", 2);
@@ -65,31 +83,42 @@ final class MatchedAnalysis {
                     .append('\n');
         });
 
-        TextTable table = new TextTable("clade", "taxa", "node", "density");
+        TextTable table = new TextTable("clade", "taxa", "mrca", "node", "density");
         for (Calibration calibration : matched.calibrations()) {
-            String taxa =
-                    topology
-                            .taxa()
-                            .names(topology.clade(topology.commonAncestor(
-                                    calibration.ancestor().taxa())))
-                            .stream()
-                            .map(NexusWriter::quote)
-                            .collect(Collectors.joining(", ", "", ","));
-            table.add(calibration.clade(), taxa, calibration.stem() ? "stem" : "crown", calibration.expression());
+            BitSet given = calibration.ancestor().taxa();
+            boolean whole = trees.fixed() || given.cardinality() == 1;
+            String taxa = topology.taxa().names(whole ? topology.clade(topology.commonAncestor(given)) : given).stream()
+                    .map(NexusWriter::quote)
+                    .collect(Collectors.joining(", ", "", ","));
+            table.add(
+                    calibration.clade(),
+                    whole ? taxa : "",
+                    whole ? "" : taxa,
+                    calibration.stem() ? "stem" : "crown",
+                    calibration.expression());
         }
+        SafeFiles.replace(folder.resolve("calibrations.tsv"), table.tsv());
+        SafeFiles.replace(folder.resolve(FILE), toml.toString());
+    }
+
+    /** The tree with its ties. Of one that is not fixed, only the tied nodes and the root are written. */
+    private static String newick(Chronology matched, boolean fixed) {
+        Topology topology = matched.topology();
         int[] owners = matched.owners();
         Set<Integer> tied = IntStream.range(0, owners.length)
                 .filter(node -> owners[node] != node)
                 .mapToObj(node -> owners[node])
                 .collect(Collectors.toSet());
-        String tree = NexusWriter.newick(
-                topology,
-                tip -> NexusWriter.quote(topology.taxa().name(tip)),
-                branch -> Double.NaN,
-                node -> tied.contains(owners[node]) ? "#" + owners[node] : "");
-        SafeFiles.replace(folder.resolve("tree.nwk"), tree.replaceAll("\\)\\[&(#\\d+)]", ")$1") + "\n");
-        SafeFiles.replace(folder.resolve("calibrations.tsv"), table.tsv());
-        SafeFiles.replace(folder.resolve(FILE), toml.toString());
+        Map<Integer, String> open = new HashMap<>();
+        for (int node = 0; node < owners.length; node++) {
+            String label = tied.contains(owners[node]) ? "#" + owners[node] : "";
+            String below = topology.isTip(node)
+                    ? NexusWriter.quote(topology.taxa().name(node))
+                    : open.remove(topology.left(node)) + "," + open.remove(topology.right(node));
+            boolean written = !topology.isTip(node) && (fixed || !label.isEmpty() || node == topology.root());
+            open.put(node, written ? "(" + below + ")" + label : below);
+        }
+        return open.get(topology.root()) + ";\n";
     }
 
     private static String relative(Path folder, AnalysisRequest request, String path) {

@@ -40,6 +40,7 @@ final class PriorMatcher {
         double logMean(double[] step, double[] hatMeans);
     }
 
+    private final Model model;
     private final Chronology specified;
     private final List<Tilt> tilts = new ArrayList<>();
     private final int[] nodes;
@@ -49,8 +50,9 @@ final class PriorMatcher {
     private final long seed;
     private final Job job;
 
-    PriorMatcher(Chronology specified, List<Conflicts.Pair> conflicts, long seed, Job job) {
-        this.specified = specified;
+    PriorMatcher(Model model, List<Conflicts.Pair> conflicts, long seed, Job job) {
+        this.model = model;
+        specified = model.chronology();
         this.seed = seed;
         this.job = job;
         nodes = specified.calibrations().stream().mapToInt(specified::node).toArray();
@@ -77,7 +79,8 @@ final class PriorMatcher {
         Chronology current = specified;
         for (int round = 0; round < MOST_ROUNDS; round++) {
             job.progress("Matching the priors, round " + (round + 1));
-            List<Lattice.Point> lattice = Lattice.of(current, new AgeGrid(current, 1));
+            List<Lattice.Point> lattice =
+                    model.trees().fixed() ? Lattice.of(current, new AgeGrid(current, 1)) : List.of();
             Response response = lattice.isEmpty() ? sampled(current, round) : exact(current, lattice);
             double[] start = values;
             double damping = lattice.isEmpty() ? SAMPLED_DAMPING : EXACT_DAMPING;
@@ -165,7 +168,7 @@ final class PriorMatcher {
 
     private Response sampled(Chronology current, int round) {
         double[][] ages = SampledPrior.draw(
-                        Model.of(current),
+                        model.withCalibrations(current.calibrations()),
                         current.calibrations().stream()
                                 .map(Calibration::ancestor)
                                 .toList(),

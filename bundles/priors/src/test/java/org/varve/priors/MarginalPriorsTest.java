@@ -126,7 +126,7 @@ class MarginalPriorsTest {
     void conflictsAreThePairsThatAreNotInOrder() {
         Chronology chronology =
                 chronology("((((A,B)'a B(1, 2)',C)'b B(1, 2)',D)'c B(1.5, 3)',(E,F)'d B(1, 9)')'e B(2, 4)';", "flat");
-        assertThat(Conflicts.of(chronology))
+        assertThat(Conflicts.of(Model.of(chronology)))
                 .extracting(
                         pair -> chronology.calibrations().get(pair.younger()).clade()
                                 + chronology.calibrations().get(pair.older()).clade())

@@ -36,6 +36,7 @@ final class Digits {
         };
         return switch (column) {
             case "ess" -> Long.toString((long) row.number(column));
+            case "p_younger_than_minimum", "p_older_than_maximum" -> Numbers.fixed(row.number(column), 2);
             case "standard_error" -> row.shown(column, 2);
             default ->
                 within(

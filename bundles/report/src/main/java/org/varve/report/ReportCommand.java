@@ -2,6 +2,7 @@ package org.varve.report;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
@@ -11,7 +12,6 @@ import org.varve.api.command.Report;
 import org.varve.api.command.ReportWriter;
 import org.varve.runs.OutputFolders;
 import org.varve.runs.Providers;
-import org.varve.text.Json;
 
 /** Draws a report again. */
 @Component
@@ -40,7 +40,7 @@ public final class ReportCommand implements Command {
                 .permitted(job.directory().resolve(arguments.require(FOLDER)).normalize());
         Providers.only(job, ReportWriter.class).write(folder, job);
         return new Report(
-                Json.object("report", folder.resolve("report.html").toString()),
+                Map.of("report", folder.resolve("report.html").toString()),
                 "The report is " + OutputFolders.display(job, folder.resolve("report.html")) + "\n");
     }
 }

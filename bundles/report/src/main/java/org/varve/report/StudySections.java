@@ -8,7 +8,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.calibration.CheckpointScorer;
-import org.varve.api.calibration.CrossValidator;
 import org.varve.api.command.Command;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.text.Numbers;
@@ -20,13 +19,13 @@ record StudySections(Page page) {
     void addAll() {
         addTopologyTest();
         addEvidence();
-        addCrossValidation();
+        new CrossValidationSection(page).add();
         addCheckpoints();
         addSensitivity();
         addPriors();
     }
 
-    private static List<Charts.Point> points(Sheet sheet, String row, String... columnsAndNames) {
+    static List<Charts.Point> points(Sheet sheet, String row, String... columnsAndNames) {
         return sheet.rows().stream()
                 .flatMap(one -> IntStream.range(0, columnsAndNames.length / 2)
                         .mapToObj(i -> new Charts.Point(
@@ -186,95 +185,7 @@ record StudySections(Page page) {
                 + ".");
     }
 
-    private void addCrossValidation() {
-        Sheet rounds = page.sheet("rounds.tsv");
-        if (rounds.isEmpty()) {
-            return;
-        }
-        page.heading("Cross-validation");
-        Sheet.Row worst = rounds.rows().stream()
-                .max(Comparator.comparingDouble(row -> row.number("ss_minima")))
-                .orElseThrow();
-        page.conclude("Of " + rounds.rows().size() + " calibrations, " + worst.text("clade")
-                + " agrees least with the others' minima (SS = " + worst.shown("ss_minima", 4) + ").");
-        page.doubts.add(String.valueOf(Page.map(page.manifest, "result").get("caution")));
-        page.figure(
-                "deviations",
-                Charts.rows(
-                        points(
-                                rounds,
-                                "clade",
-                                "mean_d_minima",
-                                "against minima",
-                                "mean_d_bounds",
-                                "against minima and maxima"),
-                        "Mean deviation of the other nodes from their fossils",
-                        true),
-                "Each calibration dates the tree alone.");
-        page.figure(
-                "sums-of-squares",
-                Charts.rows(
-                        points(
-                                rounds,
-                                "clade",
-                                "ss_minima",
-                                "against minima",
-                                "ss_bounds",
-                                "against minima and maxima"),
-                        "Sum of squared deviations",
-                        true),
-                "How inconsistent each calibration is with the others.");
-        Sheet removals = page.sheet("removals.tsv");
-        if (!removals.isEmpty()) {
-            page.figure(
-                    "removals",
-                    Charts.scatter(
-                            removals.by(row -> row.text("against")).entrySet().stream()
-                                    .map(kind -> new Charts.Line(
-                                            "against " + kind.getKey(),
-                                            IntStream.rangeClosed(
-                                                            1,
-                                                            kind.getValue()
-                                                                    .rows()
-                                                                    .size())
-                                                    .asDoubleStream()
-                                                    .toArray(),
-                                            kind.getValue().numbers("s")))
-                                    .toList(),
-                            true,
-                            List.of(),
-                            "Calibrations removed",
-                            "Average squared deviation, s"),
-                    "Sequential removal, the least consistent first.");
-            page.table(removals, "Removals", "against", "removed", "s", "f", "df1", "df2", "p");
-        }
-        page.figure(
-                "round-priors",
-                Charts.rows(
-                        intervals(rounds, "round_prior_", "in its own round", "joint_prior_", "with all the others"),
-                        page.ageTitle(),
-                        false),
-                "A calibration's effective prior is not the same in its round as in the joint analysis.");
-        page.figure(
-                "scaling-factors",
-                Charts.rows(
-                        page.sheet("scaling-factors.tsv").rows().stream()
-                                .map(row -> new Charts.Point(
-                                        row.text("clade"),
-                                        "",
-                                        row.number("factor"),
-                                        row.number("factor_hpd_low"),
-                                        row.number("factor_hpd_high")))
-                                .toList(),
-                        "Scaling factor",
-                        false),
-                "The root age that each fossil's minimum implies, with its 95% HPD interval.");
-        page.methods.add("Calibrations were cross-validated one at a time, against minima and against both bounds"
-                + page.citations.ofUsed(CrossValidator.class) + ", and by their scaling factors"
-                + page.citations.of(Command.class, "crossvalidate") + ".");
-    }
-
-    private static List<Charts.Point> intervals(Sheet sheet, String... prefixesAndNames) {
+    static List<Charts.Point> intervals(Sheet sheet, String... prefixesAndNames) {
         return sheet.rows().stream()
                 .flatMap(row -> IntStream.range(0, prefixesAndNames.length / 2)
                         .mapToObj(i -> new Charts.Point(

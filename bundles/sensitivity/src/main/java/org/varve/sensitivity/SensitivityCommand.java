@@ -15,12 +15,13 @@ import org.varve.runs.AnalysisOptions;
 import org.varve.runs.RecordedCommand;
 import org.varve.runs.RunRecord;
 import org.varve.runs.Study;
-import org.varve.text.Json;
 import org.varve.text.TextTable;
 
 /** Reruns an analysis with one setting changed at a time, and puts the ages side by side. */
 @Component(service = Command.class)
 public final class SensitivityCommand extends RecordedCommand {
+    private record Result(List<Comparison.Run> variants, List<Comparison.Age> ages) {}
+
     @Override
     public String name() {
         return "sensitivity";
@@ -41,16 +42,22 @@ public final class SensitivityCommand extends RecordedCommand {
         Job job = record.job();
         Study study = new Study(record);
         Analysis baseline = AnalysisOptions.read(record.arguments(), job);
-        AnalysisOptions.requireOneTopology(baseline.model());
+
         Arguments arguments = record.settle(baseline.runOptions());
         List<Study.Member> members = new ArrayList<>(List.of(new Study.Member("baseline", "all", arguments, null)));
         List<String> names = new ArrayList<>(List.of("baseline"));
         List<Integer> memberOfName = new ArrayList<>(List.of(0));
         // Every variant is read before any is run, so that a faulty one costs no time.
-        for (Variant variant : Variant.parse(arguments, baseline.model().chronology())) {
+        for (Variant variant : Variant.parse(arguments, baseline)) {
             Arguments varied = AnalysisOptions.overriding(
                     AnalysisOptions.overriding(arguments, baseline.inherited()), variant.settings());
-            boolean same = read(variant, varied, job).settings().equals(baseline.settings());
+            Analysis analysis = read(variant, varied, job);
+            boolean same = analysis.settings().equals(baseline.settings())
+                    && analysis.model()
+                            .trees()
+                            .constraint()
+                            .text()
+                            .equals(baseline.model().trees().constraint().text());
             names.add(variant.name());
             memberOfName.add(same ? 0 : members.size());
             if (same) {
@@ -60,30 +67,28 @@ public final class SensitivityCommand extends RecordedCommand {
                         variant.name(), Study.folderName(members.size(), variant.name()), varied, null));
             }
         }
-        record.open(
-                baseline.name() + "-sensitivity",
-                Json.object("time_unit", baseline.timeUnit(), "settings", baseline.settings()));
+        record.open(baseline.name() + "-sensitivity", Study.describe(baseline));
 
         List<Runner.Result> results = study.run(members);
         Comparison comparison =
                 new Comparison(names, memberOfName.stream().map(results::get).toList());
         study.write("sensitivity.tsv", comparison.ages);
         return study.finish(
-                Json.object("variants", comparison.runs, "ages", comparison.ages),
+                new Result(comparison.runs, comparison.ages),
                 "Mean ages, with 95% HPD intervals:\n" + comparison.sideBySide.aligned()
                         + "\nThe largest shift of a mean, in the baseline's posterior SDs:\n"
-                        + TextTable.of(
+                        + TextTable.ofRecords(
                                         comparison.runs.subList(1, names.size()),
-                                        List.of("variant", "shift_in_sd", "most_moved"),
-                                        2)
+                                        2,
+                                        "variant",
+                                        "shift_in_sd",
+                                        "most_moved")
                                 .aligned());
     }
 
     private static Analysis read(Variant variant, Arguments varied, Job job) {
         try {
-            Analysis analysis = AnalysisOptions.read(varied, job);
-            AnalysisOptions.requireOneTopology(analysis.model());
-            return analysis;
+            return AnalysisOptions.read(varied, job);
         } catch (InputException e) {
             throw e.location()
                     .orElse(Variant.VARY.location())

@@ -4,12 +4,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
+import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Calibration;
-import org.varve.api.model.Chronology;
 import org.varve.runs.AnalysisOptions;
 import org.varve.text.Spelling;
 
@@ -20,42 +19,32 @@ record Variant(String name, Map<String, List<String>> settings) {
             "KEY=A,B",
             "A setting and its other values, each of which gets a run: clock=strict,autocorrelated, tree=other.nwk, sampling=x0.5,x2, or without=CLADE,CLADE#2 (or without=each) to leave fossils out. A semicolon joins fossils that are left out together.");
 
-    static List<Variant> parse(Arguments arguments, Chronology baseline) {
+    static List<Variant> parse(Arguments arguments, Analysis baseline) {
         arguments.require(VARY);
         List<Variant> variants = new ArrayList<>();
         for (String option : arguments.all(VARY)) {
             Map.Entry<String, String> entry = AnalysisOptions.keyAndValue(option, VARY);
             String key = entry.getKey();
             boolean without = key.equals(AnalysisRequest.WITHOUT);
-            List<String> values =
-                    without && entry.getValue().equals("each") ? dispensable(baseline) : split(entry.getValue());
+            List<String> values = without && entry.getValue().equals("each")
+                    ? baseline.model().dispensableCalibrations().stream()
+                            .map(Calibration::clade)
+                            .distinct()
+                            .toList()
+                    : split(entry.getValue());
             for (String value : values) {
                 variants.add(new Variant(
                         key.replaceFirst("^(?:model|cladeage)\\.", "") + "=" + value,
-                        Map.of(key, without ? leftOut(arguments, value) : items(value))));
+                        without
+                                ? AnalysisOptions.without(
+                                        baseline,
+                                        Arrays.stream(value.split(";", -1))
+                                                .map(String::strip)
+                                                .toList())
+                                : Map.of(key, items(value))));
             }
         }
         return variants.stream().distinct().toList();
-    }
-
-    /** Every calibrated clade but one that holds the root's maximum, where the tree prior needs that. */
-    private static List<String> dispensable(Chronology baseline) {
-        return baseline.calibrations().stream()
-                .filter(calibration -> !baseline.treePrior().needsRootMaximum()
-                        || baseline.node(calibration) != baseline.topology().root())
-                .map(Calibration::clade)
-                .distinct()
-                .toList();
-    }
-
-    /** The fossils of this variant, besides those that the baseline already leaves out. */
-    private static List<String> leftOut(Arguments arguments, String value) {
-        Stream<String> already = arguments.all(AnalysisOptions.SET).stream()
-                .map(setting -> AnalysisOptions.keyAndValue(setting, AnalysisOptions.SET))
-                .filter(entry -> entry.getKey().equals(AnalysisRequest.WITHOUT))
-                .map(Map.Entry::getValue);
-        return Stream.concat(already, Arrays.stream(value.split(";", -1)).map(String::strip))
-                .toList();
     }
 
     /** A value in square brackets is a list, as in TOML. */

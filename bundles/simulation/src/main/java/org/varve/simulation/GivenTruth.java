@@ -27,7 +27,6 @@ import org.varve.runs.AnalysisOptions;
 import org.varve.runs.Providers;
 import org.varve.runs.RunOptions;
 import org.varve.statistics.Seeds;
-import org.varve.text.Json;
 import org.varve.text.Numbers;
 
 /** A truth that the options spell out: a tree or a birth-death process, perhaps a clock, and a fixed model. */
@@ -95,7 +94,8 @@ final class GivenTruth {
             throw TURNOVER.location()
                     .error("The turnover is " + Numbers.exact(turnover) + ".", "Give one from 0 to below 1.");
         }
-        values.putAll(Json.object("diversification", diversification, "turnover", turnover));
+        values.put("diversification", diversification);
+        values.put("turnover", turnover);
         return BirthDeathTrees.draw(
                 arguments.require(TAXA),
                 diversification,
@@ -141,7 +141,8 @@ final class GivenTruth {
                             "Give a relaxed clock one, such as --sigma 0.3, and the strict clock none.");
         }
         double meanRate = arguments.find(RATE).orElse(0.2 / ages[topology.root()]);
-        values.putAll(Json.object("age(root)", ages[topology.root()], "clock_rate", meanRate));
+        values.put("age(root)", ages[topology.root()]);
+        values.put("clock_rate", meanRate);
         for (int i = 0; i < spread.length; i++) {
             values.put(clock.parameters().get(i).name(), spread[i]);
         }

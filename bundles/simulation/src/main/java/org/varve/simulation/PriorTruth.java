@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.varve.api.Job;
+import org.varve.api.model.Analysis;
+import org.varve.api.model.Ancestor;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
@@ -29,7 +31,8 @@ final class PriorTruth {
     private PriorTruth() {}
 
     /** With {@code sites} above 0, the partitions keep their proportions and have that many sites in all. */
-    static Truth draw(Model model, int sites, long seed, Job job) {
+    static Truth draw(Analysis analysis, int sites, long seed, Job job) {
+        Model model = analysis.model();
         Draw draw;
         try (Chain chain = Providers.only(job, Sampler.class)
                 .prepare(model, null, seed, job::progress)
@@ -48,9 +51,17 @@ final class PriorTruth {
             }
         }
         Topology topology = draw.topology();
-        new NodeNames(model.chronology().on(topology))
-                .traceNames()
-                .forEach((name, node) -> values.put("age(" + name + ")", draw.ages()[node]));
+        if (model.isDated()) {
+            new NodeNames(model.chronology().on(topology))
+                    .traceNames()
+                    .forEach((name, node) -> values.put("age(" + name + ")", draw.ages()[node]));
+            // Where the topology is drawn too, a named clade's age is that of its taxa's common ancestor.
+            analysis.clades().forEach((name, taxa) -> {
+                if (!model.trees().fixed() && taxa.cardinality() > 1) {
+                    values.putIfAbsent("age(" + name + ")", draw.age(new Ancestor(taxa, false)));
+                }
+            });
+        }
 
         ModelParameter shares = ((SequenceData.Alignments) model.data()).shares();
         double allSites = model.partitions().stream()
@@ -76,6 +87,6 @@ final class PriorTruth {
                     partition.model().process(own),
                     lengths));
         }
-        return new Truth(topology, draw.ages(), segments, values);
+        return new Truth(topology, model.isDated() ? draw.ages() : new double[0], segments, values);
     }
 }

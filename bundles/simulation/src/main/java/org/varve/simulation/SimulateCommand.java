@@ -3,6 +3,7 @@ package org.varve.simulation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.InputException;
 import org.varve.api.Job;
@@ -25,6 +26,9 @@ import org.varve.text.Json;
 /** Simulates a tree and sequences. */
 @Component
 public final class SimulateCommand implements Command {
+    private record Result(
+            Path folder, long seed, int taxa, long sites, List<String> files, Map<String, Object> truth) {}
+
     private static final int USUAL_SITES = 1000;
     private static final Parameter<String> ANALYSIS =
             Parameter.operand("ANALYSIS", "Draw the ages, rates and parameters from this analysis's prior.");
@@ -73,19 +77,7 @@ public final class SimulateCommand implements Command {
         Path folder = OutputFolders.create(job, arguments.find(RunOptions.OUT), "simulated");
         List<String> files = SimulationFiles.write(folder, truth, seed);
         return new Report(
-                Json.object(
-                        "folder",
-                        folder.toString(),
-                        "seed",
-                        seed,
-                        "taxa",
-                        truth.topology().tips(),
-                        "sites",
-                        sites,
-                        "files",
-                        files,
-                        "truth",
-                        truth.values()),
+                Json.of(new Result(folder, seed, truth.topology().tips(), sites, files, truth.values())),
                 "Simulated " + truth.topology().tips() + " taxa and " + sites + " sites with the seed " + seed + ".\n"
                         + OutputFolders.display(job, folder) + " holds " + String.join(", ", files) + ".\n");
     }
@@ -95,9 +87,7 @@ public final class SimulateCommand implements Command {
                 .using(SequenceData.Use.IGNORED)
                 .withPlaceholderSites(USUAL_SITES);
         return PriorTruth.draw(
-                Providers.only(job, AnalysisReader.class)
-                        .read(request, AnalysisReader.Rooting.DATED, job)
-                        .model(),
+                Providers.only(job, AnalysisReader.class).read(request, AnalysisReader.Rooting.AS_WRITTEN, job),
                 arguments.find(SITES).orElse(0),
                 seed,
                 job);

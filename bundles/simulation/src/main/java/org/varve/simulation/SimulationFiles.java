@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import org.varve.phylo.Topology;
 import org.varve.runs.SafeFiles;
 import org.varve.statistics.Seeds;
-import org.varve.text.Json;
 import org.varve.text.NexusWriter;
 import org.varve.text.TextTable;
 
@@ -78,10 +77,13 @@ final class SimulationFiles {
                                     branch -> truth.ages()[topology.parent(branch)] - truth.ages()[branch],
                                     node -> "")
                             + "\n");
+        }
+        if (!truth.values().isEmpty()) {
+            record Row(String quantity, Object value) {}
             files.put(
                     "truth.tsv",
-                    TextTable.of(truth.values().entrySet().stream()
-                                    .map(entry -> Json.object("quantity", entry.getKey(), "value", entry.getValue()))
+                    TextTable.ofRecords(truth.values().entrySet().stream()
+                                    .map(entry -> new Row(entry.getKey(), entry.getValue()))
                                     .toList())
                             .tsv());
         }

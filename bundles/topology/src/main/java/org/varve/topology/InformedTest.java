@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.domain.BayesFactors;
 import org.varve.phylo.Constraint;
-import org.varve.text.Json;
+import org.varve.text.Inline;
 import org.varve.text.Spelling;
 
 /** Each hypothesis's support given one background: from the sample, or by titration, or by stepping stones. */
@@ -25,6 +25,14 @@ final class InformedTest {
      * @param logSupport the log of its posterior probability over that: its Bayes factor against the background alone
      */
     record Finding(String name, Constraint hypothesis, LogEstimate logPrior, LogEstimate logSupport, String method) {}
+
+    /** Two hypotheses, both given the background. */
+    record Odds(
+            @Inline BayesFactors.Comparison factor,
+            double posteriorOdds,
+            double priorOdds,
+            double lnPosteriorOdds,
+            double lnPriorOdds) {}
 
     final Constraint background;
     final List<Finding> findings = new ArrayList<>();
@@ -108,25 +116,19 @@ final class InformedTest {
     }
 
     /** One row for each pair of hypotheses. */
-    List<Map<String, Object>> comparisons() {
-        List<Map<String, Object>> rows = new ArrayList<>();
+    List<Odds> comparisons() {
+        List<Odds> rows = new ArrayList<>();
         for (int i = 0; i < findings.size(); i++) {
             for (Finding second : findings.subList(i + 1, findings.size())) {
                 Finding first = findings.get(i);
                 LogEstimate factor = first.logSupport.minus(second.logSupport);
                 double logPriorOdds = first.logPrior.value() - second.logPrior.value();
-                Map<String, Object> row =
-                        BayesFactors.comparison(first.name, second.name, factor.value(), factor.standardError());
-                row.putAll(Json.object(
-                        "posterior_odds",
+                rows.add(new Odds(
+                        BayesFactors.comparison(first.name, second.name, factor.value(), factor.standardError()),
                         Math.exp(factor.value() + logPriorOdds),
-                        "prior_odds",
                         Math.exp(logPriorOdds),
-                        "ln_posterior_odds",
                         factor.value() + logPriorOdds,
-                        "ln_prior_odds",
                         logPriorOdds));
-                rows.add(row);
             }
         }
         return rows;

@@ -12,15 +12,16 @@ import org.varve.domain.samples.CladeCensus;
 import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.Constraint;
 import org.varve.statistics.MonteCarlo;
-import org.varve.text.Json;
 
 /** The branches on which a sample puts one query sequence. */
 final class Placements {
     private static final int MOST_TESTED = 4;
     private static final double LEAST_LISTED = 0.01;
 
+    record Place(String name, double probability, double standardError, String sisterTo) {}
+
     /** One row per branch, the most probable first. */
-    final List<Map<String, Object>> rows = new ArrayList<>();
+    final List<Place> rows = new ArrayList<>();
 
     /** The most probable branches, as hypotheses. */
     final Map<String, Constraint> hypotheses = new LinkedHashMap<>();
@@ -50,14 +51,10 @@ final class Placements {
                                     Background.union(entry.getKey(), query.stream()), new BitSet(), sample.taxa()));
                     MonteCarlo share = tally.share(place);
                     String name = "place" + (rows.size() + 1);
-                    rows.add(Json.object(
-                            "name",
+                    rows.add(new Place(
                             name,
-                            "probability",
                             share.mean(),
-                            "standard_error",
                             share.standardError(),
-                            "sister_to",
                             CladeCensus.cell(sample.taxa().names(entry.getKey()))));
                     if (hypotheses.size() < MOST_TESTED) {
                         hypotheses.put(name, place);

@@ -1,12 +1,9 @@
 package org.varve.topology;
 
-import static java.util.Objects.requireNonNull;
-
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,7 +11,7 @@ import org.varve.domain.BayesFactors;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.TreeCounts;
 import org.varve.statistics.MonteCarlo;
-import org.varve.text.Json;
+import org.varve.text.Inline;
 import org.varve.text.Numbers;
 import org.varve.text.TextTable;
 
@@ -23,10 +20,35 @@ final class TestReport {
     /** Kass and Raftery's least 2 ln BF that is worth a mention. */
     private static final double POSITIVE = 2;
 
-    final List<Map<String, Object>> hypotheses = new ArrayList<>();
-    final List<Map<String, Object>> comparisons;
-    final List<Map<String, Object>> background = new ArrayList<>();
-    final List<Map<String, Object>> thresholds = new ArrayList<>();
+    /** One hypothesis: in the sample, given the background, and by the standard test with and without that. */
+    record Hypothesis(
+            String name,
+            double posteriorProbability,
+            double standardError,
+            int trees,
+            int treesWithBackground,
+            double lnPriorProbability,
+            double priorGivenBackground,
+            double lnPriorStandardError,
+            String priorCount,
+            double posteriorGivenBackground,
+            String method,
+            double standardTwoLnBf,
+            double standardStandardError,
+            double aloneTwoLnBf,
+            String constraint) {}
+
+    /** One constraint of the background. */
+    record Part(double probability, String constraint) {}
+
+    /** A comparison on the background that one level of support gives. */
+    record Threshold(
+            String support, int clades, int trees, @Inline InformedTest.Odds odds) {}
+
+    final List<Hypothesis> hypotheses = new ArrayList<>();
+    final List<InformedTest.Odds> comparisons;
+    final List<Part> background = new ArrayList<>();
+    final List<Threshold> thresholds = new ArrayList<>();
     final List<String> remarks = new ArrayList<>();
 
     private final InformedTest test;
@@ -49,8 +71,7 @@ final class TestReport {
         test.findings.forEach(this::describe);
         test.background
                 .conjuncts()
-                .forEach(part -> background.add(
-                        Json.object("probability", tally.share(part).mean(), "constraint", part.text())));
+                .forEach(part -> background.add(new Part(tally.share(part).mean(), part.text())));
         if (!backgroundSupport.isKnown()) {
             remarks.add(
                     "The standard test is not given: "
@@ -60,7 +81,9 @@ final class TestReport {
         }
         byThreshold = new TextTable(Stream.concat(
                         Stream.of("support", "clades", "trees kept"),
-                        comparisons.stream().map(row -> row.get("first") + " vs " + row.get("second")))
+                        comparisons.stream()
+                                .map(row -> row.factor().first() + " vs "
+                                        + row.factor().second()))
                 .toArray(String[]::new));
     }
 
@@ -71,30 +94,28 @@ final class TestReport {
         Optional<Double> alone = prior.count(finding.hypothesis())
                 .flatMap(count ->
                         prior.count(Constraint.none()).map(all -> TreeCounts.log(count) - TreeCounts.log(all)));
-        hypotheses.add(Json.object(
-                "name", finding.name(),
-                "posterior_probability", share.mean(),
-                "standard_error", share.standardError() > 0 ? share.standardError() : Double.NaN,
-                "trees", tally.count(finding.hypothesis()),
-                "trees_with_background", tally.count(both),
-                "ln_prior_probability", alone.orElse(Double.NaN),
-                "prior_given_background", Math.exp(finding.logPrior().value()),
-                "ln_prior_standard_error", finding.logPrior().standardError(),
-                "prior_count", prior.count(both).map(BigInteger::toString).orElse(""),
-                "posterior_given_background",
-                        Math.min(
-                                1,
-                                Math.exp(finding.logPrior().value()
-                                        + finding.logSupport().value())),
-                "method", finding.method(),
-                "standard_two_ln_bf", 2 * standard.value(),
-                "standard_standard_error", 2 * standard.standardError(),
-                "alone_two_ln_bf",
-                        2
-                                * (tally.logProbability(finding.hypothesis(), Constraint.none())
-                                                .value()
-                                        - alone.orElse(Double.NaN)),
-                "constraint", finding.hypothesis().text()));
+        hypotheses.add(new Hypothesis(
+                finding.name(),
+                share.mean(),
+                share.standardError() > 0 ? share.standardError() : Double.NaN,
+                tally.count(finding.hypothesis()),
+                tally.count(both),
+                alone.orElse(Double.NaN),
+                Math.exp(finding.logPrior().value()),
+                finding.logPrior().standardError(),
+                prior.count(both).map(BigInteger::toString).orElse(""),
+                Math.min(
+                        1,
+                        Math.exp(finding.logPrior().value()
+                                + finding.logSupport().value())),
+                finding.method(),
+                2 * standard.value(),
+                2 * standard.standardError(),
+                2
+                        * (tally.logProbability(finding.hypothesis(), Constraint.none())
+                                        .value()
+                                - alone.orElse(Double.NaN)),
+                finding.hypothesis().text()));
         if (!finding.logSupport().isKnown()) {
             remarks.add(
                     tally.count(both) + " of the " + tally.count(test.background) + " trees with the background have "
@@ -121,54 +142,44 @@ final class TestReport {
         int clades = other.background.conjuncts().size();
         List<String> cells = new ArrayList<>(
                 List.of(support, Integer.toString(clades), Integer.toString(tally.count(other.background))));
-        for (Map<String, Object> comparison : (other.background.equals(test.background) ? test : other).comparisons()) {
-            Map<String, Object> row =
-                    Json.object("support", support, "clades", clades, "trees", tally.count(other.background));
-            row.putAll(comparison);
-            thresholds.add(row);
-            cells.add(withError(comparison, "two_ln_bf", "standard_error"));
+        for (InformedTest.Odds comparison : (other.background.equals(test.background) ? test : other).comparisons()) {
+            thresholds.add(new Threshold(support, clades, tally.count(other.background), comparison));
+            cells.add(
+                    withError(comparison.factor().twoLnBf(), comparison.factor().standardError()));
         }
         byThreshold.add(cells.toArray(String[]::new));
     }
 
-    private static String withError(Map<String, Object> row, String value, String error) {
-        return Double.isFinite(number(row, value))
-                ? Numbers.fixed(number(row, value), 2) + " ± " + Numbers.fixed(number(row, error), 2)
-                : "NA";
-    }
-
-    private static double number(Map<String, Object> row, String key) {
-        return (Double) requireNonNull(row.get(key));
+    private static String withError(double value, double error) {
+        return Double.isFinite(value) ? Numbers.fixed(value, 2) + " ± " + Numbers.fixed(error, 2) : "NA";
     }
 
     String text(String source) {
         TextTable each = new TextTable(
                 "hypothesis", "posterior", "trees", "prior, given B", "posterior, given B", "from", "standard 2 ln BF");
         hypotheses.forEach(row -> each.add(
-                String.valueOf(row.get("name")),
-                Numbers.fixed(number(row, "posterior_probability"), 3)
-                        + (number(row, "standard_error") > 0
-                                ? " ± " + Numbers.fixed(number(row, "standard_error"), 3)
-                                : ""),
-                String.valueOf(row.get("trees")),
-                Numbers.rounded(number(row, "prior_given_background"), 3),
-                Numbers.rounded(number(row, "posterior_given_background"), 3),
-                String.valueOf(row.get("method")),
-                withError(row, "standard_two_ln_bf", "standard_standard_error")));
+                row.name,
+                Numbers.fixed(row.posteriorProbability, 3)
+                        + (row.standardError > 0 ? " ± " + Numbers.fixed(row.standardError, 3) : ""),
+                Integer.toString(row.trees),
+                Numbers.rounded(row.priorGivenBackground, 3),
+                Numbers.rounded(row.posteriorGivenBackground, 3),
+                row.method,
+                withError(row.standardTwoLnBf, row.standardStandardError)));
         TextTable pairs = new TextTable("first", "second", "posterior odds", "prior odds", "2 ln BF", "evidence");
         comparisons.forEach(row -> pairs.add(
-                String.valueOf(row.get("first")),
-                String.valueOf(row.get("second")),
-                Numbers.rounded(number(row, "posterior_odds"), 3),
-                Numbers.rounded(number(row, "prior_odds"), 3),
-                withError(row, "two_ln_bf", "standard_error"),
-                String.valueOf(row.get("reading"))));
-        boolean counted = hypotheses.stream().noneMatch(row -> "".equals(row.get("prior_count")));
+                row.factor().first(),
+                row.factor().second(),
+                Numbers.rounded(row.posteriorOdds(), 3),
+                Numbers.rounded(row.priorOdds(), 3),
+                withError(row.factor().twoLnBf(), row.factor().standardError()),
+                row.factor().reading()));
+        boolean counted = hypotheses.stream().noneMatch(row -> row.priorCount.isEmpty());
         return "The background B, " + source
                 + (background.isEmpty()
                         ? ", is empty.\n"
                         : ", is in " + tally.count(test.background) + " of the " + tally.sample.size() + " trees:\n"
-                                + TextTable.of(background, List.of("probability", "constraint"), 3)
+                                + TextTable.ofRecords(background, 3, "probability", "constraint")
                                         .aligned())
                 + "\n" + each.aligned() + "Priors are " + (counted ? "exact counts of " + prior.counted() : "sampled")
                 + ". The standard test sets a hypothesis with B against no constraint.\n"

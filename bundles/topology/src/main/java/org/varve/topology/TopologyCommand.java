@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,7 +39,6 @@ import org.varve.runs.RecordedCommand;
 import org.varve.runs.RunOptions;
 import org.varve.runs.RunRecord;
 import org.varve.runs.Study;
-import org.varve.text.Json;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 import org.varve.text.TextTable;
@@ -47,6 +46,19 @@ import org.varve.text.TextTable;
 /** Tests an analysis's hypotheses. */
 @Component(service = Command.class)
 public final class TopologyCommand extends RecordedCommand {
+    /** {@code sample} has the figures of Varve's own run, and {@code files} those of another program's. */
+    private record Result(
+            Optional<Map<String, ?>> sample,
+            Optional<List<Placements.Place>> placements,
+            List<TestReport.Part> background,
+            List<InformedTest.Odds> comparisons,
+            List<TestReport.Hypothesis> hypotheses,
+            List<TestReport.Threshold> thresholds,
+            int trees,
+            boolean rooted,
+            List<?> files,
+            List<String> remarks) {}
+
     private static final double USUAL_SUPPORT = 0.95;
     private static final List<Double> SHOWN_SUPPORTS = List.of(0.99, 0.95, 0.9, 0.8);
     private static final Parameter<String> TREES =
@@ -132,11 +144,10 @@ public final class TopologyCommand extends RecordedCommand {
         Function<Path, Workshop> workshop =
                 folder -> new Workshop(folder, analysis, options, new Deadline(options, start), study, job);
         requireTestable(analysis, query, new PriorOdds(workshop.apply(job.directory()), rooted));
-        record.open(
-                analysis.name() + "-topology",
-                Json.object("time_unit", analysis.timeUnit(), "settings", analysis.settings()));
+        record.open(analysis.name() + "-topology", Study.describe(analysis));
         Workshop shop = workshop.apply(record.folder());
-        Map<String, Object> data = new LinkedHashMap<>();
+        Optional<Map<String, ?>> figures = Optional.empty();
+        Optional<List<Placements.Place>> places = Optional.empty();
         TreeSample sample = foreign;
         String sampled = given == null ? "" : given.text();
         if (sample == null) {
@@ -146,45 +157,36 @@ public final class TopologyCommand extends RecordedCommand {
             sample = TreeSample.of(model, run.chains());
             sampled = Stream.concat(run.findings().stream(), Stream.of(run.verdict()))
                     .collect(Collectors.joining("\n", "", "\n"));
-            data.put("sample", run.report().data());
+            figures = Optional.of(run.report().data());
         }
         Tally tally = new Tally(sample, Providers.only(job, TreeFilter.class));
         Map<String, Constraint> hypotheses = analysis.hypotheses();
         if (!query.isEmpty()) {
             Placements placements = new Placements(tally, query);
             hypotheses = hypotheses.isEmpty() ? placements.hypotheses : hypotheses;
-            data.put("placements", placements.rows);
+            places = Optional.of(placements.rows);
             sampled += "\nThe places of " + model.taxa().name(query.nextSetBit(0)) + ":\n"
-                    + TextTable.of(
-                                    placements.rows,
-                                    List.copyOf(placements.rows.get(0).keySet()),
-                                    3)
+                    + TextTable.ofRecords(placements.rows, 3, "name", "probability", "standard_error", "sister_to")
                             .aligned();
         }
         TestReport report =
                 compare(withAlternative(hypotheses), query, tally, new PriorOdds(shop, rooted), shop, given != null);
-        Map<String, List<Map<String, Object>>> tables = new TreeMap<>(Map.of(
-                "hypotheses",
-                report.hypotheses,
-                "comparisons",
-                report.comparisons,
-                "background",
-                report.background,
-                "thresholds",
-                report.thresholds));
-        data.putAll(tables);
-        data.putAll(Json.object(
-                "trees",
-                sample.size(),
-                "rooted",
-                rooted,
-                "files",
-                given == null ? List.of() : given.files(),
-                "remarks",
-                report.remarks));
-        tables.forEach((name, rows) -> study.write(name + ".tsv", rows));
+        study.write("hypotheses.tsv", report.hypotheses);
+        study.write("comparisons.tsv", report.comparisons);
+        study.write("background.tsv", report.background);
+        study.write("thresholds.tsv", report.thresholds);
         return study.finish(
-                data,
+                new Result(
+                        figures,
+                        places,
+                        report.background,
+                        report.comparisons,
+                        report.hypotheses,
+                        report.thresholds,
+                        sample.size(),
+                        rooted,
+                        given == null ? List.of() : given.files(),
+                        report.remarks),
                 sampled + "\n"
                         + report.text(
                                 analysis.background().isPresent()

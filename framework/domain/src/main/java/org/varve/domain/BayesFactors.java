@@ -1,10 +1,6 @@
 package org.varve.domain;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
-import java.util.Map;
-import org.varve.text.Json;
 import org.varve.text.Numbers;
 import org.varve.text.TextTable;
 
@@ -12,19 +8,12 @@ import org.varve.text.TextTable;
 public final class BayesFactors {
     private BayesFactors() {}
 
+    /** 2 ln BF in favour of the first, with its standard error and in words. */
+    public record Comparison(String first, String second, double twoLnBf, double standardError, String reading) {}
+
     /** From ln BF in favour of the first, and its standard error. Both are doubled, as Kass and Raftery have it. */
-    public static Map<String, Object> comparison(String first, String second, double logFactor, double error) {
-        return Json.object(
-                "first",
-                first,
-                "second",
-                second,
-                "two_ln_bf",
-                2 * logFactor,
-                "standard_error",
-                2 * error,
-                "reading",
-                reading(2 * logFactor, first, second));
+    public static Comparison comparison(String first, String second, double logFactor, double error) {
+        return new Comparison(first, second, 2 * logFactor, 2 * error, reading(2 * logFactor, first, second));
     }
 
     /** Kass and Raftery's (1995) scale. */
@@ -37,14 +26,14 @@ public final class BayesFactors {
                 + (twoLogFactor > 0 ? first : second);
     }
 
-    public static String table(List<Map<String, Object>> comparisons) {
+    public static String table(List<Comparison> comparisons) {
         TextTable table = new TextTable("first", "second", "2 ln BF", "error", "evidence");
         comparisons.forEach(row -> table.add(
-                String.valueOf(row.get("first")),
-                String.valueOf(row.get("second")),
-                Numbers.fixed((Double) requireNonNull(row.get("two_ln_bf")), 2),
-                Numbers.fixed((Double) requireNonNull(row.get("standard_error")), 2),
-                String.valueOf(row.get("reading"))));
+                row.first,
+                row.second,
+                Numbers.fixed(row.twoLnBf, 2),
+                Numbers.fixed(row.standardError, 2),
+                row.reading));
         return table.aligned();
     }
 }

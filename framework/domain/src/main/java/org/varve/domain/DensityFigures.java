@@ -1,10 +1,9 @@
 package org.varve.domain;
 
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.api.density.Density;
 import org.varve.api.density.Quadrature;
-import org.varve.text.Json;
+import org.varve.text.Key;
 import org.varve.text.Numbers;
 
 /** The figures by which densities are shown and compared. */
@@ -16,19 +15,17 @@ public final class DensityFigures {
 
     private DensityFigures() {}
 
-    /** The mean, SD, median and central 95% interval, under keys with a prefix. */
-    public static Map<String, Object> of(Density density, String prefix) {
-        return Json.object(
-                prefix + "mean",
-                density.mean(),
-                prefix + "sd",
-                density.sd(),
-                prefix + "median",
-                density.quantile(0.5),
-                prefix + "q2.5",
-                density.quantile(0.025),
-                prefix + "q97.5",
-                density.quantile(0.975));
+    /** A density's mean, SD, median and central 95% interval. */
+    public record Summary(
+            double mean,
+            double sd,
+            double median,
+            @Key("q2.5") double low,
+            @Key("q97.5") double high) {}
+
+    public static Summary of(Density density) {
+        return new Summary(
+                density.mean(), density.sd(), density.quantile(0.5), density.quantile(0.025), density.quantile(0.975));
     }
 
     public static String interval(Density density) {

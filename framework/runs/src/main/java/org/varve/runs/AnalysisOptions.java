@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
@@ -11,7 +12,6 @@ import org.varve.api.command.Parameter;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
-import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.text.Spelling;
 
@@ -84,11 +84,15 @@ public final class AnalysisOptions {
         return Providers.only(job, AnalysisReader.class).read(request(arguments, job), rooting, job);
     }
 
-    public static void requireOneTopology(Model model) {
-        if (!model.trees().fixed()) {
-            throw new InputException(
-                    "This command works on one topology.", "Give a rooted binary tree with tree = \"FILE\" or --tree.");
-        }
+    /** The settings that leave out some fossils, besides those that the analysis leaves out already. */
+    public static Map<String, List<String>> without(Analysis analysis, List<String> fossils) {
+        return Map.of(
+                AnalysisRequest.WITHOUT,
+                Stream.concat(
+                                analysis.inherited().getOrDefault(AnalysisRequest.WITHOUT, List.of()).stream(),
+                                fossils.stream())
+                        .distinct()
+                        .toList());
     }
 
     /** Splits {@code KEY=VALUE} at its first equals sign. The keys of [model] and [cladeage] need not name their table. */

@@ -3,19 +3,21 @@ package org.varve.runs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Report;
+import org.varve.api.model.Analysis;
 import org.varve.api.sampling.Executor;
 import org.varve.api.sampling.Runner;
 import org.varve.statistics.Seeds;
+import org.varve.text.Inline;
 import org.varve.text.Json;
 import org.varve.text.TextTable;
 
@@ -37,6 +39,20 @@ public final class Study {
     private final long start = System.nanoTime();
     /** Why each part that did not converge did not, by its name. */
     private final Map<String, String> unconverged = Collections.synchronizedMap(new TreeMap<>());
+
+    /** The peaks and the far-fetched ages that each run found, by its name. */
+    private final Map<String, List<String>> findings = Collections.synchronizedMap(new TreeMap<>());
+
+    /** What run.json says of any study, beside the fields of its own result. */
+    private record Ending(@Inline Record result, List<String> unmet, List<String> findings) {}
+
+    private record Outcome(
+            Path folder,
+            long seed,
+            boolean converged,
+            @Inline Ending ending) {}
+
+    private record Marked(@Inline Record row, boolean converged) {}
 
     public Study(RunRecord record) {
         this.record = record;
@@ -78,6 +94,7 @@ public final class Study {
                         member.fitFrom(),
                         DerivedJob.part(record.job(), member.name()));
         note(member.name(), result.report().converged(), result.verdict());
+        findings.put(member.name(), result.findings());
         return result;
     }
 
@@ -124,33 +141,46 @@ public final class Study {
     }
 
     /** Writes a table, with a column that says whether every run converged. */
-    public void write(String file, List<Map<String, Object>> rows) {
+    public void write(String file, List<? extends Record> rows) {
         if (!rows.isEmpty()) {
-            List<Map<String, Object>> marked =
-                    rows.stream().<Map<String, Object>>map(LinkedHashMap::new).toList();
-            marked.forEach(row -> row.put("converged", converged()));
             SafeFiles.replace(
-                    record.folder().resolve(file), TextTable.of(marked).tsv());
+                    record.folder().resolve(file),
+                    TextTable.ofRecords(rows.stream()
+                                    .map(row -> new Marked(row, converged()))
+                                    .toList())
+                            .tsv());
         }
     }
 
     /** Records the result, and reports it with where it is and whether it can be relied on. */
-    public Report finish(Map<String, Object> result, String text) {
-        record.finish(converged(), result);
-        Map<String, Object> data = Json.object(
-                "folder",
-                record.folder().toString(),
-                "seed",
-                record.arguments().require(RunOptions.SEED),
-                "converged",
+    public Report finish(Record result, String text) {
+        Ending ending = new Ending(
+                result,
+                unconverged.entrySet().stream()
+                        .map(part -> "in " + part.getKey() + ", " + part.getValue())
+                        .toList(),
+                findings.entrySet().stream()
+                        .flatMap(run -> run.getValue().stream().map(finding -> "In " + run.getKey() + ": " + finding))
+                        .toList());
+        record.finish(converged(), Json.of(ending));
+        Stream<String> warning = Stream.concat(
+                ending.unmet.stream().map(part -> "NOT CONVERGED: " + part),
+                Stream.of("Do not rely on these figures. Go on with: varve resume " + record.shownFolder()));
+        return new Report(
+                Json.of(new Outcome(record.folder(), record.arguments().require(RunOptions.SEED), converged(), ending)),
+                Stream.of(
+                                Stream.of(text),
+                                ending.findings.stream(),
+                                converged() ? Stream.<String>of() : warning,
+                                Stream.of("Results are in " + record.shownFolder()))
+                        .flatMap(lines -> lines)
+                        .collect(Collectors.joining("\n", "", "\n")),
                 converged());
-        data.putAll(result);
-        String warning = converged()
-                ? ""
-                : unconverged.entrySet().stream()
-                                .map(part -> "NOT CONVERGED: in " + part.getKey() + ", " + part.getValue() + "\n")
-                                .collect(Collectors.joining())
-                        + "Do not rely on these figures. Go on with: varve resume " + record.shownFolder() + "\n";
-        return new Report(data, text + "\n" + warning + "Results are in " + record.shownFolder() + "\n", converged());
+    }
+
+    /** What run.json says of the analysis from which a study's runs derive. */
+    public static Map<String, Object> describe(Analysis analysis) {
+        record Description(String timeUnit, Map<String, Object> settings) {}
+        return Json.of(new Description(analysis.timeUnit(), analysis.settings()));
     }
 }

@@ -2,7 +2,6 @@ package org.varve.runtime;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.component.annotations.Component;
@@ -20,6 +19,10 @@ import org.varve.text.TextTable;
 /** Lists what is installed. */
 @Component
 public final class ProvidersCommand implements Command {
+    private record Resource(String backend, String resource) {}
+
+    private record Result(List<Job.Lease> installed, List<Resource> resources) {}
+
     private static final Parameter<String> SERVICE =
             Parameter.operand("SERVICE", "Only this service, such as DensityFamily.");
 
@@ -46,24 +49,25 @@ public final class ProvidersCommand implements Command {
                 .find(SERVICE)
                 .<List<Class<? extends Provider>>>map(name -> List.of(Services.named(name)))
                 .orElse(Services.ALL);
-        List<Map<String, Object>> rows = services.stream()
+        List<Job.Lease> rows = services.stream()
                 .flatMap(service -> catalogue.find(service).stream())
-                .map(entry -> Json.of(entry.lease()))
+                .map(Catalogue.Entry::lease)
                 .toList();
-        List<Map<String, Object>> resources = new ArrayList<>();
+        List<Resource> resources = new ArrayList<>();
         for (LikelihoodBackend backend : services.contains(LikelihoodBackend.class)
                 ? job.installed(LikelihoodBackend.class)
                 : List.<LikelihoodBackend>of()) {
             List<String> own = backend.resources();
             IntStream.range(0, own.size())
-                    .forEach(number -> resources.add(
-                            Json.object("backend", backend.name() + ":" + number, "resource", own.get(number))));
+                    .forEach(number -> resources.add(new Resource(backend.name() + ":" + number, own.get(number))));
         }
         return new Report(
-                Json.object("installed", rows, "resources", resources),
-                (rows.isEmpty() ? "None is installed.\n" : TextTable.of(rows).aligned())
+                Json.of(new Result(rows, resources)),
+                (rows.isEmpty()
+                                ? "None is installed.\n"
+                                : TextTable.ofRecords(rows).aligned())
                         + (resources.isEmpty()
                                 ? ""
-                                : "\n" + TextTable.of(resources).aligned()));
+                                : "\n" + TextTable.ofRecords(resources).aligned()));
     }
 }

@@ -19,6 +19,10 @@ public final class TextTable {
         return of(Json.rows(records));
     }
 
+    public static TextTable ofRecords(List<? extends Record> records, int digits, String... columns) {
+        return of(Json.rows(records), List.of(columns), digits);
+    }
+
     /** One row per map, under every key that any has, with numbers to eight digits. */
     public static TextTable of(List<Map<String, Object>> records) {
         List<String> columns = new ArrayList<>();

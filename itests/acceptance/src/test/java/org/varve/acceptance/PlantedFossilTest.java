@@ -49,6 +49,11 @@ class PlantedFossilTest {
                 1,
                 "--out",
                 folder.resolve("study"));
+        assertThat(outcome.at("leave_one_out", 0, "clade")).isEqualTo("planted");
+        assertThat(outcome.number("leave_one_out", 0, "p_younger_than_minimum")).isGreaterThan(0.95);
+        assertThat(folder.resolve("study/report.html"))
+                .content()
+                .contains("second look: planted (younger than its minimum");
         assertThat(outcome.at("rounds", 0, "clade")).isEqualTo("planted");
         assertThat(outcome.at("removals", 0, "removed")).isEqualTo("planted");
         assertThat(outcome.number("removals", 0, "p")).isLessThan(0.05);

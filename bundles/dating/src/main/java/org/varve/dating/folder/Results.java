@@ -41,7 +41,7 @@ public final class Results {
             double probability,
             @Inline Estimate.Figures figures,
             boolean converged,
-            @Inline Optional<Map<String, Object>> prior,
+            @Inline("prior_") Optional<DensityFigures.Summary> prior,
             Optional<String> note,
             int peaks) {}
 
@@ -83,7 +83,7 @@ public final class Results {
                                 node.probability(),
                                 node.estimate().figures(),
                                 converged,
-                                comparison.prior(node).map(prior -> DensityFigures.of(prior, "prior_")),
+                                comparison.prior(node).map(DensityFigures::of),
                                 priors.map(any -> comparison.note(node)),
                                 Math.max(1, node.modes().size()))));
         Map<String, Integer> columns = new LinkedHashMap<>(

@@ -24,7 +24,7 @@ public final class DensityCurves {
     public static List<Point> of(Calibration calibration, Density effective, double[] draws) {
         double[] sorted = Arrays.stream(draws).sorted().toArray();
         Sample posterior = new Sample(draws);
-        Density specified = calibration.density();
+        Density specified = calibration.density().specified();
         double first =
                 Math.min(posterior.quantile(0.002), Math.min(effective.quantile(0.002), specified.quantile(0.01)));
         // A heavy tail would leave no room for the rest.

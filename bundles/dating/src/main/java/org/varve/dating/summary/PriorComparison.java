@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -31,8 +30,8 @@ public final class PriorComparison {
     /** A row of calibrations.tsv. */
     public record Row(
             String clade,
-            @Inline Map<String, Object> specified,
-            @Inline Map<String, Object> effective,
+            @Inline("specified_") DensityFigures.Summary specified,
+            @Inline("effective_") DensityFigures.Summary effective,
             double distance,
             double posteriorMean,
             double posteriorSd,
@@ -64,11 +63,12 @@ public final class PriorComparison {
                     .orElseThrow();
             priors.ifPresent(
                     marginals -> calibrations.add(row(calibration, node, marginals.of(calibration.ancestor()))));
-            if (isFarOutside(calibration.density(), node.estimate().median())) {
+            if (isFarOutside(calibration.density().specified(), node.estimate().median())) {
                 said.add(node.label());
                 conflicts.add(calibration.label() + " lies far outside its calibration: its median age is "
                         + Numbers.rounded(node.estimate().median(), 3)
-                        + ", and 95% of the calibration is from " + DensityFigures.interval(calibration.density())
+                        + ", and 95% of the calibration is from "
+                        + DensityFigures.interval(calibration.density().specified())
                         + ". Check that fossil and those around it.");
             }
         }
@@ -102,9 +102,9 @@ public final class PriorComparison {
         Estimate posterior = node.estimate();
         return new Row(
                 calibration.label(),
-                DensityFigures.of(calibration.density(), "specified_"),
-                DensityFigures.of(prior, "effective_"),
-                DensityFigures.distance(calibration.density(), prior),
+                DensityFigures.of(calibration.density().specified()),
+                DensityFigures.of(prior),
+                DensityFigures.distance(calibration.density().specified(), prior),
                 posterior.mean(),
                 posterior.sd(),
                 posterior.hpd().min(),

@@ -61,4 +61,9 @@ public interface Density {
     default List<Part> parts() {
         return List.of();
     }
+
+    /** The belief that this expresses: itself, unless it was reweighted so that its effective prior is another density. */
+    default Density specified() {
+        return this;
+    }
 }

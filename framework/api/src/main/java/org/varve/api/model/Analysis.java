@@ -14,7 +14,7 @@ import org.varve.phylo.Constraint;
  * @param timeUnit "Ma", or empty when the analysis keeps its own unit or has no ages
  * @param settings every resolved setting, as strings, numbers, lists and maps
  * @param runOptions the file's defaults for the common options
- * @param inherited the overrides that give a derived run the same default priors
+ * @param inherited the overrides that give a derived run the same default priors, and leave out the same fossils
  * @param wantsHessians whether the analysis asks for MCMCTree's out.BV
  * @param clades the user's names for sets of taxa
  * @param background empty if the user gave none

@@ -10,6 +10,11 @@ public record Ancestor(BitSet taxa, boolean stem) {
         return new Ancestor(topology.clade(node), false);
     }
 
+    /** Whether it is the root of every tree on so many taxa. */
+    public boolean isAlwaysRoot(int tips) {
+        return taxa.cardinality() == (stem ? tips - 1 : tips);
+    }
+
     /** The node, or -1 for the stem of the root. */
     public int in(Topology topology) {
         int crown = topology.commonAncestor(taxa);

@@ -54,6 +54,16 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
         return isDated() ? chronology().calibrations() : List.of();
     }
 
+    /** The calibrations that can be left out: all but the root's, where the tree prior needs its maximum. */
+    public List<Calibration> dispensableCalibrations() {
+        return calibrations().stream()
+                .filter(calibration -> !chronology().treePrior().needsRootMaximum()
+                        || !(trees.fixed()
+                                ? chronology().node(calibration) == topology().root()
+                                : calibration.ancestor().isAlwaysRoot(tips())))
+                .toList();
+    }
+
     public @Nullable Clocks clocks() {
         return branches instanceof Branches.Dated dated ? dated.clocks() : null;
     }

@@ -3,6 +3,7 @@ package org.varve.api.sampling;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
@@ -10,12 +11,21 @@ import org.varve.api.Provider;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Report;
+import org.varve.api.density.Density;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.Ancestor;
 import org.varve.api.model.Model;
 
 /** Samples posteriors to the stopping rule, for commands that build on one run or on several. */
 public interface Runner extends Provider {
+    /**
+     * A row of a run's table of ages.
+     *
+     * @param label its names, joined by "; "
+     * @param named whether it is the root, or has a calibration or a name from the user
+     */
+    record Node(String label, boolean named, Ancestor ancestor) {}
+
     /**
      * A finished or stopped run.
      *
@@ -31,6 +41,7 @@ public interface Runner extends Provider {
             List<List<Draw>> chains,
             List<Snapshot> states,
             Sampler.Chains sampler,
+            List<Node> nodes,
             Optional<EffectivePrior.Marginals> priors,
             String verdict,
             List<String> findings,
@@ -39,13 +50,23 @@ public interface Runner extends Provider {
             return chains.stream().flatMap(List::stream);
         }
 
-        /** A node's draws from all chains. */
+        /** A node's draws from all chains. A stem has none where its crown is the root. */
         public double[] ages(Ancestor node) {
             Model model = analysis.model();
-            return draws().mapToDouble(draw -> model.hasFixedNodes()
-                            ? draw.ages()[model.chronology().node(node)]
-                            : draw.age(node))
+            return draws().flatMapToDouble(draw -> {
+                        int place = model.hasFixedNodes() ? model.chronology().node(node) : node.in(draw.topology());
+                        return place < 0 ? DoubleStream.empty() : DoubleStream.of(draw.ages()[place]);
+                    })
                     .toArray();
+        }
+
+        /** A node's effective prior, if that was computed. */
+        public Optional<Density> prior(Ancestor node) {
+            Model model = analysis.model();
+            Ancestor key = model.hasFixedNodes()
+                    ? Ancestor.of(model.topology(), model.chronology().node(node))
+                    : node;
+            return priors.map(marginals -> marginals.byNode().get(key));
         }
     }
 

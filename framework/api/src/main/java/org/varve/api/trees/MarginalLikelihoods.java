@@ -2,7 +2,6 @@ package org.varve.api.trees;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.varve.api.Job;
 import org.varve.api.Provider;
 import org.varve.api.command.Arguments;
@@ -10,10 +9,12 @@ import org.varve.api.model.Analysis;
 
 /** Runs an estimator on a model, for commands that compare models. */
 public interface MarginalLikelihoods extends Provider {
+    /** The draws of U at one power of a path, and the error that they add to the estimate. */
+    record Stone(String path, double power, int draws, double mean, double sd, double ess, double standardError) {}
+
     /**
      * A log marginal likelihood.
      *
-     * @param stones one row of figures per power
      * @param converged whether the error reached its target
      * @param verdict why not, if it did not
      * @param findings the peaks of the posterior, in sentences
@@ -21,7 +22,7 @@ public interface MarginalLikelihoods extends Provider {
     record Evidence(
             double logValue,
             double standardError,
-            List<Map<String, Object>> stones,
+            List<Stone> stones,
             boolean converged,
             String verdict,
             List<String> findings) {}
