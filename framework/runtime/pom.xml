@@ -23,5 +23,10 @@
       <artifactId>osgi.core</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

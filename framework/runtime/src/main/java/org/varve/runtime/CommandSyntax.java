@@ -53,7 +53,7 @@ final class CommandSyntax {
     }
 
     private static ArgSpec specify(Parameter<?> parameter) {
-        String description = literal(parameter.description());
+        String description = parameter.description();
         OptionSpec.Builder option = (parameter.equals(HELP)
                         ? OptionSpec.builder("-h", "--help")
                         : OptionSpec.builder("--" + parameter.name()))
@@ -88,7 +88,7 @@ final class CommandSyntax {
         };
     }
 
-    /** picocli reads a description as a format string. */
+    /** picocli reads a command's description, though no option's, as a format string. */
     private static String literal(String text) {
         return text.replace("%", "%%");
     }

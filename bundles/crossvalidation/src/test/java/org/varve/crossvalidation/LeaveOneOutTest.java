@@ -1,0 +1,36 @@
+package org.varve.crossvalidation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.varve.api.density.Range;
+import org.varve.text.Json;
+
+class LeaveOneOutTest {
+    private static final double[] AGES =
+            IntStream.rangeClosed(1, 100).asDoubleStream().toArray();
+
+    private static LeaveOneOut.Row row(String clade, double minimum, double maximum) {
+        return LeaveOneOut.Row.of(clade, new Range(minimum, maximum), AGES, "");
+    }
+
+    @Test
+    void theProbabilitiesAreTheSharesBeyondEachBound() {
+        assertThat(Json.of(row("a", 20.5, 90.5)))
+                .containsEntry("p_younger_than_minimum", 0.2)
+                .containsEntry("p_older_than_maximum", 0.1)
+                .containsEntry("suspect", false);
+    }
+
+    @Test
+    void theVerdictNamesEachSuspectAndItsSide() {
+        assertThat(LeaveOneOut.verdict(List.of(
+                        row("old", 97.5, Double.POSITIVE_INFINITY), row("fine", 90.5, 200), row("tight", 0, 2.5))))
+                .contains(
+                        "old (younger than its minimum, with the probability 0.97)",
+                        "tight (older than its maximum, with the probability 0.98)")
+                .doesNotContain("fine");
+    }
+}
