@@ -39,7 +39,7 @@ final class StepMatrices {
                 }
             }
         }
-        int slot = (int) (Double.doubleToRawLongBits(length) * 0x9E3779B97F4A7C15L >>> (Long.SIZE - CACHE_BITS));
+        int slot = (int) ((Double.doubleToRawLongBits(length) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - CACHE_BITS));
         if (lengths[slot] == length) {
             return cached[slot];
         }
