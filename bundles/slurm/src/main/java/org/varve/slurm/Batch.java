@@ -172,7 +172,7 @@ final class Batch {
             if (!name.equals("lock") && !name.startsWith(".")) {
                 try {
                     Files.createDirectories(requireNonNull(copy.getParent()));
-                    if (name.startsWith("draws-") || !link(copy, run.resolve(file))) {
+                    if (name.contains("draws") || !link(copy, run.resolve(file))) {
                         Files.copy(run.resolve(file), copy);
                     }
                 } catch (IOException e) {
