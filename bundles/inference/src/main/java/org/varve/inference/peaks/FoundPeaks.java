@@ -105,7 +105,7 @@ public final class FoundPeaks implements Peaks {
         Peak peak = peaks.get(index);
         Peak other = peaks.get(index == 0 ? 1 : 0);
         Set<Long> own = peak.cladesBeyond(other);
-        ChainState state = new ChainState(recipe.model(), recipe.space(), peak.typical);
+        ChainState state = new ChainState(recipe.model(), recipe.space(), peak.typical.get(0));
         long[] keys = Peak.keys(state);
         // A clade that few of the other peaks have tells most.
         Optional<BitSet> clade = IntStream.range(0, keys.length)

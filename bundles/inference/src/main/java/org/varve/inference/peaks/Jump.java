@@ -1,5 +1,6 @@
 package org.varve.inference.peaks;
 
+import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -31,28 +32,33 @@ import org.varve.inference.state.MutableTree;
  * @param pinned the clades whose own ages are carried, since calibrations hold them; any other keeps its place below its parent
  */
 record Jump(List<Peak> peaks, List<Region> regions, boolean whole, Set<Long> pinned) implements Move {
-    /** One jump for all that differs and, where that lies in several regions, one for each. */
+    /**
+     * One jump for all that differs and, where that lies in several regions, one for each. A jump needs the very resolution that
+     * it was made for, so each of the peaks' typical topologies gets its own.
+     */
     static List<Move> between(Recipe recipe, Peak first, Peak second) {
-        List<ChainState> states = Stream.of(first, second)
-                .map(peak -> new ChainState(recipe.model(), recipe.space(), peak.typical))
-                .toList();
         Set<Long> telling = new HashSet<>(first.cladesBeyond(second));
         telling.addAll(second.cladesBeyond(first));
-        List<Region> regions = Region.between(states.get(0), states.get(1)).stream()
-                .filter(region ->
-                        LongStream.concat(region.clades(0), region.clades(1)).anyMatch(telling::contains))
-                .toList();
-        Set<Long> pinned = new HashSet<>();
-        for (ChainState state : states) {
-            long[] keys = Peak.keys(state);
-            pinned.add(keys[state.tree.root()]);
-            Arrays.stream(state.placement.nodes).forEach(node -> pinned.add(keys[node]));
+        Map<List<Long>, Move> jumps = new LinkedHashMap<>();
+        for (int pair = 0; pair < Math.max(first.typical.size(), second.typical.size()); pair++) {
+            List<ChainState> states = new ArrayList<>();
+            Set<Long> pinned = new HashSet<>();
+            for (Peak peak : List.of(first, second)) {
+                ChainState state = new ChainState(recipe.model(), recipe.space(), peak.typical.get(pair % peak.typical.size()));
+                long[] keys = Peak.keys(state);
+                pinned.add(keys[state.tree.root()]);
+                Arrays.stream(state.placement.nodes).forEach(node -> pinned.add(keys[node]));
+                states.add(state);
+            }
+            List<Region> regions = Region.between(states.get(0), states.get(1)).stream()
+                    .filter(region -> LongStream.concat(region.clades(0), region.clades(1)).anyMatch(telling::contains))
+                    .toList();
+            jumps.putIfAbsent(regions.stream().map(Region::key).sorted().toList(), new Jump(List.of(first, second), regions, true, pinned));
+            regions.stream()
+                    .filter(region -> regions.size() > 1)
+                    .forEach(region -> jumps.putIfAbsent(List.of(region.key()), new Jump(List.of(first, second), List.of(region), false, pinned)));
         }
-        List<Move> jumps = new ArrayList<>(List.of(new Jump(List.of(first, second), regions, true, pinned)));
-        regions.stream()
-                .filter(region -> regions.size() > 1)
-                .forEach(region -> jumps.add(new Jump(List.of(first, second), List.of(region), false, pinned)));
-        return jumps;
+        return List.copyOf(jumps.values());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package org.varve.inference.peaks;
 
+import org.varve.phylo.CladeKeys;
+import java.util.HashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -25,6 +27,8 @@ final class Peak {
 
     /** A peak that is e^7 times lighter than another holds under a thousandth of the posterior. */
     private static final double NEGLIGIBLE = 7;
+
+ private static final int MOST_TYPICAL = 12;
 
     /** One node's quantities. Its place is the log odds of its age over its parent's, and its rates are relative to their clocks' means. */
     record Node(Moments logAge, Moments place, Moments[] logLengths, Moments[] logRates) {
@@ -52,8 +56,8 @@ final class Peak {
     /** The {@link Landmarks}, each at every position. */
     final double[][] landmarks;
 
-    /** The position whose clades were the most frequent. */
-    final Position typical;
+    /** A few positions with different topologies, those whose clades were the most frequent first. */
+ final List<Position> typical;
 
     private final double[][] terms;
 
@@ -75,12 +79,16 @@ final class Peak {
             clades.add(keys(state));
             add(state, clades.get(clades.size() - 1));
         }
-        typical = positions.get(IntStream.range(0, clades.size())
+        Set<Long> shapes = new HashSet<>();
+        typical = IntStream.range(0, clades.size())
                 .boxed()
-                .max(Comparator.comparingDouble(i -> Arrays.stream(clades.get(i))
-                        .mapToDouble(key -> Math.log(frequency(key)))
-                        .sum()))
-                .orElseThrow());
+                .sorted(Comparator.comparingDouble(i -> -Arrays.stream(clades.get(i)).mapToDouble(key -> Math.log(frequency(key))).sum()))
+                .toList()
+                .stream()
+                .filter(i -> shapes.add(Arrays.stream(clades.get(i)).map(CladeKeys::scramble).sum()))
+                .limit(MOST_TYPICAL)
+                .map(positions::get)
+                .toList();
     }
 
     /** Each node's key. An unrooted tree is first hung from its first tip, so that a split has one key. */

@@ -1,5 +1,7 @@
 package org.varve.inference.peaks;
 
+import org.varve.phylo.CladeKeys;
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -48,6 +50,11 @@ record Region(List<List<long[]>> resolutions) {
                     .forEach(found::add);
         }
         return found;
+    }
+
+    /** The same for two regions with the same resolutions, and almost never for any others. */
+    long key() {
+        return IntStream.range(0, 2).mapToLong(side -> CladeKeys.scramble(side + resolutions.get(side).stream().mapToLong(fork -> CladeKeys.scramble(fork[0])).sum())).sum();
     }
 
     /** Every clade of one resolution, and those that hang from it. */

@@ -1,5 +1,6 @@
 package org.varve.inference.chain;
 
+import java.util.function.Predicate;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -80,7 +81,12 @@ final class JointDraws {
                 .forEach(histories::add);
     }
 
-    private double gamma(int shape, double rate) {
+    /** Later draws are from the prior on these topologies alone. */
+ void keepOnly(Predicate<Topology> wanted) {
+ histories.removeIf(wanted.negate());
+}
+
+ private double gamma(int shape, double rate) {
         return -random.doubles(shape).map(Math::log).sum() / rate;
     }
 

@@ -1,5 +1,15 @@
 package org.varve.inference.chain;
 
+import java.util.Comparator;
+import java.util.function.Function;
+import java.util.HashMap;
+import org.varve.inference.peaks.PeakSearch;
+import org.varve.inference.likelihood.Reach;
+import org.varve.api.sampling.Snapshot;
+import org.varve.inference.likelihood.Surrogates;
+import java.util.function.ToDoubleFunction;
+import org.varve.phylo.Topology;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -128,13 +138,7 @@ class PosteriorMovesTest {
             }
         }
         Map<String, Double> scores = new TreeMap<>();
-        moments.forEach((name, sums) -> scores.put(
-                name,
-                IntStream.range(0, sums[0].length)
-                        .filter(i -> sums[1][i] > 1e-9)
-                        .mapToDouble(i -> Math.abs(sums[0][i]) / Math.sqrt(sums[1][i]))
-                        .max()
-                        .orElse(Double.NaN)));
+        moments.forEach((name, sums) -> scores.put(name, largestScore(sums)));
         return scores;
     }
 
@@ -162,6 +166,66 @@ class PosteriorMovesTest {
         assertThat(scores)
                 .hasSizeGreaterThan(12)
                 .allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
+    }
+
+    /**
+     * Any two sets of states will do for peaks. These have two topologies with no clade in common, and the second has only a third of the
+     * prior there, so that it is narrower and lies elsewhere. A jump stays within the two topologies, so the prior's draws on them must keep their distribution.
+     */
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "strict", "lognormal"})
+    void aJumpKeepsItsTarget(String clock) {
+        JointDraws draws = new JointDraws(clock, "", folder);
+        Recipe recipe = new Recipe(draws.model, null);
+        // In bits from A: ((AB)D)C and ((AC)E)B, whose splits differ too.
+        List<Set<Integer>> shapes = List.of(Set.of(3, 11, 15, 31), Set.of(5, 21, 23, 31));
+        Function<Topology, Integer> side = tree -> {
+ Set<Integer> clades = AllTrees.clades(tree);
+            return IntStream.range(0, 2)
+                    .filter(k -> draws.model.isDated() ? clades.containsAll(shapes.get(k)) : AllTrees.splits(clades).containsAll(AllTrees.splits(shapes.get(k))))
+                    .findFirst()
+                    .orElse(-1);
+        };
+        draws.keepOnly(tree -> side.apply(tree) >= 0);
+ List<ChainState> states = Stream.generate(() -> draws.draw(recipe.space())).limit(4000).toList();
+        Map<String, double[]> saved = new HashMap<>(Map.of("escapable", new double[2], "starts", new double[1]));
+        for (int k = 0; k < 2; k++) {
+            int peak = k;
+            List<ChainState> own = states.stream()
+                    .filter(state -> side.apply(state.draw(0, 0, 0).topology()) == peak)
+                    .sorted(Comparator.comparingDouble(state -> draws.model.isDated() ? state.logLengths[0][1] + 3 * state.ages[state.tree.parent[2]] + state.coordinates[0] : Math.abs(state.logLengths[0][1] + 1.5)))
+                    .toList();
+            int count = own.size() / (peak == 0 ? 1 : 3);
+            IntStream.range(0, count).forEach(i -> own.get(i).position().save("peak " + peak + ": " + i + " ", saved));
+            saved.putAll(Map.of("peak " + k + ": log densities", new double[count], "peak " + k + ": log likelihoods", new double[count]));
+        }
+        Move jump = PeakSearch.run(recipe, 1, new Snapshot(saved), unfinished -> {}, progress -> {}).jumps().get(0);
+        ToDoubleFunction<Move> score = move -> {
+            Engine engine = new Engine(new ChainState(draws.model, recipe.space(), states.get(0).position()), new Surrogates(List.of()), Target.posterior(0));
+            Step step = new Step(new Operator("jump", "", move, Reach.ALL, 1, Operator.Role.JUMP), Tuner.ofStep());
+            double[][] sums = new double[2][features(engine).length];
+            for (ChainState state : states) {
+                engine.moveTo(state.position());
+                double[] before = features(engine);
+                engine.sweep(new Step[] {step}, false, draws.random, false);
+                engine.refresh(draws.random);
+                double[] after = features(engine);
+                Arrays.setAll(sums[0], i -> sums[0][i] + after[i] - before[i]);
+                Arrays.setAll(sums[1], i -> sums[1][i] + Math.pow(after[i] - before[i], 2));
+            }
+            assertThat(Tuner.acceptance(List.of(step.tuner()))).isGreaterThan(0.05);
+            return largestScore(sums);
+        };
+        assertThat(score.applyAsDouble(jump)).isLessThan(CRITICAL);
+        assertThat(score.applyAsDouble(withoutRatio(jump))).isGreaterThan(CRITICAL);
+    }
+
+    private static double largestScore(double[][] sums) {
+        return IntStream.range(0, sums[0].length)
+                .filter(i -> sums[1][i] > 1e-9)
+                .mapToDouble(i -> Math.abs(sums[0][i]) / Math.sqrt(sums[1][i]))
+                .max()
+                .orElse(Double.NaN);
     }
 
     @Test
