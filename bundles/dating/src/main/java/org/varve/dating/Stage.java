@@ -28,8 +28,8 @@ record Stage(int round, int thinning, int first, int end, boolean wantsSpareDraw
         return end - first;
     }
 
-    Stage withLength(int draws, boolean spare) {
-        return new Stage(round, thinning, first, first + draws, spare);
+    Stage withLength(int draws) {
+        return new Stage(round, thinning, first, first + draws, true);
     }
 
     /** The next stage, for a run that has not converged. */
@@ -41,7 +41,7 @@ record Stage(int round, int thinning, int first, int end, boolean wantsSpareDraw
             double growth = Math.min(
                     Math.max(1.5, Math.min(4, planned)),
                     Math.max(1.03 * verdict.shortfall(targetEss), verdict.agrees() ? 1.05 : 1.25));
-            return withLength((int) Math.ceil(length() * growth), true);
+            return withLength((int) Math.ceil(length() * growth));
         }
         // The first stage holds the walk from the start, so it never counts.
         if (round == 0 || verdict.ess() < WARM_ESS * chains) {

@@ -135,9 +135,12 @@ final class StagedRun implements AutoCloseable {
             verdict = StoppingRule.of(draws);
             int spare = stage.wantsSpareDraws() ? StoppingRule.spareDraws(draws, verdict, stage.thinning()) : 0;
             if (verdict.unmet(target).isEmpty()) {
-                boolean done = outOfTime || draws.count() >= spare;
-                stage = stage.withLength(done ? drawn() : (spare + chains.size() - 1) / chains.size(), !done);
-                return done ? Optional.of(finish(draws, verdict, true, false)) : Optional.empty();
+                // The stage stays as it is when the time cuts it, so that a resumed run ends as an unbroken one.
+                if (outOfTime || draws.count() >= spare) {
+                    return Optional.of(finish(draws, verdict, true, false));
+                }
+                stage = stage.withLength((spare + chains.size() - 1) / chains.size());
+                return Optional.empty();
             }
         }
         double drawsPerEss = StoppingRule.drawsPerEss(layout.model);

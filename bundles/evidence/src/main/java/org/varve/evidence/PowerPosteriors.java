@@ -56,6 +56,16 @@ public final class PowerPosteriors implements MarginalLikelihoods {
         if (!pilot.report().converged()) {
             return new Evidence(Double.NaN, Double.NaN, List.of(), false, pilot.verdict(), pilot.findings());
         }
+        if (deadline.isPast()) {
+            // The time may have cut the run's optional draws, which a resumed run goes on with.
+            return new Evidence(
+                    Double.NaN,
+                    Double.NaN,
+                    List.of(),
+                    false,
+                    "the time ran out before the stones began.",
+                    pilot.findings());
+        }
         List<Draw> posterior = pilot.draws().toList();
         Sample likelihoods =
                 new Sample(posterior.stream().mapToDouble(Draw::logLikelihood).toArray());
