@@ -1,7 +1,6 @@
 package org.varve.models.ages;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.special.Gamma;
 import org.varve.api.model.AgeDensity;
@@ -15,22 +14,25 @@ final class ConditionalDensity implements AgeDensity {
     private final int root;
     private final int[] calibrated;
     private final int[] uncalibrated;
-    private final BitSet isCalibrated = new BitSet();
+    private final boolean[] isCalibrated;
     private final double[] logFactorials;
-    private final double[] sorted;
-    private final int[] counts;
+
+    /** The nodes below the root, by their ages at the last call. Few change places between calls. */
+    private final int[] order;
 
     ConditionalDensity(SamplingKernel kernel, int root, int[] calibrated, int[] uncalibrated) {
         this.kernel = kernel;
         this.root = root;
         this.calibrated = calibrated;
         this.uncalibrated = uncalibrated;
-        Arrays.stream(calibrated).forEach(isCalibrated::set);
+
         logFactorials = IntStream.rangeClosed(0, uncalibrated.length)
                 .mapToDouble(n -> Gamma.logGamma(n + 1))
                 .toArray();
-        sorted = new double[calibrated.length + 2];
-        counts = new int[calibrated.length + 1];
+        order = IntStream.concat(Arrays.stream(uncalibrated), Arrays.stream(calibrated))
+                .toArray();
+        isCalibrated = new boolean[Arrays.stream(order).max().orElse(0) + 1];
+        Arrays.stream(calibrated).forEach(node -> isCalibrated[node] = true);
     }
 
     @Override
@@ -50,22 +52,31 @@ final class ConditionalDensity implements AgeDensity {
 
     @Override
     public double coupling(double[] ages) {
-        for (int i = 0; i < calibrated.length; i++) {
-            sorted[i + 1] = ages[calibrated[i]];
+        sort(ages);
+        double sum = kernel.logDensity(ages, uncalibrated);
+        double from = 0;
+        int count = 0;
+        for (int node : order) {
+            if (isCalibrated[node]) {
+                sum += interval(count, from, ages[node]);
+                from = ages[node];
+                count = 0;
+            } else {
+                count++;
+            }
         }
-        sorted[sorted.length - 1] = ages[root];
-        Arrays.sort(sorted, 1, sorted.length - 1);
-        Arrays.fill(counts, 0);
-        double sum = 0;
-        for (int node : uncalibrated) {
-            int found = Arrays.binarySearch(sorted, 1, sorted.length - 1, ages[node]);
-            counts[found >= 0 ? found : -found - 2]++;
-            sum += kernel.logDensity(ages[node]);
+        return sum + interval(count, from, ages[root]);
+    }
+
+    private void sort(double[] ages) {
+        for (int next = 1; next < order.length; next++) {
+            int node = order[next];
+            int place = next;
+            for (; place > 0 && ages[order[place - 1]] > ages[node]; place--) {
+                order[place] = order[place - 1];
+            }
+            order[place] = node;
         }
-        for (int k = 0; k < counts.length; k++) {
-            sum += interval(counts[k], sorted[k], sorted[k + 1]);
-        }
-        return sum;
     }
 
     private double interval(int count, double from, double to) {
@@ -74,9 +85,22 @@ final class ConditionalDensity implements AgeDensity {
 
     @Override
     public double couplingAfter(double[] ages, int node, double oldAge, double before) {
-        return node == root
-                ? coupling(ages)
-                : before + inserting(ages, node, ages[node]) - inserting(ages, node, oldAge);
+        if (node == root) {
+            return coupling(ages);
+        }
+        if (!isCalibrated[node] && !crossesCalibrated(ages, oldAge, ages[node])) {
+            return before + kernel.logDensity(ages[node]) - kernel.logDensity(oldAge);
+        }
+        return before + inserting(ages, node, ages[node]) - inserting(ages, node, oldAge);
+    }
+
+    private boolean crossesCalibrated(double[] ages, double from, double to) {
+        for (int other : calibrated) {
+            if ((ages[other] <= from) != (ages[other] <= to)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** What a node at this age adds to the coupling of all the others. */
@@ -91,13 +115,14 @@ final class ConditionalDensity implements AgeDensity {
         int below = 0;
         int above = 0;
         for (int other : uncalibrated) {
-            if (other != node && ages[other] >= from && ages[other] < to) {
-                below += ages[other] < age ? 1 : 0;
-                above += ages[other] < age ? 0 : 1;
-            }
+            // Counts without jumps, since the comparisons are unpredictable.
+            double at = other == node ? -1 : ages[other];
+            int younger = at < age ? 1 : 0;
+            below += younger - (at < from ? 1 : 0);
+            above += (at < to ? 1 : 0) - younger;
         }
         int others = below + above;
-        if (isCalibrated.get(node)) {
+        if (isCalibrated[node]) {
             return interval(below, from, age) + interval(above, age, to) - interval(others, from, to);
         }
         return kernel.logDensity(age) + logFactorials[others + 1] - logFactorials[others] - kernel.logMass(from, to);

@@ -18,26 +18,55 @@ record SamplingKernel(double net, double sampledBirth) {
         return new SamplingKernel(values[0] - values[1], values[0] * values[2]);
     }
 
-    /** ln((e^(rt) - 1)/r), in terms of which H = E/(1 + ρλE). */
-    private double logGrowth(double age) {
-        if (net == 0) {
-            return Math.log(age);
-        }
-        return Math.max(net, 0) * age + Math.log(-Math.expm1(-Math.abs(net) * age) / Math.abs(net));
+    /** G = (1 - e^(-|r|t))/|r|, given the exponential. Its series serves where the difference would lose digits. */
+    private double span(double age, double decay) {
+        double z = Math.abs(net) * age;
+        return net == 0
+                ? age
+                : z < 0.01
+                        ? age * (1 - z / 2 * (1 - z / 3 * (1 - z / 4 * (1 - z / 5 * (1 - z / 6)))))
+                        : (1 - decay) / Math.abs(net);
     }
 
-    /** ln(1 + ρλE), without overflow. */
+    private double decay(double age) {
+        return net == 0 ? 1 : Math.exp(-Math.abs(net) * age);
+    }
+
+    /** ln D, where H' = e^(-|r|t)/D², and D = ρλG + e^(-rt) if r > 0, or else ρλG + 1. Nothing overflows. */
     private double logDivisor(double age) {
-        if (net == 0 || sampledBirth == 0) {
-            return Math.log(1 + sampledBirth * age);
+        if (sampledBirth == 0 || age == 0) {
+            return -Math.max(net, 0) * age;
         }
-        double log = Math.log(sampledBirth) + logGrowth(age);
-        return Math.max(log, 0) + Math.log(1 + Math.exp(-Math.abs(log)));
+        return Math.log(divisor(age));
+    }
+
+    private double divisor(double age) {
+        double decay = decay(age);
+        return sampledBirth * span(age, decay) + (net > 0 ? decay : 1);
+    }
+
+    /** Σ ln H'(t) over some nodes, with one logarithm for many. */
+    double logDensity(double[] ages, int[] nodes) {
+        double sum = 0;
+        double product = 1;
+        for (int node : nodes) {
+            if (sampledBirth == 0) {
+                sum += net * ages[node];
+                continue;
+            }
+            sum -= Math.abs(net) * ages[node];
+            product *= divisor(ages[node]);
+            if (product > 1e100 || product < 1e-100) {
+                sum -= 2 * Math.log(product);
+                product = 1;
+            }
+        }
+        return sum - 2 * Math.log(product);
     }
 
     /** ln H'(t). */
     double logDensity(double age) {
-        return net * age - 2 * logDivisor(age);
+        return -Math.abs(net) * age - 2 * logDivisor(age);
     }
 
     /** ln(H(to) - H(from)), in a form that subtracts no near-equal numbers. */
@@ -45,6 +74,6 @@ record SamplingKernel(double net, double sampledBirth) {
         if (net == 0) {
             return Math.log((to - from) / ((1 + sampledBirth * from) * (1 + sampledBirth * to)));
         }
-        return net * from + logGrowth(to - from) - (from == 0 ? 0 : logDivisor(from)) - logDivisor(to);
+        return -Math.abs(net) * from + Math.log(span(to - from, decay(to - from))) - logDivisor(from) - logDivisor(to);
     }
 }
