@@ -34,6 +34,12 @@ final class SampledPrior {
 
     private SampledPrior() {}
 
+    private static double[] everyOther(double[] draws) {
+        return IntStream.range(0, draws.length / 2)
+                .mapToDouble(k -> draws[2 * k + 1])
+                .toArray();
+    }
+
     /** The ages of some nodes over all the model's topologies. */
     static Drawn draw(Model model, List<Ancestor> nodes, long seed, int ess, Job job) {
         Sampler.Chains chains = Providers.only(job, Sampler.class)
@@ -49,22 +55,29 @@ final class SampledPrior {
                 Chain second = chains.open(Target.posterior(0), 1, null)) {
             List<Chain> both = List.of(first, second);
             both.forEach(chain -> chain.advance(TUNING, true));
-            int length = 3 * ess / 2;
-            for (int thinning = 1; ; ) {
+            int least = 3 * ess / 2;
+            double[][][] ages = new double[nodes.size()][2][0];
+            int thinning = 1;
+            int length = 0;
+            for (int wanted = least; ; ) {
                 job.progress("Sampling the effective priors");
-                double[][][] ages = new double[nodes.size()][2][length];
-                for (int i = 0; i < 2 * length; i++) {
+                for (double[][] halves : ages) {
+                    halves[0] = Arrays.copyOf(halves[0], wanted);
+                    halves[1] = Arrays.copyOf(halves[1], wanted);
+                }
+                for (int i = 2 * length; i < 2 * wanted; i++) {
                     both.get(i % 2).advance(thinning, false);
                     Draw draw = both.get(i % 2).draw();
                     for (int k = 0; k < ages.length; k++) {
                         ages[k][i % 2][i / 2] = fixed.length > 0 ? draw.ages()[fixed[k]] : draw.age(nodes.get(k));
                     }
                 }
-                double lowest = IntStream.range(0, ages.length)
-                        .mapToDouble(node -> Mixing.ofValues(ages[node]).ess())
+                length = wanted;
+                double lowest = Arrays.stream(ages)
+                        .mapToDouble(halves -> Mixing.ofValues(halves).ess())
                         .min()
                         .orElseThrow();
-                if (lowest >= ess || thinning == MOST_THINNING) {
+                if (lowest >= ess || (long) thinning * length >= (long) MOST_THINNING * least) {
                     if (lowest < ess) {
                         job.notice("The effective priors mix slowly: their lowest ESS is " + (long) lowest
                                 + ", so their figures are rough.");
@@ -77,7 +90,15 @@ final class SampledPrior {
                                     .toArray(double[][]::new),
                             lowest);
                 }
-                thinning = (int) Math.min(MOST_THINNING, Math.ceil(1.3 * thinning * ess / Math.max(1, lowest)));
+                // No iteration is thrown away: the chains go on, and keep every other draw when they have too many.
+                wanted = (int) Math.ceil(length * Math.min(4, 1.1 * ess / Math.max(1, lowest)));
+                for (; wanted > 4 * least; wanted /= 2) {
+                    for (double[][] halves : ages) {
+                        Arrays.setAll(halves, chain -> everyOther(halves[chain]));
+                    }
+                    length /= 2;
+                    thinning *= 2;
+                }
             }
         }
     }
