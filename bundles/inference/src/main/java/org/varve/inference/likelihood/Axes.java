@@ -38,7 +38,7 @@ public final class Axes {
     private final DoubleUnaryOperator lengthScale;
 
     /** For each parameter that the data see, its axes. */
-    private final Map<Integer, int[]> axesOfParameter = new HashMap<>();
+    private final int[][] axesOfParameter;
 
     Axes(Model model, ParameterSpace space, int clock, BitSet taxa, DoubleUnaryOperator lengthScale) {
         this.clock = clock;
@@ -49,20 +49,23 @@ public final class Axes {
         partitions = IntStream.range(0, all.size())
                 .filter(partition -> all.get(partition).clock() == clock)
                 .toArray();
+        axesOfParameter = new int[space.count()][];
+        Arrays.fill(axesOfParameter, NONE);
         List<Integer> listed = new ArrayList<>();
         for (int partition : partitions) {
             for (int parameter : space.indicesOf(all.get(partition).model().parameters())) {
                 int first = edges.count() + listed.size();
                 Arrays.stream(space.coordinatesOf(parameter)).forEach(listed::add);
-                axesOfParameter.put(
-                        parameter,
-                        IntStream.range(first, edges.count() + listed.size()).toArray());
+                axesOfParameter[parameter] =
+                        IntStream.range(first, edges.count() + listed.size()).toArray();
             }
         }
         coordinates = listed.stream().mapToInt(Integer::intValue).toArray();
         relativeRates = new RelativeRates(model.data(), space);
-        axesOfParameter.put(
-                relativeRates.parameter, IntStream.range(firstRate(), count()).toArray());
+        if (relativeRates.parameter >= 0) {
+            axesOfParameter[relativeRates.parameter] =
+                    IntStream.range(firstRate(), count()).toArray();
+        }
         for (int partition : partitions) {
             axesOfPartition.put(
                     partition,
@@ -153,6 +156,6 @@ public final class Axes {
     }
 
     int[] axesOf(int parameter) {
-        return axesOfParameter.getOrDefault(parameter, NONE);
+        return axesOfParameter[parameter];
     }
 }

@@ -11,7 +11,7 @@ import org.varve.phylo.Constraint;
 /** Every move that applies to a model, with its weight. A chain has its own, since some keep working arrays. */
 public final class Operators {
     /** The tries of all jumps in a sweep. Most find another topology than theirs, and cost no likelihood. */
- private static final double MOST_JUMPS = 40;
+    private static final double MOST_JUMPS = 40;
 
     final ChainState state;
     final Model model;

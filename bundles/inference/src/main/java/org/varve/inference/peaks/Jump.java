@@ -1,12 +1,12 @@
 package org.varve.inference.peaks;
 
-import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +16,6 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.moves.Move;
@@ -44,19 +43,24 @@ record Jump(List<Peak> peaks, List<Region> regions, boolean whole, Set<Long> pin
             List<ChainState> states = new ArrayList<>();
             Set<Long> pinned = new HashSet<>();
             for (Peak peak : List.of(first, second)) {
-                ChainState state = new ChainState(recipe.model(), recipe.space(), peak.typical.get(pair % peak.typical.size()));
+                ChainState state =
+                        new ChainState(recipe.model(), recipe.space(), peak.typical.get(pair % peak.typical.size()));
                 long[] keys = Peak.keys(state);
                 pinned.add(keys[state.tree.root()]);
                 Arrays.stream(state.placement.nodes).forEach(node -> pinned.add(keys[node]));
                 states.add(state);
             }
             List<Region> regions = Region.between(states.get(0), states.get(1)).stream()
-                    .filter(region -> LongStream.concat(region.clades(0), region.clades(1)).anyMatch(telling::contains))
+                    .filter(region -> LongStream.concat(region.clades(0), region.clades(1))
+                            .anyMatch(telling::contains))
                     .toList();
-            jumps.putIfAbsent(regions.stream().map(Region::key).sorted().toList(), new Jump(List.of(first, second), regions, true, pinned));
+            jumps.putIfAbsent(
+                    regions.stream().map(Region::key).sorted().toList(),
+                    new Jump(List.of(first, second), regions, true, pinned));
             regions.stream()
                     .filter(region -> regions.size() > 1)
-                    .forEach(region -> jumps.putIfAbsent(List.of(region.key()), new Jump(List.of(first, second), List.of(region), false, pinned)));
+                    .forEach(region -> jumps.putIfAbsent(
+                            List.of(region.key()), new Jump(List.of(first, second), List.of(region), false, pinned)));
         }
         return List.copyOf(jumps.values());
     }

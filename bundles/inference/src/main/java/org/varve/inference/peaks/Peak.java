@@ -1,10 +1,9 @@
 package org.varve.inference.peaks;
 
-import org.varve.phylo.CladeKeys;
-import java.util.HashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,6 +17,7 @@ import org.varve.inference.chain.Recipe;
 import org.varve.inference.moves.Rooting;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
+import org.varve.phylo.CladeKeys;
 import org.varve.statistics.Sample;
 
 /** Where one scout settled: its last positions, and their means and spreads, clade by clade. */
@@ -28,7 +28,7 @@ final class Peak {
     /** A peak that is e^7 times lighter than another holds under a thousandth of the posterior. */
     private static final double NEGLIGIBLE = 7;
 
- private static final int MOST_TYPICAL = 12;
+    private static final int MOST_TYPICAL = 12;
 
     /** One node's quantities. Its place is the log odds of its age over its parent's, and its rates are relative to their clocks' means. */
     record Node(Moments logAge, Moments place, Moments[] logLengths, Moments[] logRates) {
@@ -57,7 +57,7 @@ final class Peak {
     final double[][] landmarks;
 
     /** A few positions with different topologies, those whose clades were the most frequent first. */
- final List<Position> typical;
+    final List<Position> typical;
 
     private final double[][] terms;
 
@@ -82,10 +82,13 @@ final class Peak {
         Set<Long> shapes = new HashSet<>();
         typical = IntStream.range(0, clades.size())
                 .boxed()
-                .sorted(Comparator.comparingDouble(i -> -Arrays.stream(clades.get(i)).mapToDouble(key -> Math.log(frequency(key))).sum()))
+                .sorted(Comparator.comparingDouble(i -> -Arrays.stream(clades.get(i))
+                        .mapToDouble(key -> Math.log(frequency(key)))
+                        .sum()))
                 .toList()
                 .stream()
-                .filter(i -> shapes.add(Arrays.stream(clades.get(i)).map(CladeKeys::scramble).sum()))
+                .filter(i -> shapes.add(
+                        Arrays.stream(clades.get(i)).map(CladeKeys::scramble).sum()))
                 .limit(MOST_TYPICAL)
                 .map(positions::get)
                 .toList();

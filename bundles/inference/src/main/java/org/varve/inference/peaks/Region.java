@@ -1,7 +1,5 @@
 package org.varve.inference.peaks;
 
-import org.varve.phylo.CladeKeys;
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -10,8 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.varve.inference.state.ChainState;
+import org.varve.phylo.CladeKeys;
 
 /**
  * A part of the tree that two topologies resolve differently: a node that both have, and all below it down to the next
@@ -54,7 +54,12 @@ record Region(List<List<long[]>> resolutions) {
 
     /** The same for two regions with the same resolutions, and almost never for any others. */
     long key() {
-        return IntStream.range(0, 2).mapToLong(side -> CladeKeys.scramble(side + resolutions.get(side).stream().mapToLong(fork -> CladeKeys.scramble(fork[0])).sum())).sum();
+        return IntStream.range(0, 2)
+                .mapToLong(side -> CladeKeys.scramble(side
+                        + resolutions.get(side).stream()
+                                .mapToLong(fork -> CladeKeys.scramble(fork[0]))
+                                .sum()))
+                .sum();
     }
 
     /** Every clade of one resolution, and those that hang from it. */

@@ -1,6 +1,5 @@
 package org.varve.inference.chain;
 
-import java.util.function.Predicate;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -82,11 +82,11 @@ final class JointDraws {
     }
 
     /** Later draws are from the prior on these topologies alone. */
- void keepOnly(Predicate<Topology> wanted) {
- histories.removeIf(wanted.negate());
-}
+    void keepOnly(Predicate<Topology> wanted) {
+        histories.removeIf(wanted.negate());
+    }
 
- private double gamma(int shape, double rate) {
+    private double gamma(int shape, double rate) {
         return -random.doubles(shape).map(Math::log).sum() / rate;
     }
 

@@ -1,24 +1,18 @@
 package org.varve.inference.chain;
 
-import java.util.Comparator;
-import java.util.function.Function;
-import java.util.HashMap;
-import org.varve.inference.peaks.PeakSearch;
-import org.varve.inference.likelihood.Reach;
-import org.varve.api.sampling.Snapshot;
-import org.varve.inference.likelihood.Surrogates;
-import java.util.function.ToDoubleFunction;
-import org.varve.phylo.Topology;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -28,15 +22,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
 import org.varve.inference.likelihood.Likelihood;
+import org.varve.inference.likelihood.Reach;
+import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
+import org.varve.inference.peaks.PeakSearch;
 import org.varve.inference.state.ChainState;
 import org.varve.likelihood.vector.VectorBackend;
 import org.varve.phylo.IndexedTree;
+import org.varve.phylo.Topology;
 import org.varve.testkit.AllTrees;
 
 /** A move that keeps the posterior changes no feature of an exact draw on average. Half of the draws have almost no data. */
@@ -180,28 +180,42 @@ class PosteriorMovesTest {
         // In bits from A: ((AB)D)C and ((AC)E)B, whose splits differ too.
         List<Set<Integer>> shapes = List.of(Set.of(3, 11, 15, 31), Set.of(5, 21, 23, 31));
         Function<Topology, Integer> side = tree -> {
- Set<Integer> clades = AllTrees.clades(tree);
+            Set<Integer> clades = AllTrees.clades(tree);
             return IntStream.range(0, 2)
-                    .filter(k -> draws.model.isDated() ? clades.containsAll(shapes.get(k)) : AllTrees.splits(clades).containsAll(AllTrees.splits(shapes.get(k))))
+                    .filter(k -> draws.model.isDated()
+                            ? clades.containsAll(shapes.get(k))
+                            : AllTrees.splits(clades).containsAll(AllTrees.splits(shapes.get(k))))
                     .findFirst()
                     .orElse(-1);
         };
         draws.keepOnly(tree -> side.apply(tree) >= 0);
- List<ChainState> states = Stream.generate(() -> draws.draw(recipe.space())).limit(4000).toList();
+        List<ChainState> states =
+                Stream.generate(() -> draws.draw(recipe.space())).limit(4000).toList();
         Map<String, double[]> saved = new HashMap<>(Map.of("escapable", new double[2], "starts", new double[1]));
         for (int k = 0; k < 2; k++) {
             int peak = k;
             List<ChainState> own = states.stream()
                     .filter(state -> side.apply(state.draw(0, 0, 0).topology()) == peak)
-                    .sorted(Comparator.comparingDouble(state -> draws.model.isDated() ? state.logLengths[0][1] + 3 * state.ages[state.tree.parent[2]] + state.coordinates[0] : Math.abs(state.logLengths[0][1] + 1.5)))
+                    .sorted(Comparator.comparingDouble(state -> draws.model.isDated()
+                            ? state.logLengths[0][1] + 3 * state.ages[state.tree.parent[2]] + state.coordinates[0]
+                            : Math.abs(state.logLengths[0][1] + 1.5)))
                     .toList();
             int count = own.size() / (peak == 0 ? 1 : 3);
             IntStream.range(0, count).forEach(i -> own.get(i).position().save("peak " + peak + ": " + i + " ", saved));
-            saved.putAll(Map.of("peak " + k + ": log densities", new double[count], "peak " + k + ": log likelihoods", new double[count]));
+            saved.putAll(Map.of(
+                    "peak " + k + ": log densities",
+                    new double[count],
+                    "peak " + k + ": log likelihoods",
+                    new double[count]));
         }
-        Move jump = PeakSearch.run(recipe, 1, new Snapshot(saved), unfinished -> {}, progress -> {}).jumps().get(0);
+        Move jump = PeakSearch.run(recipe, 1, new Snapshot(saved), unfinished -> {}, progress -> {})
+                .jumps()
+                .get(0);
         ToDoubleFunction<Move> score = move -> {
-            Engine engine = new Engine(new ChainState(draws.model, recipe.space(), states.get(0).position()), new Surrogates(List.of()), Target.posterior(0));
+            Engine engine = new Engine(
+                    new ChainState(draws.model, recipe.space(), states.get(0).position()),
+                    new Surrogates(List.of()),
+                    Target.posterior(0));
             Step step = new Step(new Operator("jump", "", move, Reach.ALL, 1, Operator.Role.JUMP), Tuner.ofStep());
             double[][] sums = new double[2][features(engine).length];
             for (ChainState state : states) {
