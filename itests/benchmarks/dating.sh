@@ -81,3 +81,25 @@ beast() {
   echo "fishes, topology inferred, Varve: $speed per s, $cpu CPU s, $memory MB; $(calc "$speed / $peer") times BEAST"
   Rscript "$here/agreement.R" kept.log "$work"/run/chain-*.log
 }
+
+# Sets 'earlier' to the launcher of the first release, which is built from its commit unless RELEASED names it.
+build_released() {
+  earlier=${RELEASED:-$work/released/varve}
+  if [ ! -x "$earlier" ]; then
+    mkdir released && git -C "$root" archive 2ab16f7 | tar -x -C released
+    (cd released && mvn -B -q -DskipTests package >"$work/output" 2>&1)
+  fi
+  "$earlier" --version >/dev/null
+}
+
+released() {
+  local before study
+  build_released
+  for study in 'fishes/mcmctree.ctl --ess 2000' 'cichlids/analysis.toml'; do
+    read -r -a words <<<"$study"
+    varve=$earlier measure_varve date "$data/${words[0]}" "${words[@]:1}"
+    before=("$speed" "$cpu")
+    measure_varve date "$data/${words[0]}" "${words[@]:1}"
+    echo "${study%%/*}: $speed per s in $cpu CPU s, and the first release ${before[0]} in ${before[1]}; $(calc "$speed / ${before[0]}") times its speed"
+  done
+}
