@@ -205,8 +205,8 @@ class CommandLineTest {
                 1,
                 "--out",
                 folder.resolve("run"));
-        assertThat(run.at("parameters", 3, "parameter")).isEqualTo("clock_rate");
-        assertThat(run.number("parameters", 3, "mean"))
-                .isCloseTo(0.003, within(3.5 * run.number("parameters", 3, "sd")));
+        assertThat(run.at("parameters", 4, "parameter")).isEqualTo("clock_rate");
+        assertThat(run.number("parameters", 4, "mean"))
+                .isCloseTo(0.003, within(3.5 * run.number("parameters", 4, "sd")));
     }
 }

@@ -68,12 +68,12 @@ class InferenceTest {
                         "share Gamma, Delta",
                         "first has Beta",
                         "second has Epsilon");
-        assertThat(
-                        Varve.refusal(
+        assertThat(Varve.refusal(
                                 "infer",
                                 analysis,
                                 "--set",
-                                "constraints=clade(Alpha Zeta) and clade(one) and not clade(Beta Gamma) and not clade(Beta Delta) and not clade(Gamma Delta)"))
+                                "constraints=clade(Alpha Zeta) and clade(one) and not clade(Beta Gamma) and not clade(Beta Delta) and not clade(Gamma Delta)")
+                        .split("error:", 2)[1])
                 .contains("'clade(one)' together with", "not clade(Gamma Delta)")
                 .doesNotContain("Zeta");
         assertThat(folder.resolve("run")).doesNotExist();

@@ -78,7 +78,7 @@ class RunFolderTest {
                 .isCloseTo(Tsv.number(root, "hpd_high"), within(1e-4));
         Map<String, Object> manifest = Json.read(Files.readString(unbroken.resolve("run.json")));
         assertThat(manifest)
-                .containsEntry("format_version", 1)
+                .containsEntry("format_version", 2)
                 .containsEntry("seed", 7)
                 .containsEntry("status", "converged");
         assertThat(manifest.get("providers").toString()).contains("org.varve.likelihood.java", "org.varve.models");
@@ -99,7 +99,7 @@ class RunFolderTest {
         }
         assertThat(Varve.refusal("resume", run)).contains("Another Varve");
         assertThat(second.destroyForcibly().waitFor()).isEqualTo(137);
-        Files.write(run.resolve("snapshot/draws-1.bin"), new byte[13], StandardOpenOption.APPEND);
+        Files.write(run.resolve("snapshot/chain-1.draws"), new byte[13], StandardOpenOption.APPEND);
         Varve.json("resume", Files.move(run, folder.resolve("moved")), "--threads", 3);
         assertSameAsUnbroken(folder.resolve("moved"));
     }
@@ -160,7 +160,7 @@ class RunFolderTest {
         assertThat(Varve.refusal("resume", run)).contains("damaged");
         Files.writeString(
                 run.resolve("run.json"),
-                Files.readString(run.resolve("run.json")).replace("\"format_version\" : 1", "\"format_version\" : 99"));
+                Files.readString(run.resolve("run.json")).replace("\"format_version\" : 2", "\"format_version\" : 99"));
         assertThat(Varve.refusal("resume", run)).contains("newer Varve");
     }
 

@@ -9,9 +9,12 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -193,7 +196,19 @@ class StoredRunsTest {
     private static String[] trees(Path file) throws IOException {
         return Files.readAllLines(file).stream()
                 .filter(line -> line.startsWith("tree "))
+                .map(StoredRunsTest::withChildrenSorted)
                 .toArray(String[]::new);
+    }
+
+    /** Which child is written first says nothing of a tree. */
+    private static String withChildrenSorted(String newick) {
+        Matcher innermost = Pattern.compile("\\(([^()]*)\\)").matcher(newick);
+        return !innermost.find()
+                ? newick
+                : withChildrenSorted(innermost.replaceAll(fork ->
+                        Matcher.quoteReplacement(Arrays.stream(fork.group(1).split(",(?![^\\[]*])"))
+                                .sorted()
+                                .collect(Collectors.joining(" ", "<", ">")))));
     }
 
     /** Returns how many rows are new. */

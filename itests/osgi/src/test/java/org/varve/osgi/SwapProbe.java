@@ -127,6 +127,7 @@ public final class SwapProbe {
                 "seqfile = a.phy\ntreefile = labelled.nwk\nclock = 1\nmodel = 0\nrgene_gamma = 2 20\nBDparas = 1 1 0.1\n";
         SafeFiles.replace(sitting.folder.resolve("fit.ctl"), control + "usedata = 3\n");
         SafeFiles.replace(sitting.folder.resolve("use.ctl"), control + "usedata = 2 fitted/out.BV\n");
+        SafeFiles.replace(sitting.folder.resolve("parts.txt"), "DNA, one = 1-8\nDNA, two = 9-16\n");
         sitting.succeed("date fit.ctl --ess 30 --out fitted");
         List<String> lines = List.of(
                 "date a.toml",
@@ -135,6 +136,7 @@ public final class SwapProbe {
                 "priors a.toml --set tree_prior=flat",
                 "checkpoints --checkpoints c.csv ages.csv",
                 "trees filter t.nwk --where 'clade(A B)'",
+                "check a.toml --set partition_file=parts.txt",
                 "evidence u.toml",
                 "crossvalidate a.toml");
         Map<String, List<String>> uses = new HashMap<>();
@@ -291,7 +293,7 @@ public final class SwapProbe {
                 sitting.succeed("date a.toml").data().get("ages"));
         // The bundles that this one is wired to would take it down with them, so PluginsTest has them.
         for (String name : bundles(context).names().stream()
-                .filter(name -> name.matches("org\\.varve\\.(?!api|phylo|statistics|text|runs|domain|runtime).*"))
+                .filter(name -> name.matches("org\\.varve\\.(?!api|phylo|statistics|text|runs|domain|hppc|runtime).*"))
                 .toList()) {
             bundles(context).update(name, null);
         }
