@@ -77,6 +77,10 @@ public final class DatingRun implements Runner {
     static Result execute(RunRecord record, AnalysisReader.Rooting rooting, @Nullable Path fitFrom) {
         long start = System.nanoTime();
         Job job = record.job();
+        // A run that is refused keeps its record, so this comes before that is opened.
+        if (record.isOpen()) {
+            StagedRun.requireState(record.folder());
+        }
         Analysis analysis = AnalysisOptions.read(record.arguments(), rooting, job);
         Model model = analysis.model();
         RunSettings settings =

@@ -91,7 +91,7 @@ final class StagedRun implements AutoCloseable {
 
     /** Without its state, a run that has drawn would start again over its own results. */
     static void requireState(Path folder) {
-        if (!Files.exists(folder.resolve(STATE))
+        if (SnapshotFiles.read(folder.resolve(STATE)).isEmpty()
                 && Stream.of("summary.tree", "chain-1.log").map(folder::resolve).anyMatch(Files::exists)) {
             throw RunRecord.damaged(folder, STATE + " is missing");
         }

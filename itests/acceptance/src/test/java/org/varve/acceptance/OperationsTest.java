@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.varve.testkit.Prerequisites;
 
-/** Faults that take a process of their own to show. */
+/** Faults of running, stopping and storing. */
 class OperationsTest {
     @TempDir
     Path folder;
@@ -40,6 +40,43 @@ class OperationsTest {
             Varve.execute(folder, launcher, "--version").expect(0);
             assertThat(temporary.toFile().list()).hasSize(1).doesNotContain(abandoned);
         }
+    }
+
+    @Test
+    void aFinishedRunWithoutItsStateIsLeftAsItIs() throws Exception {
+        Path run = folder.resolve("run");
+        Varve.json("date", Varve.smallAnalysis(folder.resolve("inputs")), "--seed", 1, "--out", run);
+        Path draws = run.resolve("snapshot/chain-1.draws");
+        byte[] drawn = Files.readAllBytes(draws);
+        String log = Files.readString(run.resolve("chain-1.log"));
+        Files.delete(run.resolve("snapshot/state.bin"));
+        assertThat(Varve.refusal("resume", run, "--max-time", "1s")).contains("damaged", "state.bin is missing");
+        assertThat(draws).hasBinaryContent(drawn);
+        assertThat(run.resolve("chain-1.log")).hasContent(log);
+        assertThat(Files.readString(run.resolve("run.json"))).contains("\"status\" : \"converged\"");
+    }
+
+    @Test
+    void warmUpDrawsDoNotPassForASample() throws Exception {
+        Path run = folder.resolve("run");
+        Varve.run(
+                        "date",
+                        Varve.smallAnalysis(folder.resolve("inputs")),
+                        "--seed",
+                        1,
+                        "--max-time",
+                        "0.01s",
+                        "--out",
+                        run)
+                .expect(3);
+        Path copy = Files.copy(run.resolve("chain-1.log"), folder.resolve("copy.log"));
+        assertThat(Varve.run("trace", copy).err()).contains("warm-up draws");
+        assertThat(Varve.run("trees", "filter", run.resolve("chain-1.trees"), "--where", "clade(A B)")
+                        .err())
+                .contains("warm-up draws");
+        Varve.json("resume", run);
+        assertThat(Varve.run("trace", run.resolve("chain-1.log")).expect(0).err())
+                .doesNotContain("warm-up", "NOT CONVERGED");
     }
 
     @Test
