@@ -178,6 +178,60 @@ class EvidenceTest {
                         within(1e-9));
     }
 
+    /** Four taxa under a strict clock, whose two cherries have these ages. */
+    private static double cherries(double left, double right, double root, RandomGenerator random) {
+        double rate = random.nextDouble(0.05, 0.25);
+        return likelihood(
+                new Topology(AllTrees.taxa(4), new int[] {0, 2, 4}, new int[] {1, 3, 5}),
+                DoubleStream.of(left, left, right, right, root - left, root - right, 0)
+                        .map(duration -> duration * rate)
+                        .toArray());
+    }
+
+    private Varve.Outcome controlFile(String tree, String settings) {
+        Varve.write(
+                folder,
+                "a.phy",
+                "4 16\n"
+                        + IntStream.range(0, 4)
+                                .mapToObj(tip -> "ABCD".charAt(tip) + "  " + SEQUENCES.get(tip) + "\n")
+                                .collect(Collectors.joining()));
+        Varve.write(folder, "t.nwk", "4 1\n" + tree);
+        return evidence(
+                "generalized-stepping-stone",
+                Varve.write(
+                        folder,
+                        "a.ctl",
+                        "seqfile = a.phy\ntreefile = t.nwk\nusedata = 1\nclock = 1\nmodel = 0\nrgene_gamma = 2 20\nBDparas = 1 1 0 c\n"
+                                + settings),
+                "--set",
+                "priors.clock_rate=uniform(0.05, 0.25)");
+    }
+
+    @Test
+    void theConditionalPriorAgreesWithItsIntegral() {
+        RandomGenerator random = new SplittableRandom(1);
+        assertAgrees(controlFile("((A,B)'B(0.1,0.4,1e-300,1e-300)',(C,D))'B(1,2,1e-300,1e-300)';", ""), 0, () -> {
+            double root = random.nextDouble(1, 2);
+            double left = random.nextDouble(0.1, 0.4);
+            // The kernel is uniform, and each side of the calibrated age has the same mass.
+            return cherries(
+                    left, random.nextBoolean() ? random.nextDouble(left) : random.nextDouble(left, root), root, random);
+        });
+    }
+
+    @Test
+    void tiedNodesAgreeWithTheirIntegral() {
+        RandomGenerator random = new SplittableRandom(1);
+        assertAgrees(
+                controlFile("((A,B)[#1 B{0.1,0.9,1e-300,1e-300}],(C,D)#1)'B(1,2,1e-300,1e-300)';", "duplication = 1\n"),
+                0,
+                () -> {
+                    double tied = random.nextDouble(0.1, 0.9);
+                    return cherries(tied, tied, random.nextDouble(1, 2), random);
+                });
+    }
+
     @Test
     void primatesAgreeWithMrBayes() {
         Varve.Outcome outcome = Varve.json(
