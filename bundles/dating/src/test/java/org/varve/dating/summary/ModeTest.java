@@ -37,7 +37,7 @@ class ModeTest {
             assertThat(Mode.of(chains(() -> random.nextDouble(10, 100)), 2000)).isEmpty();
             assertThat(Mode.of(chains(() -> 10 + random.nextExponential()), 2000))
                     .isEmpty();
-            assertThat(Mode.of(chains(() -> 10 + Math.abs(random.nextGaussian() / random.nextGaussian())), 2000))
+            assertThat(Mode.of(chains(() -> 10 + Math.tan(random.nextDouble(Math.PI / 2))), 2000))
                     .isEmpty();
         }
     }
