@@ -48,6 +48,9 @@ public final class ImportCommand implements Command {
     public Report run(Arguments arguments, Job job) {
         Path file = Path.of(arguments.require(FILE));
         Source source = job.inputs().read(file);
+        if (source.text().isBlank()) {
+            throw source.location().error("The file is empty.", "Give a BEAST or MrBayes file.");
+        }
         Draft draft = source.location()
                 .blame(() -> source.text().stripLeading().startsWith("<")
                         ? BeastImport.read(source)

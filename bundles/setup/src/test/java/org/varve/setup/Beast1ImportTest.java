@@ -69,6 +69,7 @@ class Beast1ImportTest {
 
     @Test
     void whatVarveLacksIsAChange() {
+        base("</beast>", "<mcmc/></beast>").changing("several analyses");
         base("<taxon id=\"A\"/>", "<taxon id='A'><date value='3' direction='backwards'/></taxon>")
                 .changing("tip dating");
         base("logNormalDistributionModel", "gammaDistributionModel").changing("gammaDistributionModel");

@@ -17,8 +17,7 @@ import org.varve.text.Numbers;
 /** The expected values follow from the classes' sources in BEAST 2.7 and 2.8. */
 class Beast2ImportTest {
     private static final String BASE = Imported.resource("cases/beast-base.xml");
-    private static final String RELAXED =
-            Imported.resource("peers/beast2-relaxed.xml").replace(" sampleProbability=\"0.2\"", "");
+    private static final String RELAXED = Imported.resource("peers/beast2-relaxed.xml");
     private static final String NORMAL = "<distr spec=\"Normal\" mean=\"50\" sigma=\"10\"/>";
     private static final String RATE_PRIOR = "<distr spec=\"LogNormalDistributionModel\" M=\"-6\" S=\"0.5\"/>";
     private static final String RATE_OPERATOR =
@@ -194,7 +193,7 @@ class Beast2ImportTest {
 
     @Test
     void theTreePriorKeepsItsSamplingAndSaysWhatItIsConditionedOn() {
-        assertThat(named("beast-sample-probability").setting("sampling_fraction"))
+        assertThat(named("beast-sample-probability").whole().setting("sampling_fraction"))
                 .isEqualTo("0.01");
         named("beast-conditional-on-root").changing("conditionalOnRoot");
         base("BirthDeathGernhard08Model", "Coalescent").changing("treePrior (Coalescent)");
@@ -252,6 +251,7 @@ class Beast2ImportTest {
 
     @Test
     void onlyThePosteriorCounts() {
+        base("<tree id=\"t\"", "<tree novel='1' id=\"t\"").changing("novel='1' of t (Tree)");
         assertThat(base(
                                 "<run ",
                                 "<distribution id='idle' spec='MRCAPrior' tree='@t' taxonset='@all'>" + NORMAL
@@ -264,6 +264,7 @@ class Beast2ImportTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         dataType="nucleotide" | dataType='binary'                                  | of the type 'binary'
+        ACTTACC               | AC7TACC                                            | has '7' at site 3
         x="@rate"             | x='@rat'                                           | line 16
         sigma="10"            | sigma='$(sd)'                                      | '$(sd)' is not a number
         </run>                | <plate var='n' range='1:999999999'/></run>         | plates expand

@@ -74,7 +74,8 @@ class MrBayesImportTest {
 
     @Test
     void samplingIsCarriedOver() {
-        Imported imported = block(CLOCK + "prset brlenspr=clock:birthdeath sampleprob=0.05 samplestrat=div;");
+        Imported imported = block(CLOCK + "prset brlenspr=clock:birthdeath sampleprob=0.05 samplestrat=div;")
+                .changing("conditions the birth-death process");
         assertThat(Stream.of("tree_prior", "sampling_fraction", "sampling").map(imported::setting))
                 .containsExactly("birth-death", "0.05", "diversified");
     }
@@ -167,6 +168,13 @@ class MrBayesImportTest {
                         folder, "#NEXUS\nbegin mrbayes; exe data.nex;" + CLOCK + "prset topologypr=fixed(best); end;")
                 .whole();
         assertThat(imported.file("tree.nwk")).isEqualTo("((D,C),(B,A));\n");
+        assertThat(Imported.of(
+                                folder,
+                                "#NEXUS\nbegin mrbayes; exe data.nex; delete B;" + CLOCK
+                                        + "prset topologypr=fixed(1); end;")
+                        .whole()
+                        .setting("exclude"))
+                .isEqualTo("[\"B\"]");
     }
 
     @ParameterizedTest

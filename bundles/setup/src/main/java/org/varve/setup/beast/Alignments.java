@@ -24,6 +24,8 @@ import org.varve.text.Spelling;
 final class Alignments {
     private static final Pattern SPAN = Pattern.compile("(\\d{0,9})(?:([-:])(\\d{0,9}|\\.))?(?:[\\\\:](\\d{0,9}))?");
 
+    private static final Pattern STRAY = Pattern.compile("[^A-Za-z?*.-]");
+
     private final Map<Element, Sequences> known = new HashMap<>();
     private final Set<String> dates = new HashSet<>();
 
@@ -101,7 +103,15 @@ final class Alignments {
     }
 
     private static void addRow(Map<String, String> rows, Element sequence, String taxon) {
-        if (rows.put(taxon, sequence.value().replaceAll("\\s", "")) != null) {
+        String row = sequence.value().replaceAll("[\\s\\h]", "");
+        Matcher stray = STRAY.matcher(row);
+        if (stray.find()) {
+            throw sequence.location.error(
+                    "The sequence of " + Spelling.quote(taxon) + " has " + Spelling.quote(stray.group()) + " at site "
+                            + stray.end() + ".",
+                    "Write letters, - and ? alone.");
+        }
+        if (rows.put(taxon, row) != null) {
             throw sequence.location.error("The taxon " + Spelling.quote(taxon) + " has two sequences.", "Keep one.");
         }
     }

@@ -90,6 +90,9 @@ final class Beast1Import extends BeastImport {
                 "log",
                 "logTree",
                 "logCheckpoint");
+        if (xml.root.children.stream().filter(child -> child.is("mcmc")).count() > 1) {
+            findings.change("The file runs several analyses. Only the first, {}, is imported.", mcmc.name());
+        }
         if (operators.isEmpty()) {
             findings.change("The run has no operators, so BEAST would move nothing. The tree is now estimated.");
         }
@@ -297,7 +300,12 @@ final class Beast1Import extends BeastImport {
 
     @Override
     void addTree(Element tree) {
-        trees.forEach(Element::settle);
+        tree.childrenOf(".*(?:Tree|Simulator)|newick|(?:root|node|leaf)Heights?|nodeRates|(?:node|leaf)Traits?")
+                .forEach(Element::settle);
+        tree.dismissIf("fixHeights", "false");
+        if (!tree.is(TREE)) {
+            tree.settle();
+        }
         Optional<Element> newick = Stream.concat(
                         Stream.of(tree), tree.peekInputs().stream().map(Element.Input::element))
                 .flatMap(start -> start.is("rescaledTree")

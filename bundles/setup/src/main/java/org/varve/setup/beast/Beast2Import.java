@@ -265,7 +265,17 @@ final class Beast2Import extends BeastImport {
 
     @Override
     void addTree(Element tree) {
-        trees.forEach(Element::settle);
+        tree.dismiss("taxonset", "taxa", "trait", "initial", "estimate", "nodetype", "adjustTreeNodeHeights");
+        // A tree may be its own initialiser.
+        tree.dismiss(
+                "IsLabelledNewick",
+                "offset",
+                "threshold",
+                "singlechild",
+                "adjustTipHeights",
+                "scale",
+                "binarizeMultifurcations");
+        tree.dismiss("clusterType", "clock.rate", "distance", "populationModel", "constraint", "rootHeight");
         List<Element> sources = Stream.concat(
                         Stream.of(tree),
                         run.peekInputs("init").stream()

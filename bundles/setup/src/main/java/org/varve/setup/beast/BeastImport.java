@@ -94,6 +94,7 @@ public abstract class BeastImport {
         if (trees.size() > 1) {
             findings.change("The partitions have " + trees.size() + " separate trees. They now share one.");
         }
+        trees.stream().skip(1).forEach(Element::settle);
         trees.stream().findFirst().ifPresent(this::addTree);
         terms.removeIf(this::addCalibration);
         terms.stream().filter(term -> !term.is(TREE_PRIOR)).forEach(parameters::addLostPrior);
@@ -154,7 +155,7 @@ public abstract class BeastImport {
 
     /** Whether a term is about the tree that is carried over. One that names none is. */
     boolean isOnTheTree(Optional<Element> tree) {
-        tree.ifPresent(Element::settle);
+        tree.filter(other -> !trees.contains(other)).ifPresent(Element::settle);
         return trees.isEmpty() || tree.map(trees.iterator().next()::equals).orElse(true);
     }
 
