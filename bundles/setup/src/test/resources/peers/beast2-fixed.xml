@@ -6,7 +6,7 @@
 <sequence taxon="D" value="GTTTTTACTGTACAGGAAATCATAGGATAATGCTGGATGTTACAAACGAGTCTCCCCGTGCAGCCGAAGTATATCCATACCTAAGCGCCTGCTGAAGTTGTGCTATCCACACCATTGCAC"/>
 <sequence taxon="E" value="GTTTTTACTGTAAAGGAAATTATAGAATAATGATGGATGTTACAAATGAGCTTCCCCCACCAATCAGGTTATATCCATACTTACATGGCTGCTGAAGTGGTGTAATCCACACCATTGCGC"/>
 </data>
-<tree id="tree" spec="TreeParser" IsLabelledNewick="true" taxa="@all" newick="(((A:40,C:40):30,B:70):30,(D:45,E:45):55)"/>
+<tree id="tree" spec="TreeParser" IsLabelledNewick="true" taxa="@all" newick="(((A:40,C:40):30,B:70):30,(D:45,E:45):55)"><taxonset spec="TaxonSet" alignment="@all"/></tree>
 <parameter id="kappa_ag" lower="0" value="2"/>
 <parameter id="invariant" lower="0" upper="0.6" value="0.2"/>
 <parameter id="mu" lower="0" value="1"/>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -84,6 +85,7 @@ class ImportPeersTest {
                 "mrbayes-clock.nex",
                 "date",
                 prior,
+                "TH/clockrate=age(root)",
                 "clockrate=clock_rate",
                 "alpha",
                 "pinvar=invariant",
@@ -106,7 +108,24 @@ class ImportPeersTest {
     private void mrBayes(String name, String command, boolean prior, String... columns) throws Exception {
         Varve.write(folder, name, file(name).replace("data=yes", prior ? "data=no" : "data=yes"));
         Varve.execute(folder, Prerequisites.program("mb"), name);
+        if (command.equals("date")) {
+            addRootAge(folder.resolve("peer.p"));
+        }
         compare(name, command, prior, "peer.p", columns);
+    }
+
+    /** MrBayes logs the tree's height in substitutions. */
+    private static void addRootAge(Path log) throws IOException {
+        List<String> lines = Files.readAllLines(log);
+        List<String> header = List.of(lines.get(1).split("\t", -1));
+        List<String> extended = new ArrayList<>(List.of(lines.get(1) + "\tTH/clockrate"));
+        for (String line : lines.subList(2, lines.size())) {
+            String[] cells = line.split("\t", -1);
+            extended.add(line + "\t"
+                    + Double.parseDouble(cells[header.indexOf("TH")])
+                            / Double.parseDouble(cells[header.indexOf("clockrate")]));
+        }
+        Files.write(log, extended);
     }
 
     private static Map<?, ?> column(Varve.Outcome traces, String name) {
