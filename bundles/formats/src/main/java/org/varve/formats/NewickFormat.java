@@ -42,7 +42,8 @@ public final class NewickFormat implements TreeFormat {
         in.peek();
         Location header = in.here();
         long taxa = count(in, -1);
-        long declared = count(in, taxa < 0 ? Long.MAX_VALUE : 1);
+        long trees = count(in, -1);
+        long declared = taxa < 0 ? Long.MAX_VALUE : Math.max(1, trees);
         // PAML reads no further than its header says, and its users keep notes below "//".
         boolean going = true;
         for (long read = 0;
@@ -53,7 +54,10 @@ public final class NewickFormat implements TreeFormat {
             boolean first = read == 0;
             in.tolerateCut(() -> next.add(NewickParser.parse(in, UnaryOperator.identity(), first)), cutShort);
             for (Tree tree : next) {
-                if (taxa >= 0 && tree.taxa().size() != taxa) {
+                if (taxa >= 0 && trees < 0 && tree.taxa().size() != taxa) {
+                    // In PAML's older files, one number alone counts the trees.
+                    declared = taxa;
+                } else if (taxa >= 0 && tree.taxa().size() != taxa) {
                     throw header.error(
                             "The header says " + taxa + " taxa, but the tree has "
                                     + tree.taxa().size() + ".",

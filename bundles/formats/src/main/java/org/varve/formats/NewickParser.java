@@ -72,6 +72,12 @@ final class NewickParser {
         String label = label(children.isEmpty());
         double length = Double.NaN;
         if (in.accept(':')) {
+            if (in.peek() == '{') {
+                throw in.here()
+                        .error(
+                                "The branches hold a character's history (SIMMAP), not lengths.",
+                                "Give the tree without it.");
+            }
             length = in.number(AFTER_LENGTH, "a branch length after ':'");
             // MCMCTree's labels may follow the length.
             String more = children.isEmpty() ? "" : label(false);

@@ -203,6 +203,10 @@ final class NexusMatrix {
         if (vague > 0) {
             notices.accept(at + ": " + vague + " sets of amino acids have no IUPAC code, and count as missing.");
         }
+        if (!dotsMatch && sequences.hasInnerDots()) {
+            notices.accept(at + ": the format has no matchchar, and '.' is taken to repeat the first taxon's state.");
+            dotsMatch = true;
+        }
         return sequences.encode(alphabet, sites, "nchar", dotsMatch);
     }
 

@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.InputException;
 import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
 import org.varve.phylo.Alignment;
@@ -38,7 +39,17 @@ public final class PhylipFormat implements AlignmentFormat {
         PhylipLines lines = new PhylipLines(source);
         List<Alignment> loci = new ArrayList<>();
         do {
-            loci.add(new PhylipLocus(lines).read());
+            int header = lines.next;
+            PhylipLocus locus = new PhylipLocus(lines, notices);
+            try {
+                loci.add(locus.read());
+            } catch (InputException e) {
+                if (loci.isEmpty() || !locus.onlyRedivides(loci.get(loci.size() - 1))) {
+                    throw e;
+                }
+                lines.next = header;
+                break;
+            }
         } while (loci.size() < most && lines.hasNext() && isHeader(lines.peek()));
         if (!lines.hasNext()) {
             return loci;

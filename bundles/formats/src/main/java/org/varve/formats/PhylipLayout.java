@@ -10,12 +10,13 @@ import org.varve.api.InputException;
 /**
  * One way to read the rows below a PHYLIP header.
  *
- * @param counters whether digits among the sequences only count positions
+ * @param lenient whether to pass over what PAML does: digits, which count positions, and a surplus on a row's last line
  */
-record PhylipLayout(NameEnd nameEnd, boolean interleaved, boolean counters) {
+record PhylipLayout(NameEnd nameEnd, boolean interleaved, boolean lenient) {
     private static final Pattern BLANK = Pattern.compile("\\S(?=\\s)");
     private static final Pattern WIDE_BLANK = Pattern.compile("\\S(?=  |\\t| \\t)");
     private static final Pattern DIGITS = Pattern.compile("\\d++");
+    private static final Pattern STOP = Pattern.compile("(?i)\\*|[TU](?:A[AG]|GA)");
     private static final int STRICT_NAME = 10;
 
     /** A name ends at a blank in relaxed PHYLIP, at two in PAML, and after ten characters in strict PHYLIP. */
@@ -37,12 +38,14 @@ record PhylipLayout(NameEnd nameEnd, boolean interleaved, boolean counters) {
      * How far a layout got.
      *
      * @param fitted how many rows have the header's length
+     * @param surplus what each row has beyond that length, if any has more
      * @param fault null if the layout fits
      */
     record Attempt(
             Sequences sequences,
             int end,
             long fitted,
+            List<String> surplus,
             @Nullable InputException fault) {}
 
     /** Reads from the next line, and leaves the lines where they were. */
@@ -51,6 +54,7 @@ record PhylipLayout(NameEnd nameEnd, boolean interleaved, boolean counters) {
         Sequences sequences = new Sequences(lines.source);
         List<Sequences.Row> rows = new ArrayList<>();
         List<InputException> repeats = new ArrayList<>();
+        List<String> surplus = new ArrayList<>();
         InputException fault = null;
         try {
             while (rows.size() < taxa) {
@@ -61,6 +65,17 @@ record PhylipLayout(NameEnd nameEnd, boolean interleaved, boolean counters) {
                                     "Correct the header, or restore the file's end.");
                 }
                 rows.add(readRow(lines, sequences, sites, repeats));
+                Sequences.Row row = rows.get(rows.size() - 1);
+                if (!interleaved) {
+                    surplus.addAll(lenient ? fill(row, lines, sites) : List.of());
+                    row.requireLength(sites, "the header");
+                }
+            }
+            // A row that is longer than the others is misaligned, unless it only ends with a stop.
+            if (!surplus.stream().allMatch(STOP.asMatchPredicate())
+                    && (surplus.size() < taxa
+                            || surplus.stream().map(String::length).distinct().count() > 1)) {
+                throw lines.source.location().error("The sequences are not all equally long.", "Align them.");
             }
             readBlocks(lines, rows, sites);
             rows.forEach(row -> row.requireLength(sites, "the header"));
@@ -73,6 +88,7 @@ record PhylipLayout(NameEnd nameEnd, boolean interleaved, boolean counters) {
                 sequences,
                 lines.next,
                 rows.stream().filter(row -> row.length() == sites).count(),
+                surplus,
                 fault);
         lines.next = start;
         return attempt;
@@ -91,10 +107,19 @@ record PhylipLayout(NameEnd nameEnd, boolean interleaved, boolean counters) {
             }
             row.append(more, lines.take().number());
         }
-        if (!interleaved) {
-            row.requireLength(sites, "the header");
-        }
         return row;
+    }
+
+    /** Completes a row from a line that has too much, and returns the rest of it. */
+    private List<String> fill(Sequences.Row row, PhylipLines lines, int sites) {
+        if (row.length() >= sites || !lines.hasNext()) {
+            return List.of();
+        }
+        PhylipLines.Line line = lines.take();
+        String more = symbols(line.text()).replaceAll("\\h", "");
+        int wanted = sites - row.length();
+        row.append(more.substring(0, wanted), line.number());
+        return List.of(more.substring(wanted));
     }
 
     private void readBlocks(PhylipLines lines, List<Sequences.Row> rows, int sites) {
@@ -114,6 +139,6 @@ record PhylipLayout(NameEnd nameEnd, boolean interleaved, boolean counters) {
     }
 
     private String symbols(String text) {
-        return counters ? DIGITS.matcher(text).replaceAll("") : text;
+        return lenient ? DIGITS.matcher(text).replaceAll("") : text;
     }
 }

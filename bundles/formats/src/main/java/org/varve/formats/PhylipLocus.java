@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Location;
@@ -23,6 +24,7 @@ import org.varve.text.Spelling;
  */
 final class PhylipLocus {
     private final PhylipLines lines;
+    private final Consumer<String> notices;
     private final Location header;
     private final int taxa;
     private final int sites;
@@ -30,7 +32,8 @@ final class PhylipLocus {
     private @Nullable InputException likeliestFault;
     private long mostFitted = -1;
 
-    PhylipLocus(PhylipLines lines) {
+    PhylipLocus(PhylipLines lines, Consumer<String> notices) {
+        this.notices = notices;
         this.lines = lines;
         header = lines.here();
         String[] fields = lines.take()
@@ -52,6 +55,14 @@ final class PhylipLocus {
         }
     }
 
+    /** Whether this is a spare header: PAML's users keep other divisions of a locus into genes below it, with no rows. */
+    boolean onlyRedivides(Alignment previous) {
+        return options.contains("G")
+                && taxa == previous.taxa().size()
+                && sites == previous.columns()
+                && mostFitted <= 0;
+    }
+
     Alignment read() {
         Assumptions genes = options.contains("G") && !options.contains("C") ? PamlGenes.read(lines, sites) : null;
         // Digits are passed over only if nothing else fits, and then a name with a blank is taken whole first.
@@ -64,12 +75,12 @@ final class PhylipLocus {
         return (options.contains("P") ? weigh(alignment) : alignment).with(Map.of(), Map.of(), genes);
     }
 
-    private Optional<Alignment> fit(boolean counters, NameEnd... nameEnds) {
+    private Optional<Alignment> fit(boolean lenient, NameEnd... nameEnds) {
         for (NameEnd nameEnd : nameEnds) {
-            Attempt sequential = new PhylipLayout(nameEnd, options.contains("I"), counters).attempt(lines, taxa, sites);
+            Attempt sequential = new PhylipLayout(nameEnd, options.contains("I"), lenient).attempt(lines, taxa, sites);
             Attempt interleaved = sequential.end() == lines.next + taxa && sequential.fault() == null
                     ? sequential
-                    : new PhylipLayout(nameEnd, !options.contains("S"), counters).attempt(lines, taxa, sites);
+                    : new PhylipLayout(nameEnd, !options.contains("S"), lenient).attempt(lines, taxa, sites);
             if (sequential.fault() == null
                     && interleaved.fault() == null
                     && !sequential
@@ -86,14 +97,19 @@ final class PhylipLocus {
                     try {
                         Alignment alignment = attempt.sequences().encode(null, sites, "the header", true);
                         lines.next = attempt.end();
+                        if (!attempt.surplus().isEmpty()) {
+                            notices.accept(header + ": " + attempt.surplus().size()
+                                    + " sequences go on after the header's " + sites + " sites, the first with "
+                                    + Spelling.quote(attempt.surplus().get(0)) + ". As in PAML, that is not used.");
+                        }
                         return Optional.of(alignment);
                     } catch (InputException e) {
                         // The lengths fit, so no other end of the names can explain a wrong symbol.
-                        remember(e, Long.MAX_VALUE);
+                        remember(e, attempt.surplus().isEmpty() ? Long.MAX_VALUE : 0);
                         return Optional.empty();
                     }
                 }
-                remember(fault, attempt.fitted());
+                remember(fault, attempt.surplus().isEmpty() ? attempt.fitted() : 0);
             }
         }
         return Optional.empty();

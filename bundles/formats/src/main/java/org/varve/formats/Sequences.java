@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
@@ -20,6 +21,8 @@ import org.varve.text.Spelling;
 final class Sequences {
     /** Below this share of A, C, G, T, U and N among the letters, a matrix that is not all DNA codes is protein. */
     private static final double DNA_SHARE = 0.75;
+
+    private static final Pattern INNER_DOT = Pattern.compile("\\p{Alpha}\\.++\\p{Alpha}");
 
     private final Source source;
     private final Map<String, Row> rows = new LinkedHashMap<>();
@@ -134,6 +137,14 @@ final class Sequences {
         return rows.computeIfAbsent(key, absent -> new Row(name, source.at(line)));
     }
 
+    /** Whether dots stand among the states of later rows and never in the first, as match characters do and gaps do not. */
+    boolean hasInnerDots() {
+        return rows.values().stream().limit(1).noneMatch(row -> row.symbols.indexOf(".") >= 0)
+                && rows.values().stream()
+                        .anyMatch(row -> row.symbols.indexOf(".") >= 0
+                                && INNER_DOT.matcher(row.symbols).find());
+    }
+
     /** The length that most rows have, so that the odd one out is named even if it comes first. */
     int usualLength() {
         return rows.values().stream()
@@ -188,7 +199,10 @@ final class Sequences {
                             .error(
                                     "'" + symbol + "' is not a " + alphabet.label() + " code: taxon " + row.name
                                             + ", site " + (site + 1) + ".",
-                                    "Replace it with an IUPAC code, '-' for a gap or '?' for an unknown state.");
+                                    "Replace it with an IUPAC code, '-' for a gap or '?' for an unknown state."
+                                            + (symbol == '.'
+                                                    ? " In NEXUS, 'format matchchar=.' or 'missing=.' says what it means."
+                                                    : ""));
                 }
             }
             taxon++;

@@ -44,6 +44,9 @@ class AlignmentFormatsTest {
                 "2 12 I\nHomo_sapiens ACGTAC\nPan          ACGTAC\n\nHomo_sapiens GTRN-A\nPan          GTACGT\n",
                 "2 12\n>\nHomo sapiens\nACGTAC 6\nGTRN-A 12\n>Pan\n1 ACGTAC\n7 GTACGT\n\nMade up, for this test.\n",
                 "2 12 I\nHomo_sapiens\nPan\n1\nACGTAC\n......\n7\nGTRN-A\n..ACGT\n",
+                "2 12\nHomo_sapiens\nACGTACGTRN-A\nPan\nACGTAC\nGTACGTTAG\n2 12 G\nG 2 6 6\n[by halves]\n",
+                "2 12\nHomo_sapiens\nACGTACGTRN-AGG\nPan\nACGTACGTACGTCC\n",
+                NEXUS.formatted("", "Homo_sapiens ACGTACGTRN-A\nPan A.......ACGT"),
                 "2 12 GC\nHomo_sapiens  ACG TAC GTR N-A\nPan  ACG TAC GTA CGT\n",
                 NEXUS.formatted("", "'Homo sapiens' ACGTAC\nGT{AG}N-A\nPan ACGT[x]ACGTACGT"),
                 NEXUS.formatted(
@@ -153,6 +156,10 @@ class AlignmentFormatsTest {
                 new String[] {"1 4\na  ACGT\nb  ACGT\n", "line 3: The file goes on"},
                 new String[] {"2 4\na  ACGT\nb  ACG\n", "line 3: The sequence of 'b' has 3 sites"},
                 new String[] {"2 4 G\nG 2 2 3\n", "line 2: The option G gives 5 sites"},
+                new String[] {"2 4\na\nACGT\nb\nACGGT\n", "line 4: The sequence of 'b'"},
+                new String[] {
+                    NEXUS.formatted("", "a ACGTACGTACGT\nb ..GTACGTAC.."), "'format matchchar=.' or 'missing=.'"
+                },
                 new String[] {"2 4 M 0 -1.5\n", "continuous morphological"},
                 new String[] {"2 4\na  ACGT\nb  ACGT\n\nACGT\nACGT\n", "line 5: The file goes on"},
                 new String[] {"1 4\na  MKLF\nb c  MKLF\n", "line 3: The file goes on"},
