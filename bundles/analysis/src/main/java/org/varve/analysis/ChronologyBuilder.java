@@ -20,6 +20,7 @@ import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.InputException;
 import org.varve.api.Job;
+import org.varve.api.density.Density;
 import org.varve.api.density.Range;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Ancestor;
@@ -41,6 +42,7 @@ final class ChronologyBuilder {
     private final Settings settings;
     private final LabelledTree tree;
     private final Topology topology;
+    private final DensityBuilder densities;
     private final Job job;
     private final List<Calibration> calibrations = new ArrayList<>();
     private final List<List<Ancestor>> ties = new ArrayList<>();
@@ -48,6 +50,7 @@ final class ChronologyBuilder {
     ChronologyBuilder(Settings settings, LabelledTree tree, List<FossilRow> rows, DensityBuilder densities, Job job) {
         this.settings = settings;
         this.tree = tree;
+        this.densities = densities;
         this.job = job;
         topology = tree.topology;
         List<FossilRow> kept = new ArrayList<>(rows);
@@ -61,13 +64,23 @@ final class ChronologyBuilder {
             reportDoubles();
         }
         if (calibrations.isEmpty()) {
-            throw settings.has(Settings.CONTROL_FILE)
-                    ? unboundedRoot()
-                    : settings.location()
-                            .error(
-                                    "The analysis has no calibration, so nothing sets its time scale.",
-                                    "Give a table with calibrations = \"FILE\" or --calibrations.");
+            requireRate();
         }
+    }
+
+    /** Without a fossil, only a rate that the user states can turn lengths into ages. */
+    private void requireRate() {
+        if (settings.has(Settings.CONTROL_FILE)) {
+            throw unboundedRoot();
+        }
+        Setting rate = settings.find(Settings.CLOCK_RATE)
+                .orElseThrow(
+                        () -> settings.location()
+                                .error(
+                                        "The analysis has no calibration, so nothing sets its time scale.",
+                                        "Give a table with calibrations = \"FILE\" or --calibrations, or a known rate as priors.clock_rate."));
+        job.notice("The analysis has no calibration, so its ages rest on clock_rate = " + rate.text()
+                + " substitutions per site per Myr, along one lineage.");
     }
 
     private int node(Calibration calibration) {
@@ -111,6 +124,9 @@ final class ChronologyBuilder {
     }
 
     private void keepOnly(Setting only) {
+        if (calibrations.isEmpty()) {
+            requireRate();
+        }
         String label = only.text();
         List<Calibration> all = List.copyOf(calibrations);
         double scale = timeScale();
@@ -223,23 +239,36 @@ final class ChronologyBuilder {
         }
     }
 
-    /** The oldest median among the calibrations, from which default priors take their unit of time. */
+    /**
+     * The oldest median among the calibrations, from which default priors take their unit of time. Without any, it is
+     * the time in which the median rate gives a usual distance from root to tip.
+     */
     double timeScale() {
         return settings.find(Settings.TIME_SCALE)
                 .map(setting -> setting.parse(Numbers::parsePositive))
-                .orElseGet(() -> calibrations.stream()
-                        .map(Calibration::density)
-                        .mapToDouble(density -> Math.max(Double.MIN_NORMAL, density.quantile((1 + density.cdf(0)) / 2)))
-                        .max()
-                        .orElseThrow());
+                .or(() -> calibrations.stream()
+                        .map(calibration -> median(calibration.density()))
+                        .max(Double::compare))
+                .orElseGet(() -> PriorBinder.USUAL_DEPTH
+                        / settings.get(Settings.CLOCK_RATE, "")
+                                .parse(text -> Numbers.isNumber(text.strip())
+                                        ? Numbers.parsePositive(text)
+                                        : median(densities.build(text).density())));
+    }
+
+    /** Of the part above 0. */
+    private static double median(Density density) {
+        return Math.max(Double.MIN_NORMAL, density.quantile((1 + density.cdf(0)) / 2));
     }
 
     Chronology build(CladeNames names, PriorBinder priors) {
         Setting setting = settings.get("model.tree_prior", "birth-death");
         Call call = setting.parse(Call::parse);
-        if (settings.has(Settings.CONTROL_FILE) && call.name().equals("conditional") && !ties.isEmpty()) {
+        boolean kernel = call.name().equals("conditional")
+                || (call.name().equals("multiplicative") && !job.inputs().followsFormatOne());
+        if (settings.has(Settings.CONTROL_FILE) && kernel && !ties.isEmpty()) {
             job.notice(
-                    "With tied nodes, MCMCTree's conditional prior is the calibrations alone, and BDparas is not used.");
+                    "With tied nodes, MCMCTree's prior on ages is the calibrations alone, and BDparas is not used, with c or with m.");
             call = Call.parse("flat");
         }
         Call chosen = call;

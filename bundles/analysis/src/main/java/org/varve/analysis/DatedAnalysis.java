@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.InputException;
@@ -37,10 +38,17 @@ record DatedAnalysis(Ingredients read) {
         LabelledTree tree = fixed ? read.tree.orElseThrow() : permittedTree();
         if (fixed) {
             read.requirements.check(tree.topology, true, tree.location);
+            if (tree.markedUnrooted) {
+                read.job.notice(
+                        tree.location
+                                + ": the tree is marked as unrooted, and is dated with its root where it is written. The key outgroup puts it elsewhere.");
+            }
         }
         // A misspelt word is an error even where this run has no sequences to apply it to.
         SequenceModelBuilder.clockModel(settings, read.job);
-        ChronologyBuilder ages = new ChronologyBuilder(settings, tree, read.rows, read.densities, read.job);
+        ChronologyBuilder ages = read.isFirstStep()
+                ? standInAges(tree)
+                : new ChronologyBuilder(settings, tree, read.rows, read.densities, read.job);
         read.densities.caveats().forEach(read.job::notice);
         double timeScale = ages.timeScale();
         PriorBinder priors = new PriorBinder(settings, read.densities, timeScale, read.taxa.size());
@@ -70,6 +78,18 @@ record DatedAnalysis(Ingredients read) {
                         settings.find(AnalysisRequest.WITHOUT)
                                 .map(without -> without.values())
                                 .orElse(List.of())));
+    }
+
+    /** Hessians depend on no age, so any prior on ages serves to make their model. */
+    private ChronologyBuilder standInAges(LabelledTree tree) {
+        FossilRow root = new FossilRow(
+                "root", new BitSet(), true, false, Double.NaN, read.densities.build("U(1)"), tree.location, Map.of());
+        return new ChronologyBuilder(
+                read.settings,
+                new LabelledTree(tree.topology, Optional.empty(), tree.location, read.densities),
+                List.of(root),
+                read.densities,
+                read.job);
     }
 
     private SequenceModelBuilder.Clocked sequences(Topology topology, SequenceModelBuilder builder) {

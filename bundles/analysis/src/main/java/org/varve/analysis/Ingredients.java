@@ -114,7 +114,32 @@ final class Ingredients {
         return !sampleAlone
                 && settings.find("model.clock")
                         .map(clock -> !clock.text().equalsIgnoreCase("none"))
-                        .orElse(!rows.isEmpty() || tree.isPresent());
+                        .orElse(!rows.isEmpty() || tree.isPresent() || settings.has(Settings.CLOCK_RATE));
+    }
+
+    private boolean asksForHessians() {
+        return settings.get(Settings.USE_DATA, "1").text().equals("3");
+    }
+
+    /** Whether a control file asks for Hessians and lacks a prior, as tutorials write MCMCTree's first step. */
+    boolean isFirstStep() {
+        if (!asksForHessians() || use() == SequenceData.Use.IGNORED) {
+            return false;
+        }
+        Optional<Setting> missing = settings.find(Settings.MISSING_PRIOR);
+        boolean rootless = !settings.has(Settings.ROOT_AGE)
+                && rows.isEmpty()
+                && tree.stream()
+                        .flatMap(given -> given.calibrations.stream())
+                        .noneMatch(one -> one.ancestor().taxa().cardinality() == taxa.size());
+        if ((missing.isPresent() || rootless) && !request.overrides().containsKey(AnalysisRequest.FIRST_STEP)) {
+            String key = missing.map(Setting::text).orElse("RootAge");
+            throw settings.location()
+                    .error(
+                            "This analysis needs " + key + ", and it is not set.",
+                            "Add it. As it is, the file is only a first step, for which 'varve date' writes out.BV.");
+        }
+        return missing.isPresent() || rootless;
     }
 
     SequenceData.Use use() {
@@ -139,7 +164,11 @@ final class Ingredients {
                 resolved,
                 settings.runOptions(),
                 inherited,
-                settings.get(Settings.USE_DATA, "1").text().equals("3") && model.needsBackend(),
+                isFirstStep()
+                        ? Analysis.Hessians.ALONE
+                        : asksForHessians() && model.needsBackend()
+                                ? Analysis.Hessians.BEFORE_DATING
+                                : Analysis.Hessians.UNWANTED,
                 clades,
                 hypotheses,
                 background);
@@ -166,7 +195,9 @@ final class Ingredients {
 
     /** MCMCTree's users repeat a locus as a stand-in where only the prior is sampled. */
     private void repeated(InputException repeat) {
-        if (!settings.get(Settings.USE_DATA, "1").text().equals("0")) {
+        if (inputs.followsFormatOne()) {
+            job.notice(repeat.fault() + " The run goes on as it began.");
+        } else if (!settings.get(Settings.USE_DATA, "1").text().equals("0")) {
             throw repeat;
         }
     }

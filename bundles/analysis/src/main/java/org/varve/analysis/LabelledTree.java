@@ -55,6 +55,9 @@ final class LabelledTree {
     /** Whether the file looks unrooted, and no outgroup has rooted it. */
     final boolean looksUnrooted;
 
+    /** Whether the file itself says so. */
+    final boolean markedUnrooted;
+
     /** Whether the topology only stands for the many that are sampled. */
     final boolean isExample;
 
@@ -73,6 +76,7 @@ final class LabelledTree {
         topology = resolution.topology();
         isExample = false;
         this.looksUnrooted = looksUnrooted;
+        markedUnrooted = looksUnrooted && isMarkedUnrooted(tree);
         List<String> unused = new ArrayList<>();
         for (int i = 0; i < tree.nodes().size(); i++) {
             Tree.Node written = tree.nodes().get(i);
@@ -94,6 +98,13 @@ final class LabelledTree {
                 apply(label, node, at);
             }
         }
+        topology.taxa().names().stream()
+                .filter(name -> name.matches(".* [#$]\\d+"))
+                .findFirst()
+                .ifPresent(
+                        name -> job.notice(
+                                location + ": the mark at the end of " + Spelling.quote(name)
+                                        + " is taken as part of the tip's name. If it is one of codeml's branch labels, remove them all."));
         if (!unused.isEmpty()) {
             job.notice(location + ": " + unused.size() + " annotations may give ages, and are not used. The first is "
                     + unused.get(0)
@@ -104,8 +115,11 @@ final class LabelledTree {
     /** Whether a file marks its tree as unrooted, or gives it lengths that are no times. */
     static boolean looksUnrooted(Tree tree) {
         Tree.Resolution resolution = tree.resolve();
-        return tree.comment().toUpperCase(Locale.ROOT).contains("&U")
-                || (resolution.lengths()[0] >= 0 && !TreeAges.isUltrametric(resolution));
+        return isMarkedUnrooted(tree) || (resolution.lengths()[0] >= 0 && !TreeAges.isUltrametric(resolution));
+    }
+
+    private static boolean isMarkedUnrooted(Tree tree) {
+        return tree.comment().toUpperCase(Locale.ROOT).contains("&U");
     }
 
     /** What an internal node of a file says. */
@@ -141,6 +155,7 @@ final class LabelledTree {
         topology = example;
         isExample = true;
         looksUnrooted = false;
+        markedUnrooted = false;
         file.ifPresent(tree -> {
             calibrations.addAll(tree.calibrations);
             tree.ties.forEach((label, nodes) -> ties.put(
@@ -196,9 +211,7 @@ final class LabelledTree {
 
     private static String expression(String notation) {
         if (notation.startsWith("@")) {
-            throw new InputException(
-                    "a fixed age (" + notation + ") is not supported.",
-                    "Give narrow bounds instead, such as B(0.99, 1.01).");
+            return "fixed(" + notation.substring(1).strip() + ")";
         }
         if (!notation.startsWith("<") && !notation.startsWith(">")) {
             return notation;

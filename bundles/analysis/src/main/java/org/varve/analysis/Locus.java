@@ -59,6 +59,9 @@ public record Locus(String name, Location location, Alignment alignment) {
         if (loci.isEmpty()) {
             throw files.location().error("No alignment is named.", "Give a path, a glob or a list of them.");
         }
+        if (inputs.followsFormatOne()) {
+            loci.replaceAll(locus -> locus.withoutAssumptions(job));
+        }
         List<Locus> named = withOneAlphabet(withOwnNames(loci));
         named.forEach(locus -> locus.reportExclusions(job));
         RepeatedGenes.find(named)
@@ -91,6 +94,15 @@ public record Locus(String name, Location location, Alignment alignment) {
                 .filter(free -> !taken.contains(free))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private Locus withoutAssumptions(Job job) {
+        if (!alignment.assumptions().equals(Assumptions.none())) {
+            job.notice(
+                    location + ": the run began before Varve obeyed a file's exclusions, partition and reading frame,"
+                            + " and goes on without them. A new run would obey them.");
+        }
+        return new Locus(name, location, alignment.with(alignment.charsets(), alignment.taxsets(), Assumptions.none()));
     }
 
     private void reportExclusions(Job job) {

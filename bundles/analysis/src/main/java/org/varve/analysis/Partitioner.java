@@ -138,7 +138,8 @@ public final class Partitioner {
                                 locus.location() + " holds protein or site patterns, which have no codon positions.",
                                 "Choose other partitions.");
             }
-            if (alignment.assumptions().codonPositions().isEmpty()) {
+            if (alignment.assumptions().codonPositions().isEmpty()
+                    && !job.inputs().followsFormatOne()) {
                 requireUsualFrame(locus);
             }
             if (alignment.columns() % 3 != 0

@@ -32,13 +32,16 @@ import org.varve.text.Spelling;
 
 /** Gives each parameter its prior: the user's, or else its default on the analysis's time scale. */
 final class PriorBinder {
-    /** Root-to-tip distances of real alignments lie within about two of these standard deviations of 0.2. */
+    static final double USUAL_DEPTH = 0.2;
+
+    /** Root-to-tip distances of real alignments lie within about two of these standard deviations of the usual one. */
     static final ParameterDeclaration CLOCK_RATE = new ParameterDeclaration(
             "clock_rate",
             Domain.POSITIVE,
             List.of(),
             -1,
-            (timeScale, taxa) -> "lognormal(meanlog=" + Numbers.rounded(Math.log(0.2 / timeScale), 12) + ", sdlog=2)");
+            (timeScale, taxa) ->
+                    "lognormal(meanlog=" + Numbers.rounded(Math.log(USUAL_DEPTH / timeScale), 12) + ", sdlog=2)");
 
     private static final ParameterDeclaration BRANCH_LENGTH =
             new ParameterDeclaration("branch_length", Domain.POSITIVE, List.of(), 0, null);

@@ -1,8 +1,12 @@
 package org.varve.analysis;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.analysis.settings.Setting;
@@ -26,6 +30,7 @@ import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.runs.Providers;
+import org.varve.text.Spelling;
 
 /** Builds the clocks and the substitution models that join a chronology to its sequences. */
 record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Job job) {
@@ -50,8 +55,11 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
     /** With {@code shared}, all partitions have one set of lengths, and relative rates. */
     SequenceData alignments(List<Locus> loci, SequenceData.Use use, boolean shared) {
         boolean clean = settings.get(Settings.CLEAN_DATA, "0").text().equals("1");
-        Map<String, SitePatterns> divided =
-                new Partitioner(loci, taxa, clean, job).divide(settings.get("model.partitions", "none"));
+        Partitioner partitioner = new Partitioner(loci, taxa, clean, job);
+        Setting scheme = settings.get(Settings.PARTITIONS, "none");
+        Map<String, SitePatterns> divided = partitioner.divide(scheme);
+        Map<String, String> ownModels = ownModels(partitioner);
+        Set<String> lacking = new LinkedHashSet<>();
         Setting notation = settings.get(
                 "model.substitution", loci.get(0).alignment().alphabet() == Alphabet.DNA ? "GTR+G4" : "LG+G4");
         SiteModelParser parser = Providers.only(job, SiteModelParser.class);
@@ -60,10 +68,18 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
         List<Partition> partitions = new ArrayList<>();
         divided.forEach((name, patterns) -> {
             String suffix = suffixes.get(partitions.size());
-            SiteModel model = notation.parse(text ->
-                    parser.parse(text, patterns, (declared, fixed) -> priors.bind(declared, suffix, fixed), job));
+            Function<String, SiteModel> parsing = text ->
+                    parser.parse(text, patterns, (declared, fixed) -> priors.bind(declared, suffix, fixed), job);
+            SiteModel model = Optional.ofNullable(ownModels.get(name))
+                    .flatMap(text -> ifAvailable(text, parsing, lacking))
+                    .orElseGet(() -> notation.parse(parsing));
             partitions.add(new Partition(name, patterns, model, shared ? 0 : partitions.size()));
         });
+        if (!lacking.isEmpty()) {
+            job.notice("Varve cannot use these models of the partitions, and takes " + notation.text()
+                    + " in their place: " + Spelling.list(lacking)
+                    + ". Set model.substitution to choose another for all.");
+        }
         ModelParameter shares = shared && partitions.size() > 1
                 ? priors.bind(ParameterDeclaration.simplex("partition_rates", names), "", null)
                 : null;
@@ -81,9 +97,34 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
         return new SequenceData.Alignments(List.copyOf(partitions), shares, use);
     }
 
+    /** The models that files give to partitions, unless the analysis names one for all. */
+    private Map<String, String> ownModels(Partitioner partitioner) {
+        Optional<Setting> stated = settings.find("model.substitution");
+        if (stated.isPresent() && !partitioner.models().isEmpty()) {
+            job.notice("The partitions' own models are not used, since "
+                    + stated.get().location() + " names one for all.");
+        }
+        return stated.isPresent() ? Map.of() : partitioner.models();
+    }
+
+    /** A fault with a place is one in the user's priors, and not in the model's name. */
+    private static Optional<SiteModel> ifAvailable(
+            String text, Function<String, SiteModel> parsing, Set<String> lacking) {
+        try {
+            return Optional.of(parsing.apply(text));
+        } catch (InputException e) {
+            if (e.location().isPresent()) {
+                throw e;
+            }
+            lacking.add(text);
+            return Optional.empty();
+        }
+    }
+
     Clocked ofHessians(Topology topology, Source source) {
-        List<BranchHessian> loci = Providers.format(job, HessianFormat.class, source, "a file of Hessians")
-                .read(source);
+        HessianFormat format = Providers.format(job, HessianFormat.class, source, "a file of Hessians");
+        List<BranchHessian> loci =
+                job.inputs().followsFormatOne() ? format.read(source) : format.read(source, topology);
         Setting count = settings.get(Settings.LOCI, "1");
         int wanted = Integer.parseInt(count.text());
         if (loci.size() != wanted) {
@@ -106,7 +147,9 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
                 clocks(suffixes(names)),
                 new SequenceData.Hessians(
                         loci,
-                        Integer.parseInt(settings.get(Settings.STATES, "4").text())));
+                        Integer.parseInt(settings.get(Settings.STATES, "4").text()),
+                        SequenceData.Transform.valueOf(
+                                settings.get(Settings.TRANSFORM, "ARCSINE").text())));
     }
 
     private static List<String> suffixes(List<String> names) {

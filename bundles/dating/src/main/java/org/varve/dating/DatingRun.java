@@ -14,7 +14,6 @@ import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Report;
-import org.varve.api.likelihood.HessianFitter;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.Ancestor;
@@ -22,7 +21,6 @@ import org.varve.api.model.Calibration;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Runner;
 import org.varve.api.sampling.Sampler;
-import org.varve.dating.folder.HessianWriter;
 import org.varve.dating.folder.Results;
 import org.varve.dating.summary.DrawLayout;
 import org.varve.dating.summary.NodeAge;
@@ -32,7 +30,6 @@ import org.varve.runs.AnalysisOptions;
 import org.varve.runs.Providers;
 import org.varve.runs.RunOptions;
 import org.varve.runs.RunRecord;
-import org.varve.runs.SafeFiles;
 import org.varve.text.Json;
 
 /** One run of any model, from its analysis to its results. A new run and a resumed one take the same path. */
@@ -76,12 +73,16 @@ public final class DatingRun implements Runner {
     /** The whole of {@code date} or {@code infer}. */
     static Result execute(RunRecord record, AnalysisReader.Rooting rooting, @Nullable Path fitFrom) {
         long start = System.nanoTime();
+        return execute(record, AnalysisOptions.read(record.arguments(), rooting, record.job()), fitFrom, start);
+    }
+
+    /** The same, once the analysis is read. The time limit counts from {@code start}, in nanoseconds. */
+    static Result execute(RunRecord record, Analysis analysis, @Nullable Path fitFrom, long start) {
         Job job = record.job();
         // A run that is refused keeps its record, so this comes before that is opened.
         if (record.isOpen()) {
             StagedRun.requireState(record.folder());
         }
-        Analysis analysis = AnalysisOptions.read(record.arguments(), rooting, job);
         Model model = analysis.model();
         RunSettings settings =
                 RunSettings.of(record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)), model, start, job);
@@ -105,15 +106,11 @@ public final class DatingRun implements Runner {
                         + (settings.backend() != null
                                 ? " and the " + settings.backendName() + " backend."
                                 : model.isPriorOnly() ? ", from the prior alone." : ", on the given Hessians."));
-        Path hessians = record.folder().resolve("out.BV");
-        if (analysis.wantsHessians() && !Files.exists(hessians)) {
+        if (analysis.hessians() == Analysis.Hessians.BEFORE_DATING
+                && !Files.exists(record.folder().resolve(HessianStep.FILE))) {
             job.notice(
                     "usedata = 3: the Hessians are written to out.BV. Varve needs no second step, and dates the tree at once.");
-            SafeFiles.replace(
-                    hessians,
-                    HessianWriter.text(
-                            model.topology(),
-                            Providers.only(job, HessianFitter.class).fit(model, requireNonNull(settings.backend()))));
+            HessianStep.write(record.folder(), model, requireNonNull(settings.backend()), job);
         }
         return run(record.folder(), analysis, settings, fitFrom, true, job, run -> {
             record.finish(run.converged(), Json.of(run.diagnostics()));

@@ -19,9 +19,9 @@ import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
 import org.varve.inference.chain.StartingState;
-import org.varve.inference.likelihood.ArcsineExpansion;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Expansion;
+import org.varve.inference.likelihood.GivenExpansion;
 import org.varve.inference.likelihood.LikelihoodFit;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
@@ -120,8 +120,7 @@ final class SurrogateFit implements AutoCloseable {
             return List.of();
         }
         return IntStream.range(0, hessians.loci().size())
-                .mapToObj(clock -> ArcsineExpansion.of(
-                        recipe.model(), recipe.space(), clock, hessians.loci().get(clock), hessians.states()))
+                .mapToObj(clock -> GivenExpansion.of(recipe.model(), recipe.space(), clock, hessians))
                 .toList();
     }
 

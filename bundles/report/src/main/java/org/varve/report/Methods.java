@@ -108,7 +108,8 @@ final class Methods {
     private static String model(Map<?, ?> settings, Citations citations) {
         List<?> partitions = Page.list(settings, "partitions");
         List<?> calibrations = Page.list(settings, "calibrations");
-        StringBuilder text = new StringBuilder((calibrations.isEmpty() ? "Unrooted trees" : "Divergence times") + " of "
+        boolean dated = settings.containsKey("tree_prior");
+        StringBuilder text = new StringBuilder((dated ? "Divergence times" : "Unrooted trees") + " of "
                 + settings.get("taxa") + " taxa were estimated "
                 + ("inferred".equals(settings.get("topology")) ? "with the topology inferred" : "on a fixed topology"));
         text.append(
@@ -132,7 +133,7 @@ final class Methods {
                     + citations.of(ClockModel.class, String.valueOf(settings.get("clock")))
                     + (clocks > 1 ? ", with one for each partition." : "."));
         }
-        if (!calibrations.isEmpty()) {
+        if (dated) {
             text.append(" Ages had the " + settings.get("tree_prior") + " prior"
                     + (settings.get("sampling") instanceof String sampling && !sampling.isEmpty()
                             ? " with " + sampling + " sampling"
@@ -140,7 +141,7 @@ final class Methods {
                     + citations.of(
                             TreePrior.class,
                             String.valueOf(settings.get("tree_prior")).split("\\(", 2)[0]) + ", and "
-                    + calibrations.size()
+                    + (calibrations.isEmpty() ? "no" : calibrations.size())
                     + (calibrations.size() == 1 ? " calibration." : " calibrations."));
         }
         List<String> priors = priors(settings);

@@ -50,7 +50,7 @@ class SensitivityLogicTest {
                 Map.of(),
                 new Arguments(Map.of()),
                 Map.of("without", List.of("gone")),
-                false,
+                Analysis.Hessians.UNWANTED,
                 Map.of(),
                 Map.of(),
                 Optional.empty());

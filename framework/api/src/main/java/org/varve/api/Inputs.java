@@ -20,6 +20,11 @@ public interface Inputs {
         return path;
     }
 
+    /** Whether these are the files of a run that began in format 1, which must mean to its end what they meant then. */
+    default boolean followsFormatOne() {
+        return false;
+    }
+
     /** The folder for temporary files. */
     default Path scratch() {
         return Path.of(System.getProperty("java.io.tmpdir"));

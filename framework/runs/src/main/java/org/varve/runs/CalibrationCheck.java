@@ -19,6 +19,16 @@ final class CalibrationCheck {
 
     /** Compares two descriptions of a run, as run.json has them. */
     static void requireUnchanged(Map<String, Object> before, Map<String, Object> now) {
+        if (before.get("settings") instanceof Map<?, ?> was && now.get("settings") instanceof Map<?, ?> is) {
+            for (String key : List.of("sites", "calibrations")) {
+                if (count(was.get(key)) != count(is.get(key))) {
+                    throw new InputException(
+                            "This Varve finds " + count(is.get(key)) + " " + key
+                                    + " in the run's files, but the run had " + count(was.get(key)) + ".",
+                            "That is another posterior. Start a new run, or go on with the version that began this one.");
+                }
+            }
+        }
         List<Map<?, ?>> earlier = calibrations(before);
         List<Map<?, ?>> later = calibrations(now);
         for (int i = 0; i < Math.min(earlier.size(), later.size()); i++) {
@@ -36,6 +46,10 @@ final class CalibrationCheck {
                 }
             }
         }
+    }
+
+    private static long count(@Nullable Object value) {
+        return value instanceof List<?> list ? list.size() : (long) number(value);
     }
 
     private static double number(@Nullable Object value) {

@@ -22,6 +22,9 @@ import org.varve.text.Json;
 
 /** The files and globs that a run read, kept in its folder, so that it resumes the same analysis wherever it is. */
 final class RecordedInputs implements Inputs {
+    private static final String BEGAN_IN_FORMAT_ONE = "began_in_format_1";
+
+    private final boolean formatOne;
     private final @Nullable Inputs live;
     private final Inputs streams;
     private final Path directory;
@@ -30,6 +33,11 @@ final class RecordedInputs implements Inputs {
 
     /** Records what is read from {@code live}; without it, only what was recorded can be read. */
     RecordedInputs(@Nullable Inputs live, Inputs streams, Path directory) {
+        this(live, streams, directory, streams.followsFormatOne());
+    }
+
+    private RecordedInputs(@Nullable Inputs live, Inputs streams, Path directory, boolean formatOne) {
+        this.formatOne = formatOne;
         this.streams = streams;
         this.live = live;
         this.directory = directory;
@@ -71,6 +79,11 @@ final class RecordedInputs implements Inputs {
         return streams.scratch();
     }
 
+    @Override
+    public boolean followsFormatOne() {
+        return formatOne;
+    }
+
     private Inputs live(Path wanted) {
         if (live == null) {
             throw new InputException("The run's folder has no copy of " + wanted + ".", "Start a new run.");
@@ -93,14 +106,22 @@ final class RecordedInputs implements Inputs {
         List<Map<String, Object>> inputs = new ArrayList<>();
         files.forEach((path, source) -> inputs.add(
                 Json.object("name", source.name(), "path", path.toString(), "sha256", sha256(source.bytes()))));
-        return Json.object("inputs", inputs, "globs", globs);
+        Map<String, Object> described = Json.object("inputs", inputs, "globs", globs);
+        if (formatOne) {
+            described.put(BEGAN_IN_FORMAT_ONE, true);
+        }
+        return described;
     }
 
     /** Loads the copies. Unless {@code despiteChanges}, an original that now differs is refused: the user may expect it to count. */
     static RecordedInputs load(
             Path folder, Path directory, Map<String, Object> manifest, boolean despiteChanges, Inputs streams)
             throws IOException {
-        RecordedInputs inputs = new RecordedInputs(null, streams, directory);
+        RecordedInputs inputs = new RecordedInputs(
+                null,
+                streams,
+                directory,
+                Integer.valueOf(1).equals(manifest.get("format_version")) || manifest.containsKey(BEGAN_IN_FORMAT_ONE));
         for (Object item : (List<?>) requireNonNull(manifest.get("inputs"))) {
             Map<?, ?> input = (Map<?, ?>) item;
             Path original = Path.of(String.valueOf(input.get("path")));

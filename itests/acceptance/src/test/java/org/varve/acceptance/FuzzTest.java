@@ -63,6 +63,31 @@ class FuzzTest {
             "seqfile = a.fasta\ntreefile = c.nwk\nusedata = 1 * exact\nclock = 2\nmodel = 4\nalpha = 0.5\nkappa_gamma = 6 2\nalpha_gamma = 1 1\nncatG = 4\nBDparas = 1 1 0.1\nrgene_gamma = 2 20 1\nsigma2_gamma = 1 10 1\nRootAge = '<1.0'\n";
     private static final String SAMPLE =
             "#NEXUS\nbegin trees; translate 1 A, 2 B, 3 C, 4 'D d';\ntree s0 = [&R] ((1[&rate=1]:1,2:1):1,(3:0.5,4:0.5):1.5);\ntree s1 = [&R] ((1:1,3:1):1,(2:1,4:1):1);\nend;\n";
+    private static final String ASSUMPTIONS = """
+            #NEXUS
+            begin taxa; taxlabels D C B A E; end;
+            begin characters; title m; dimensions nchar=4; format datatype=dna equate="1={AG}"; matrix
+            A ACGT
+            B A1GT
+            C ACGA
+            D ATGA
+            E ATGA;
+            end;
+            begin sets; link characters=m; charset x (vector) = 0001; codonposset * c = N: x, 1: 2, 2: 3, 3: 1;
+            charpartition * p = a: x, b: remainder; wtset * w = 0: x, 1: 1-3; end;
+            begin paup; exclude x / only; delete 5; end;
+            begin mrbayes; partition q = 2: x, 1-3; set partition=q; mcmc; include all; end;
+            """;
+    private static final String NEXML =
+            "<nexml xmlns:x='x'><otus><otu id='A'/><otu id='B'/><otu id='c' label='C'/><otu id='D'/><set id='s' otu='A B'/></otus>"
+                    + "<characters x:type='DnaCells'><format><states><state id='a' symbol='A'/></states><char id='1' codon='1'/><char id='2'/><set id='t' char='1 2'/></format>"
+                    + "<matrix><row otu='A'><cell char='1' state='a'/></row><row otu='B'><seq>AC</seq></row><row otu='c'><seq>AT</seq></row><row otu='D'><seq>GT</seq></row></matrix></characters>"
+                    + "<trees><tree><node id='r'/><node id='i'><meta property='age' content='1'/></node><node id='j'/><node id='1' otu='A'/><node id='2' otu='B'/><node id='3' otu='c'/><node id='4' otu='D'/>"
+                    + Stream.of("ri", "rj", "i1", "i2", "j3", "j4")
+                            .map(edge -> "<edge source='" + edge.charAt(0) + "' target='" + edge.charAt(1)
+                                    + "' length='1'/>")
+                            .collect(Collectors.joining())
+                    + "</tree></trees></nexml>";
 
     @TempDir
     Path folder;
@@ -78,6 +103,28 @@ class FuzzTest {
                     "NEXUS",
                     alignment + " --set partitions=charsets",
                     "#NEXUS\nbegin data; dimensions ntax=4 nchar=4; format datatype=dna interleave; matrix\nA AC\nB A{AC}\nC AC\nD AT\n\nA GT\nB GT\nC GT\nD GA;\nend;\nbegin sets; charset x=1-.\\2; charset y=2 4; taxset t=A B; end;"
+                },
+                new String[] {
+                    "genes",
+                    alignment + " --set partitions=charsets",
+                    "4 6 G\nG 2\n121122\n>A\nACG 3\nTAC 6\n>B\nACGTAATAG\nC  ...TAA\nD  ACTTAC\nNotes.\n"
+                },
+                new String[] {"assumptions", alignment + " --set partitions=codon", ASSUMPTIONS},
+                new String[] {"NeXML", "check @a.toml --alignment @f --tree @f", NEXML},
+                new String[] {
+                    "RAxML",
+                    "check @a.toml --set partition_file=@f",
+                    "DNA, a = 1-9\\3, 2-9\\3\nGTR{1/2/1/1/2/1}+FC+G4m, b = 10-16\n"
+                },
+                new String[] {
+                    "scheme",
+                    "check @a.toml --set partition_file=@f",
+                    "#nexus\nbegin sets; charset a = a.fasta: DNA, 1-9; charset b = 10-.; charpartition m = HKY{2}+G4: a{1.5}, JC: b; end;"
+                },
+                new String[] {
+                    "unrooted",
+                    "check @a.toml --tree @f --set outgroup=O --set exclude=O",
+                    "((A:1,(B:1)Genus:1)95/100[&label=\"B(3,8)\"]:1,(O:2,D:1):1,C:1)'@15';"
                 },
                 new String[] {"Newick", "check @a.toml --tree @f", "4 1\n((A:1,B:1)'>3<8':1,(C,D)'L(2,0.1,1)')[x];"},
                 new String[] {

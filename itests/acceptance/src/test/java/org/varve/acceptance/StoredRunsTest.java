@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.varve.runs.Folders;
 import org.varve.runs.SafeFiles;
 import org.varve.testkit.Prerequisites;
+import org.varve.text.Json;
 
 /** Folders that version 0.1.0 wrote open whole, and go on to the posterior that long runs of that version gave. */
 class StoredRunsTest {
@@ -142,6 +143,19 @@ class StoredRunsTest {
         resume(kind, run);
         assertPosterior(folder.resolve("expected"), run);
         Reports.assertDrawn(run);
+    }
+
+    @Test
+    void aRunReadsItsFilesAsItBeganOrElseRefuses() throws IOException {
+        Path kept = unpack("readings", folder).resolve("kept");
+        for (int ess : List.of(200, 600)) {
+            assertThat(Varve.json("resume", kept, "--ess", ess).err()).contains("goes on without them");
+            Map<?, ?> settings = (Map<?, ?>)
+                    Json.read(Files.readString(kept.resolve("run.json"))).get("settings");
+            assertThat(List.of(settings.get("sites"), settings.get("tree_prior")))
+                    .hasToString("[16, conditional]");
+        }
+        assertThat(Varve.refusal("resume", folder.resolve("label"))).contains("3 calibrations", "had 2");
     }
 
     @Test

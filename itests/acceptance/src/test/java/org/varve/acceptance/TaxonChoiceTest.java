@@ -140,6 +140,32 @@ class TaxonChoiceTest {
     }
 
     @Test
+    void aPartitionFilesModelsCountUnlessTheAnalysisNamesOne() throws IOException {
+        Varve.write(
+                folder,
+                "p.nex",
+                "#nexus\nbegin sets; charset a = 1-20; charset b = 21-40; charset c = 41-60;\ncharpartition m = K2P: a, HKY+F+I+G4: b, UNKNOWN+R3: c; end;");
+        Varve.write(
+                folder,
+                "a.toml",
+                "alignment = 'a.fasta'\ntree = 't.nwk'\ncalibrations = 'c.csv'\noutgroup = 'O*'\npartition_file = 'p.nex'\n");
+        Varve.Outcome outcome = check("run.seed=1");
+        assertThat(each(outcome, "partitions", "substitution")).containsExactly("K2P", "HKY+F+I+G4", "GTR+G4");
+        assertThat(outcome.err()).contains("takes GTR+G4 in their place: UNKNOWN+R3");
+        assertThat(each(check("substitution=JC"), "partitions", "substitution")).containsOnly("JC");
+        // Sequences that differ little, so that the runs are short.
+        String common = "ACGGTCATTGACCTAGGCATTACGGATCCATGACTTGACAGTCCATAGGCTTACAG";
+        Varve.write(
+                folder, "a.fasta", fasta("A B C D O1 O2", 1, own -> own.substring(0, 2) + common + own.substring(58)));
+        for (String command : List.of("date", "infer")) {
+            Varve.json(command, analysis, "--seed", 1, "--ess", 20, "--out", folder.resolve(command));
+            assertThat(Files.readString(folder.resolve(command + "/chain-1.log")))
+                    .contains("kappa(a)", "invariant(b)", "alpha(c)")
+                    .doesNotContain("alpha(a)");
+        }
+    }
+
+    @Test
     void aGeneIsKnownWithOtherGapsOrTaxaOrInsideAConcatenation() {
         List<Object> both = List.of("check", "--alignment", folder.resolve("a.fasta"), folder.resolve("b.fasta"));
         for (String again : List.of(

@@ -46,17 +46,26 @@ public final class CheckCommand implements Command {
     public Report run(Arguments arguments, Job job) {
         Analysis resolved = Providers.only(job, AnalysisReader.class)
                 .read(
-                        AnalysisOptions.request(arguments, job).withSequencesOptional(),
+                        AnalysisOptions.request(arguments, job)
+                                .withSequencesOptional()
+                                .orFirstStep(),
                         AnalysisReader.Rooting.AS_WRITTEN,
                         job);
         Arguments options = arguments.orElse(resolved.runOptions());
         Map<String, Object> data = new LinkedHashMap<>(resolved.settings());
         LikelihoodBackend backend = Providers.backend(job, options, resolved.model());
+        if (resolved.hessians() == Analysis.Hessians.ALONE) {
+            data.keySet().retainAll(List.of("taxa", "topology", "sites", "alignments", "partitions"));
+            return new Report(
+                    data,
+                    partitions((List<?>) requireNonNull(data.get("partitions")))
+                            + "The analysis is valid as a first step: it lacks priors, so 'varve date' only writes out.BV.\n");
+        }
         List<Calibration> calibrations = resolved.model().calibrations();
         StringBuilder text = new StringBuilder("Tree: " + data.get("taxa") + " taxa, topology "
                 + ("inferred".equals(data.get("topology")) ? "inferred" : "fixed"));
         text.append(
-                calibrations.isEmpty()
+                !resolved.model().isDated()
                         ? ", unrooted and without a clock.\n"
                         : ", under the " + data.get("tree_prior") + " prior.\n");
         if (!"".equals(data.getOrDefault("constraints", ""))) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.varve.api.Job;
 import org.varve.api.Source;
+import org.varve.api.model.SequenceData.Transform;
 import org.varve.host.Limits;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
@@ -20,6 +21,8 @@ final class ControlFile {
             List.of("JC", "K80", "F81+F", "F84+F", "HKY+F", "", "TN93+F", "GTR+F");
     private static final Map<String, String> PROTEIN_MODELS =
             Map.of("lg.dat", "LG", "wag.dat", "WAG", "jones.dat", "JTT");
+    private static final List<Transform> TRANSFORMS =
+            List.of(Transform.NONE, Transform.SQUARE_ROOT, Transform.LOGARITHM, Transform.ARCSINE);
     private static final int[] STATES = {4, 61, 20};
 
     private final ControlLines lines;
@@ -27,8 +30,10 @@ final class ControlFile {
     private final ControlPaths paths;
     private final Job job;
     private final int useData;
+    private final boolean formatOne;
 
-    ControlFile(Source source, Settings settings, ControlPaths paths, Job job) {
+    ControlFile(Source source, Settings settings, ControlPaths paths, boolean formatOne, Job job) {
+        this.formatOne = formatOne;
         this.paths = paths;
         this.settings = settings;
         this.job = job;
@@ -67,9 +72,9 @@ final class ControlFile {
         lines.find("seed")
                 .filter(line -> line.numbers(1)[0] > 0)
                 .ifPresent(line -> put("run.seed", line.words().get(0), line));
-        translateAgePrior();
         translateData();
         translateClock();
+        translateAgePrior();
         List<String> superseded = ControlLines.SUPERSEDED.stream()
                 .filter(key -> lines.find(key).isPresent())
                 .toList();
@@ -102,7 +107,11 @@ final class ControlFile {
     }
 
     private void translateAgePrior() {
-        ControlLines.Line line = lines.get("BDparas", "1 1 0");
+        ControlLines.Line line = lines.get("BDparas", formatOne ? "1 1 0" : "1 1 0 m");
+        if (lines.find("BDparas").isEmpty() && !formatOne && !settings.has(Settings.MISSING_PRIOR)) {
+            job.notice("The control file has no BDparas, and MCMCTree's versions differ there. Varve follows 4.10, with"
+                    + " 'BDparas = 1 1 0 m' (multiplicative). For 4.9j's conditional prior, add 'BDparas = 1 1 0 c'.");
+        }
         double[] values = line.numbers(3);
         if (values.length > 3 && values[3] != 0) {
             throw line.lacking(
@@ -137,10 +146,9 @@ final class ControlFile {
         put(Settings.STATES, Integer.toString(states), type);
         if (useData == 2) {
             List<String> words = use.words();
-            if (words.size() > 2
-                    && Numbers.isNumber(words.get(2))
-                    && !words.get(2).equals("3")) {
-                throw use.lacking("a transform other than the arcsine", "Remove the number after the file's name.");
+            if (words.size() > 2 && Numbers.isNumber(words.get(2))) {
+                int number = use.location().blame(() -> (int) Numbers.parseWhole(words.get(2), 0, 3));
+                put(Settings.TRANSFORM, TRANSFORMS.get(number).name(), use);
             }
             // IQ-TREE's control files name the file on a line of its own.
             ControlLines.Line named = lines.get("hessianfile", "in.BV");
@@ -210,14 +218,17 @@ final class ControlFile {
         ControlLines.Line line = lines.get("clock", "1");
         int clock = line.whole(1, 3);
         put("model.clock", List.of("strict", "lognormal", "autocorrelated").get(clock - 1), line);
-        acrossLoci("rgene_gamma", "2 20 1", "priors.clock_rate");
+        acrossLoci("rgene_gamma", "2 20 1", Settings.CLOCK_RATE);
         if (clock > 1) {
             acrossLoci("sigma2_gamma", "1 10 1", "priors.clock_variance");
         }
     }
 
     private void acrossLoci(String key, String example, String setting) {
-        gammaPrior(key, example, setting, useData != 0);
+        gammaPrior(key, example, setting, useData == 1 || useData == 2);
+        if (useData == 3 && lines.find(key).isEmpty()) {
+            put(Settings.MISSING_PRIOR, key, lines.get("usedata", ""));
+        }
         lines.find(key).ifPresent(line -> {
             double[] values = line.numbers(2);
             if (values.length > 3 && values[3] != 0) {

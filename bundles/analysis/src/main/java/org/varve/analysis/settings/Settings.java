@@ -26,6 +26,7 @@ import org.varve.text.Spelling;
 public final class Settings {
     public static final String TIME_SCALE = "priors.time_scale";
 
+    public static final String CLOCK_RATE = "priors.clock_rate";
     public static final String OUTGROUP = "outgroup";
     public static final String EXCLUDE = "exclude";
     public static final String PARTITION_FILE = "partition_file";
@@ -40,6 +41,8 @@ public final class Settings {
     public static final String ROOT_AGE = "mcmctree.RootAge";
     public static final String HESSIANS = "mcmctree.hessians";
     public static final String STATES = "mcmctree.states";
+    public static final String TRANSFORM = "mcmctree.transform";
+    public static final String MISSING_PRIOR = "mcmctree.missing_prior";
     public static final String TIES = "mcmctree.duplication";
 
     static final List<String> TABLES = List.of("model", "priors", "cladeage", "clades", "hypotheses", "run");
@@ -94,6 +97,9 @@ public final class Settings {
             String key = override.getKey();
             Location option = new Location(
                     List.of("alignment", "tree", "calibrations").contains(key) ? "--" + key : "the setting " + key, 0);
+            if (key.equals(AnalysisRequest.FIRST_STEP)) {
+                continue;
+            }
             if (key.equals(AnalysisRequest.BASE)) {
                 throw option.error("Only an analysis file can have a base.", "Name that analysis itself.");
             }
@@ -115,7 +121,13 @@ public final class Settings {
         Source source = inputs.read(file);
         Settings settings = new Settings(source.location(), requireNonNull(file.getParent()));
         if (ControlFile.recognises(source)) {
-            new ControlFile(source, settings, new ControlPaths(settings.folder, working, inputs, job), job).translate();
+            new ControlFile(
+                            source,
+                            settings,
+                            new ControlPaths(settings.folder, working, inputs, job),
+                            inputs.followsFormatOne(),
+                            job)
+                    .translate();
         } else {
             TomlFile.read(source, settings);
         }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.model.Model;
@@ -35,15 +36,15 @@ public final class Axes {
     final Neighbourhoods neighbourhoods;
     private final Map<Integer, int[]> axesOfPartition = new HashMap<>();
 
-    private final DoubleUnaryOperator lengthScale;
+    private final DoubleUnaryOperator[] lengthScales;
 
     /** For each parameter that the data see, its axes. */
     private final int[][] axesOfParameter;
 
-    Axes(Model model, ParameterSpace space, int clock, BitSet taxa, DoubleUnaryOperator lengthScale) {
+    Axes(Model model, ParameterSpace space, int clock, BitSet taxa, IntFunction<DoubleUnaryOperator> scaleOfEdge) {
         this.clock = clock;
-        this.lengthScale = lengthScale;
         edges = new UnrootedEdges(model.topology(), taxa);
+        lengthScales = IntStream.range(0, edges.count()).mapToObj(scaleOfEdge).toArray(DoubleUnaryOperator[]::new);
         neighbourhoods = new Neighbourhoods(model.topology(), edges);
         List<Partition> all = model.partitions();
         partitions = IntStream.range(0, all.size())
@@ -118,7 +119,7 @@ public final class Axes {
         model.partitions().stream()
                 .filter(partition -> partition.clock() == clock)
                 .forEach(partition -> taxa.or(partition.patterns().observedTaxa()));
-        return new Axes(model, space, clock, taxa, Math::sqrt);
+        return new Axes(model, space, clock, taxa, edge -> Math::sqrt);
     }
 
     public int clock() {
@@ -148,7 +149,7 @@ public final class Axes {
             for (int branch : edges.branches(axis)) {
                 length += Math.exp(state.logLengths[clock][branch]);
             }
-            return lengthScale.applyAsDouble(length);
+            return lengthScales[axis].applyAsDouble(length);
         }
         return axis < firstRate()
                 ? state.coordinates[coordinates[axis - edges.count()]]

@@ -1,6 +1,7 @@
 package org.varve.api.model;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,16 @@ public record AnalysisRequest(
 
     /** The key of an analysis whose settings a TOML file starts from. */
     public static final String BASE = "base";
+
+    /** The override by which a command says that it takes {@link Analysis.Hessians#ALONE}. */
+    public static final String FIRST_STEP = "mcmctree.first_step";
+
+    /** Also accepts a control file that has no priors and only asks for Hessians, which is otherwise refused. */
+    public AnalysisRequest orFirstStep() {
+        Map<String, List<String>> more = new LinkedHashMap<>(overrides);
+        more.put(FIRST_STEP, List.of());
+        return new AnalysisRequest(directory, file, more, use, placeholderSites);
+    }
 
     public AnalysisRequest withSequencesOptional() {
         return withPlaceholderSites(-1);

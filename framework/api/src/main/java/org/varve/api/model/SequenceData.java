@@ -31,7 +31,15 @@ public sealed interface SequenceData {
     record Alignments(List<Partition> partitions, @Nullable ModelParameter shares, Use use) implements SequenceData {}
 
     /** Another program's approximations, one per clock, for sequences with this many states. */
-    record Hessians(List<BranchHessian> loci, int states) implements SequenceData {}
+    record Hessians(List<BranchHessian> loci, int states, Transform transform) implements SequenceData {}
+
+    /** The scale of branch lengths on which Hessians are expanded (dos Reis and Yang 2011). */
+    enum Transform {
+        NONE,
+        SQUARE_ROOT,
+        LOGARITHM,
+        ARCSINE
+    }
 
     /** How alignments enter the posterior. */
     enum Use {
