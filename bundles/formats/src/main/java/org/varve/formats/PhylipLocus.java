@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Location;
@@ -23,6 +24,8 @@ import org.varve.text.Spelling;
  * tried, and must account for exactly the header's counts.
  */
 final class PhylipLocus {
+    private static final Pattern MEASUREMENTS = Pattern.compile("\\h-?\\d++\\.\\d\\S*+\\h++-?\\d++\\.\\d");
+
     private final PhylipLines lines;
     private final Consumer<String> notices;
     private final Location header;
@@ -68,7 +71,10 @@ final class PhylipLocus {
         // Digits are passed over only if nothing else fits, and then a name with a blank is taken whole first.
         Alignment alignment = fit(false, NameEnd.values())
                 .or(() -> fit(true, NameEnd.PAML, NameEnd.RELAXED, NameEnd.STRICT))
-                .orElseThrow(() -> requireNonNull(likeliestFault));
+                .orElseThrow(() -> lines.hasNext()
+                                && MEASUREMENTS.matcher(lines.peek().text()).find()
+                        ? Sequences.notMolecular(lines.here(), "continuous measurements")
+                        : requireNonNull(likeliestFault));
         if (genes == null) {
             genes = options.contains("C") ? PamlGenes.codonPositions(sites) : Assumptions.none();
         }

@@ -160,6 +160,7 @@ class AlignmentFormatsTest {
                 new String[] {
                     NEXUS.formatted("", "a ACGTACGTACGT\nb ..GTACGTAC.."), "'format matchchar=.' or 'missing=.'"
                 },
+                new String[] {"1 2\na  0.51 -1.25\n", "continuous measurements"},
                 new String[] {"2 4 M 0 -1.5\n", "continuous morphological"},
                 new String[] {"2 4\na  ACGT\nb  ACGT\n\nACGT\nACGT\n", "line 5: The file goes on"},
                 new String[] {"1 4\na  MKLF\nb c  MKLF\n", "line 3: The file goes on"},
