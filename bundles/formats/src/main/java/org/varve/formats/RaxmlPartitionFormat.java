@@ -20,7 +20,8 @@ public final class RaxmlPartitionFormat implements PartitionFormat {
             Pattern.compile("(?:\\s|#(?!(?i:nexus))[^\\n]*+)*+(?!(?i:begin |#))[^\\n=]++=");
 
     /** The model, which may have commas in its braces and may be absent, then the name and the sites. */
-    private static final Pattern LINE = Pattern.compile("(?:((?:[^,={]|\\{[^}]*+})++),)?([^,=]++)=(.+?);?");
+    private static final Pattern LINE =
+            Pattern.compile("(?:((?:[^,;={\\s]|\\{[^}]*+})++)[\\s,;]++(?!=))?([^,;=]++)=(.+?);?");
 
     @Override
     public String name() {
