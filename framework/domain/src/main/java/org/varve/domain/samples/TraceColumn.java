@@ -20,6 +20,9 @@ final class TraceColumn {
     private static final Pattern CODES = Pattern.compile(
             ".*rate_classes.*|(?:gtrsubmodel|aamodel)(?:\\{.*\\})?|(?:substmodel|BMT_ModelIndicator)(?:\\..*)?|(?:start|end)_\\d+");
 
+    /** A tree, a list, or BEAST's pair of a time and a size. */
+    private static final Pattern COMPOUND = Pattern.compile("[({]|" + Numbers.DECIMAL + ":");
+
     private static final Pattern MISSING = Pattern.compile("(?i)(?:[-+]?nan?)?");
     private static final Pattern INFINITE = Pattern.compile("(?i)[-+]?(?:inf(?:inity)?|∞)");
     private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?\\d+,\\d+(?:[eE][-+]?\\d+)?");
@@ -56,7 +59,8 @@ final class TraceColumn {
         if (!coded && !categories.isEmpty() && cell.contains(".") && Numbers.isNumber(cell)) {
             throw notANumber(categories().get(0));
         }
-        freeText |= categories.size() > MOST_CATEGORIES || cell.startsWith("(") || cell.startsWith("{");
+        freeText |=
+                categories.size() > MOST_CATEGORIES || COMPOUND.matcher(cell).lookingAt();
         values.add(freeText ? Double.NaN : code(cell));
         return cell.hashCode();
     }
@@ -92,7 +96,7 @@ final class TraceColumn {
         return categories.computeIfAbsent(category, key -> categories.size());
     }
 
-    /** Categories recur, unlike BEAST's pairs of a time and a size. */
+    /** Categories recur. */
     boolean isFreeText() {
         return freeText || (!coded && categories.size() > Math.max(FEW_CATEGORIES, values.size() / 2));
     }

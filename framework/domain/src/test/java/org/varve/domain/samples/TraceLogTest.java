@@ -58,6 +58,7 @@ class TraceLogTest {
                 "Gen\ta\n1\t2\nGen\ta\n2\t3\n",
                 "Gen\ta\ncount\tMa\n1\t2\n2\t3\n",
                 "a\tGen\n2\t1\n3\t2\n",
+                "Gen\ta\tsize\n1\t2\t0:4.2\n2\t3\t0.5:4\n",
                 "a\n2\n3\n"
             })
     void everyLayoutGivesTheSameColumn(String text) {
