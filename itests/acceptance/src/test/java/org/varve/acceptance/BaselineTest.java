@@ -117,7 +117,7 @@ class BaselineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"api", "phylo"})
+    @ValueSource(strings = {"api", "phylo", "runs"})
     void eachVersionSaysHowItsPackageChanged(String name) throws Exception {
         try (Jar newer = bundle(OutsideBundle.CURRENT, name);
                 Jar older = bundle(OutsideBundle.RELEASED, name)) {

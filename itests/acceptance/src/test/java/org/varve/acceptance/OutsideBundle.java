@@ -19,7 +19,7 @@ import org.varve.testkit.Prerequisites;
 final class OutsideBundle {
     private static final Path RESOURCES = Prerequisites.root().resolve("itests/acceptance/src/test/resources");
 
-    /** The bundles of the last release, against which the API is checked. */
+    /** The bundles of the last release. That had no varve-runs, which is here as its version 1.0.0. */
     static final Path RELEASED = RESOURCES.resolve("released");
 
     static final Path CURRENT = Varve.HOME.resolve("bundles");
