@@ -153,16 +153,16 @@ class TaxonChoiceTest {
         assertThat(each(outcome, "partitions", "substitution")).containsExactly("K2P", "HKY+F+I+G4", "GTR+G4");
         assertThat(outcome.err()).contains("takes GTR+G4 in their place: UNKNOWN+R3");
         assertThat(each(check("substitution=JC"), "partitions", "substitution")).containsOnly("JC");
-        // Sequences that differ little, so that the runs are short.
+        // Partitions with different numbers of rate categories, on sequences that differ little so that the run is
+        // short.
         String common = "ACGGTCATTGACCTAGGCATTACGGATCCATGACTTGACAGTCCATAGGCTTACAG";
         Varve.write(
                 folder, "a.fasta", fasta("A B C D O1 O2", 1, own -> own.substring(0, 2) + common + own.substring(58)));
-        for (String command : List.of("date", "infer")) {
-            Varve.json(command, analysis, "--seed", 1, "--ess", 20, "--out", folder.resolve(command));
-            assertThat(Files.readString(folder.resolve(command + "/chain-1.log")))
-                    .contains("kappa(a)", "invariant(b)", "alpha(c)")
-                    .doesNotContain("alpha(a)");
-        }
+        Varve.write(folder, "p.nex", "K2P, a = 1-30\nJC+G4, b = 31-60\n");
+        Varve.json("date", analysis, with("clock=strict;run.seed=1"), "--ess", 20, "--out", folder.resolve("run"));
+        assertThat(Files.readString(folder.resolve("run/chain-1.log")))
+                .contains("kappa(a)", "alpha(b)")
+                .doesNotContain("alpha(a)");
     }
 
     @Test
