@@ -15,7 +15,7 @@ import org.varve.statistics.Seeds;
 
 /** One path between two densities, with a chain at each of its powers. */
 final class Leg {
-    static final int FIRST_DRAWS = 150;
+
     private static final int TUNING = 80;
     private static final int MOST_STONES = 2000;
 
@@ -26,9 +26,10 @@ final class Leg {
     static final class Stone {
         final double power;
         final Series series;
-        int wanted = FIRST_DRAWS;
+        int wanted;
 
-        Stone(double power, Series series) {
+        Stone(double power, Series series, int wanted) {
+            this.wanted = wanted;
             this.power = power;
             this.series = series;
         }
@@ -49,6 +50,9 @@ final class Leg {
     /** Roughly the time of an iteration, by a fixed rule. */
     final double cost;
 
+    /** Each chain makes at least so many draws. */
+    final int firstDraws;
+
     final List<Stone> stones = new ArrayList<>();
 
     private final Path folder;
@@ -63,6 +67,7 @@ final class Leg {
             long seed,
             EvidenceEstimator estimator,
             double cost,
+            int firstDraws,
             Chains chains,
             ToDoubleFunction<Draw> integrand,
             List<Snapshot> starts) {
@@ -71,6 +76,7 @@ final class Leg {
         this.seed = seed;
         this.estimator = estimator;
         this.cost = cost;
+        this.firstDraws = firstDraws;
         this.chains = chains;
         this.integrand = integrand;
         for (double power : estimator.powers()) {
@@ -93,7 +99,8 @@ final class Leg {
                             }
                             return chain;
                         },
-                        draw -> new double[] {integrand.applyAsDouble(draw)}));
+                        draw -> new double[] {integrand.applyAsDouble(draw)}),
+                firstDraws);
     }
 
     /** Halves each step that is too long, and says whether there was one. A new chain starts where the one above it is. */

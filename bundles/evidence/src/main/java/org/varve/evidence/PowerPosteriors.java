@@ -29,6 +29,16 @@ public final class PowerPosteriors implements MarginalLikelihoods {
     /** An iteration without a likelihood costs about this share of one with it. */
     private static final double WITHOUT_LIKELIHOOD = 0.05;
 
+    private static final int FEWEST_DRAWS = 150;
+
+    /**
+     * A short chain that has not yet made a rare excursion has too high a mean and too low an error, and so is given no more
+     * draws. Chains are therefore long from the start wherever that costs little.
+     */
+    private static int firstDraws(Model model) {
+        return (int) Math.max(FEWEST_DRAWS, Math.min(8 * FEWEST_DRAWS, 5e6 / model.work()));
+    }
+
     @Override
     public String name() {
         return "power-posteriors";
@@ -84,6 +94,7 @@ public final class PowerPosteriors implements MarginalLikelihoods {
                 seed,
                 estimator,
                 1,
+                firstDraws(model),
                 (power, own, snapshot) -> sampler.open(
                         new Target(true, power, reference, reference == null ? 0 : 1 - power, List.of(), 0),
                         own,
@@ -98,6 +109,7 @@ public final class PowerPosteriors implements MarginalLikelihoods {
                     seed,
                     new SteppingStone(),
                     WITHOUT_LIKELIHOOD,
+                    Math.max(4 * FEWEST_DRAWS, firstDraws(model.withoutSequences())),
                     (power, own, snapshot) ->
                             sampler.open(new Target(false, 0, reference, power, List.of(), 0), own, snapshot),
                     Draw::logReference,

@@ -17,8 +17,8 @@ import org.varve.text.Numbers;
 
 /** Runs the chains of some legs in rounds, until the sum of their estimates has the wanted error. */
 final class StoneRun {
-    /** An error is only known once each chain has this many effective draws. */
-    private static final double LEAST_ESS = 25;
+    /** An error is only known once each chain has an ESS of this share of its first draws. */
+    private static final double LEAST_ESS_SHARE = 1.0 / 6;
 
     private static final double MOST_GROWTH = 4;
 
@@ -26,6 +26,10 @@ final class StoneRun {
     private static final double MARGIN = 0.93;
 
     private record Weighed(Leg leg, Leg.Stone stone, MonteCarlo influence) {
+        double essShortfall() {
+            return LEAST_ESS_SHARE * leg.firstDraws / influence.ess();
+        }
+
         /** The error's square times the draws, which does not depend on the draws. */
         double unitVariance() {
             return influence.standardError() * influence.standardError() * stone.wanted;
@@ -76,7 +80,7 @@ final class StoneRun {
                     + stones.stream()
                             .mapToDouble(one -> Math.pow(one.influence.standardError(), 2))
                             .sum());
-            boolean done = error <= target && stones.stream().allMatch(one -> one.influence.ess() >= LEAST_ESS);
+            boolean done = error <= target && stones.stream().allMatch(one -> one.essShortfall() <= 1);
             if (done || !inTime) {
                 return new MarginalLikelihoods.Evidence(
                         value,
@@ -104,7 +108,7 @@ final class StoneRun {
             int now = one.stone.wanted;
             double needed = Math.max(
                     Math.sqrt(one.unitVariance() / one.leg.cost) * total / variance,
-                    one.influence.ess() < LEAST_ESS ? 1.3 * now * LEAST_ESS / one.influence.ess() : 0);
+                    one.essShortfall() > 1 ? 1.3 * now * one.essShortfall() : 0);
             one.stone.wanted = (int) Math.ceil(Math.max(now + 1, Math.min(MOST_GROWTH * now, needed)));
         }
     }

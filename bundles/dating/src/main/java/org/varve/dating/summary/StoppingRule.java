@@ -199,13 +199,9 @@ public final class StoppingRule {
                                 || PriorComparison.isFarOutside(
                                         calibration.density(),
                                         new Sample(draws.pooled(draws.layout.age(calibration))).quantile(0.5)));
-        double work = model.tips()
-                * (200
-                        + model.partitions().stream()
-                                .mapToDouble(partition ->
-                                        (double) partition.patterns().count()
-                                                * partition.model().categories())
-                                .sum());
-        return !mayHavePeaks ? 0 : (int) Math.max(FEWEST_TREES, Math.min(MOST_SPARE_DRAWS, 2e8 / work / thinning));
+
+        return !mayHavePeaks
+                ? 0
+                : (int) Math.max(FEWEST_TREES, Math.min(MOST_SPARE_DRAWS, 2e8 / model.work() / thinning));
     }
 }

@@ -68,11 +68,11 @@ record Jump(List<Peak> peaks, List<Region> regions, boolean whole, Set<Long> pin
     @Override
     public double apply(ChainState state, double step, RandomGenerator random) {
         // Between peaks that are each other's images every jump is accepted, and an even number would always lead back.
-if (random.nextInt(4) == 0) {
-return SKIP;
-}
-MutableTree tree = state.tree;
-int hanging = tree.left[tree.root()];
+        if (random.nextInt(4) == 0) {
+            return SKIP;
+        }
+        MutableTree tree = state.tree;
+        int hanging = tree.left[tree.root()];
         long[] keys = Peak.keys(state);
         Map<Long, Integer> nodes = new HashMap<>();
         IntStream.range(0, keys.length).forEach(node -> nodes.put(keys[node], node));

@@ -143,4 +143,15 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
                 isDated() ? new Branches.Dated(chronology().on(permitted), clocks()) : branches,
                 data);
     }
+
+    /** Roughly the cost of an iteration, by a fixed rule: for each tip, its patterns times their categories, and 200 for the priors. */
+    public double work() {
+        return tips()
+                * (200
+                        + partitions().stream()
+                                .mapToDouble(partition ->
+                                        (double) partition.patterns().count()
+                                                * partition.model().categories())
+                                .sum());
+    }
 }
