@@ -254,6 +254,7 @@ class PosteriorMovesTest {
                 .isGreaterThan(CRITICAL);
     }
 
+    /** Moves that translate log lengths or coordinates, such as that of a partition's rate, have no ratio to lose. */
     @Test
     void aLostRatioIsCaught() {
         Map<String, Double> scores =
@@ -264,8 +265,7 @@ class PosteriorMovesTest {
                 "model jump",
                 "invariant and alpha",
                 "guided SPR, lengths cut",
-                "one age, rates fixed",
-                "partition rate")) {
+                "one age, rates fixed")) {
             assertThat(scores.get(name)).as(name).isGreaterThan(CRITICAL);
         }
     }
