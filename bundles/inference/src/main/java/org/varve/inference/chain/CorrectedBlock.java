@@ -18,10 +18,15 @@ import org.varve.inference.state.Metropolis;
  * surrogate posterior, so the exact posterior is kept. See "The corrected surrogate" in docs/methods.md.
  */
 final class CorrectedBlock {
-    private static final double TARGET = 0.5;
+    /** Share times acceptance peaks at 0.23 for a normal error. Real errors have heavier tails. */
+    private static final double TARGET = 0.35;
+
+    /** Each degree of a role's deference lowers its part by the share, but by no more than this. */
+    private static final double LEAST_FACTOR = 0.1;
+
     private static final int MOST_PASSES = 8;
 
-    /** The share of the block's moves that take part. It falls when the surrogate is too rough for all at once. */
+    /** The share of the block's foremost moves that take part. It falls when the surrogate is too rough for all at once. */
     final Tuner share;
 
     final Reach reach;
@@ -35,6 +40,7 @@ final class CorrectedBlock {
     private final int[] partitions;
     private final Step[] steps;
     private final Step[] chosen;
+    private final int leastDeference;
 
     /** The moves of substitution parameters, whose likelihood often levels off where the surrogate keeps falling. */
     private final Step[] parameterSteps;
@@ -64,6 +70,10 @@ final class CorrectedBlock {
                 .toArray();
         steps = own.toArray(Step[]::new);
         chosen = new Step[steps.length];
+        leastDeference = own.stream()
+                .mapToInt(step -> step.operator().role().deference())
+                .min()
+                .orElseThrow();
         parameterSteps = own.stream()
                 .filter(step -> step.operator().role() == Operator.Role.SUBSTITUTION)
                 .toArray(Step[]::new);
@@ -85,10 +95,16 @@ final class CorrectedBlock {
         return 5000 + partition.patterns().taxa() * Math.ceil(partition.model().categories() / 4.0) * perTip;
     }
 
+    boolean movesAges() {
+        return leastDeference == 0;
+    }
+
     void run(RandomGenerator random, boolean tuning) {
         int count = 0;
+        double factor = Math.max(LEAST_FACTOR, share.size());
+        double[] shares = {share.size(), share.size() * factor, share.size() * factor * factor};
         for (Step step : steps) {
-            if (step.tries(share.size(), random) > 0) {
+            if (step.tries(shares[step.operator().role().deference() - leastDeference], random) > 0) {
                 chosen[count++] = step;
             }
         }

@@ -20,6 +20,7 @@ final class Schedule {
     /** The passes in an iteration, where no move needs an exact likelihood. */
     private static final int CHEAP_PASSES = 4;
 
+    private static final int FEWEST_FREE_SWEEPS = 2;
     private static final int MOST_FREE_SWEEPS = 100;
 
     /** Beside kept partials, sweeps of the moves that need none: one more for each 100 patterns. */
@@ -115,10 +116,13 @@ final class Schedule {
     }
 
     void iterateCorrected(Engine engine, RandomGenerator random, boolean tuning) {
+        double share = 1;
         for (CorrectedBlock block : blocks) {
             block.run(random, tuning);
+            share = block.movesAges() ? block.share.size() : share;
         }
-        for (int sweep = 0; sweep < sweepsBesideBlocks; sweep++) {
+        // The free moves soon exhaust what a small change of the lengths allows.
+        for (int sweep = 0; sweep < Math.max(FEWEST_FREE_SWEEPS, share * sweepsBesideBlocks); sweep++) {
             engine.sweep(free, false, random, tuning);
         }
     }

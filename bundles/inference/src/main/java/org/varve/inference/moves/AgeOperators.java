@@ -70,7 +70,7 @@ record AgeOperators(Operators list) {
         Reach reach = keepsRates ? Reach.ALL : Reach.NONE;
         if (list.guides.isByNode()) {
             for (int node : NodePicks.all(list.state)) {
-                list.add("one age" + keeping(keepsRates), node, one.at(node), reach, 1, Operator.Role.LOCAL);
+                list.add("one age" + keeping(keepsRates), node, one.at(node), reach, 1, Operator.Role.AGE);
             }
             int number = 0;
             for (BitSet group : AgeGroups.of(model.chronology(), list.guides.typicalAges())) {
@@ -80,7 +80,7 @@ record AgeOperators(Operators list) {
                         number++,
                         new Scaling((state, random) -> owners, keepsRates, Direction.NONE),
                         1,
-                        Operator.Role.GLOBAL);
+                        Operator.Role.GROUP);
             }
             return;
         }
@@ -98,13 +98,13 @@ record AgeOperators(Operators list) {
                 one.sweeping(),
                 reach,
                 share * model.topology().nodes(),
-                Operator.Role.LOCAL);
+                Operator.Role.AGE);
         add(
                 "a group of ages",
                 "",
                 new Scaling(NodePicks.randomGroup(!keepsRates), keepsRates, Direction.NONE),
                 keepsRates ? 1 + model.tips() / (relaxed ? 12.0 : 4.0) : model.tips(),
-                Operator.Role.GLOBAL);
+                Operator.Role.GROUP);
     }
 
     /** A node may leap alone, or have to take its descendants along, or its ancestors. */

@@ -14,7 +14,13 @@ public record Operator(String kind, String place, Move move, Reach reach, double
     public enum Role {
         SUBSTITUTION(0.15),
         NEIGHBOURS(0.3),
+
+        /** Of one node's age. */
+        AGE(0.4),
         LOCAL(0.4),
+
+        /** Of the ages of several nodes, but not of all. */
+        GROUP(1),
         GLOBAL(1),
         /** To a draw from a calibration, with no step size. */
         LEAP(1),
@@ -25,6 +31,11 @@ public record Operator(String kind, String place, Move move, Reach reach, double
 
         Role(double heatedShare) {
             this.heatedShare = heatedShare;
+        }
+
+        /** How readily it gives way where a rough surrogate lets few moves take part. A group's moves disturb the most edges. */
+        public int deference() {
+            return this == AGE ? 0 : this == GROUP ? 2 : 1;
         }
 
         public double heatedShare() {
