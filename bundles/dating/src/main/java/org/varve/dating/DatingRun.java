@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
@@ -16,14 +15,11 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Report;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
-import org.varve.api.model.Ancestor;
-import org.varve.api.model.Calibration;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Runner;
 import org.varve.api.sampling.Sampler;
 import org.varve.dating.folder.Results;
 import org.varve.dating.summary.DrawLayout;
-import org.varve.dating.summary.NodeAge;
 import org.varve.dating.summary.SummaryNodes;
 import org.varve.host.Memory;
 import org.varve.runs.AnalysisOptions;
@@ -134,18 +130,8 @@ public final class DatingRun implements Runner {
             outcome = run.run();
         }
         SummaryNodes summary = new SummaryNodes(outcome.draws());
-        Optional<EffectivePrior.Marginals> priors = Optional.empty();
-        if (withPriors
-                && model.isDated()
-                && !job.installed(EffectivePrior.class).isEmpty()) {
-            List<Ancestor> nodes = Stream.concat(
-                            summary.nodes.stream().map(NodeAge::node),
-                            model.calibrations().stream().map(Calibration::ancestor))
-                    .distinct()
-                    .toList();
-            priors = Optional.of(Providers.only(job, EffectivePrior.class)
-                    .compute(model, nodes, settings.seed(), settings.priorEss(), job));
-        }
+        Optional<EffectivePrior.Marginals> priors =
+                withPriors ? EffectivePriors.of(model, summary, settings, job) : Optional.empty();
         Results results = new Results(outcome.draws(), summary, outcome.verdict(), outcome.converged(), priors);
         results.write(folder);
         RunReport report = new RunReport(analysis, settings, outcome, results);

@@ -19,8 +19,8 @@ record Preparation(Path folder, RunSettings settings, Job job) {
     private static final String FIT = "snapshot/fit.bin";
     private static final String SEARCH = "snapshot/search.bin";
 
-    /** A search that is this short is finished even when the time is up, so that a small run always has figures to show. */
-    private static final long GRACE = Duration.ofSeconds(3).toNanos();
+    /** A phase that is this short is finished even when the time is up, so that a small run always has figures to show. */
+    static final long GRACE = Duration.ofSeconds(3).toNanos();
 
     Sampler.Chains of(Model model, @Nullable Path fitFrom) {
         Optional<Snapshot> ownFit = SnapshotFiles.read(folder.resolve(FIT));

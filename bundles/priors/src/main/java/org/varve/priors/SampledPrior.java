@@ -21,6 +21,7 @@ import org.varve.statistics.Seeds;
 /** Draws from a prior that does not factorise. */
 final class SampledPrior {
     private static final int TUNING = 200;
+    private static final int DRAWS_BETWEEN_REPORTS = 16;
     private static final int MOST_THINNING = 64;
 
     /** The draws of each node, and the lowest effective sample size among them. */
@@ -60,12 +61,15 @@ final class SampledPrior {
             int thinning = 1;
             int length = 0;
             for (int wanted = least; ; ) {
-                job.progress("Sampling the effective priors");
+
                 for (double[][] halves : ages) {
                     halves[0] = Arrays.copyOf(halves[0], wanted);
                     halves[1] = Arrays.copyOf(halves[1], wanted);
                 }
                 for (int i = 2 * length; i < 2 * wanted; i++) {
+                    if (i % DRAWS_BETWEEN_REPORTS == 0) {
+                        job.progress("Sampling the effective priors: " + i + " draws of " + 2 * wanted);
+                    }
                     both.get(i % 2).advance(thinning, false);
                     Draw draw = both.get(i % 2).draw();
                     for (int k = 0; k < ages.length; k++) {
