@@ -277,26 +277,29 @@ class PeaksTest {
         });
     }
 
-    /** A tree whose halves, with the taxa a1... and b1..., have one shape, and two genes that are each other's mirror images. */
-    private String mirroredStudy(int half, double sigma) throws IOException {
-        String times =
-                Files.readString(simulate(half, 1).resolve("times.nwk")).strip().replace(";", "");
-        Path tree = Varve.write(
-                folder, "t.nwk", "(" + times.replace('t', 'a') + ":15," + times.replace('t', 'b') + ":15);");
+    private void writeMirroredHalves(String times, int half, int sites, double sigma) throws IOException {
         Varve.json(
                 "simulate",
                 "--tree",
-                tree,
+                Varve.write(folder, "t.nwk", times),
                 "--rate",
                 0.004,
                 "--sites",
-                5000,
+                sites,
                 "--seed",
                 1,
                 "--out",
                 folder.resolve("both"),
                 sigma > 0 ? List.of("--sigma", sigma) : List.of());
         writeMirrored(folder.resolve("both/alignment.fasta"), swapping(half, k -> "a" + k, k -> "b" + k));
+    }
+
+    /** A tree whose halves, with the taxa a1... and b1..., have one shape, and two genes that are each other's mirror images. */
+    private String mirroredStudy(int half, double sigma) throws IOException {
+        String times =
+                Files.readString(simulate(half, 1).resolve("times.nwk")).strip().replace(";", "");
+        writeMirroredHalves(
+                "(" + times.replace('t', 'a') + ":15," + times.replace('t', 'b') + ":15);", half, 5000, sigma);
         return "alignment = 'gene?.fasta'\ntree = 't.nwk'\n";
     }
 
@@ -356,21 +359,7 @@ class PeaksTest {
     /** Each gene is clock-like on ages of its own, so either clock may be the strict one. By symmetry, both are equally probable. */
     @Test
     void genesThatDisagreeAboutAgesAreWeighedOrRefused() throws IOException {
-        Path tree = Varve.write(
-                folder, "t.nwk", "((((a1:4,a2:4):4,a3:8):4,a4:12):28,(((b1:24,b2:24):4,b3:28):6,b4:34):6);");
-        Varve.json(
-                "simulate",
-                "--tree",
-                tree,
-                "--rate",
-                0.004,
-                "--sites",
-                20_000,
-                "--seed",
-                1,
-                "--out",
-                folder.resolve("both"));
-        writeMirrored(folder.resolve("both/alignment.fasta"), swapping(4, k -> "a" + k, k -> "b" + k));
+        writeMirroredHalves("((((a1:4,a2:4):4,a3:8):4,a4:12):28,(((b1:24,b2:24):4,b3:28):6,b4:34):6);", 4, 20_000, 0);
         Path analysis = analysis(
                 "root\t\tB(38, 42)\n",
                 "alignment = 'gene?.fasta'\ntree = 't.nwk'\nmodel.partitions = 'files'\nmodel.clocks = 'per-partition'\nclades.left = 'a*'\n");
