@@ -153,8 +153,7 @@ final class StagedRun implements AutoCloseable {
             return Optional.of(
                     finish(draws, StoppingRule.of(draws).alsoUnweighed(verdict.unweighed()), false, givesUp));
         }
-        latest = verdict;
-        neededDraws = stage.isWarmUp() ? 0 : drawn() * verdict.shortfall(target);
+        note(verdict);
         stage = stage.next(verdict, chains.size(), target, drawsPerEss);
         return Optional.empty();
     }
@@ -201,11 +200,20 @@ final class StagedRun implements AutoCloseable {
         if (System.nanoTime() - nextSnapshot >= 0) {
             long before = System.nanoTime();
             snapshot();
+            if (!stage.isWarmUp() && drawn() >= FEWEST_DRAWS) {
+                // Only the status reads this, so the timing has no say in the draws.
+                note(StoppingRule.rough(draws()));
+            }
             nextSnapshot = before + Math.max(BETWEEN_SNAPSHOTS, SNAPSHOT_SHARE * (System.nanoTime() - before));
             if (!stage.isWarmUp()) {
                 writeLogs(draws());
             }
         }
+    }
+
+    private void note(Verdict verdict) {
+        latest = verdict;
+        neededDraws = stage.isWarmUp() ? 0 : drawn() * verdict.shortfall(settings.ess());
     }
 
     private int drawn() {
