@@ -16,6 +16,11 @@ public final class DensityCurves {
     /** The sampled densities are smoothed over about this share of their central 95%. */
     private static final double SMOOTHING = 0.08;
 
+    private static final int WINDOWS = 16;
+
+    /** A biweight kernel that reaches so many widths has the variance of a window of one. */
+    private static final double REACH = Math.sqrt(7.0 / 3);
+
     private DensityCurves() {}
 
     /** A row of densities.tsv. */
@@ -54,12 +59,20 @@ public final class DensityCurves {
                 .toList();
     }
 
-    /** A CDF's mean slope around an age. The window stops at the bounds, so that a hard minimum stays sharp. */
+    /**
+     * A CDF's slope under the biweight kernel, which is a sum of nested windows with the weights u(1 - u²). The windows stop at
+     * the bounds, so that a hard minimum stays sharp.
+     */
     private static double slope(DoubleUnaryOperator cdf, double age, double width, Range bounds) {
-        double from = Math.max(bounds.min(), age - width);
-        double to = Math.min(bounds.max(), age + width);
-        return age < bounds.min() || age > bounds.max() || to <= from
-                ? 0
-                : (cdf.applyAsDouble(to) - cdf.applyAsDouble(from)) / (to - from);
+        double mass = 0;
+        double length = 0;
+        for (int window = 1; window < WINDOWS && age >= bounds.min() && age <= bounds.max(); window++) {
+            double u = (double) window / WINDOWS;
+            double from = Math.max(bounds.min(), age - REACH * u * width);
+            double to = Math.min(bounds.max(), age + REACH * u * width);
+            mass += u * (1 - u * u) * (cdf.applyAsDouble(to) - cdf.applyAsDouble(from));
+            length += u * (1 - u * u) * (to - from);
+        }
+        return length > 0 ? mass / length : 0;
     }
 }
