@@ -35,8 +35,11 @@ public final class PowerPosteriors implements MarginalLikelihoods {
      * A short chain that has not yet made a rare excursion has too high a mean and too low an error, and so is given no more
      * draws. Chains are therefore long from the start wherever that costs little.
      */
-    private static int firstDraws(Model model) {
-        return (int) Math.max(FEWEST_DRAWS, Math.min(8 * FEWEST_DRAWS, 5e6 / model.work()));
+    private static int firstDraws(Model model, int fewest, Job job) {
+        // A run of format 1 finds its stones again only by the same first draws.
+        return job.inputs().followsFormatOne()
+                ? FEWEST_DRAWS
+                : (int) Math.max(fewest, Math.min(8 * FEWEST_DRAWS, 5e6 / model.work()));
     }
 
     @Override
@@ -94,7 +97,7 @@ public final class PowerPosteriors implements MarginalLikelihoods {
                 seed,
                 estimator,
                 1,
-                firstDraws(model),
+                firstDraws(model, FEWEST_DRAWS, job),
                 (power, own, snapshot) -> sampler.open(
                         new Target(true, power, reference, reference == null ? 0 : 1 - power, List.of(), 0),
                         own,
@@ -109,7 +112,7 @@ public final class PowerPosteriors implements MarginalLikelihoods {
                     seed,
                     new SteppingStone(),
                     WITHOUT_LIKELIHOOD,
-                    Math.max(4 * FEWEST_DRAWS, firstDraws(model.withoutSequences())),
+                    firstDraws(model.withoutSequences(), 4 * FEWEST_DRAWS, job),
                     (power, own, snapshot) ->
                             sampler.open(new Target(false, 0, reference, power, List.of(), 0), own, snapshot),
                     Draw::logReference,
