@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -358,6 +359,10 @@ class PeaksTest {
 
     /** Each gene is clock-like on ages of its own, so either clock may be the strict one. By symmetry, both are equally probable. */
     @Test
+    @EnabledIfSystemProperty(
+            named = "varve.long",
+            matches = ".*",
+            disabledReason = "it takes five minutes: give -Dvarve.long")
     void genesThatDisagreeAboutAgesAreWeighedOrRefused() throws IOException {
         writeMirroredHalves("((((a1:4,a2:4):4,a3:8):4,a4:12):28,(((b1:24,b2:24):4,b3:28):6,b4:34):6);", 4, 20_000, 0);
         Path analysis = analysis(
