@@ -25,7 +25,7 @@ public final class AnalysisResolver implements AnalysisReader {
 
     @Override
     public Analysis read(AnalysisRequest request, Rooting rooting, @Nullable Taxa sampled, Job job) {
-        Ingredients read = new Ingredients(request, sampled, job.inputs(), job);
+        AnalysisInputs read = new AnalysisInputs(request, sampled, job.inputs(), job);
         boolean dated = read.isDated(rooting);
         if (read.taxa.size() < (dated ? 2 : 3)) {
             throw read.settings
@@ -44,7 +44,7 @@ public final class AnalysisResolver implements AnalysisReader {
         return analysis;
     }
 
-    private static void requireExact(Ingredients read) {
+    private static void requireExact(AnalysisInputs read) {
         if (read.use() == SequenceData.Use.APPROXIMATE
                 || (read.settings.has(Settings.HESSIANS) && read.use() != SequenceData.Use.IGNORED)) {
             throw read.settings

@@ -31,7 +31,7 @@ import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
 /** Makes the model of a dating analysis, on its one topology or under all that constrains an inferred one. */
-record DatedAnalysis(Ingredients read) {
+record DatedAnalysis(AnalysisInputs read) {
     Analysis build() {
         Settings settings = read.settings;
         boolean fixed = read.isFixed();

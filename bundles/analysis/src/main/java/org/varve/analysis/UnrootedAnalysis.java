@@ -11,7 +11,7 @@ import org.varve.api.model.TreeSpace;
 import org.varve.phylo.Topology;
 
 /** Makes the model of an analysis without a clock. */
-record UnrootedAnalysis(Ingredients read) {
+record UnrootedAnalysis(AnalysisInputs read) {
     Analysis build() {
         Settings settings = read.settings;
         if (!read.rows.isEmpty()

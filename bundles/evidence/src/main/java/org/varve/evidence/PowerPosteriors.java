@@ -90,8 +90,8 @@ public final class PowerPosteriors implements MarginalLikelihoods {
         // Stones that were run before the peaks were known, as format 1's were, are of no use with them.
         String folderOfStones = sampler.peaks().count() > 0 ? "snapshot/with-peaks" : "snapshot";
         Target.Reference reference = estimator.usesReference() ? sampler.reference(posterior) : null;
-        List<Leg> legs = new ArrayList<>();
-        legs.add(new Leg(
+        List<PowerPath> paths = new ArrayList<>();
+        paths.add(new PowerPath(
                 reference == null ? "prior-to-posterior" : "reference-to-posterior",
                 folder.resolve(folderOfStones),
                 seed,
@@ -106,7 +106,7 @@ public final class PowerPosteriors implements MarginalLikelihoods {
                 pilot.states()));
         Optional<double[]> known = reference == null ? Optional.of(new double[2]) : reference.logMass();
         if (known.isEmpty()) {
-            legs.add(new Leg(
+            paths.add(new PowerPath(
                     "prior-to-reference",
                     folder.resolve(folderOfStones),
                     seed,
@@ -118,7 +118,7 @@ public final class PowerPosteriors implements MarginalLikelihoods {
                     Draw::logReference,
                     pilot.states()));
         }
-        return new StoneRun(legs, options, deadline, job)
+        return new StoneRun(paths, options, deadline, job)
                 .run(
                         known.orElse(new double[2]),
                         estimator.caveat().isPresent() ? Double.POSITIVE_INFINITY : error,

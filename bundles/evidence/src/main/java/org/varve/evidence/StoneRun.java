@@ -15,7 +15,7 @@ import org.varve.statistics.MonteCarlo;
 import org.varve.statistics.Sample;
 import org.varve.text.Numbers;
 
-/** Runs the chains of some legs in rounds, until the sum of their estimates has the wanted error. */
+/** Runs the chains of some paths in rounds, until the sum of their estimates has the wanted error. */
 final class StoneRun {
     /** An error is only known once each chain has an ESS of this share of its first draws. */
     private static final double LEAST_ESS_SHARE = 1.0 / 6;
@@ -25,9 +25,9 @@ final class StoneRun {
     /** The aim is a little under the target, so that the last round is seldom needed twice. */
     private static final double MARGIN = 0.93;
 
-    private record Weighed(Leg leg, Leg.Stone stone, MonteCarlo influence) {
+    private record Weighed(PowerPath path, PowerPath.Stone stone, MonteCarlo influence) {
         double essShortfall() {
-            return LEAST_ESS_SHARE * leg.firstDraws / influence.ess();
+            return LEAST_ESS_SHARE * path.firstDraws / influence.ess();
         }
 
         /** The error's square times the draws, which does not depend on the draws. */
@@ -36,14 +36,14 @@ final class StoneRun {
         }
     }
 
-    private final List<Leg> legs;
+    private final List<PowerPath> paths;
     private final Arguments options;
     private final Deadline deadline;
     private final Job job;
     private String status = "";
 
-    StoneRun(List<Leg> legs, Arguments options, Deadline deadline, Job job) {
-        this.legs = legs;
+    StoneRun(List<PowerPath> paths, Arguments options, Deadline deadline, Job job) {
+        this.paths = paths;
         this.options = options;
         this.deadline = deadline;
         this.job = job;
@@ -53,23 +53,23 @@ final class StoneRun {
     MarginalLikelihoods.Evidence run(double[] known, double target, List<String> findings) {
         while (true) {
             boolean inTime = extend();
-            if (inTime && legs.stream().filter(Leg::refine).count() > 0) {
+            if (inTime && paths.stream().filter(PowerPath::refine).count() > 0) {
                 continue;
             }
             double value = known[0];
             double fixedVariance = known[1] * known[1];
             List<Weighed> stones = new ArrayList<>();
-            for (Leg leg : legs) {
-                EvidenceEstimator.Estimate estimate = leg.estimate();
+            for (PowerPath path : paths) {
+                EvidenceEstimator.Estimate estimate = path.estimate();
                 value += estimate.logRatio();
                 fixedVariance += estimate.discretisation() * estimate.discretisation();
                 if (estimate.discretisation() > target / 3) {
-                    leg.shortenSteps();
+                    path.shortenSteps();
                 }
-                IntStream.range(0, leg.stones.size())
+                IntStream.range(0, path.stones.size())
                         .filter(k -> estimate.influences()[k].length > 0)
                         .forEach(k -> stones.add(
-                                new Weighed(leg, leg.stones.get(k), MonteCarlo.of(estimate.influences()[k]))));
+                                new Weighed(path, path.stones.get(k), MonteCarlo.of(estimate.influences()[k]))));
             }
             if (!Double.isFinite(value)) {
                 throw new IllegalStateException(
@@ -102,12 +102,12 @@ final class StoneRun {
     /** Neyman's allocation: draws in proportion to each stone's spread over the root of its cost. */
     private static void allocate(List<Weighed> stones, double variance) {
         double total = stones.stream()
-                .mapToDouble(one -> Math.sqrt(one.unitVariance() * one.leg.cost))
+                .mapToDouble(one -> Math.sqrt(one.unitVariance() * one.path.cost))
                 .sum();
         for (Weighed one : stones) {
             int now = one.stone.wanted;
             double needed = Math.max(
-                    Math.sqrt(one.unitVariance() / one.leg.cost) * total / variance,
+                    Math.sqrt(one.unitVariance() / one.path.cost) * total / variance,
                     one.essShortfall() > 1 ? 1.3 * now * one.essShortfall() : 0);
             one.stone.wanted = (int) Math.ceil(Math.max(now + 1, Math.min(MOST_GROWTH * now, needed)));
         }
@@ -115,14 +115,14 @@ final class StoneRun {
 
     private boolean extend() {
         Map<Series, Integer> wanted = new LinkedHashMap<>();
-        legs.forEach(leg -> leg.stones.forEach(stone -> wanted.put(stone.series, stone.wanted)));
+        paths.forEach(path -> path.stones.forEach(stone -> wanted.put(stone.series, stone.wanted)));
         return Series.extendAll(wanted, "Stones" + status, options, deadline, job);
     }
 
     private static MarginalLikelihoods.Stone row(Weighed one) {
         Sample draws = new Sample(one.stone.draws());
         return new MarginalLikelihoods.Stone(
-                one.leg.name,
+                one.path.name,
                 one.stone.power,
                 one.stone.draws().length,
                 draws.mean(),

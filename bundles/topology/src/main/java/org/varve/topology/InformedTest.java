@@ -60,7 +60,7 @@ final class InformedTest {
             Constraint background,
             Tally tally,
             PriorOdds prior,
-            Workshop shop,
+            AuxiliaryRuns shop,
             boolean foreign) {
         boolean canRun = !shop.model().isPriorOnly();
         InformedTest test = new InformedTest(hypotheses, background, tally, prior, canRun ? FEWEST_TREES : 1);
@@ -84,7 +84,7 @@ final class InformedTest {
         return test;
     }
 
-    private void fillIn(int[] lacking, Workshop shop, double error) {
+    private void fillIn(int[] lacking, AuxiliaryRuns shop, double error) {
         List<LogEstimate> titrated = new Titration(
                         shop,
                         shop.given(background).orElseThrow(),

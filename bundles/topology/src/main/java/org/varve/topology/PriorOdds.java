@@ -12,7 +12,7 @@ import org.varve.phylo.TreeCounts;
 
 /** Prior probabilities of classes of trees: counted where the prior is uniform on trees or histories, and sampled elsewhere. */
 final class PriorOdds {
-    private final Workshop shop;
+    private final AuxiliaryRuns shop;
     private final Model model;
     private final TreeCounts.Kind kind;
 
@@ -21,7 +21,7 @@ final class PriorOdds {
 
     private final Map<Constraint, Optional<BigInteger>> counts = new HashMap<>();
 
-    PriorOdds(Workshop shop, boolean rooted) {
+    PriorOdds(AuxiliaryRuns shop, boolean rooted) {
         this.shop = shop;
         model = shop.model();
         kind = rooted ? TreeCounts.Kind.RANKED : TreeCounts.Kind.UNROOTED;

@@ -31,7 +31,7 @@ final class Titration {
     /** A class, and the trees of little weight, must each have this share of each chain. */
     private static final double LEAST_SHARE = 0.02;
 
-    private final Workshop shop;
+    private final AuxiliaryRuns shop;
     private final Model model;
     private final List<Constraint> classes;
     private final String name;
@@ -40,11 +40,11 @@ final class Titration {
     private List<Series> chains = List.of();
     private int draws;
 
-    Titration(Workshop shop, Model model, List<Constraint> classes) {
+    Titration(AuxiliaryRuns shop, Model model, List<Constraint> classes) {
         this.shop = shop;
         this.model = model;
         this.classes = classes;
-        name = Workshop.nameOf(
+        name = AuxiliaryRuns.nameOf(
                 model.isPriorOnly() ? "prior" : "titration",
                 model.trees().constraint().text(),
                 classes.stream().map(Constraint::text).toList());

@@ -141,11 +141,11 @@ public final class TopologyCommand extends RecordedCommand {
         Providers.backend(job, options, model);
         Memory.require(model, given == null ? options.find(RunOptions.CHAINS).orElse(2) : 0, true);
         Study study = new Study(record);
-        Function<Path, Workshop> workshop =
-                folder -> new Workshop(folder, analysis, options, new Deadline(options, start), study, job);
-        requireTestable(analysis, query, new PriorOdds(workshop.apply(job.directory()), rooted));
+        Function<Path, AuxiliaryRuns> auxiliaryRuns =
+                folder -> new AuxiliaryRuns(folder, analysis, options, new Deadline(options, start), study, job);
+        requireTestable(analysis, query, new PriorOdds(auxiliaryRuns.apply(job.directory()), rooted));
         record.open(analysis.name() + "-topology", Study.describe(analysis));
-        Workshop shop = workshop.apply(record.folder());
+        AuxiliaryRuns shop = auxiliaryRuns.apply(record.folder());
         Optional<Map<String, ?>> figures = Optional.empty();
         Optional<List<Placements.Place>> places = Optional.empty();
         TreeSample sample = foreign;
@@ -201,7 +201,7 @@ public final class TopologyCommand extends RecordedCommand {
             BitSet query,
             Tally tally,
             PriorOdds prior,
-            Workshop shop,
+            AuxiliaryRuns shop,
             boolean foreign) {
         double support = shop.options().find(SUPPORT).orElse(USUAL_SUPPORT);
         shop.job().progress("Finding the background");

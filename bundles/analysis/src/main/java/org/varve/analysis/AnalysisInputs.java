@@ -32,7 +32,7 @@ import org.varve.runs.Providers;
 import org.varve.text.Spelling;
 
 /** An analysis's files and names, read and checked against each other, before any model is made of them. */
-final class Ingredients {
+final class AnalysisInputs {
     final AnalysisRequest request;
     final Inputs inputs;
     final Job job;
@@ -48,7 +48,7 @@ final class Ingredients {
     final Map<String, Constraint> hypotheses = new LinkedHashMap<>();
     final Optional<Constraint> background;
 
-    Ingredients(AnalysisRequest request, @Nullable Taxa sampled, Inputs inputs, Job job) {
+    AnalysisInputs(AnalysisRequest request, @Nullable Taxa sampled, Inputs inputs, Job job) {
         this.request = request;
         this.inputs = inputs;
         this.job = job;

@@ -22,7 +22,7 @@ import org.varve.runs.Study;
 import org.varve.statistics.Seeds;
 
 /** Where and how a test runs the chains that its sample cannot replace. */
-record Workshop(Path folder, Analysis analysis, Arguments options, Deadline deadline, Study study, Job job) {
+record AuxiliaryRuns(Path folder, Analysis analysis, Arguments options, Deadline deadline, Study study, Job job) {
     Model model() {
         return analysis.model();
     }

@@ -14,7 +14,7 @@ import org.varve.statistics.Sample;
 import org.varve.statistics.Seeds;
 
 /** One path between two densities, with a chain at each of its powers. */
-final class Leg {
+final class PowerPath {
 
     private static final int TUNING = 80;
     private static final int MOST_STONES = 2000;
@@ -61,7 +61,7 @@ final class Leg {
     private final ToDoubleFunction<Draw> integrand;
     private double longestStep = LONGEST_STEP;
 
-    Leg(
+    PowerPath(
             String name,
             Path folder,
             long seed,
