@@ -30,6 +30,7 @@ final class CorrectedBlock {
     final Tuner share;
 
     final Reach reach;
+    final boolean movesAges;
 
     /** Roughly the nanoseconds of one exact evaluation, by a fixed rule. */
     final double exactCost;
@@ -70,6 +71,7 @@ final class CorrectedBlock {
                 .toArray();
         steps = own.toArray(Step[]::new);
         chosen = new Step[steps.length];
+        movesAges = own.stream().anyMatch(step -> step.operator().role() == Operator.Role.AGE);
         leastDeference = own.stream()
                 .mapToInt(step -> step.operator().role().deference())
                 .min()
@@ -93,10 +95,6 @@ final class CorrectedBlock {
         double states = partition.patterns().alphabet().states();
         double perTip = partition.patterns().count() * 0.08 * states * states + 8 * states * states * states;
         return 5000 + partition.patterns().taxa() * Math.ceil(partition.model().categories() / 4.0) * perTip;
-    }
-
-    boolean movesAges() {
-        return leastDeference == 0;
     }
 
     void run(RandomGenerator random, boolean tuning) {

@@ -119,7 +119,7 @@ final class Schedule {
         double share = 1;
         for (CorrectedBlock block : blocks) {
             block.run(random, tuning);
-            share = block.movesAges() ? block.share.size() : share;
+            share = block.movesAges ? block.share.size() : share;
         }
         // The free moves soon exhaust what a small change of the lengths allows.
         for (int sweep = 0; sweep < Math.max(FEWEST_FREE_SWEEPS, share * sweepsBesideBlocks); sweep++) {

@@ -35,7 +35,7 @@ public record Operator(String kind, String place, Move move, Reach reach, double
 
         /** How readily it gives way where a rough surrogate lets few moves take part. A group's moves disturb the most edges. */
         public int deference() {
-            return this == AGE ? 0 : this == GROUP ? 2 : 1;
+            return this == AGE || this == SUBSTITUTION ? 0 : this == GROUP ? 2 : 1;
         }
 
         public double heatedShare() {
