@@ -15,6 +15,7 @@ import org.varve.api.format.TreeFormat;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
+import org.varve.api.model.SiteModel;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.Tree;
 import org.varve.text.Spelling;
@@ -98,17 +99,13 @@ public final class Providers {
 
     /** The named backend or, for {@code auto}, the highest in rank of those that can take the partition. */
     public static LikelihoodBackend backend(Job job, String name, Partition partition) {
-        return backend(job, name, partition, false);
+        return backend(job, name, List.of(partition), false);
     }
 
     /** The backend for a model's chains, which keep partials unless they run on a surrogate; null if no likelihood is computed. */
     public static @Nullable LikelihoodBackend backend(Job job, Arguments options, Model model) {
         return model.needsBackend()
-                ? backend(
-                        job,
-                        options.find(RunOptions.BACKEND).orElse(AUTO),
-                        model.partitions().get(0),
-                        !model.isSmooth())
+                ? backend(job, options.find(RunOptions.BACKEND).orElse(AUTO), model.partitions(), !model.isSmooth())
                 : null;
     }
 
@@ -129,27 +126,41 @@ public final class Providers {
         return backend.on(Integer.parseInt(parts[1]));
     }
 
-    private static LikelihoodBackend backend(Job job, String name, Partition partition, boolean inSteps) {
-        Alphabet alphabet = partition.patterns().alphabet();
-        int categories = partition.model().categories();
+    private static LikelihoodBackend backend(Job job, String name, List<Partition> partitions, boolean inSteps) {
+        Alphabet alphabet = partitions.get(0).patterns().alphabet();
+        int categories = partitions.get(0).model().categories();
         String chosen = !name.equalsIgnoreCase(AUTO)
                 ? name
                 : job.installed(LikelihoodBackend.class).stream()
                         .sorted(Comparator.<LikelihoodBackend, Boolean>comparing(
                                         backend -> inSteps && !backend.keepsPartials())
                                 .thenComparingInt(backend -> -backend.rank(alphabet, categories)))
-                        .filter(backend ->
-                                backend.obstacle(alphabet, categories).isEmpty())
+                        .filter(backend -> obstacle(backend, partitions).isEmpty())
                         .map(Provider::name)
                         .findFirst()
                         .orElseThrow(() -> new IllegalStateException("No installed likelihood backend can run here."));
         LikelihoodBackend backend = namedBackend(job, chosen);
-        Optional<String> obstacle = backend.obstacle(alphabet, categories);
+        Optional<String> obstacle = obstacle(backend, partitions);
         if (obstacle.isPresent()) {
             throw new InputException(
                     "The backend " + Spelling.quote(chosen) + " cannot be used: " + obstacle.get(),
                     "Or leave out --backend, and Varve takes one that works here.");
         }
         return backend;
+    }
+
+    /** Why a backend cannot take one of these partitions. */
+    private static Optional<String> obstacle(LikelihoodBackend backend, List<Partition> partitions) {
+        for (Partition partition : partitions) {
+            SiteModel model = partition.model();
+            Optional<String> obstacle = backend.takes(model.kind())
+                    ? backend.obstacle(partition.patterns().alphabet(), model.categories())
+                    : Optional.of(
+                            "it takes no model with " + model.kind().label() + ", such as " + model.notation() + ".");
+            if (obstacle.isPresent()) {
+                return obstacle;
+            }
+        }
+        return Optional.empty();
     }
 }

@@ -1,7 +1,6 @@
 package org.varve.testkit;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import org.varve.api.likelihood.Eigensystem;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
@@ -11,24 +10,37 @@ public final class PlainLikelihood {
     private PlainLikelihood() {}
 
     public static double of(SitePatterns patterns, Topology topology, double[] lengths, SiteProcess process) {
-        int states = process.states();
-        double[] siteLogs = new double[patterns.count()];
-        Arrays.setAll(siteLogs, pattern -> Math.log(process.invariantProbability(patterns.commonStates(pattern))));
-        for (double rate : process.rates()) {
-            double[][] matrices = new double[topology.root()][states * states];
-            for (int branch = 0; branch < matrices.length; branch++) {
-                process.transitionMatrix(rate * lengths[branch], matrices[branch]);
+        double[][] terms = terms(patterns, topology, lengths, process);
+        double sum = 0;
+        for (int pattern = 0; pattern < patterns.count(); pattern++) {
+            double log = Math.log(process.invariantProbability(patterns.commonStates(pattern)));
+            for (double[] own : terms) {
+                double larger = Math.max(log, own[pattern]);
+                log = larger + Math.log(Math.exp(log - larger) + Math.exp(own[pattern] - larger));
             }
-            for (int pattern = 0; pattern < siteLogs.length; pattern++) {
-                double log = Math.log((1 - process.invariant()) / process.rates().length)
-                        + prune(patterns, pattern, topology, matrices, process.frequencies());
-                double larger = Math.max(log, siteLogs[pattern]);
-                siteLogs[pattern] = larger + Math.log(Math.exp(log - larger) + Math.exp(siteLogs[pattern] - larger));
+            sum += patterns.weight(pattern) * log;
+        }
+        return sum;
+    }
+
+    /** By component and then by pattern, the log of the probability that a site follows the one and shows the other. */
+    public static double[][] terms(SitePatterns patterns, Topology topology, double[] lengths, SiteProcess process) {
+        double[][] terms = new double[process.components().size()][patterns.count()];
+        double[][] matrices = new double[topology.root()][process.states() * process.states()];
+        for (int index = 0; index < terms.length; index++) {
+            SiteProcess.Component component = process.components().get(index);
+            for (int pattern = 0; pattern < patterns.count(); pattern++) {
+                Eigensystem system = process.system(index, pattern);
+                if (pattern == 0 || !process.profiles().isEmpty()) {
+                    for (int branch = 0; branch < matrices.length; branch++) {
+                        system.transitionMatrix(component.rate() * lengths[branch], matrices[branch]);
+                    }
+                }
+                terms[index][pattern] = Math.log((1 - process.invariant()) * component.weight())
+                        + prune(patterns, pattern, topology, matrices, system.frequencies());
             }
         }
-        return IntStream.range(0, siteLogs.length)
-                .mapToDouble(pattern -> patterns.weight(pattern) * siteLogs[pattern])
-                .sum();
+        return terms;
     }
 
     private static double prune(

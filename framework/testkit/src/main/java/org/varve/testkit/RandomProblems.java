@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.varve.api.likelihood.Eigensystem;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
@@ -49,11 +50,37 @@ public final class RandomProblems {
         return SitePatterns.of(Alignment.of(taxa(tips), alphabet, codes));
     }
 
+    /** A plain process, whose rates span a factor of nearly 20. */
+    public static SiteProcess process(int states, int categories, double invariant, RandomGenerator random) {
+        return new SiteProcess(system(states, random), rates(categories), invariant);
+    }
+
+    /** A mixture of several rate matrices, each at several rates, with unequal weights. */
+    public static SiteProcess mixture(
+            int states, int matrices, int categories, double invariant, RandomGenerator random) {
+        double[] weights = random.doubles((long) matrices * categories, 0.1, 1).toArray();
+        double total = Arrays.stream(weights).sum();
+        List<SiteProcess.Component> components = new ArrayList<>();
+        for (int matrix = 0; matrix < matrices; matrix++) {
+            Eigensystem system = system(states, random);
+            for (double rate : rates(categories)) {
+                components.add(new SiteProcess.Component(weights[components.size()] / total, rate, system));
+            }
+        }
+        return new SiteProcess(components, system(states, random).frequencies(), invariant);
+    }
+
+    private static double[] rates(int categories) {
+        return IntStream.range(0, categories)
+                .mapToDouble(k -> Math.pow(20, (k + 0.5) / categories - 0.7))
+                .toArray();
+    }
+
     /**
-     * A reversible process with unequal frequencies and distinct eigenvalues, built without an eigensolver: a
+     * A reversible rate matrix with unequal frequencies and distinct eigenvalues, built without an eigensolver: a
      * Householder reflection that takes the first axis to √π gives the orthonormal basis.
      */
-    public static SiteProcess process(int states, int categories, double invariant, RandomGenerator random) {
+    public static Eigensystem system(int states, RandomGenerator random) {
         double[] weights = random.doubles(states, 1, 2).toArray();
         double total = Arrays.stream(weights).sum();
         double[] frequencies =
@@ -76,9 +103,6 @@ public final class RandomProblems {
         double[] eigenvalues = IntStream.range(0, states)
                 .mapToDouble(k -> k == 0 ? 0 : -1.2 * (1 + random.nextDouble(0.5 / states)))
                 .toArray();
-        double[] rates = IntStream.range(0, categories)
-                .mapToDouble(k -> Math.pow(20, (k + 0.5) / categories - 0.7))
-                .toArray();
-        return new SiteProcess(frequencies, eigenvalues, vectors, inverse, rates, invariant);
+        return new Eigensystem(frequencies, eigenvalues, vectors, inverse);
     }
 }

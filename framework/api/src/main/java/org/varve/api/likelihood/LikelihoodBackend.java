@@ -1,5 +1,6 @@
 package org.varve.api.likelihood;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import org.varve.api.Provider;
@@ -10,6 +11,11 @@ import org.varve.phylo.SitePatterns;
 public interface LikelihoodBackend extends Provider {
     /** Why this backend cannot take a problem on this machine, and what would mend that; empty if it can. */
     Optional<String> obstacle(Alphabet alphabet, int categories);
+
+    /** Whether its kernels can compute such a process. They are given no other. */
+    default boolean takes(ProcessKind kind) {
+        return kind == ProcessKind.PLAIN;
+    }
 
     /** {@code auto} takes the backend with the highest rank. It must follow a fixed rule, never a timing. */
     int rank(Alphabet alphabet, int categories);
@@ -24,7 +30,16 @@ public interface LikelihoodBackend extends Provider {
         return this;
     }
 
+    /** A kernel for processes with so many components. */
     LikelihoodKernel open(SitePatterns patterns, int categories);
+
+    /**
+     * A kernel for a mixture that is cut down: each component counts only for its own patterns, and the weights stay as
+     * they are. It is empty if this backend has none.
+     */
+    default Optional<LikelihoodKernel> openRestricted(SitePatterns patterns, List<BitSet> patternsByComponent) {
+        return Optional.empty();
+    }
 
     /** Whether {@link #openPartials} keeps partials. {@code auto} prefers such a backend where topologies are sampled. */
     default boolean keepsPartials() {

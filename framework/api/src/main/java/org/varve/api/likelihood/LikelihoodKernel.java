@@ -13,6 +13,11 @@ public interface LikelihoodKernel extends AutoCloseable {
     /** The same, and writes its derivative by each branch length to {@code gradient}. */
     double gradient(Topology topology, double[] lengths, SiteProcess process, double[] gradient);
 
+    /** The same for each pattern and component. A backend that takes {@link ProcessKind#MIXTURE} must offer it. */
+    default PatternLikelihoods byPattern(Topology topology, double[] lengths, SiteProcess process) {
+        throw new UnsupportedOperationException("This backend gives no likelihoods of single patterns.");
+    }
+
     @Override
     void close();
 }

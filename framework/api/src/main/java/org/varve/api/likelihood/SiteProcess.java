@@ -1,55 +1,77 @@
 package org.varve.api.likelihood;
 
 import java.util.Arrays;
+import java.util.List;
 
 /**
- * A reversible substitution process with every parameter set: Q = V diag(λ) V⁻¹, with one expected substitution per
- * unit of length. Matrices are stored by rows. The arrays are shared, and never written.
+ * A reversible substitution process with every parameter set, and one expected substitution per unit of length. A site is
+ * invariant, or else follows one of the components. Lists and arrays are shared, and never written. Kernels keep what
+ * they derive from an {@link Eigensystem} or a list of profiles for as long as they are given that same object.
  *
- * @param rates the rate of each equally likely category of the variable sites; their mean is 1/(1 - invariant)
+ * @param components their weights sum to 1, and their mean rate is 1/(1 - invariant)
+ * @param frequencies those of the invariant sites, which are usually the mean of all others
  * @param invariant the proportion of sites that never change
+ * @param profiles none, or for each pattern the rate matrix that takes the place of every component's
  */
 public record SiteProcess(
-        double[] frequencies,
-        double[] eigenvalues,
-        double[] eigenvectors,
-        double[] inverseEigenvectors,
-        double[] rates,
-        double invariant) {
+        List<Component> components, double[] frequencies, double invariant, List<Eigensystem> profiles) {
+
+    /** A share of the variable sites, which follow one rate matrix, multiplied by a rate. */
+    public record Component(double weight, double rate, Eigensystem system) {}
+
+    /** A mixture. */
+    public SiteProcess(List<Component> components, double[] frequencies, double invariant) {
+        this(components, frequencies, invariant, List.of());
+    }
+
+    /** A plain process: one rate matrix, and equally likely rates. */
+    public SiteProcess(Eigensystem system, double[] rates, double invariant) {
+        this(
+                Arrays.stream(rates)
+                        .mapToObj(rate -> new Component(1.0 / rates.length, rate, system))
+                        .toList(),
+                system.frequencies(),
+                invariant);
+    }
+
+    /** A plain process, from the parts of its {@link Eigensystem}. */
+    public SiteProcess(
+            double[] frequencies,
+            double[] eigenvalues,
+            double[] eigenvectors,
+            double[] inverseEigenvectors,
+            double[] rates,
+            double invariant) {
+        this(new Eigensystem(frequencies, eigenvalues, eigenvectors, inverseEigenvectors), rates, invariant);
+    }
+
+    /** This process's weights and rates, with a rate matrix for each pattern. */
+    public SiteProcess withProfiles(List<Eigensystem> byPattern) {
+        return new SiteProcess(components, frequencies, invariant, byPattern);
+    }
 
     public int states() {
         return frequencies.length;
     }
 
-    /** Writes P(t) = I + V diag(e^(λt) - 1) V⁻¹, a form that keeps its digits on short branches. */
-    public void transitionMatrix(double distance, double[] matrix) {
-        int states = states();
-        Arrays.fill(matrix, 0, states * states, 0);
-        for (int k = 0; k < states; k++) {
-            addProjection(k, Math.expm1(eigenvalues[k] * distance), matrix);
+    /** The simplest kind that describes these values. */
+    @SuppressWarnings("ReferenceEquality") // components share a rate matrix by sharing its object
+    public ProcessKind kind() {
+        if (!profiles.isEmpty()) {
+            return ProcessKind.SITE_PROFILES;
         }
-        for (int i = 0; i < states * states; i++) {
-            matrix[i] = Math.max(0, matrix[i] + (i % (states + 1) == 0 ? 1 : 0));
-        }
-    }
-
-    /** The rate matrix Q. */
-    public double[] rateMatrix() {
-        double[] matrix = new double[states() * states()];
-        for (int k = 0; k < states(); k++) {
-            addProjection(k, eigenvalues[k], matrix);
-        }
-        return matrix;
-    }
-
-    private void addProjection(int k, double factor, double[] matrix) {
-        int states = states();
-        for (int i = 0; i < states; i++) {
-            double scaled = factor * eigenvectors[i * states + k];
-            for (int j = 0; j < states; j++) {
-                matrix[i * states + j] += scaled * inverseEigenvectors[k * states + j];
+        Component first = components.get(0);
+        for (Component other : components) {
+            if (other.system != first.system || other.weight != first.weight) {
+                return ProcessKind.MIXTURE;
             }
         }
+        return ProcessKind.PLAIN;
+    }
+
+    /** The rate matrix of a pattern in a component. */
+    public Eigensystem system(int component, int pattern) {
+        return profiles.isEmpty() ? components.get(component).system : profiles.get(pattern);
     }
 
     /** The probability that a site is invariant and has one of these states, given as one bit each. */
@@ -59,5 +81,39 @@ public record SiteProcess(
             sum += frequencies[Integer.numberOfTrailingZeros(rest)];
         }
         return invariant * sum;
+    }
+
+    /** The one rate matrix of a plain process. This method and those below refuse any other, which they would misstate. */
+    private Eigensystem plain() {
+        if (kind() != ProcessKind.PLAIN) {
+            throw new IllegalStateException("A process with " + kind().label() + " must be read by its components.");
+        }
+        return components.get(0).system;
+    }
+
+    /** The equally likely rates of a plain process. */
+    public double[] rates() {
+        plain();
+        return components.stream().mapToDouble(Component::rate).toArray();
+    }
+
+    public double[] eigenvalues() {
+        return plain().eigenvalues();
+    }
+
+    public double[] eigenvectors() {
+        return plain().eigenvectors();
+    }
+
+    public double[] inverseEigenvectors() {
+        return plain().inverseEigenvectors();
+    }
+
+    public void transitionMatrix(double distance, double[] matrix) {
+        plain().transitionMatrix(distance, matrix);
+    }
+
+    public double[] rateMatrix() {
+        return plain().rateMatrix();
     }
 }

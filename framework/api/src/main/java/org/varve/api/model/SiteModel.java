@@ -2,6 +2,7 @@ package org.varve.api.model;
 
 import java.util.List;
 import java.util.Optional;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
 
 /** A substitution model with its frequencies and its rates across sites, as a pure function of its parameters. */
@@ -11,7 +12,13 @@ public interface SiteModel {
 
     List<ModelParameter> parameters();
 
+    /** The number of its process's components. */
     int categories();
+
+    /** What a backend must take to compute its process at any values. */
+    default ProcessKind kind() {
+        return ProcessKind.PLAIN;
+    }
 
     /** The process for every component of every parameter, in order. */
     SiteProcess process(double[] values);
