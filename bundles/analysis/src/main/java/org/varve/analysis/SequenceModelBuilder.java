@@ -173,7 +173,7 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
             if (name.equalsIgnoreCase("none")) {
                 throw new InputException(
                         "Without a clock, a tree has no ages.",
-                        "Choose a clock: strict, lognormal or autocorrelated. 'varve infer' samples trees without one.");
+                        "Choose a clock: strict, lognormal, autocorrelated, igr or exponential. 'varve infer' samples trees without one.");
             }
             return Providers.named(job, ClockModel.class, name, "clock");
         });

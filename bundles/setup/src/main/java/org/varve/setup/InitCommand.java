@@ -49,7 +49,7 @@ public final class InitCommand implements Command {
             [model]
             partitions = "%s"  # none, files, charsets, codon or codon12
             substitution = "%s"  # IQ-TREE's notation, such as HKY+G4, GTR+I+G4 or LG+G4
-            clock = "lognormal"  # strict, lognormal or autocorrelated
+            clock = "lognormal"  # strict, lognormal, autocorrelated, igr or exponential
             tree_prior = "birth-death"
             # How the taxa were chosen from the living species: random by default, or to span the oldest splits.
             # sampling = "diversified"

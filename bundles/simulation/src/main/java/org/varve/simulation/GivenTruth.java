@@ -138,7 +138,7 @@ final class GivenTruth {
                     .error(
                             "The " + clock.name() + " clock takes "
                                     + clock.parameters().size() + " positive values here.",
-                            "Give a relaxed clock one, such as --sigma 0.3, and the strict clock none.");
+                            "Give one, such as --sigma 0.3, or none to the strict and the exponential clock.");
         }
         double meanRate = arguments.find(RATE).orElse(0.2 / ages[topology.root()]);
         values.put("age(root)", ages[topology.root()]);

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Clocks;
+import org.varve.api.model.GammaRates;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Ridge;
@@ -170,7 +171,10 @@ record AgeOperators(Operators list) {
                 .forEach(parameter -> list.add(
                         parameter.name() + ", scores fixed",
                         clock,
-                        LengthMoves.keepingScores(clock, list.raising(parameter, clock), list.state.tree.nodes()),
+                        list.state.rateDensity(clock) instanceof GammaRates
+                                ? GammaMoves.keepingSpreads(clock, list.raising(parameter, clock))
+                                : LengthMoves.keepingScores(
+                                        clock, list.raising(parameter, clock), list.state.tree.nodes()),
                         Reach.ofClock(clock),
                         1,
                         Operator.Role.GLOBAL));

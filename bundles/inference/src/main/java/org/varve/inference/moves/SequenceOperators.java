@@ -73,6 +73,9 @@ final class SequenceOperators {
                                 1,
                                 Operator.Role.GLOBAL));
             }
+            if (GammaMoves.areNeeded(state, clock)) {
+                addGammaMoves(clock);
+            }
             if (state.hasFreeLengths() && list.guides.isByNode()) {
                 addByBranch(clock);
             } else if (state.hasFreeLengths()) {
@@ -103,6 +106,24 @@ final class SequenceOperators {
                 }
             }
         }
+    }
+
+    private void addGammaMoves(int clock) {
+        list.add(
+                "one length, from the clock",
+                clock,
+                (now, step, random) -> GammaMoves.redraw(now, clock, random.nextInt(now.tree.nodes()), random),
+                Reach.ofClock(clock),
+                state.tree.nodes() / 2.0,
+                Operator.Role.LEAP);
+        list.add(
+                SLIDE + ", from the clock",
+                clock,
+                (now, step, random) -> GammaMoves.divide(
+                        now, clock, now.tree.left[now.tree.root()], now.tree.right[now.tree.root()], random),
+                Reach.NONE,
+                1,
+                Operator.Role.LEAP);
     }
 
     private void addByBranch(int clock) {

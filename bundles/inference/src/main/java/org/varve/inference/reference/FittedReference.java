@@ -40,6 +40,7 @@ import org.varve.statistics.Seeds;
 public final class FittedReference implements Target.Reference {
     private static final int FEWEST_DRAWS = 10;
     private static final int MASS_DRAWS = 20_000;
+    private static final double UNSEEN_LENGTH = 1e-12;
 
     /** A reference that is narrower than the posterior anywhere would give weights without a variance. */
     private static final double WIDENING = 1.15;
@@ -50,6 +51,10 @@ public final class FittedReference implements Target.Reference {
     record Edge(double shape, double rate, double logConstant) {
         static Edge fit(DoubleArrayList lengths) {
             Sample sample = new Sample(lengths.toArray());
+            if (sample.mean() < UNSEEN_LENGTH) {
+                // The prior holds it at 0, and the draws say nothing of the likelihood.
+                return new Edge(1, 1, 0);
+            }
             double shape = Math.min(1e6, Math.pow(sample.mean() / sample.sd(), 2) / WIDENING);
             double rate = shape / sample.mean();
             return new Edge(shape, rate, shape * Math.log(rate) - Gamma.logGamma(shape));

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.varve.api.model.GammaRates;
 import org.varve.inference.prior.LogPrior;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Derived;
@@ -13,6 +14,10 @@ import org.varve.phylo.CladeKeys;
 
 /** A fitted reference at one chain's state. */
 public final class ReferenceDensity {
+    /** Gamma rates give lengths of all but 0 a real probability, so the reference stays above 0 there: by this share of an edge's mean. */
+    private static final double FLOOR = 0.05;
+
+    private final boolean lengthsMayVanish;
     private final FittedReference fitted;
     private final ChainState state;
     private final MutableTree tree;
@@ -32,6 +37,7 @@ public final class ReferenceDensity {
         this.state = state;
         this.prior = prior;
         tree = state.tree;
+        lengthsMayVanish = state.isRelaxed() && state.rateDensity(0) instanceof GammaRates;
         replacedParameters = state.space.indicesOf(state.model.data().parameters());
         blocks = fitted.blocks.stream()
                 .map(block -> new Derived<>(block.coordinates(), block::logDensity))
@@ -90,7 +96,8 @@ public final class ReferenceDensity {
         FittedReference.Edge edge = fitted.edge(holdsFirst[node] ? keys[tree.root()] - keys[node] : keys[node]);
         // In a likelihood's place, a shape below 1 would be a pole that the prior may not tame.
         double power = state.model.isDated() ? Math.max(0, edge.shape() - 1) : edge.shape() - 1;
-        return edge.logConstant() + power * logLengths.of(node, length) - edge.rate() * length;
+        double floor = lengthsMayVanish ? FLOOR * edge.shape() / edge.rate() : 0;
+        return edge.logConstant() + power * logLengths.of(node, length + floor) - edge.rate() * length;
     }
 
     /** Of a node's three sides, the two without the first taxon. */

@@ -112,7 +112,8 @@ class CalibrationTest {
         "lognormal, false, birth-death",
         "lognormal, true, conditional",
         "autocorrelated, false, conditional",
-        "autocorrelated, true, birth-death"
+        "autocorrelated, true, birth-death",
+        "igr, false, birth-death"
     })
     void theTruthsRanksAreUniform(String clock, boolean perPartition, String treePrior) {
         Map<String, Double> scores = scores(new KnownPrior(clock, perPartition, treePrior, folder), REPLICATES, 1);

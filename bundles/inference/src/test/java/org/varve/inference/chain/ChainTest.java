@@ -84,6 +84,52 @@ class ChainTest {
         }
     }
 
+    /**
+     * Two white-noise branches of duration 1 have a gamma sum with the shape 2m/σ² and the scale σ², here 0.002 and 0.5: most
+     * of the prior is below 1e-100. The expected probability of a visible length is a sum on a grid of the JC formula.
+     */
+    @ParameterizedTest
+    @CsvSource({"20, 0", "20, 1"})
+    void aWhiteNoiseLengthLeavesAndEntersItsSpikeAsQuadratureSays(int sites, int differences) {
+        double shape = 0.002;
+        double visible = 0;
+        double mass = differences == 0 ? Math.exp(-40 * shape) / shape : 0;
+        for (double logLength = -39.995; logLength < 4; logLength += 0.01) {
+            double changed = -0.75 * Math.expm1(-4 * Math.exp(logLength) / 3);
+            double weight = 0.01
+                    * Math.exp(shape * logLength - 2 * Math.exp(logLength))
+                    * Math.pow(changed, differences)
+                    * Math.pow(1 - changed, sites - differences);
+            mass += weight;
+            visible += logLength > (differences == 0 ? -12 : -3) ? weight : 0;
+        }
+        Model given = LocalJob.discovering(folder)
+                .with(
+                        "a.fasta",
+                        ">A\n" + "A".repeat(sites) + "\n>B\n" + "C".repeat(differences)
+                                + "A".repeat(sites - differences) + "\n")
+                .with("t.nwk", "(A,B)'uniform(0.9999, 1.0001)';")
+                .with(
+                        "a.toml",
+                        "alignment='a.fasta'\ntree='t.nwk'\n[model]\nsubstitution='JC'\nclock='igr'\ntree_prior='flat'\n[priors]\nclock_rate=0.0005\nclock_variance=0.5\n")
+                .analysis("a.toml", SequenceData.Use.EXACT)
+                .model();
+        double[] batches = new double[50];
+        try (Chain chain = new PosteriorSampler()
+                .prepare(given, new VectorBackend(), 1, progress -> {})
+                .open(Target.posterior(0), 0, null)) {
+            chain.advance(300, true);
+            for (int i = 0; i < 20_000; i++) {
+                chain.advance(1, false);
+                double[] lengths = chain.draw().lengths()[0];
+                batches[i / 400] += Math.log(lengths[0] + lengths[1]) > (differences == 0 ? -12 : -3) ? 1.0 / 400 : 0;
+            }
+        }
+        Sample means = new Sample(batches);
+        assertThat(means.sd() / Math.sqrt(50)).isLessThan(0.1 * visible / mass);
+        assertThat(means.mean()).isCloseTo(visible / mass, within(4 * means.sd() / Math.sqrt(50)));
+    }
+
     /** A Gamma(5) rate with Dirichlet(1) shares makes five partitions' distances independent exponentials. */
     @Test
     void manyPartitionsThatAreCorrectedOneByOneAgreeWithQuadrature() {

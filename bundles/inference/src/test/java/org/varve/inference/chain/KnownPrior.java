@@ -167,8 +167,10 @@ final class KnownPrior {
             String suffix = "(p" + p + ")";
             if (p < clocks) {
                 values.put("clock_rate" + (clocks > 1 ? suffix : ""), totalRate * rateShares[p]);
-                values.put("clock_sigma" + (clocks > 1 ? suffix : ""), Math.sqrt(totalVariance * varianceShares[p]));
-                logRates[p] = logRates(x, totalRate * rateShares[p], totalVariance * varianceShares[p]);
+                double variance = clock.equals("igr") ? gamma(2, 10) : totalVariance * varianceShares[p];
+                values.put("clock_sigma" + (clocks > 1 ? suffix : ""), Math.sqrt(variance));
+                values.put("clock_variance" + (clocks > 1 ? suffix : ""), variance);
+                logRates[p] = logRates(x, totalRate * rateShares[p], variance);
             }
             values.putAll(Map.of(
                     "kappa" + suffix,
@@ -197,6 +199,12 @@ final class KnownPrior {
             onBranch[node] = switch (clock) {
                 case "strict" -> Math.log(mean);
                 case "lognormal" -> Math.log(mean) + drift.applyAsDouble(variance);
+                case "exponential" -> Math.log(mean * random.nextExponential());
+                case "igr" -> {
+                    // Gamma(a) is Gamma(a + 1) times U^(1/a), whose log does not underflow.
+                    double shape = mean * (ages[PARENTS[node]] - ages[node]) / variance;
+                    yield Math.log(mean * gamma(shape + 1, shape)) + Math.log(random.nextDouble()) / shape;
+                }
                 default -> atNode[PARENTS[node]] + drift.applyAsDouble(half);
             };
             atNode[node] = onBranch[node] + drift.applyAsDouble(half);

@@ -71,6 +71,8 @@ class MovesTest {
                         Stream.of(Arrays.copyOfRange(state.ages, 6, 11), state.coordinates),
                         Arrays.stream(state.logLengths))
                 .flatMapToDouble(Arrays::stream)
+                // Under white noise a log length has so long a tail that a few draws would outweigh all others.
+                .map(x -> x < -8 ? -8 - Math.log(-7 - x) : x)
                 .flatMap(x -> DoubleStream.of(x, x * x))
                 .toArray();
     }
@@ -120,7 +122,9 @@ class MovesTest {
         "lognormal, false, birth-death",
         "lognormal, true, conditional",
         "autocorrelated, true, multiplicative",
-        "autocorrelated, false, birth-death"
+        "autocorrelated, false, birth-death",
+        "igr, false, birth-death",
+        "exponential, true, yule"
     })
     void everyMoveKeepsThePrior(String clock, boolean perPartition, String treePrior) {
         prepare(clock, perPartition, treePrior);
@@ -145,6 +149,19 @@ class MovesTest {
             double logRatio = operator.move().apply(state, step, random);
             return Double.isFinite(logRatio) ? 0 : logRatio;
         });
+    }
+
+    @Test
+    void aLostRatioOfAGammaMoveIsCaught() {
+        prepare("igr", false, "yule");
+        for (String name : List.of(
+                "one length, from the clock", "position on an edge, from the clock", "clock_variance, scores fixed")) {
+            assertThat(drift(kinds.get(name).stream()
+                            .map(MovesTest::withoutRatio)
+                            .toList())[0])
+                    .as(name)
+                    .isGreaterThan(CRITICAL);
+        }
     }
 
     @Test

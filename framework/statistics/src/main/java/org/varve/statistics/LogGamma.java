@@ -1,0 +1,79 @@
+package org.varve.statistics;
+
+import java.util.random.RandomGenerator;
+import org.apache.commons.math3.analysis.solvers.BrentSolver;
+import org.apache.commons.math3.special.Erf;
+import org.apache.commons.math3.special.Gamma;
+
+/**
+ * The distribution of x = ln g, where g is gamma with the mean 1 and the shape a. All is done in logs, since at a shape
+ * of 0.001 half of all g are below the smallest double.
+ */
+public final class LogGamma {
+    /** From this shape on, Stirling's series to a⁻⁹ is exact to rounding. */
+    private static final double LARGE_SHAPE = 12;
+
+    /** Below this ln(a g), the incomplete gamma function is its series' first term. */
+    private static final double FIRST_TERM = -37;
+
+    private static final double SQRT_2 = Math.sqrt(2);
+
+    private LogGamma() {}
+
+    /** a ln a - ln Γ(a) + a x - a e^x, in a form whose terms do not cancel at a large shape. */
+    public static double logDensity(double shape, double x) {
+        return logDensityAtMode(shape) - shape * (Math.expm1(x) - x);
+    }
+
+    private static double logDensityAtMode(double shape) {
+        if (shape < LARGE_SHAPE) {
+            return shape * (Math.log(shape) - 1) - Gamma.logGamma(shape);
+        }
+        double s = 1 / (shape * shape);
+        return Math.log(shape / (2 * Math.PI)) / 2
+                - (1.0 / 12 - s * (1.0 / 360 - s * (1.0 / 1260 - s * (1.0 / 1680 - s / 1188)))) / shape;
+    }
+
+    /** Marsaglia and Tsang's (2000) rejection, and below the shape 1 their product with a power of a uniform. */
+    public static double draw(double shape, RandomGenerator random) {
+        double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3;
+        while (true) {
+            double normal = random.nextGaussian();
+            double logCube = 3 * Math.log1p(normal / Math.sqrt(9 * d));
+            if (-random.nextExponential() < normal * normal / 2 - d * (Math.expm1(logCube) - logCube)) {
+                return Math.log(d / shape) + logCube - (shape < 1 ? random.nextExponential() / shape : 0);
+            }
+        }
+    }
+
+    /** Within an eighth of the standard deviation, whose square is the trigamma function. */
+    public static double roughSpread(double shape) {
+        return Math.sqrt(shape + 1) / shape;
+    }
+
+    /** The standard normal score that has the same tail probability as x. */
+    public static double score(double shape, double x) {
+        return SQRT_2 * Erf.erfInv(2 * cdf(shape, x) - 1);
+    }
+
+    /** The inverse of {@link #score}. */
+    public static double atScore(double shape, double score) {
+        double probability = Erf.erfc(-score / SQRT_2) / 2;
+        double low = -roughSpread(shape);
+        while (cdf(shape, low) > probability) {
+            low *= 2;
+        }
+        double high = Math.log1p(roughSpread(shape));
+        while (cdf(shape, high) < probability) {
+            high += Math.min(high, 1);
+        }
+        return new BrentSolver(1e-14, 1e-14, 0).solve(10_000, x -> cdf(shape, x) - probability, low, high);
+    }
+
+    private static double cdf(double shape, double x) {
+        double logPoint = Math.log(shape) + x;
+        return logPoint < FIRST_TERM
+                ? Math.exp(shape * logPoint - Gamma.logGamma(shape + 1))
+                : Gamma.regularizedGammaP(shape, Math.exp(logPoint));
+    }
+}
