@@ -29,6 +29,7 @@ import org.varve.api.model.Chronology;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.RelativeAge;
 import org.varve.api.model.TreePrior;
 import org.varve.domain.AgeBounds;
 import org.varve.domain.CladeNames;
@@ -261,7 +262,7 @@ final class ChronologyBuilder {
         return Math.max(Double.MIN_NORMAL, density.quantile((1 + density.cdf(0)) / 2));
     }
 
-    Chronology build(CladeNames names, PriorBinder priors) {
+    Chronology build(CladeNames names, List<RelativeAge> relativeAges, PriorBinder priors) {
         Setting setting = settings.get("model.tree_prior", "birth-death");
         Call call = setting.parse(Call::parse);
         boolean kernel = call.name().equals("conditional")
@@ -277,12 +278,13 @@ final class ChronologyBuilder {
                 chosen);
         List<ModelParameter> parameters = setting.location().blame(() -> bindTreePrior(treePrior, chosen, priors));
         Chronology chronology = new Chronology(
-                topology,
-                List.copyOf(ties),
-                List.copyOf(calibrations),
-                tree.isExample ? Map.of() : namedNodes(names),
-                treePrior,
-                parameters);
+                        topology,
+                        List.copyOf(ties),
+                        List.copyOf(calibrations),
+                        tree.isExample ? Map.of() : namedNodes(names),
+                        treePrior,
+                        parameters)
+                .withRelativeAges(relativeAges);
         AgeBounds bounds = tree.location.blame(() -> new AgeBounds(chronology));
         if (treePrior.needsRootMaximum()
                 && Double.isInfinite(bounds.of(topology.root()).max())) {

@@ -18,6 +18,7 @@ import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Branches;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Model;
+import org.varve.api.model.RelativeAge;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.SiteModelParser;
 import org.varve.api.model.TreePrior;
@@ -35,7 +36,8 @@ record DatedAnalysis(AnalysisInputs read) {
     Analysis build() {
         Settings settings = read.settings;
         boolean fixed = read.isFixed();
-        LabelledTree tree = fixed ? read.tree.orElseThrow() : permittedTree();
+        List<RelativeAge> relativeAges = new RelativeAges(read).all();
+        LabelledTree tree = fixed ? read.tree.orElseThrow() : permittedTree(relativeAges);
         if (fixed) {
             read.requirements.check(tree.topology, true, tree.location);
             if (tree.markedUnrooted) {
@@ -52,7 +54,7 @@ record DatedAnalysis(AnalysisInputs read) {
         read.densities.caveats().forEach(read.job::notice);
         double timeScale = ages.timeScale();
         PriorBinder priors = new PriorBinder(settings, read.densities, timeScale, read.taxa.size());
-        Chronology chronology = ages.build(read.names, priors);
+        Chronology chronology = ages.build(read.names, relativeAges, priors);
         SequenceModelBuilder.Clocked sequences =
                 sequences(tree.topology, new SequenceModelBuilder(settings, read.taxa, priors, read.job));
         priors.checkUnused(read.job);
@@ -131,7 +133,7 @@ record DatedAnalysis(AnalysisInputs read) {
     }
 
     /** One topology on which the calibrations can be placed and checked as on a fixed one. */
-    private LabelledTree permittedTree() {
+    private LabelledTree permittedTree(List<RelativeAge> relativeAges) {
         List<PermittedTrees.Bound> bounds = new ArrayList<>();
         read.tree.ifPresent(tree -> {
             for (LabelledTree.Polytomy polytomy : tree.polytomies) {
@@ -165,7 +167,7 @@ record DatedAnalysis(AnalysisInputs read) {
                         rows.get(0).taxa().isEmpty() ? all : rows.get(0).taxa(),
                         rows.get(0).stem(),
                         rows.stream().map(row -> row.density().density()).toList())));
-        Topology example = read.requirements.example(read.taxa, true, bounds);
+        Topology example = read.requirements.ordered(read.taxa, bounds, relativeAges);
         return new LabelledTree(example, read.tree, read.settings.location(), read.densities);
     }
 

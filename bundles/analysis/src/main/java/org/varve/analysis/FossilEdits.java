@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.varve.analysis.expression.DensityBuilder;
+import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.InputException;
 import org.varve.api.Inputs;
@@ -36,6 +37,15 @@ record FossilEdits(Settings settings, CladeNames names, DensityBuilder densities
                 .forEach(row -> rows.add(
                         asBounds(row, taken.contains(row.clade()) ? row.clade() + " checkpoint" : row.clade())));
         return rows;
+    }
+
+    /** Whether the key {@code place} puts a clade's fossil on other taxa. */
+    static boolean givesOtherTaxa(Setting place, String clade) {
+        return place.values().stream()
+                .map(PLACEMENT::matcher)
+                .anyMatch(parts -> parts.matches()
+                        && parts.group(1).equals(clade)
+                        && !parts.group(3).isBlank());
     }
 
     private List<FossilRow> move(String placement, List<FossilRow> rows) {

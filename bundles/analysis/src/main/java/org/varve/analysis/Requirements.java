@@ -8,10 +8,12 @@ import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.varve.api.Location;
+import org.varve.api.model.RelativeAge;
 import org.varve.domain.ConstraintParser;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
+import org.varve.phylo.OrderedTrees;
 import org.varve.phylo.PermittedTrees;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
@@ -97,6 +99,21 @@ final class Requirements {
                                             + ".",
                                     core.size() == 1 ? "Correct or remove it." : "Correct or remove one of them.");
                 });
+    }
+
+    /** A rooted example on which the relative ages can hold or, failing that, one on which their conflict can be named. */
+    Topology ordered(Taxa taxa, List<PermittedTrees.Bound> bounds, List<RelativeAge> relativeAges) {
+        Topology any = example(taxa, true, bounds);
+        OrderedTrees search = new OrderedTrees(
+                all(),
+                taxa,
+                bounds,
+                relativeAges.stream().map(RelativeAge::pair).toList());
+        return relativeAges.isEmpty()
+                ? any
+                : search.find(new SplittableRandom(SEED))
+                        .or(() -> search.withClades(1, new SplittableRandom(SEED)))
+                        .orElse(any);
     }
 
     private static void refuseCrossing(Demand first, Demand second, Taxa taxa, boolean rooted) {

@@ -48,6 +48,11 @@ final class ResolvedSettings {
                                 NodeNames.spanning(topology, node),
                                 NodeNames.spanning(topology, chronology.owners()[node])))
                         .toList(),
+                "older",
+                chronology.relativeAges().stream()
+                        .map(pair ->
+                                List.of(pair.older().label(), pair.younger().label()))
+                        .toList(),
                 "sites",
                 model.partitions().stream()
                         .mapToLong(partition -> partition.patterns().sites())

@@ -20,6 +20,9 @@ record UnrootedAnalysis(AnalysisInputs read) {
             read.job.notice(
                     "An unrooted tree has one set of lengths and no ages, so the clock and the calibrations are not used.");
         }
+        if (settings.has(Settings.OLDER)) {
+            read.job.notice("An unrooted tree has no ages, so the relative ages of older are not used.");
+        }
         boolean fixed = read.tree
                 .filter(tree -> tree.polytomies.stream().allMatch(LabelledTree.Polytomy::isBasal))
                 .isPresent();

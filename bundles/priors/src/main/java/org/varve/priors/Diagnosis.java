@@ -14,6 +14,7 @@ import org.varve.api.density.Density;
 import org.varve.api.density.DensityParser;
 import org.varve.api.density.Quadrature;
 import org.varve.api.model.Ancestor;
+import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Model;
@@ -46,7 +47,7 @@ final class Diagnosis {
     private final Job job;
     private final Map<Calibration, Quadrature> integrals = new HashMap<>();
 
-    /** Alone, each calibration keeps every constraint on the topology. */
+    /** Alone, each calibration keeps every constraint on the topology, and no relative age. */
     Diagnosis(Model model, EffectivePrior.Marginals joint, long seed, int ess, Job job) {
         chronology = model.chronology();
         this.job = job;
@@ -85,7 +86,8 @@ final class Diagnosis {
     }
 
     private Density alone(Model model, Calibration calibration, long seed, int ess) {
-        Chronology lone = chronology.withCalibrations(withRootMaximum(calibration));
+        Chronology lone =
+                chronology.withCalibrations(withRootMaximum(calibration)).withRelativeAges(List.of());
         List<Ancestor> node = List.of(calibration.ancestor());
         EffectivePrior effective = Providers.only(job, EffectivePrior.class);
         // Each ranking of the uncalibrated ages has the mass 1 under the conditional prior, and their number is then
@@ -96,8 +98,12 @@ final class Diagnosis {
                         && !chronology.hasTies()
                 ? MarginalPriors.refined(lone, node, List.of(Lattice.typical(lone, new AgeGrid(lone, 1))), false)
                 : Optional.empty();
-        return direct.orElseGet(
-                        () -> effective.compute(model.withCalibrations(lone.calibrations()), node, seed, ess / 4, job))
+        return direct.orElseGet(() -> effective.compute(
+                        new Model(model.trees(), new Branches.Dated(lone, model.clocks()), model.data()),
+                        node,
+                        seed,
+                        ess / 4,
+                        job))
                 .of(calibration.ancestor());
     }
 
@@ -119,6 +125,17 @@ final class Diagnosis {
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(MOST_CAUSES)
                 .forEach(entry -> causes.add(entry.getKey()));
+        chronology.relativeAges().stream()
+                .filter(pair -> (direction >= 0
+                                && order.isAtOrBelow(pair.older().ancestor(), calibration.ancestor()))
+                        || (direction <= 0
+                                && order.isAtOrBelow(
+                                        calibration.ancestor(), pair.younger().ancestor())))
+                .filter(pair -> !calibration
+                        .ancestor()
+                        .isAlwaysRoot(chronology.topology().tips()))
+                .limit(MOST_CAUSES)
+                .forEach(pair -> causes.add("the relative age '" + pair.label() + "'"));
         if (causes.isEmpty()) {
             causes.add("the other calibrations, through the "
                     + chronology.treePrior().name() + " tree prior");

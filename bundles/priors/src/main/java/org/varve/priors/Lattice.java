@@ -50,6 +50,7 @@ final class Lattice {
     static List<Point> of(Chronology chronology, AgeGrid grid) {
         Lattice lattice = new Lattice(chronology, grid);
         if (chronology.hasTies()
+                || !chronology.relativeAges().isEmpty()
                 || lattice.free.size() > MOST_DIMENSIONS
                 || lattice.point(new double[lattice.free.size()]).density().isCoupled()) {
             return List.of();

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Calibration;
@@ -71,6 +72,19 @@ final class MatchedAnalysis {
             settings.put("tree", List.of("tree.nwk"));
             SafeFiles.replace(folder.resolve("tree.nwk"), newick(matched, trees.fixed()));
         }
+        // The tree's labels and the rows that were left out are not written again, so their names are declared.
+        matched.relativeAges().stream()
+                .flatMap(pair -> Stream.of(pair.older(), pair.younger()))
+                .filter(node -> topology.taxa().indexOf(node.clade()) < 0
+                        && matched.calibrations().stream()
+                                .noneMatch(row -> row.clade().equals(node.clade())))
+                .forEach(node -> {
+                    BitSet given = node.ancestor().taxa();
+                    settings.put(
+                            "clades." + node.clade(),
+                            topology.taxa()
+                                    .names(trees.fixed() ? topology.clade(topology.commonAncestor(given)) : given));
+                });
         StringBuilder toml = new StringBuilder(
                 "# Written by 'varve priors --match'. The calibrations are reweighted for these trees and this tree prior.\n");
         settings.forEach((key, values) -> {

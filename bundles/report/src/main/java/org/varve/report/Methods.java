@@ -17,6 +17,9 @@ import org.varve.text.Numbers;
 final class Methods {
     private static final Citation RANK_RHAT = new Citation("Vehtari et al. 2021", "Bayesian Analysis 16: 667–718");
 
+    private static final Citation RELATIVE_AGES =
+            new Citation("Szöllősi et al. 2022", "Systematic Biology 71: 797–809");
+
     private Methods() {}
 
     static List<String> of(Map<?, ?> manifest, Citations citations) {
@@ -105,6 +108,15 @@ final class Methods {
         return priors;
     }
 
+    private static String relativeAges(List<?> pairs, Citations citations) {
+        return pairs.isEmpty()
+                ? ""
+                : pairs.stream()
+                        .map(pair -> ((List<?>) pair).get(0) + " older than " + ((List<?>) pair).get(1))
+                        .collect(Collectors.joining(
+                                "; ", " Relative ages" + citations.of(List.of(RELATIVE_AGES)) + " held ", "."));
+    }
+
     private static String model(Map<?, ?> settings, Citations citations) {
         List<?> partitions = Page.list(settings, "partitions");
         List<?> calibrations = Page.list(settings, "calibrations");
@@ -143,6 +155,7 @@ final class Methods {
                             String.valueOf(settings.get("tree_prior")).split("\\(", 2)[0]) + ", and "
                     + (calibrations.isEmpty() ? "no" : calibrations.size())
                     + (calibrations.size() == 1 ? " calibration." : " calibrations."));
+            text.append(relativeAges(Page.list(settings, "older"), citations));
         }
         List<String> priors = priors(settings);
         return text + (priors.isEmpty() ? "" : " The priors were: " + String.join("; ", priors) + ".");

@@ -27,7 +27,9 @@ final class PriorOdds {
         kind = rooted ? TreeCounts.Kind.RANKED : TreeCounts.Kind.UNROOTED;
         uniform = model.calibrations().stream()
                         .allMatch(calibration -> calibration.ancestor().taxa().cardinality() == model.tips())
-                && !(model.isDated() && model.chronology().hasTies());
+                && !(model.isDated()
+                        && (model.chronology().hasTies()
+                                || !model.chronology().relativeAges().isEmpty()));
     }
 
     private Optional<BigInteger> trees(Constraint statement) {

@@ -15,20 +15,22 @@ import org.varve.api.InputException;
 import org.varve.api.density.Range;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.RelativeAge;
 import org.varve.phylo.Topology;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
-/** The bounds that calibrations state, carried along the tree and across tied nodes. */
+/** The bounds that calibrations state, carried along the tree, across tied nodes and through relative ages. */
 public final class AgeBounds {
     private final Chronology chronology;
     private final int[] owners;
     private final List<List<Integer>> younger = new ArrayList<>();
+    private final RelativeOrder relative;
     private final int[] order;
     private final double[] minima;
     private final double[] maxima;
 
-    /** Throws an {@code InputException} that names both calibrations if any two conflict. */
+    /** Throws an {@code InputException} that names the calibrations and the relative ages that conflict, if any do. */
     public AgeBounds(Chronology chronology) {
         Topology topology = chronology.topology();
         this.chronology = chronology;
@@ -39,6 +41,7 @@ public final class AgeBounds {
         for (int node = topology.tips(); node < topology.root(); node++) {
             younger.get(owners[topology.parent(node)]).add(owners[node]);
         }
+        relative = new RelativeOrder(chronology, younger);
         order = sortOldestFirst(topology);
         minima = new double[topology.nodes()];
         maxima = new double[topology.nodes()];
@@ -101,6 +104,20 @@ public final class AgeBounds {
     }
 
     private InputException conflict(Calibration older, Calibration bounding, int node) {
+        List<RelativeAge> links =
+                relative.between(node, owners[chronology.node(older)]).orElse(List.of());
+        if (!links.isEmpty()) {
+            return links.get(0)
+                    .location()
+                    .error(
+                            "Two calibrations conflict with " + RelativeOrder.named(links) + ": "
+                                    + Spelling.quote(bounding.label()) + " (" + bounding.location()
+                                    + ") has a maximum of " + Numbers.rounded(maxima[node], 5)
+                                    + ", and would have to be older than " + Spelling.quote(older.label()) + " ("
+                                    + older.location() + "), which has a minimum of "
+                                    + Numbers.rounded(minima[node], 5) + ".",
+                            "Check both fossils' ages, and that each pair has the older clade first.");
+        }
         String relation = owners[chronology.node(older)] == node ? "the same node's calibration " : "its ancestor ";
         return older.location()
                 .error(

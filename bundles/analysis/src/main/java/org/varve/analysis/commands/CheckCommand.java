@@ -71,6 +71,13 @@ public final class CheckCommand implements Command {
         if (!"".equals(data.getOrDefault("constraints", ""))) {
             text.append("Constraints: ").append(data.get("constraints")).append('\n');
         }
+        if (resolved.model().isDated()) {
+            resolved.model()
+                    .chronology()
+                    .relativeAges()
+                    .forEach(pair ->
+                            text.append("Relative age: ").append(pair.label()).append('\n'));
+        }
         if (data.get("clocks") instanceof Integer clocks && clocks > 0) {
             text.append("Clock: ")
                     .append(data.get("clock"))

@@ -29,6 +29,7 @@ public final class Settings {
     public static final String CLOCK_RATE = "priors.clock_rate";
     public static final String OUTGROUP = "outgroup";
     public static final String EXCLUDE = "exclude";
+    public static final String OLDER = "older";
     public static final String PARTITION_FILE = "partition_file";
     public static final String PARTITIONS = "model.partitions";
 
@@ -55,6 +56,7 @@ public final class Settings {
                             "calibrations",
                             OUTGROUP,
                             EXCLUDE,
+                            OLDER,
                             PARTITION_FILE,
                             "constraints",
                             "background",

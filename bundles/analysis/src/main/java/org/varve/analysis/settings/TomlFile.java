@@ -3,6 +3,7 @@ package org.varve.analysis.settings;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlParseError;
@@ -72,6 +73,11 @@ final class TomlFile {
     private static String text(Object item, String key, Location at) {
         if (item instanceof String || item instanceof Number) {
             return item.toString();
+        }
+        if (item instanceof TomlArray pair && key.equals(Settings.OLDER)) {
+            return pair.toList().stream()
+                    .map(name -> '"' + text(name, key, at) + '"')
+                    .collect(Collectors.joining(", ", "[", "]"));
         }
         throw at.error(
                 key + " holds something that is neither text nor a number.",

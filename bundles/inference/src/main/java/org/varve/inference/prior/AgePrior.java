@@ -87,7 +87,7 @@ final class AgePrior {
         if (everyNode) {
             bind();
         }
-        double rise = 0;
+        double rise = changes.nodes.size() > 0 ? RelativeAgePrior.logFactor(state) : 0;
         int count = everyNode ? nodeTerms.length - state.tree.tips : changes.nodes.size();
         for (int i = 0; i < count && rise > Double.NEGATIVE_INFINITY; i++) {
             int node = everyNode ? state.tree.tips + i : changes.nodes.get(i);
@@ -120,6 +120,6 @@ final class AgePrior {
     }
 
     double total() {
-        return coupling[0] + LogPrior.sum(nodeTerms);
+        return coupling[0] + LogPrior.sum(nodeTerms) + RelativeAgePrior.logFactor(state);
     }
 }

@@ -7,11 +7,15 @@ import java.util.stream.Stream;
 import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Model;
+import org.varve.api.model.RelativeAge;
 
 /** The nodes of a chain's tree that the calibrations date, and those that share an age. */
 public final class Placement {
-    /** The node of each calibration, and then each tied node. */
+    /** The node of each calibration, then each tied node, and then the older and the younger node of each relative age. */
     public final int[] nodes;
+
+    /** Where the relative ages begin among the {@link #nodes}. */
+    public final int firstRelative;
 
     /** For each node, the one whose age it has: itself unless it is tied. */
     public final int[] owners;
@@ -34,10 +38,16 @@ public final class Placement {
         this.tree = tree;
         this.journal = journal;
         ties = model.isDated() ? model.chronology().ties() : List.of();
-        List<Ancestor> all = Stream.concat(
+        List<RelativeAge> relative = model.isDated() ? model.chronology().relativeAges() : List.of();
+        List<Ancestor> all = Stream.of(
                         model.calibrations().stream().map(Calibration::ancestor),
-                        ties.stream().flatMap(List::stream))
+                        ties.stream().flatMap(List::stream),
+                        relative.stream()
+                                .flatMap(pair -> Stream.of(
+                                        pair.older().ancestor(), pair.younger().ancestor())))
+                .flatMap(some -> some)
                 .toList();
+        firstRelative = all.size() - 2 * relative.size();
         taxa = all.stream().map(node -> node.taxa().stream().toArray()).toArray(int[][]::new);
         stems = new boolean[taxa.length];
         IntStream.range(0, stems.length).forEach(k -> stems[k] = all.get(k).stem());
@@ -65,7 +75,7 @@ public final class Placement {
             }
             first += tied.length;
         }
-        return link();
+        return link() && Arrays.stream(nodes).allMatch(node -> node >= 0);
     }
 
     /** Follows a change of topology, and notes the nodes that gain or lose a calibration. False if it breaks a tie, or leaves a stem without a node. */
@@ -77,7 +87,10 @@ public final class Placement {
         boolean moved = false;
         for (int k = 0; k < nodes.length; k++) {
             int node = find(k);
-            if (node < 0 || (k >= nextCalibration.length && (node != nodes[k] || ages[node] != ages[owners[node]]))) {
+            if (node < 0
+                    || (k >= nextCalibration.length
+                            && k < firstRelative
+                            && (node != nodes[k] || ages[node] != ages[owners[node]]))) {
                 return false;
             }
             if (node != nodes[k]) {

@@ -126,6 +126,15 @@ class CalibrationTest {
     }
 
     @Test
+    void theRanksAreUniformUnderARelativeAgeOnlyIfTheAnalysisHasIt() {
+        KnownPrior prior = new KnownPrior("lognormal", false, "birth-death", folder);
+        assertThat(scores(prior.withRelativeAge(true), REPLICATES, 1))
+                .allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
+        assertThat(scores(prior.withRelativeAge(false), REPLICATES, 1).get("age 8"))
+                .isGreaterThan(CRITICAL);
+    }
+
+    @Test
     void dataFromAnotherModelAreCaught() {
         assertThat(scores(new KnownPrior("strict", false, "yule", folder), 60, 1.5)
                         .get("clock_rate"))

@@ -45,6 +45,8 @@ final class KnownPrior {
     private final Well19937c forGammas;
     private final LocalJob job;
     private final double highest;
+    private boolean ordered;
+    private String[] settings = {};
 
     /** With no clocks of their own, the two partitions share one. */
     KnownPrior(String clock, boolean perPartition, String treePrior, Path folder) {
@@ -89,6 +91,13 @@ final class KnownPrior {
                         .mapToDouble(this::ageDensity)
                         .max()
                         .orElseThrow();
+    }
+
+    /** In later truths (D,E) is older than the ancestor of A, B and C. The analysis says so only if {@code stated}. */
+    KnownPrior withRelativeAge(boolean stated) {
+        ordered = true;
+        settings = new String[] {"clades.de=D E", stated ? "older=de>x" : "older="};
+        return this;
     }
 
     private double gamma(double shape, double rate) {
@@ -154,6 +163,7 @@ final class KnownPrior {
     Truth draw() {
         double[] x = Stream.generate(this::proposeAges)
                 .filter(proposal -> random.nextDouble(highest) < ageDensity(proposal))
+                .filter(proposal -> !ordered || proposal[8] > proposal[7])
                 .findFirst()
                 .orElseThrow();
         Map<String, Double> values = new HashMap<>(Map.of("diversification", x[11], "turnover", x[12]));
@@ -266,7 +276,7 @@ final class KnownPrior {
                             .mapToObj(tip -> ">" + (char) ('A' + tip) + "\n" + new String(letters[tip]) + "\n")
                             .collect(Collectors.joining()));
         }
-        return job.analysis("a.toml", SequenceData.Use.EXACT).model();
+        return job.analysis("a.toml", SequenceData.Use.EXACT, settings).model();
     }
 
     private char[][] evolve(SiteProcess process, IntToDoubleFunction lengths, int sites) {

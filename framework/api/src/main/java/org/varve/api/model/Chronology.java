@@ -18,6 +18,7 @@ public final class Chronology {
     private final Map<String, BitSet> clades;
     private final TreePrior treePrior;
     private final List<ModelParameter> parameters;
+    private final List<RelativeAge> relativeAges;
     private final int[] owners;
     private final Map<Ancestor, Integer> nodes = new ConcurrentHashMap<>();
 
@@ -35,6 +36,18 @@ public final class Chronology {
             Map<String, BitSet> clades,
             TreePrior treePrior,
             List<ModelParameter> parameters) {
+        this(topology, ties, calibrations, clades, treePrior, parameters, List.of());
+    }
+
+    private Chronology(
+            Topology topology,
+            List<List<Ancestor>> ties,
+            List<Calibration> calibrations,
+            Map<String, BitSet> clades,
+            TreePrior treePrior,
+            List<ModelParameter> parameters,
+            List<RelativeAge> relativeAges) {
+        this.relativeAges = relativeAges;
         this.topology = topology;
         this.ties = ties;
         this.calibrations = calibrations;
@@ -90,12 +103,20 @@ public final class Chronology {
     }
 
     public Chronology withCalibrations(List<Calibration> others) {
-        return new Chronology(topology, ties, others, clades, treePrior, parameters);
+        return new Chronology(topology, ties, others, clades, treePrior, parameters, relativeAges);
+    }
+
+    public List<RelativeAge> relativeAges() {
+        return relativeAges;
+    }
+
+    public Chronology withRelativeAges(List<RelativeAge> others) {
+        return new Chronology(topology, ties, calibrations, clades, treePrior, parameters, others);
     }
 
     /** The same prior on another permitted topology. */
     public Chronology on(Topology other) {
-        return new Chronology(other, ties, calibrations, clades, treePrior, parameters);
+        return new Chronology(other, ties, calibrations, clades, treePrior, parameters, relativeAges);
     }
 
     /** The tree prior's density for these values of its parameters. */

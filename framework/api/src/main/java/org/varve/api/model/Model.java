@@ -9,6 +9,7 @@ import org.varve.api.density.Range;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
+import org.varve.phylo.OrderedTrees;
 import org.varve.phylo.PermittedTrees;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
@@ -133,6 +134,11 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
                             calibration.ancestor().taxa(), calibration.stem(), stated.min(), stated.max());
                 })
                 .toList();
+        if (isDated() && !chronology().relativeAges().isEmpty()) {
+            List<OrderedTrees.Pair> pairs =
+                    chronology().relativeAges().stream().map(RelativeAge::pair).toList();
+            return new OrderedTrees(trees.constraint().and(more), taxa(), bounds, pairs).find(random);
+        }
         return PermittedTrees.find(trees.constraint().and(more), taxa(), isDated(), bounds, random);
     }
 
