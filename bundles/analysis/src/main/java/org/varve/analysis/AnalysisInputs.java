@@ -154,6 +154,7 @@ final class AnalysisInputs {
 
     Analysis analysis(Model model, Map<String, Object> resolved, Map<String, List<String>> inherited) {
         resolved.put("constraints", requirements.stated().text());
+        ResolvedSettings.addSharing(resolved, model);
         Map<String, BitSet> clades = new LinkedHashMap<>(names.declared());
         tree.ifPresent(
                 given -> given.names.forEach((name, node) -> clades.putIfAbsent(name, given.topology.clade(node))));

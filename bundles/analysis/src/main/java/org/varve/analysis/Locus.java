@@ -62,7 +62,7 @@ public record Locus(String name, Location location, Alignment alignment) {
         if (inputs.followsFormatOne()) {
             loci.replaceAll(locus -> locus.withoutAssumptions(job));
         }
-        List<Locus> named = withOneAlphabet(withOwnNames(loci));
+        List<Locus> named = withOwnNames(loci);
         named.forEach(locus -> locus.reportExclusions(job));
         RepeatedGenes.find(named)
                 .ifPresent(repeat -> repeats.accept(repeat.part()
@@ -129,20 +129,6 @@ public record Locus(String name, Location location, Alignment alignment) {
         return deleted.isEmpty()
                 ? this
                 : select(taxon -> deleted.contains(taxon) ? Optional.empty() : Optional.of(taxon));
-    }
-
-    private static List<Locus> withOneAlphabet(List<Locus> loci) {
-        Locus first = loci.get(0);
-        for (Locus locus : loci) {
-            if (locus.alignment.alphabet() != first.alignment.alphabet()) {
-                throw locus.location.error(
-                        locus.name + " is " + locus.alignment.alphabet().label() + ", but " + first.name + " ("
-                                + first.location + ") is "
-                                + first.alignment.alphabet().label() + ".",
-                        "Give alignments of one kind.");
-            }
-        }
-        return loci;
     }
 
     /** Every taxon of any locus. */

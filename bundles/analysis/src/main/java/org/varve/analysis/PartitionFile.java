@@ -14,8 +14,8 @@ import org.varve.runs.Providers;
 import org.varve.text.Spelling;
 
 /** Puts a partition file in the place of the partitions that the alignments' own files have. */
-record PartitionFile(Source source, List<Locus> loci, Job job) {
-    List<Locus> divided() {
+public record PartitionFile(Source source, List<Locus> loci, Job job) {
+    public List<Locus> divided() {
         List<Subset> parts = Providers.format(job, PartitionFormat.class, source, "a partition file")
                 .read(source, file -> named(file).alignment().columns(), job::notice);
         if (parts.isEmpty()) {

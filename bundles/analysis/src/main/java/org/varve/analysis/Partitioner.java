@@ -1,5 +1,7 @@
 package org.varve.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -10,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.varve.analysis.settings.Setting;
 import org.varve.api.Job;
@@ -22,7 +25,7 @@ import org.varve.phylo.Taxa;
 import org.varve.text.Spelling;
 
 /** Divides the loci's sites into partitions. */
-public final class Partitioner {
+final class Partitioner {
     private static final Pattern POSITION =
             Pattern.compile("(?i)(?:pos(?:ition)?|codon)[\\W_]?([123])$|(?<!\\d)([123])(?:st|nd|rd)");
 
@@ -30,10 +33,10 @@ public final class Partitioner {
     private final Taxa taxa;
     private final boolean clean;
     private final Job job;
-    private final Map<String, String> models = new LinkedHashMap<>();
+    private final Map<String, Setting> models = new LinkedHashMap<>();
 
     /** With {@code clean}, a site with a gap or an ambiguity in any of its locus's taxa is left out. */
-    public Partitioner(List<Locus> loci, Taxa taxa, boolean clean, Job job) {
+    Partitioner(List<Locus> loci, Taxa taxa, boolean clean, Job job) {
         this.loci = loci;
         this.taxa = taxa;
         this.clean = clean;
@@ -45,10 +48,10 @@ public final class Partitioner {
         Map<String, SitePatterns> partitions = new LinkedHashMap<>();
         String choice = scheme.choice("none", "files", "charsets", "codon", "codon12");
         switch (choice) {
-            case "none" -> partitions.put("all", whole());
+            case "none" -> addWhole(loci, partitions);
             case "files" ->
                 loci.forEach(locus -> partitions.put(locus.name(), patterns(List.of(locus), Partitioner::included)));
-            case "charsets" -> loci.forEach(locus -> addCharsets(locus, partitions));
+            case "charsets" -> loci.forEach(locus -> addCharsets(locus, scheme, partitions));
             case "codon" -> addCodonPositions(3, scheme, partitions);
             default -> addCodonPositions(2, scheme, partitions);
         }
@@ -82,7 +85,7 @@ public final class Partitioner {
     }
 
     /** The substitution models that the files give to the partitions of the last division. */
-    Map<String, String> models() {
+    Map<String, Setting> models() {
         return models;
     }
 
@@ -104,9 +107,30 @@ public final class Partitioner {
         return sites;
     }
 
-    /** All sites together. */
-    public SitePatterns whole() {
-        return patterns(loci, Partitioner::included);
+    private boolean isMixed() {
+        return loci.stream()
+                        .map(locus -> locus.alignment().alphabet())
+                        .distinct()
+                        .count()
+                > 1;
+    }
+
+    /** All sites of each alphabet together. Beside others, they are named for their file or, if they have several, their alphabet. */
+    private void addWhole(List<Locus> some, Map<String, SitePatterns> partitions) {
+        some.stream()
+                .collect(Collectors.groupingBy(
+                        locus -> locus.alignment().alphabet(), LinkedHashMap::new, Collectors.toList()))
+                .forEach((alphabet, own) -> partitions.put(
+                        freeName(
+                                !isMixed()
+                                        ? "all"
+                                        : own.size() == 1 ? own.get(0).name() : alphabet.label(),
+                                partitions),
+                        patterns(own, Partitioner::included)));
+    }
+
+    private static String freeName(String name, Map<String, SitePatterns> partitions) {
+        return partitions.containsKey(name) ? Locus.numbered(name, 2, partitions.keySet()) : name;
     }
 
     private SitePatterns patterns(List<Locus> some, Function<Locus, BitSet> sites) {
@@ -129,7 +153,12 @@ public final class Partitioner {
 
     private void addCodonPositions(int positions, Setting scheme, Map<String, SitePatterns> partitions) {
         List<String> ragged = new ArrayList<>();
-        for (Locus locus : loci) {
+        // Beside DNA, other data stay whole.
+        Map<Boolean, List<Locus>> byKind = loci.stream()
+                .collect(Collectors.partitioningBy(
+                        locus -> !isMixed() || locus.alignment().alphabet() == Alphabet.DNA));
+        List<Locus> coding = requireNonNull(byKind.get(true));
+        for (Locus locus : coding.isEmpty() ? loci : coding) {
             Alignment alignment = locus.alignment();
             if (alignment.alphabet() != Alphabet.DNA
                     || Arrays.stream(alignment.weights()).anyMatch(weight -> weight != 1)) {
@@ -154,9 +183,9 @@ public final class Partitioner {
         }
         for (int position = 0; position < positions; position++) {
             int wanted = position;
-            partitions.put("position" + (position + 1), patterns(loci, locus -> atPosition(locus, wanted)));
+            partitions.put("position" + (position + 1), patterns(coding, locus -> atPosition(locus, wanted)));
         }
-        SitePatterns noncoding = patterns(loci, locus -> {
+        SitePatterns noncoding = patterns(coding, locus -> {
             BitSet rest = included(locus);
             IntStream.range(0, 3).forEach(position -> rest.andNot(atPosition(locus, position)));
             return rest;
@@ -164,6 +193,7 @@ public final class Partitioner {
         if (noncoding.count() > 0) {
             partitions.put("noncoding", noncoding);
         }
+        addWhole(requireNonNull(byKind.get(false)), partitions);
     }
 
     /** Without a reading frame from its file, a locus starts at a first position. Excluded sites keep their places. */
@@ -197,12 +227,16 @@ public final class Partitioner {
         });
     }
 
-    private void addCharsets(Locus locus, Map<String, SitePatterns> partitions) {
+    private void addCharsets(Locus locus, Setting scheme, Map<String, SitePatterns> partitions) {
         Alignment alignment = locus.alignment();
         BitSet included = included(locus);
         List<Subset> parts = new ArrayList<>(alignment.assumptions().partition());
         if (parts.isEmpty()) {
             alignment.charsets().forEach((name, sites) -> parts.add(new Subset(name, sites)));
+        }
+        if (parts.isEmpty() && !included.isEmpty() && isMixed()) {
+            addWhole(List.of(locus), partitions);
+            return;
         }
         if (parts.isEmpty() && !included.isEmpty()) {
             throw locus.location()
@@ -215,10 +249,12 @@ public final class Partitioner {
         requireDisjoint(parts, locus.location(), "charsets");
         for (Subset part : parts) {
             String name = loci.size() == 1 || !part.file().isEmpty() ? part.name() : locus.name() + "." + part.name();
-            name = partitions.containsKey(name) ? Locus.numbered(name, 2, partitions.keySet()) : name;
+            name = freeName(name, partitions);
             partitions.put(name, patterns(List.of(locus), one -> part.sites()));
             if (!part.model().isEmpty()) {
-                models.put(name, part.model());
+                models.put(
+                        name,
+                        new Setting(PartitionModels.KEY, List.of(part.model()), locus.location(), scheme.folder()));
             }
             included.andNot(part.sites());
         }

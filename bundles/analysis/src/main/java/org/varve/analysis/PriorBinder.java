@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -76,8 +77,14 @@ final class PriorBinder {
 
     /** A parameter of which the model has one, or one per partition; {@code suffix} then names the partition. */
     ModelParameter bind(ParameterDeclaration declared, String suffix, double @Nullable [] fixed) {
+        return bind(declared, suffix, fixed, Optional.empty());
+    }
+
+    /** The same, with the prior that a partition has for itself. */
+    ModelParameter bind(
+            ParameterDeclaration declared, String suffix, double @Nullable [] fixed, Optional<Setting> own) {
         Prior prior = fixed == null
-                ? prior(declared)
+                ? own.map(setting -> prior(declared, setting)).orElseGet(() -> prior(declared))
                 : new Prior.Fixed(
                         fixed,
                         "fixed at "
@@ -169,16 +176,19 @@ final class PriorBinder {
     }
 
     private Prior prior(ParameterDeclaration declared) {
-        return setting(declared.name(), requireNonNull(declared.defaultPrior()).expression(timeScale, taxa))
-                .parse(text -> {
-                    if (declared.domain() == Domain.SIMPLEX) {
-                        double[] concentrations = concentrations(text, declared.size());
-                        return new Prior.Dirichlet(concentrations, text);
-                    }
-                    return Numbers.isNumber(text.strip())
-                            ? fixed(declared, Numbers.parse(text))
-                            : density(declared, text);
-                });
+        return prior(
+                declared,
+                setting(declared.name(), requireNonNull(declared.defaultPrior()).expression(timeScale, taxa)));
+    }
+
+    private Prior prior(ParameterDeclaration declared, Setting setting) {
+        return setting.parse(text -> {
+            if (declared.domain() == Domain.SIMPLEX) {
+                double[] concentrations = concentrations(text, declared.size());
+                return new Prior.Dirichlet(concentrations, text);
+            }
+            return Numbers.isNumber(text.strip()) ? fixed(declared, Numbers.parse(text)) : density(declared, text);
+        });
     }
 
     private static Prior fixed(ParameterDeclaration declared, double value) {

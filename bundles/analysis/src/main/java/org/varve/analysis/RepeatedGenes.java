@@ -88,6 +88,9 @@ final class RepeatedGenes {
     }
 
     private static boolean liesWithin(Alignment part, Alignment whole) {
+        if (part.alphabet() != whole.alphabet()) {
+            return false;
+        }
         // Loci of few taxa may well have the same site patterns, in other numbers.
         if (Stream.of(part, whole)
                         .flatMapToInt(one -> Arrays.stream(one.weights()))

@@ -3,15 +3,19 @@ package org.varve.analysis;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.varve.api.density.Density;
 import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.domain.NodeNames;
@@ -133,6 +137,35 @@ final class ResolvedSettings {
                 priors);
     }
 
+    /** Which parameters are linked and, where partitions share some of several clocks, which those are. */
+    static void addSharing(Map<String, Object> resolved, Model model) {
+        List<String> all = model.partitions().stream()
+                .flatMap(partition -> partition.model().parameters().stream())
+                .map(ModelParameter::name)
+                .toList();
+        Set<String> met = new HashSet<>();
+        List<String> linked =
+                all.stream().filter(name -> !met.add(name)).distinct().toList();
+        if (!linked.isEmpty()) {
+            resolved.put("linked", linked);
+        }
+        Clocks clocks = model.clocks();
+        if (clocks != null
+                && clocks.count() > 1
+                && clocks.count() < model.partitions().size()) {
+            Map<String, List<String>> owned = new LinkedHashMap<>();
+            model.partitions()
+                    .forEach(partition -> owned.computeIfAbsent(
+                                    clocks.rate()
+                                            .columns()
+                                            .get(partition.clock())
+                                            .replaceAll("^\\w+\\(|\\)$", ""),
+                                    name -> new ArrayList<>())
+                            .add(partition.name()));
+            resolved.put("partitions_of_clocks", owned);
+        }
+    }
+
     private static String newick(Topology topology) {
         return NexusWriter.newick(
                 topology, tip -> NexusWriter.quote(topology.taxa().name(tip)), branch -> Double.NaN, node -> "");
@@ -173,11 +206,18 @@ final class ResolvedSettings {
 
     private static Map<String, Object> partition(Partition partition) {
         return Json.object(
-                "name", partition.name(),
-                "sites", partition.patterns().sites(),
-                "patterns", partition.patterns().count(),
-                "substitution", partition.model().notation(),
-                "clock", partition.clock() + 1);
+                "name",
+                partition.name(),
+                "sites",
+                partition.patterns().sites(),
+                "patterns",
+                partition.patterns().count(),
+                "substitution",
+                partition.model().notation(),
+                "alphabet",
+                partition.patterns().alphabet().label(),
+                "clock",
+                partition.clock() + 1);
     }
 
     private static Map<String, Object> calibration(Calibration calibration, Topology topology) {

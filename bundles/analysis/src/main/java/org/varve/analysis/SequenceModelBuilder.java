@@ -1,12 +1,11 @@
 package org.varve.analysis;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.analysis.settings.Setting;
@@ -22,15 +21,11 @@ import org.varve.api.model.ModelParameter;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
-import org.varve.api.model.SiteModel;
 import org.varve.api.model.SiteModelParser;
 import org.varve.domain.SplitMatch;
-import org.varve.phylo.Alphabet;
-import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.runs.Providers;
-import org.varve.text.Spelling;
 
 /** Builds the clocks and the substitution models that join a chronology to its sequences. */
 record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Job job) {
@@ -38,87 +33,62 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
     record Clocked(@Nullable Clocks clocks, SequenceData data) {}
 
     Clocked ofAlignments(List<Locus> loci, SequenceData.Use use) {
-        boolean shared = settings.get("model.clocks", "shared")
-                .choice("shared", "per-partition")
-                .equals("shared");
-        SequenceData data = alignments(loci, use, shared);
-        return new Clocked(
-                clocks(
-                        shared
-                                ? List.of("")
-                                : suffixes(data.partitions().stream()
-                                        .map(Partition::name)
-                                        .toList())),
-                data);
+        Division division = Division.of(settings, loci, taxa, job);
+        List<String> clocks = new ClockNames(settings, new PartitionTables(settings), job).of(division.patterns());
+        SequenceData data = alignments(division, clocks, use);
+        return new Clocked(clocks(suffixes(clocks.stream().distinct().toList())), data);
     }
 
-    /** With {@code shared}, all partitions have one set of lengths, and relative rates. */
-    SequenceData alignments(List<Locus> loci, SequenceData.Use use, boolean shared) {
-        boolean clean = settings.get(Settings.CLEAN_DATA, "0").text().equals("1");
-        Partitioner partitioner = new Partitioner(loci, taxa, clean, job);
-        Setting scheme = settings.get(Settings.PARTITIONS, "none");
-        Map<String, SitePatterns> divided = partitioner.divide(scheme);
-        Map<String, String> ownModels = ownModels(partitioner);
-        Set<String> lacking = new LinkedHashSet<>();
-        Setting notation = settings.get(
-                "model.substitution", loci.get(0).alignment().alphabet() == Alphabet.DNA ? "GTR+G4" : "LG+G4");
+    /** An unrooted tree has one set of lengths, on which the partitions have relative rates. */
+    SequenceData unclocked(List<Locus> loci, SequenceData.Use use) {
+        Division division = Division.of(settings, loci, taxa, job);
+        return alignments(division, Collections.nCopies(division.patterns().size(), ""), use);
+    }
+
+    /** {@code clocks} names each partition's. */
+    private SequenceData alignments(Division division, List<String> clocks, SequenceData.Use use) {
         SiteModelParser parser = Providers.only(job, SiteModelParser.class);
-        List<String> names = List.copyOf(divided.keySet());
-        List<String> suffixes = suffixes(names);
+        SiteParameters parameters =
+                new SiteParameters(settings, new PartitionTables(settings), priors, division.patterns());
+        List<String> distinct = clocks.stream().distinct().toList();
         List<Partition> partitions = new ArrayList<>();
-        divided.forEach((name, patterns) -> {
-            String suffix = suffixes.get(partitions.size());
-            Function<String, SiteModel> parsing = text ->
-                    parser.parse(text, patterns, (declared, fixed) -> priors.bind(declared, suffix, fixed), job);
-            SiteModel model = Optional.ofNullable(ownModels.get(name))
-                    .flatMap(text -> ifAvailable(text, parsing, lacking))
-                    .orElseGet(() -> notation.parse(parsing));
-            partitions.add(new Partition(name, patterns, model, shared ? 0 : partitions.size()));
-        });
-        if (!lacking.isEmpty()) {
-            job.notice("Varve cannot use these models of the partitions, and takes " + notation.text()
-                    + " in their place: " + Spelling.list(lacking)
-                    + ". Set model.substitution to choose another for all.");
-        }
-        ModelParameter shares = shared && partitions.size() > 1
-                ? priors.bind(ParameterDeclaration.simplex("partition_rates", names), "", null)
-                : null;
-        if (shares != null) {
-            // A trace holds each partition's share of the substitutions, not its rate.
-            shares = new ModelParameter(
-                    shares.name(),
-                    suffixes.stream()
-                            .map(suffix -> "substitution_share" + suffix)
-                            .toList(),
-                    shares.domain(),
-                    0,
-                    shares.prior());
-        }
+        division.patterns()
+                .forEach((name, patterns) -> partitions.add(new Partition(
+                        name,
+                        patterns,
+                        division.read(
+                                name,
+                                (notation, own) -> parser.parse(
+                                        notation,
+                                        own,
+                                        (declared, fixed) -> parameters.bind(name, declared, fixed),
+                                        job)),
+                        distinct.indexOf(clocks.get(partitions.size())))));
+        parameters.check(partitions);
+        Map<Integer, ModelParameter> shares = new TreeMap<>();
+        List<String> suffixes = suffixes(distinct);
+        partitions.stream()
+                .collect(Collectors.groupingBy(
+                        Partition::clock, Collectors.mapping(Partition::name, Collectors.toList())))
+                .forEach((clock, names) -> {
+                    if (names.size() > 1) {
+                        shares.put(clock, shares(names, suffixes.get(clock)));
+                    }
+                });
         return new SequenceData.Alignments(List.copyOf(partitions), shares, use);
     }
 
-    /** The models that files give to partitions, unless the analysis names one for all. */
-    private Map<String, String> ownModels(Partitioner partitioner) {
-        Optional<Setting> stated = settings.find("model.substitution");
-        if (stated.isPresent() && !partitioner.models().isEmpty()) {
-            job.notice("The partitions' own models are not used, since "
-                    + stated.get().location() + " names one for all.");
-        }
-        return stated.isPresent() ? Map.of() : partitioner.models();
-    }
-
-    /** A fault with a place is one in the user's priors, and not in the model's name. */
-    private static Optional<SiteModel> ifAvailable(
-            String text, Function<String, SiteModel> parsing, Set<String> lacking) {
-        try {
-            return Optional.of(parsing.apply(text));
-        } catch (InputException e) {
-            if (e.location().isPresent()) {
-                throw e;
-            }
-            lacking.add(text);
-            return Optional.empty();
-        }
+    /** A trace holds each partition's share of its clock's substitutions, not its rate. */
+    private ModelParameter shares(List<String> partitions, String suffix) {
+        ModelParameter bound = priors.bind(ParameterDeclaration.simplex("partition_rates", partitions), suffix, null);
+        return new ModelParameter(
+                bound.name(),
+                suffixes(partitions).stream()
+                        .map(own -> "substitution_share" + own)
+                        .toList(),
+                bound.domain(),
+                0,
+                bound.prior());
     }
 
     Clocked ofHessians(Topology topology, Source source) {

@@ -2,6 +2,7 @@ package org.varve.analysis;
 
 import java.util.List;
 import java.util.Map;
+import org.varve.analysis.settings.PartitionKey;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.Branches;
@@ -16,7 +17,8 @@ record UnrootedAnalysis(AnalysisInputs read) {
         Settings settings = read.settings;
         if (!read.rows.isEmpty()
                 || !settings.get("model.clock", "none").text().equalsIgnoreCase("none")
-                || settings.has("model.clocks")) {
+                || settings.has("model.clocks")
+                || !new PartitionTables(settings).all(PartitionKey.CLOCK).isEmpty()) {
             read.job.notice(
                     "An unrooted tree has one set of lengths and no ages, so the clock and the calibrations are not used.");
         }
@@ -39,8 +41,7 @@ record UnrootedAnalysis(AnalysisInputs read) {
         Branches branches = priors.unrootedBranches();
         SequenceData data = read.loci.isEmpty()
                 ? new SequenceData.None()
-                : new SequenceModelBuilder(settings, read.taxa, priors, read.job)
-                        .alignments(read.loci, read.use(), true);
+                : new SequenceModelBuilder(settings, read.taxa, priors, read.job).unclocked(read.loci, read.use());
         requireSequences();
         priors.checkUnused(read.job);
         Model model = new Model(new TreeSpace(example, fixed, read.requirements.all()), branches, data);

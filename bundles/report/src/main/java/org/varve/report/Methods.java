@@ -117,6 +117,10 @@ final class Methods {
                                 "; ", " Relative ages" + citations.of(List.of(RELATIVE_AGES)) + " held ", "."));
     }
 
+    private static String names(List<?> list) {
+        return list.stream().map(Object::toString).collect(Collectors.joining(", "));
+    }
+
     private static String model(Map<?, ?> settings, Citations citations) {
         List<?> partitions = Page.list(settings, "partitions");
         List<?> calibrations = Page.list(settings, "calibrations");
@@ -135,7 +139,10 @@ final class Methods {
         } else {
             text.append(", from " + settings.get("sites") + " sites"
                     + (partitions.size() > 1
-                            ? " in " + partitions.size() + " partitions with their own parameters,"
+                            ? " in " + partitions.size() + " partitions with their own parameters"
+                                    + (settings.get("linked") instanceof List<?> linked
+                                            ? " but for " + names(linked).replace('_', ' ') + ", which they shared,"
+                                            : ",")
                             : "")
                     + " under the " + substitution(partitions, citations) + ", with the " + settings.get("likelihood")
                     + " likelihood.");
@@ -143,7 +150,11 @@ final class Methods {
         if (settings.get("clocks") instanceof Integer clocks && clocks > 0) {
             text.append(" The clock was " + settings.get("clock")
                     + citations.of(ClockModel.class, String.valueOf(settings.get("clock")))
-                    + (clocks > 1 ? ", with one for each partition." : "."));
+                    + (settings.get("partitions_of_clocks") instanceof Map<?, ?> owned
+                            ? owned.values().stream()
+                                    .map(own -> "one for " + names((List<?>) own))
+                                    .collect(Collectors.joining("; ", ", with ", "."))
+                            : clocks > 1 ? ", with one for each partition." : "."));
         }
         if (dated) {
             text.append(" Ages had the " + settings.get("tree_prior") + " prior"

@@ -1,10 +1,6 @@
 package org.varve.simulation;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +10,6 @@ import org.varve.api.model.Ancestor;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
-import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
@@ -41,11 +36,11 @@ final class PriorTruth {
             chain.advance(ITERATIONS, false);
             draw = chain.draw();
         }
-        Map<String, double[]> byParameter = new HashMap<>();
+
         Map<String, Object> values = new LinkedHashMap<>();
         int next = 0;
         for (ModelParameter parameter : model.parameters()) {
-            byParameter.put(parameter.name(), Arrays.copyOfRange(draw.values(), next, next + parameter.size()));
+
             for (String column : parameter.columns()) {
                 values.put(column, draw.values()[next++]);
             }
@@ -63,22 +58,18 @@ final class PriorTruth {
             });
         }
 
-        ModelParameter shares = ((SequenceData.Alignments) model.data()).shares();
         double allSites = model.partitions().stream()
                 .mapToDouble(partition -> (double) partition.patterns().sites())
                 .sum();
         List<Truth.Segment> segments = new ArrayList<>();
         for (Partition partition : model.partitions()) {
             double siteShare = (double) partition.patterns().sites() / allSites;
-            double relativeRate =
-                    shares == null ? 1 : requireNonNull(byParameter.get(shares.name()))[segments.size()] / siteShare;
+            double relativeRate = model.relativeRate(segments.size(), draw.values());
             double[] lengths = new double[topology.nodes()];
             for (int branch = 0; branch < topology.root(); branch++) {
                 lengths[branch] = relativeRate * draw.lengths()[partition.clock()][branch];
             }
-            double[] own = partition.model().parameters().stream()
-                    .flatMapToDouble(parameter -> Arrays.stream(requireNonNull(byParameter.get(parameter.name()))))
-                    .toArray();
+            double[] own = model.valuesOf(partition.model().parameters(), draw.values());
             int count = (int) Math.max(1, Math.round(siteShare * (sites > 0 ? sites : allSites)));
             segments.add(new Truth.Segment(
                     partition.name(),

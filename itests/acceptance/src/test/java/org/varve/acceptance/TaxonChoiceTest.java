@@ -149,9 +149,10 @@ class TaxonChoiceTest {
                 folder,
                 "a.toml",
                 "alignment = 'a.fasta'\ntree = 't.nwk'\ncalibrations = 'c.csv'\noutgroup = 'O*'\npartition_file = 'p.nex'\n");
-        Varve.Outcome outcome = check("run.seed=1");
+        assertThat(Varve.refusal("check", analysis)).contains("p.nex, line 3", "The partition c", "'UNKNOWN'");
+        Varve.Outcome outcome = check("partitions.c.substitution=GTR+G4");
         assertThat(each(outcome, "partitions", "substitution")).containsExactly("K2P", "HKY+F+I+G4", "GTR+G4");
-        assertThat(outcome.err()).contains("takes GTR+G4 in their place: UNKNOWN+R3");
+
         assertThat(each(check("substitution=JC"), "partitions", "substitution")).containsOnly("JC");
         // Partitions with different numbers of rate categories, on sequences that differ little so that the run is
         // short.

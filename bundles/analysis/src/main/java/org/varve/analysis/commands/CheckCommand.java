@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
@@ -81,7 +82,15 @@ public final class CheckCommand implements Command {
         if (data.get("clocks") instanceof Integer clocks && clocks > 0) {
             text.append("Clock: ")
                     .append(data.get("clock"))
-                    .append(clocks > 1 ? ", one for each of " + clocks + " partitions.\n" : ".\n");
+                    .append(
+                            data.get("partitions_of_clocks") instanceof Map<?, ?> owned
+                                    ? owned.entrySet().stream()
+                                            .map(clock -> "  " + clock.getKey() + ": " + names(clock.getValue()) + "\n")
+                                            .collect(Collectors.joining("", ", " + clocks + " of them.\n", ""))
+                                    : clocks > 1 ? ", one for each of " + clocks + " partitions.\n" : ".\n");
+        }
+        if (data.get("linked") instanceof List<?> linked) {
+            text.append("Linked across partitions: ").append(names(linked)).append(".\n");
         }
         text.append("Likelihood: ")
                 .append(
@@ -97,6 +106,10 @@ public final class CheckCommand implements Command {
                 .append(priors((Map<?, ?>) requireNonNull(data.get("priors"))));
         text.append(calibrations.isEmpty() ? "" : calibrations(calibrations) + "\n");
         return new Report(data, text.append("The analysis is valid.\n").toString());
+    }
+
+    private static String names(Object list) {
+        return ((List<?>) list).stream().map(Object::toString).collect(Collectors.joining(", "));
     }
 
     private static String partitions(List<?> partitions) {

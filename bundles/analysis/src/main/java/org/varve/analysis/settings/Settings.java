@@ -33,6 +33,8 @@ public final class Settings {
     public static final String PARTITION_FILE = "partition_file";
     public static final String PARTITIONS = "model.partitions";
 
+    public static final String LINKED = "model.linked";
+
     /** Keys that only a control file sets. */
     public static final String CONTROL_FILE = "mcmctree";
 
@@ -70,6 +72,7 @@ public final class Settings {
                             "model.substitution",
                             "model.clock",
                             "model.clocks",
+                            LINKED,
                             "model.tree_prior",
                             "model.sampling",
                             "cladeage.diversification",
@@ -105,9 +108,11 @@ public final class Settings {
             if (key.equals(AnalysisRequest.BASE)) {
                 throw option.error("Only an analysis file can have a base.", "Name that analysis itself.");
             }
-            settings.entries.put(
+            settings.put(new Setting(
                     checked(key, option),
-                    new Setting(key, settings.scaled(key, override.getValue(), option), option, request.directory()));
+                    settings.scaled(key, override.getValue(), option),
+                    option,
+                    request.directory()));
         }
         settings.find(PARTITION_FILE).ifPresent(file -> {
             settings.find(PARTITIONS)
@@ -171,6 +176,9 @@ public final class Settings {
 
     /** The key, if a user may set it. */
     static String checked(String key, Location at) {
+        if (PartitionKey.isUnderTable(key)) {
+            return PartitionKey.parse(key, at).key();
+        }
         if (KEYS.contains(key) || OPEN_TABLES.stream().anyMatch(key::startsWith)) {
             return key;
         }
@@ -186,7 +194,7 @@ public final class Settings {
         throw at.error("There is no setting named " + Spelling.quote(key) + ".", mend);
     }
 
-    void put(String key, List<String> values, Location at) {
+    public void put(String key, List<String> values, Location at) {
         put(new Setting(key, values, at, folder));
     }
 

@@ -48,7 +48,8 @@ final class TomlFile {
             Object value = requireNonNull(table.get(List.of(name)));
             TomlPosition position = table.inputPositionOf(List.of(name));
             Location at = source.at(position == null ? 0 : position.line());
-            if (Settings.TABLES.contains(key) != value instanceof TomlTable) {
+            boolean ofPartitions = value instanceof TomlTable && PartitionKey.isUnderTable(key + ".");
+            if (!ofPartitions && Settings.TABLES.contains(key) != value instanceof TomlTable) {
                 if (!Settings.TABLES.contains(key)) {
                     Settings.checked(key, at);
                 }

@@ -33,6 +33,16 @@ public final class Axes {
     final int[] partitions;
     final int[] coordinates;
     final RelativeRates relativeRates;
+
+    /** The index of the parameter that holds the partitions' shares, or -1. */
+    final int shares;
+
+    /** The axes of the linked parameters that no other clock's partitions have. */
+    final int[] linkedAxes;
+
+    /** The axes of all linked parameters. */
+    private final BitSet linked = new BitSet();
+
     final Neighbourhoods neighbourhoods;
     private final Map<Integer, int[]> axesOfPartition = new HashMap<>();
 
@@ -47,25 +57,35 @@ public final class Axes {
         lengthScales = IntStream.range(0, edges.count()).mapToObj(scaleOfEdge).toArray(DoubleUnaryOperator[]::new);
         neighbourhoods = new Neighbourhoods(model.topology(), edges);
         List<Partition> all = model.partitions();
-        partitions = IntStream.range(0, all.size())
-                .filter(partition -> all.get(partition).clock() == clock)
-                .toArray();
+        partitions = model.data().partitionsOf(clock);
         axesOfParameter = new int[space.count()][];
         Arrays.fill(axesOfParameter, NONE);
         List<Integer> listed = new ArrayList<>();
-        for (int partition : partitions) {
-            for (int parameter : space.indicesOf(all.get(partition).model().parameters())) {
-                int first = edges.count() + listed.size();
-                Arrays.stream(space.coordinatesOf(parameter)).forEach(listed::add);
-                axesOfParameter[parameter] =
-                        IntStream.range(first, edges.count() + listed.size()).toArray();
-            }
-        }
+        Links links = new Links(model);
+        BitSet within = new BitSet();
+        Arrays.stream(partitions)
+                .boxed()
+                .flatMap(partition -> all.get(partition).model().parameters().stream())
+                .distinct()
+                .forEach(parameter -> {
+                    int index = space.indexOf(parameter);
+                    int first = edges.count() + listed.size();
+                    Arrays.stream(space.coordinatesOf(index)).forEach(listed::add);
+                    int end = edges.count() + listed.size();
+                    axesOfParameter[index] = IntStream.range(first, end).toArray();
+                    linked.set(first, end, links.isLinked(parameter));
+                    within.set(
+                            first,
+                            end,
+                            links.isLinked(parameter)
+                                    && links.reach(List.of(parameter)).clock() == clock);
+                });
+        linkedAxes = within.stream().toArray();
         coordinates = listed.stream().mapToInt(Integer::intValue).toArray();
         relativeRates = new RelativeRates(model.data(), space);
-        if (relativeRates.parameter >= 0) {
-            axesOfParameter[relativeRates.parameter] =
-                    IntStream.range(firstRate(), count()).toArray();
+        shares = model.data().sharesOf(clock).map(space::indexOf).orElse(-1);
+        if (shares >= 0) {
+            axesOfParameter[shares] = IntStream.range(firstRate(), count()).toArray();
         }
         for (int partition : partitions) {
             axesOfPartition.put(
@@ -74,9 +94,24 @@ public final class Axes {
                                     Arrays.stream(space.indicesOf(
                                                     all.get(partition).model().parameters()))
                                             .flatMap(parameter -> Arrays.stream(axesOf(parameter))),
-                                    IntStream.of(firstRate() + partition).filter(any -> relativeRates.parameter >= 0))
+                                    IntStream.of(rateAxis(partition)).filter(axis -> axis >= 0))
                             .toArray());
         }
+    }
+
+    /** The axis of a partition's relative rate; -1 if it is alone on the clock. */
+    int rateAxis(int partition) {
+        return shares < 0 ? -1 : firstRate() + Arrays.binarySearch(partitions, partition);
+    }
+
+    /** The share of the clock's sites that have the relative rate on this axis. */
+    double siteShare(int axis) {
+        return relativeRates.siteShares[partitions[axis - firstRate()]];
+    }
+
+    /** Whether several partitions have the parameter on this axis. */
+    boolean isLinked(int axis) {
+        return linked.get(axis);
     }
 
     /** A partition's own axes besides the edges: its substitution parameters and its relative rate. */
@@ -101,7 +136,9 @@ public final class Axes {
         for (int partition : partitions) {
             for (int axis : ownAxes(partition)) {
                 columns[axis] = Stream.of(
-                                IntStream.range(0, edges.count()),
+                                columns[axis] == null
+                                        ? IntStream.range(0, edges.count())
+                                        : Arrays.stream(columns[axis]),
                                 Arrays.stream(ownAxes(partition)),
                                 IntStream.range(firstRate(), axis < firstRate() ? 0 : count()))
                         .flatMapToInt(some -> some)
@@ -139,7 +176,7 @@ public final class Axes {
     }
 
     public int count() {
-        return firstRate() + (relativeRates.parameter < 0 ? 0 : partitions.length);
+        return firstRate() + (shares < 0 ? 0 : partitions.length);
     }
 
     /** Where a chain is on one axis. */

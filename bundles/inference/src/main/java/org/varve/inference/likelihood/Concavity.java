@@ -72,7 +72,7 @@ final class Concavity {
                 .mapToDouble(i -> Math.abs(precision.get(i, i)))
                 .sum();
         double[] shares = IntStream.range(first, centre.length)
-                .mapToDouble(i -> axes.relativeRates.siteShares[i - first] * Math.exp(centre[i]))
+                .mapToDouble(i -> axes.siteShare(i) * Math.exp(centre[i]))
                 .toArray();
         for (int i = 0; i < shares.length; i++) {
             for (int j = 0; j < shares.length; j++) {

@@ -19,6 +19,9 @@ import org.apache.commons.math3.linear.RealVector;
  * precision. A gamma shape, for one, is tightly tied to the tree's length, and alone it can hardly move.
  */
 public final class ConjugateDirections {
+    /** In place of a partition: the parameters that several of this clock's share, and none of another's. */
+    public static final int LINKED = -1;
+
     /** Stands in for the prior where the data say nothing. */
     private static final double PRIOR_PRECISION = 0.5;
 
@@ -46,27 +49,34 @@ public final class ConjugateDirections {
         this.expansion = expansion;
         axes = expansion.axes();
         for (int partition : axes.partitions) {
-            int[] own = Arrays.stream(axes.ownAxes(partition))
-                    .filter(axis -> axis < axes.firstRate())
-                    .toArray();
-            if (own.length > 0) {
-                Basis basis = new Basis(
-                        own,
-                        MatrixUtils.createRealMatrix(Arrays.stream(own)
-                                .mapToObj(i -> Arrays.stream(own)
-                                        .mapToDouble(
-                                                j -> expansion.precision().get(i, j) + (i == j ? PRIOR_PRECISION : 0))
-                                        .toArray())
-                                .toArray(double[][]::new)),
-                        new ArrayList<>());
-                for (int i = 0; i < own.length; i++) {
-                    RealVector vector = basis.following(basis.precision.getColumnVector(i));
-                    vector.addToEntry(i, 1);
-                    basis.vectors.add(vector);
-                }
-                bases.put(partition, basis);
-            }
+            addBasis(
+                    partition,
+                    Arrays.stream(axes.ownAxes(partition))
+                            .filter(axis -> axis < axes.firstRate() && !axes.isLinked(axis))
+                            .toArray());
         }
+        addBasis(LINKED, axes.linkedAxes);
+    }
+
+    private void addBasis(int key, int[] own) {
+        if (own.length == 0) {
+            return;
+        }
+        Basis basis = new Basis(
+                own,
+                MatrixUtils.createRealMatrix(Arrays.stream(own)
+                        .mapToObj(i -> Arrays.stream(own)
+                                .mapToDouble(
+                                        j -> expansion.precision().getOrZero(i, j) + (i == j ? PRIOR_PRECISION : 0))
+                                .toArray())
+                        .toArray(double[][]::new)),
+                new ArrayList<>());
+        for (int i = 0; i < own.length; i++) {
+            RealVector vector = basis.following(basis.precision.getColumnVector(i));
+            vector.addToEntry(i, 1);
+            basis.vectors.add(vector);
+        }
+        bases.put(key, basis);
     }
 
     /** Directions within one partition's parameters, as weights by coordinate. */
@@ -77,7 +87,7 @@ public final class ConjugateDirections {
                 .toList();
     }
 
-    /** How the parameters follow a unit rise in the log of every length. */
+    /** How the parameters follow a unit rise in the log of every length. Among several partitions, each one's own follow its rate instead. */
     public Map<Integer, Double> alongLengths() {
         double[] pull = expansion
                 .precision()
@@ -85,9 +95,8 @@ public final class ConjugateDirections {
                         .mapToDouble(
                                 axis -> axis < axes.edges.count() ? expansion.centre()[axis] / 2 : 0)
                         .toArray());
-        Map<Integer, Double> weights = new TreeMap<>();
-        bases.values().forEach(basis -> weights.putAll(byCoordinate(basis, basis.following(axis -> pull[axis]))));
-        return weights;
+        Basis basis = bases.get(axes.partitions.length == 1 ? axes.partitions[0] : LINKED);
+        return basis == null ? Map.of() : byCoordinate(basis, basis.following(axis -> pull[axis]));
     }
 
     /** How one partition's parameters follow a unit rise in the log of its rate. */
@@ -96,7 +105,7 @@ public final class ConjugateDirections {
         return basis == null
                 ? Map.of()
                 : byCoordinate(
-                        basis, basis.following(axis -> expansion.precision().get(axis, axes.firstRate() + partition)));
+                        basis, basis.following(axis -> expansion.precision().get(axis, axes.rateAxis(partition))));
     }
 
     private Map<Integer, Double> byCoordinate(Basis basis, RealVector direction) {

@@ -91,7 +91,7 @@ record Derivatives(Axes axes, List<PartitionSurface> surfaces) {
         }
     }
 
-    /** Fills the rows of a partition's own axes. */
+    /** Adds a partition's terms to the rows of its own axes, of which it may share some with others. */
     private void expandParameters(
             PartitionSurface surface, double[] centre, double height, double[] slope, Precision precision) {
         int[] own = surface.ownAxes;
@@ -105,9 +105,9 @@ record Derivatives(Axes axes, List<PartitionSurface> surfaces) {
             for (int edge = 0; edge < upper.length; edge++) {
                 precision.addTwice(own[i], edge, (lower[edge] - upper[edge]) / (2 * step));
             }
-            slope[own[i]] = (above - below) / (2 * step);
+            slope[own[i]] += (above - below) / (2 * step);
             drops[i] = 2 * height - above - below;
-            precision.setDiagonal(own[i], drops[i] / (step * step));
+            precision.addTwice(own[i], own[i], drops[i] / (step * step) / 2);
             for (int j = 0; j < i; j++) {
                 double[] corner = centre.clone();
                 corner[own[j]] += step;

@@ -2,6 +2,7 @@ package org.varve.inference.likelihood;
 
 import java.util.Arrays;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.state.ParameterSpace;
@@ -56,13 +57,13 @@ public record Expansion(
         for (int i = 0; i < axes.coordinates.length; i++) {
             coordinates[axes.coordinates[i]] = centre[axes.edges.count() + i];
         }
-        RelativeRates rates = axes.relativeRates;
-        if (rates.parameter >= 0 && space.parameter(rates.parameter).isFree()) {
-            double[] shares = new double[rates.siteShares.length];
-            Arrays.setAll(
-                    shares, partition -> rates.siteShares[partition] * Math.exp(centre[axes.firstRate() + partition]));
-            double[] ratios = space.coordinatesFor(rates.parameter, shares);
-            System.arraycopy(ratios, 0, coordinates, space.coordinatesOf(rates.parameter)[0], ratios.length);
+        if (axes.shares >= 0 && space.parameter(axes.shares).isFree()) {
+            double[] ratios = space.coordinatesFor(
+                    axes.shares,
+                    IntStream.range(axes.firstRate(), axes.count())
+                            .mapToDouble(axis -> axes.siteShare(axis) * Math.exp(centre[axis]))
+                            .toArray());
+            System.arraycopy(ratios, 0, coordinates, space.coordinatesOf(axes.shares)[0], ratios.length);
         }
     }
 

@@ -53,7 +53,7 @@ public final class LikelihoodFit {
         double[] point = QuasiNewton.maximise(start, this::tethered, smallGain);
         double meanRate = axes.firstRate() == axes.count() ? 1 : 0;
         for (int axis = axes.firstRate(); axis < axes.count(); axis++) {
-            meanRate += axes.relativeRates.siteShares[axis - axes.firstRate()] * Math.exp(point[axis]);
+            meanRate += axes.siteShare(axis) * Math.exp(point[axis]);
         }
         for (int axis = axes.firstRate(); axis < axes.count(); axis++) {
             point[axis] -= Math.log(meanRate);

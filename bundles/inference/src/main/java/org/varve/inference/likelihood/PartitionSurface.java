@@ -32,7 +32,7 @@ final class PartitionSurface {
         this.exact = exact;
         this.partition = partition;
         parameters = space.indicesOf(model.partitions().get(partition).model().parameters());
-        rateAxis = axes.relativeRates.parameter < 0 ? -1 : axes.firstRate() + partition;
+        rateAxis = axes.rateAxis(partition);
         ownAxes = axes.ownAxes(partition);
         coordinates = new double[space.coordinateCount()];
         values = new double[space.valueCount()];

@@ -53,6 +53,11 @@ public final class Precision {
         return entries[row][place(row, column)];
     }
 
+    /** The same, or 0 outside the pattern. */
+    double getOrZero(int row, int column) {
+        return place(row, column) < 0 ? 0 : get(row, column);
+    }
+
     /** Adds to an entry of the pattern and to its mirror image, which on the diagonal is itself. */
     void addTwice(int row, int column, double amount) {
         entries[row][place(row, column)] += amount;

@@ -1,31 +1,28 @@
 package org.varve.inference.likelihood;
 
-import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.state.ParameterSpace;
 
-/** The rates of partitions that share a clock. Their mean over sites is 1. */
+/** The rates of partitions that share a clock. Their mean over the clock's sites is 1. */
 public final class RelativeRates {
-    /** The index of the parameter that holds the shares, or -1. */
-    final int parameter;
-
+    /** Each partition's share of the sites on its clock. */
     final double[] siteShares;
 
-    private final int firstValue;
+    /** The index of each partition's share of the substitutions among the values; -1 if it is alone on its clock. */
+    private final int[] shareValues;
 
     public RelativeRates(SequenceData sequences, ParameterSpace space) {
-        parameter = sequences instanceof SequenceData.Alignments data && data.shares() != null
-                ? space.indexOf(data.shares())
-                : -1;
-        firstValue = parameter < 0 ? -1 : space.firstValue(parameter);
-        double[] sites = sequences.partitions().stream()
-                .mapToDouble(partition -> (double) partition.patterns().sites())
+        siteShares = sequences.siteShares();
+        shareValues = IntStream.range(0, siteShares.length)
+                .map(partition -> sequences
+                        .sharesOf(sequences.partitions().get(partition).clock())
+                        .map(shares -> space.firstValue(space.indexOf(shares)) + sequences.placeOnClock(partition))
+                        .orElse(-1))
                 .toArray();
-        double total = Arrays.stream(sites).sum();
-        siteShares = Arrays.stream(sites).map(count -> count / total).toArray();
     }
 
     public double of(int partition, double[] values) {
-        return parameter < 0 ? 1 : values[firstValue + partition] / siteShares[partition];
+        return shareValues[partition] < 0 ? 1 : values[shareValues[partition]] / siteShares[partition];
     }
 }

@@ -1,6 +1,7 @@
 package org.varve.inference.moves;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Ridge;
@@ -10,22 +11,36 @@ import org.varve.inference.state.ParameterSpace;
 final class ParameterMoves {
     private ParameterMoves() {}
 
-    /** A model's own move of its consecutive parameters. Its ratio is for values, so the coordinates' Jacobians are taken out again. */
     static Move inValues(ParameterSpace space, List<ModelParameter> moved, Ridge.Flow flow) {
-        int[] parameters = space.indicesOf(moved);
-        int first = space.firstValue(parameters[0]);
+        return inValues(space, moved, moved, flow);
+    }
+
+    /**
+     * A model's own move of its parameters. Its ratio is for values, so the coordinates' Jacobians are taken out again.
+     *
+     * @param movable a step that changes any other parameter is refused, as its reverse would be
+     */
+    static Move inValues(
+            ParameterSpace space, List<ModelParameter> all, List<ModelParameter> movable, Ridge.Flow flow) {
+        int[] parameters = space.indicesOf(all);
+        int[] indices = space.allValuesOf(all);
+        BitSet allowed = new BitSet();
+        Arrays.stream(space.indicesOf(movable)).forEach(allowed::set);
         return (state, step, random) -> {
-            double[] values =
-                    Arrays.copyOfRange(state.values, first, space.firstValue(parameters[parameters.length - 1] + 1));
+            double[] values = new double[indices.length];
+            Arrays.setAll(values, k -> state.values[indices[k]]);
             double logRatio = flow.apply(values, step, random);
-            for (int i = 0; i < parameters.length && logRatio > Move.REJECT; i++) {
+            for (int i = 0, first = 0; i < parameters.length && logRatio > Move.REJECT; i++) {
                 int parameter = parameters[i];
                 int from = space.firstValue(parameter);
-                int to = space.firstValue(parameter + 1);
-                if (!Arrays.equals(values, from - first, to - first, state.values, from, to)) {
+                int size = space.firstValue(parameter + 1) - from;
+                if (!Arrays.equals(values, first, first + size, state.values, from, from + size)) {
+                    if (!allowed.get(parameter)) {
+                        return Move.REJECT;
+                    }
                     logRatio += space.logJacobian(parameter, state.values);
                     double[] coordinates =
-                            space.coordinatesFor(parameter, Arrays.copyOfRange(values, from - first, to - first));
+                            space.coordinatesFor(parameter, Arrays.copyOfRange(values, first, first + size));
                     int[] places = space.coordinatesOf(parameter);
                     for (int k = 0; k < places.length; k++) {
                         state.setCoordinate(places[k], coordinates[k]);
@@ -34,6 +49,7 @@ final class ParameterMoves {
                             ? logRatio - space.logJacobian(parameter, state.values)
                             : Move.REJECT;
                 }
+                first += size;
             }
             return logRatio;
         };

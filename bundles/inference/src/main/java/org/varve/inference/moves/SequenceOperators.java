@@ -1,6 +1,7 @@
 package org.varve.inference.moves;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -9,9 +10,9 @@ import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.api.model.Ridge;
-import org.varve.api.model.SequenceData;
 import org.varve.api.model.SiteModel;
 import org.varve.inference.likelihood.ConjugateDirections;
+import org.varve.inference.likelihood.Links;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.ParameterSpace;
@@ -25,6 +26,7 @@ final class SequenceOperators {
     private final ChainState state;
     private final Model model;
     private final ParameterSpace space;
+    private final Links links;
 
     /** One for each clock that has an expansion. */
     private final Map<Integer, ConjugateDirections> directions = new HashMap<>();
@@ -34,6 +36,7 @@ final class SequenceOperators {
         state = list.state;
         model = list.model;
         space = state.space;
+        links = new Links(model);
         if (model.needsBackend()) {
             list.guides
                     .expansions()
@@ -60,9 +63,7 @@ final class SequenceOperators {
             Reach reach = Reach.ofClock(clock);
             allLengths(clock, Map.of())
                     .ifPresent(move -> list.add("all lengths", clock, move, reach, 1, Operator.Role.GLOBAL));
-            // With several partitions on the clock, their own rates already follow their parameters.
-            ConjugateDirections conjugate =
-                    model.clockCount() < model.partitions().size() ? null : directions.get(clock);
+            ConjugateDirections conjugate = directions.get(clock);
             if (conjugate != null && !conjugate.alongLengths().isEmpty()) {
                 allLengths(clock, conjugate.alongLengths())
                         .ifPresent(move -> list.add(
@@ -162,16 +163,43 @@ final class SequenceOperators {
             addParameters(partition);
             addRate(partition);
         }
+        new TreeMap<>(directions).forEach((clock, conjugate) -> {
+            List<Map<Integer, Double>> together = conjugate.within(ConjugateDirections.LINKED);
+            for (int k = 0; k < together.size(); k++) {
+                list.add(
+                        "linked parameters together",
+                        clock + " " + k,
+                        Direction.of(together.get(k)),
+                        Reach.ofClock(clock),
+                        1,
+                        Operator.Role.SUBSTITUTION);
+            }
+        });
     }
 
     private void add(String kind, String place, int partition, Move move, double weight) {
+        add(kind, place, partition, move, Reach.ofPartition(model, partition), weight);
+    }
+
+    private void add(String kind, String place, int partition, Move move, Reach reach, double weight) {
         list.add(
                 kind,
                 model.partitions().get(partition).name() + place,
                 move,
-                Reach.ofPartition(model, partition),
+                reach,
                 weight,
                 Operator.Role.SUBSTITUTION);
+    }
+
+    /** A model's own move, which leaves linked parameters alone, and so reaches one partition. */
+    private Move unlinked(SiteModel sites, Ridge.Flow flow) {
+        return ParameterMoves.inValues(
+                space,
+                sites.parameters(),
+                sites.parameters().stream()
+                        .filter(parameter -> !links.isLinked(parameter))
+                        .toList(),
+                flow);
     }
 
     /** An expansion knows the parameters' ridges. Without one, the model's own word is taken. */
@@ -181,13 +209,16 @@ final class SequenceOperators {
                 .map(jump -> space.firstValue(space.indexOf(sites.parameters().get(0))) + jump.label())
                 .orElse(-1);
         for (ModelParameter parameter : sites.parameters()) {
-            boolean moves = parameter.isFree() && space.firstValue(space.indexOf(parameter)) != label;
+            boolean moves = parameter.isFree()
+                    && links.leads(partition, parameter)
+                    && space.firstValue(space.indexOf(parameter)) != label;
             for (int component = 0; moves && component < parameter.size(); component++) {
                 add(
                         Operators.kindOf(parameter),
                         " " + component,
                         partition,
                         list.raising(parameter, component),
+                        links.reach(List.of(parameter)),
                         parameter.size() == 1 || list.guides.isByNode() ? 1 : 0.5);
             }
         }
@@ -196,8 +227,7 @@ final class SequenceOperators {
                         "model jump",
                         "",
                         partition,
-                        ParameterMoves.inValues(
-                                space, sites.parameters(), (values, step, random) -> jump.propose(values, random)),
+                        unlinked(sites, (values, step, random) -> jump.propose(values, random)),
                         10));
         ConjugateDirections conjugate =
                 directions.get(model.partitions().get(partition).clock());
@@ -207,13 +237,17 @@ final class SequenceOperators {
                 add("substitution parameters together", " " + number++, partition, Direction.of(weights), 1);
             }
         } else {
+            List<ModelParameter> led = sites.parameters().stream()
+                    .filter(parameter -> links.leads(partition, parameter))
+                    .toList();
             for (Ridge ridge : sites.ridges()) {
-                if (!ridge.raisesRate()) {
+                if (!ridge.raisesRate() && !led.isEmpty()) {
                     add(
                             ridge.name(),
                             " " + number++,
                             partition,
-                            ParameterMoves.inValues(space, sites.parameters(), ridge.flow()),
+                            ParameterMoves.inValues(space, sites.parameters(), led, ridge.flow()),
+                            links.reach(led),
                             ridge.weight());
                 }
             }
@@ -221,23 +255,24 @@ final class SequenceOperators {
     }
 
     private void addRate(int partition) {
-        ModelParameter shares = model.data() instanceof SequenceData.Alignments data ? data.shares() : null;
+        Partition own = model.partitions().get(partition);
+        ModelParameter shares = model.data().sharesOf(own.clock()).orElse(null);
         if (shares == null) {
             return;
         }
-        Partition own = model.partitions().get(partition);
-        Direction raising = list.raising(shares, partition);
+        int place = model.data().placeOnClock(partition);
+        Direction raising = list.raising(shares, place);
         Optional<Move> lengths = allLengths(own.clock(), Map.of());
         if (lengths.isEmpty()) {
             list.add("partition rate", own.name(), raising, Reach.ALL, 1, Operator.Role.GLOBAL);
             return;
         }
-        int share = space.firstValue(space.indexOf(shares)) + partition;
+        int share = space.firstValue(space.indexOf(shares)) + place;
         Move rate = ParameterMoves.partitionRate(share, raising, lengths.get());
         ConjugateDirections conjugate = directions.get(own.clock());
         add("partition rate", "", partition, rate, conjugate == null ? 2 : 1);
         if (conjugate != null) {
-            Map<Integer, Double> weights = space.raising(shares, partition);
+            Map<Integer, Double> weights = space.raising(shares, place);
             weights.putAll(conjugate.alongRate(partition));
             add(
                     "partition rate with its parameters",
@@ -248,7 +283,7 @@ final class SequenceOperators {
             return;
         }
         own.model().ridges().stream().filter(Ridge::raisesRate).forEach(ridge -> {
-            Move along = ParameterMoves.inValues(space, own.model().parameters(), ridge.flow());
+            Move along = unlinked(own.model(), ridge.flow());
             add(
                     ridge.name(),
                     "",

@@ -23,9 +23,9 @@ import org.varve.api.model.Branches;
 import org.varve.api.model.Domain;
 import org.varve.api.model.Model;
 import org.varve.api.model.Prior;
-import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Target;
+import org.varve.inference.likelihood.Links;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
@@ -132,11 +132,15 @@ public final class FittedReference implements Target.Reference {
                                 p, Arrays.copyOfRange(draw.values(), space.firstValue(p), space.firstValue(p + 1)))))
                         .toArray())
                 .toArray(double[][]::new);
+        Links links = new Links(model);
         Stream.concat(
-                        Stream.ofNullable(((SequenceData.Alignments) model.data()).shares())
-                                .map(List::of),
-                        model.partitions().stream()
-                                .map(partition -> partition.model().parameters()))
+                        IntStream.range(0, model.clockCount())
+                                .mapToObj(clock ->
+                                        model.data().sharesOf(clock).stream().toList()),
+                        IntStream.range(0, model.partitions().size())
+                                .mapToObj(partition -> model.partitions().get(partition).model().parameters().stream()
+                                        .filter(parameter -> links.leads(partition, parameter))
+                                        .toList()))
                 .map(parameters -> Arrays.stream(space.indicesOf(parameters))
                         .flatMap(p -> Arrays.stream(space.coordinatesOf(p)))
                         .toArray())

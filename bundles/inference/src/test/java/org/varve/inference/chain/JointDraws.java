@@ -73,7 +73,7 @@ final class JointDraws {
                         """.formatted(clock));
         Arguments arguments = new Arguments(Map.of())
                 .with(AnalysisOptions.ANALYSIS, List.of("a.toml"))
-                .with(AnalysisOptions.SET, setting.isEmpty() ? List.of() : List.of(setting));
+                .with(AnalysisOptions.SET, setting.isEmpty() ? List.of() : List.of(setting.split(";")));
         model = AnalysisOptions.read(arguments, AnalysisReader.Rooting.AS_WRITTEN, job)
                 .model();
         AllTrees.of(TIPS, model.isDated()).stream()
@@ -193,12 +193,9 @@ final class JointDraws {
         SequenceData.Alignments data = (SequenceData.Alignments) model.data();
         List<Partition> partitions = new ArrayList<>();
         for (Partition partition : data.partitions()) {
-            int first = space.firstValue(
-                    space.indexOf(partition.model().parameters().get(0)));
-            SiteProcess process = partition.model().process(Arrays.copyOfRange(state.values, first, first + 13));
-            double relative = data.shares() == null
-                    ? 1
-                    : 2 * state.values[space.firstValue(space.indexOf(data.shares())) + partitions.size()];
+            SiteProcess process =
+                    partition.model().process(model.valuesOf(partition.model().parameters(), state.values));
+            double relative = model.relativeRate(partitions.size(), state.values);
             byte[][] codes = new byte[state.tree.nodes()][sites];
             double[] matrix = new double[16];
             for (int site = 0; site < sites; site++) {

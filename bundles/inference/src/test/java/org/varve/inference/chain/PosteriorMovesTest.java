@@ -64,7 +64,8 @@ class PosteriorMovesTest {
                                 .model()
                                 .jump()
                                 .orElseThrow()
-                                .shown(Arrays.copyOfRange(state.values, state.values.length - 13, state.values.length)),
+                                .shown(state.model.valuesOf(
+                                        state.model.partitions().get(1).model().parameters(), state.values)),
                         0,
                         6)
                 .distinct()
@@ -157,6 +158,7 @@ class PosteriorMovesTest {
                 "none|priors.branch_length=gamma_dirichlet(6, 4, 4, 0.5)",
                 "strict|''",
                 "lognormal|model.clocks=per-partition",
+                "lognormal|model.clocks=per-partition;model.linked=alpha,invariant,frequencies",
                 "autocorrelated|''"
             })
     void everyMoveKeepsThePosterior(String clock, String setting) {

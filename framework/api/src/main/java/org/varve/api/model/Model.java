@@ -1,7 +1,12 @@
 package org.varve.api.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +114,29 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
         }
         all.addAll(data.parameters());
         return all;
+    }
+
+    /** The components of some parameters, out of a draw's values. */
+    public double[] valuesOf(List<ModelParameter> some, double[] values) {
+        Map<String, Integer> firsts = new HashMap<>();
+        int next = 0;
+        for (ModelParameter parameter : parameters()) {
+            firsts.put(parameter.name(), next);
+            next += parameter.size();
+        }
+        return some.stream()
+                .flatMapToDouble(parameter -> Arrays.stream(values)
+                        .skip(requireNonNull(firsts.get(parameter.name())))
+                        .limit(parameter.size()))
+                .toArray();
+    }
+
+    /** The factor on its clock's lengths that a partition has, at a draw's values. */
+    public double relativeRate(int partition, double[] values) {
+        return data.sharesOf(partitions().get(partition).clock())
+                .map(shares ->
+                        valuesOf(List.of(shares), values)[data.placeOnClock(partition)] / data.siteShares()[partition])
+                .orElse(1.0);
     }
 
     /** The prior on topologies and branches alone. */

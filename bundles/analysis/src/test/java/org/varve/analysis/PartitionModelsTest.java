@@ -1,0 +1,134 @@
+package org.varve.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.varve.api.InputException;
+import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
+import org.varve.api.model.SequenceData;
+import org.varve.testkit.LocalJob;
+
+class PartitionModelsTest {
+    private static final String TOML = "alignment = '*.fasta'\ntree = 't.nwk'\ncalibrations = 'c.csv'\n";
+
+    private LocalJob job;
+
+    @BeforeEach
+    void writeFiles(@TempDir Path folder) {
+        job = LocalJob.discovering(folder)
+                .with("mt1.fasta", ">A\nACGTAC\n>B\nACGTAA\n>C\nACGTTT\n")
+                .with("mt2.fasta", ">A\nGGC\n>B\nGGT\n>C\nGAT\n")
+                .with("nuc.fasta", ">A\nTTTAAC\n>B\nTTTAAG\n>C\nTTCAAG\n")
+                .with("rag.fasta", ">A\nMLEF\n>B\nMLEP\n>C\nMIEP\n")
+                .with("t.nwk", "((A,B),C);")
+                .with("c.csv", "clade,min,max\nroot,10,20\n");
+    }
+
+    private Model model(String more, String... settings) {
+        return job.with("a.toml", TOML + more.replace('/', '\n'))
+                .analysis("a.toml", SequenceData.Use.EXACT, settings)
+                .model();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "``|DNA GTR+G4 0, rag LG+G4 0",
+                "model.substitution = 'HKY'|DNA HKY 0, rag LG+G4 0",
+                "model.partitions = 'codon12'|position1 GTR+G4 0, position2 GTR+G4 0, rag LG+G4 0",
+                "[partitions.'mt*']/substitution = 'HKY'/clock = 'mt'/[partitions.mt2]/substitution = 'JC'|mt1 HKY 0, mt2 JC 0, nuc GTR+G4 1, rag LG+G4 1",
+                "[partitions]/mt1.clock = 'x'/rag = {clock = 'x', substitution = 'WAG'}|mt1 GTR+G4 0, mt2 GTR+G4 1, nuc GTR+G4 1, rag WAG 0",
+                "model = {partitions = 'files', clocks = 'per-partition'}/partitions.'mt?'.clock = 'mt'|mt1 GTR+G4 0, mt2 GTR+G4 0, nuc GTR+G4 1, rag LG+G4 2"
+            })
+    void eachPartitionHasItsModelAndClock(String more, String expected) {
+        assertThat(model(more).partitions().stream()
+                        .map(one -> one.name() + " " + one.model().notation() + " " + one.clock())
+                        .collect(Collectors.joining(", ")))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void anOverrideReplacesATablesKey() {
+        assertThat(model("[partitions.'mt*']/substitution = 'HKY'", "partitions.\"mt*\".substitution=K80")
+                        .partitions()
+                        .get(1)
+                        .model()
+                        .notation())
+                .isEqualTo("K80");
+    }
+
+    @Test
+    void relativeRatesHaveTheMeanOneOnEachClock() {
+        Model model = model("[partitions]/mt1.clock = 'x'/rag.clock = 'x'");
+        double[] values = model.parameters().stream()
+                .flatMapToDouble(one -> one.name().startsWith("partition_rates")
+                        ? DoubleStream.of(0.3, 0.7)
+                        : Arrays.stream(new double[one.size()]))
+                .toArray();
+        // The clocks have 6 + 4 and 3 + 6 sites.
+        assertThat(IntStream.range(0, 4)
+                        .mapToDouble(partition -> model.relativeRate(partition, values))
+                        .toArray())
+                .containsExactly(new double[] {0.3 / 0.6, 0.3 * 3, 0.7 * 1.5, 0.7 / 0.4}, within(1e-12));
+    }
+
+    @Test
+    void linkedParametersAreOneWhereTheyAreAlike() {
+        Model model = model(
+                "model.partitions = 'files'/[partitions.rag]/substitution = 'LG+FO+G4'/[partitions.nuc.priors]/exchange_rates = 'dirichlet(3)'",
+                "model.linked=alpha,frequencies");
+        assertThat(model.data().parameters())
+                .extracting(ModelParameter::name)
+                .containsExactly(
+                        "partition_rates",
+                        "exchange_rates(mt1)",
+                        "frequencies",
+                        "alpha",
+                        "exchange_rates(mt2)",
+                        "exchange_rates(nuc)",
+                        "frequencies(rag)");
+        assertThat(model.data().parameters().get(5).prior().text()).isEqualTo("dirichlet(3)");
+        assertThat(model.data().parameters().get(4).prior().text()).isEqualTo("dirichlet(1)");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "model.partitions = 'files'/[partitions.nucl]/clock = 'x'|line 6|Did you mean 'nuc'?",
+                "[partitions.nuc]/substitutoin = 'JC'|line 5|Did you mean 'substitution'?",
+                "[partitions.nuc]/substitution = 'LG'|line 5|The partition nuc: LG is a model for protein",
+                "[partitions.nuc]/clock = 'strict'|line 5|is a kind of clock",
+                "[partitions.nuc.priors]/alfa = 1|line 5|Did you mean 'alpha'?",
+                "[partitions]/'mt*'.clock = 'x'/'*t1'.clock = 'y'|line 6|they differ",
+                "model.linked = ['alpah']|line 4|Did you mean 'alpha'?",
+                "model = {partitions = 'files', substitution = 'RJ', linked = ['exchange_rates']}|line 4|cannot be linked"
+            })
+    void aFaultIsRefusedWithItsLine(String more, String place, String message) {
+        assertThatThrownBy(() -> model(more))
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll(place, message);
+    }
+
+    @Test
+    void aPartitionFilesUnknownModelGetsTheNearest() {
+        job.with("p.txt", "HKY+G4, a = 1-3\nGRT+G4, b = 4-6\n");
+        assertThatThrownBy(() -> model("partition_file = 'p.txt'", "alignment=mt1.fasta"))
+                .hasMessageContainingAll("p.txt, line 2", "The partition b", "Did you mean 'GTR'?");
+    }
+}
