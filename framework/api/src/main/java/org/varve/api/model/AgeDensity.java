@@ -8,6 +8,30 @@ public interface AgeDensity {
     /** The root's term, with everything that depends on no age. */
     double rootTerm(double age);
 
+    /** The term of a fossil or a dated sequence that is no sampled ancestor. */
+    default double tipTerm(double age) {
+        return 0;
+    }
+
+    /** The term of a sampled ancestor, together with the node at which it lies. */
+    default double ancestorTerm(double age) {
+        return Double.NEGATIVE_INFINITY;
+    }
+
+    /** In place of {@link #rootTerm} and {@link #ancestorTerm}, where a fossil is the ancestor of all other tips. */
+    default double ancestralRootTerm(double age) {
+        return Double.NEGATIVE_INFINITY;
+    }
+
+    /** Whether every term depends on the age of the youngest split or fossil, which {@link #givenYoungest} must then be told. */
+    default boolean dependsOnYoungest() {
+        return false;
+    }
+
+    default AgeDensity givenYoungest(double age) {
+        return this;
+    }
+
     /** Whether there is a coupling term. Without one, the prior is a Markov field on the tree. */
     default boolean isCoupled() {
         return false;

@@ -4,10 +4,12 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.varve.api.density.Range;
 import org.varve.phylo.Topology;
 
 /** The prior on ages, placed on one topology. */
@@ -19,6 +21,7 @@ public final class Chronology {
     private final TreePrior treePrior;
     private final List<ModelParameter> parameters;
     private final List<RelativeAge> relativeAges;
+    private final Tips tips;
     private final int[] owners;
     private final Map<Ancestor, Integer> nodes = new ConcurrentHashMap<>();
 
@@ -36,7 +39,7 @@ public final class Chronology {
             Map<String, BitSet> clades,
             TreePrior treePrior,
             List<ModelParameter> parameters) {
-        this(topology, ties, calibrations, clades, treePrior, parameters, List.of());
+        this(topology, ties, calibrations, clades, treePrior, parameters, List.of(), Tips.NONE);
     }
 
     private Chronology(
@@ -46,8 +49,10 @@ public final class Chronology {
             Map<String, BitSet> clades,
             TreePrior treePrior,
             List<ModelParameter> parameters,
-            List<RelativeAge> relativeAges) {
+            List<RelativeAge> relativeAges,
+            Tips tips) {
         this.relativeAges = relativeAges;
+        this.tips = tips;
         this.topology = topology;
         this.ties = ties;
         this.calibrations = calibrations;
@@ -103,7 +108,7 @@ public final class Chronology {
     }
 
     public Chronology withCalibrations(List<Calibration> others) {
-        return new Chronology(topology, ties, others, clades, treePrior, parameters, relativeAges);
+        return new Chronology(topology, ties, others, clades, treePrior, parameters, relativeAges, tips);
     }
 
     public List<RelativeAge> relativeAges() {
@@ -111,12 +116,30 @@ public final class Chronology {
     }
 
     public Chronology withRelativeAges(List<RelativeAge> others) {
-        return new Chronology(topology, ties, calibrations, clades, treePrior, parameters, others);
+        return new Chronology(topology, ties, calibrations, clades, treePrior, parameters, others, tips);
+    }
+
+    public Tips tips() {
+        return tips;
+    }
+
+    public Chronology withTips(Tips others) {
+        return new Chronology(topology, ties, calibrations, clades, treePrior, parameters, relativeAges, others);
+    }
+
+    /** The ages that the process's origin may have, if it has one. The root is younger. */
+    public Optional<Range> origin() {
+        return parameters.stream()
+                .filter(parameter -> parameter.name().equals(TreePrior.ORIGIN))
+                .findFirst()
+                .map(origin -> origin.prior() instanceof Prior.Fixed fixed
+                        ? new Range(fixed.values()[0], fixed.values()[0])
+                        : ((Prior.Independent) origin.prior()).density().statedBounds());
     }
 
     /** The same prior on another permitted topology. */
     public Chronology on(Topology other) {
-        return new Chronology(other, ties, calibrations, clades, treePrior, parameters, relativeAges);
+        return new Chronology(other, ties, calibrations, clades, treePrior, parameters, relativeAges, tips);
     }
 
     /** The tree prior's density for these values of its parameters. */

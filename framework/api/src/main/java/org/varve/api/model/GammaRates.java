@@ -22,6 +22,11 @@ public interface GammaRates extends RateDensity {
     }
 
     @Override
+    default double logDensityOfLeft(Fork fork) {
+        return logDensity(fork.left, fork.leftDuration);
+    }
+
+    @Override
     default boolean dependsOnBranchAbove() {
         return false;
     }

@@ -56,6 +56,22 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
         return ((Branches.Dated) branches).chronology();
     }
 
+    /** The table of tips, which is empty in most models. */
+    public Tips tipTable() {
+        return isDated() ? chronology().tips() : Tips.NONE;
+    }
+
+    /** Refuses work that knows only trees of living taxa, such as "'varve crossvalidate'". */
+    public void requireNoTips(String work, String mend) {
+        if (!tipTable().isEmpty()) {
+            throw tipTable()
+                    .rows()
+                    .get(0)
+                    .location()
+                    .error(work + " cannot take fossils or dated sequences as tips.", mend);
+        }
+    }
+
     public List<Calibration> calibrations() {
         return isDated() ? chronology().calibrations() : List.of();
     }

@@ -18,6 +18,23 @@ public interface RateDensity {
 
     double logDensity(Fork fork);
 
+    /**
+     * The density of the left rate alone, as below a sampled ancestor. It overwrites the fork. By default the right rate is put
+     * at the score 0 and its density there is divided out, which needs the left score to depend on the left rate alone.
+     */
+    default double logDensityOfLeft(Fork fork) {
+        double step = 1e-4;
+        standardise(fork);
+        double score = fork.left;
+        fork.right = step;
+        realise(fork);
+        double above = fork.right;
+        fork.left = score;
+        fork.right = 0;
+        realise(fork);
+        return logDensity(fork) + Math.log(Math.sqrt(2 * Math.PI) * (above - fork.right) / step);
+    }
+
     /** If not, the branch above a fork is neither read nor filled in, which saves time. */
     default boolean dependsOnBranchAbove() {
         return true;

@@ -3,6 +3,7 @@ package org.varve.api.model;
 import java.util.List;
 import java.util.Optional;
 import org.varve.api.Provider;
+import org.varve.phylo.Topology;
 
 /** A prior on node ages, which the calibration densities multiply. */
 public interface TreePrior extends Provider {
@@ -14,6 +15,36 @@ public interface TreePrior extends Provider {
      * of it: its prior alone would then move them.
      */
     int FEWEST_TAXA_TO_LEARN_SAMPLING = 6;
+
+    /** The name of the parameter for the age at which a process with fossils began. */
+    String ORIGIN = "origin";
+
+    /**
+     * What a prior must know of an analysis whose tips may have ages.
+     *
+     * @param topology the only one, or an example
+     * @param epochs the ages at which rates may shift, rising
+     * @param hasOrigin whether the analysis gives {@link #ORIGIN} a prior
+     */
+    record Design(Topology topology, boolean fixed, Tips tips, List<Double> epochs, boolean hasOrigin) {}
+
+    /** The rates of a process with fossils between two ages. */
+    record Epoch(double from, double to, double speciation, double extinction, double fossilSampling) {}
+
+    /** This prior for a design; empty if it can take neither tips with ages nor epochs. */
+    default Optional<TreePrior> through(Design design) {
+        return Optional.empty();
+    }
+
+    /** Whether a fossil may lie on a branch, as an ancestor of other tips. */
+    default boolean hasSampledAncestors() {
+        return false;
+    }
+
+    /** The process's rates for these values of its parameters, from the present back; empty if it leaves no fossils. */
+    default List<Epoch> epochs(double[] values) {
+        return List.of();
+    }
 
     /** How the tips were chosen from the living species. */
     enum Sampling {

@@ -31,6 +31,11 @@ public record Draw(
         return branch == topology.root() ? 0 : ages[topology.parent(branch)] - ages[branch];
     }
 
+    /** Whether a fossil is a sampled ancestor: a tip as old as its parent, on a branch of length 0. */
+    public boolean isSampledAncestor(int tip) {
+        return ages[tip] > 0 && duration(tip) == 0;
+    }
+
     /** Each branch's length, averaged over the clocks. */
     public double[] meanLengths() {
         double[] means = new double[ages.length];

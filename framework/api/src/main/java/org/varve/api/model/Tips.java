@@ -1,0 +1,49 @@
+package org.varve.api.model;
+
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.varve.phylo.Affinity;
+
+/**
+ * A model's table of tips. A taxon without a row is living.
+ *
+ * @param backbone the taxa that delimit the clades of affinities: those of the given tree or, without one, the living
+ *     taxa that have no row. It is empty if there are no rows.
+ * @param fixedBackbone whether those taxa have one topology, that of the model's example
+ */
+public record Tips(List<Tip> rows, BitSet backbone, boolean fixedBackbone) {
+    public static final Tips NONE = new Tips(List.of(), new BitSet(), false);
+
+    public boolean isEmpty() {
+        return rows.isEmpty();
+    }
+
+    /** The rows of the taxa that are not of today. */
+    public List<Tip> fossils() {
+        return rows.stream().filter(tip -> !tip.isLiving()).toList();
+    }
+
+    /** The taxa of today, among so many. */
+    public BitSet living(int taxa) {
+        BitSet living = new BitSet();
+        living.set(0, taxa);
+        fossils().forEach(tip -> living.clear(tip.taxon()));
+        return living;
+    }
+
+    public List<Affinity> affinities() {
+        return rows.stream().flatMap(tip -> tip.affinity().stream()).toList();
+    }
+
+    /** The fossils that share an age: those of each site, and every other one alone. */
+    public List<List<Tip>> sites() {
+        return List.copyOf(fossils().stream()
+                .collect(Collectors.groupingBy(
+                        tip -> tip.site().isEmpty() ? tip.taxon() : tip.site(),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values());
+    }
+}
