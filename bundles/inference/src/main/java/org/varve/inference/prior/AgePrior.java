@@ -9,7 +9,6 @@ import org.varve.api.model.Chronology;
 import org.varve.api.model.TreePrior;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Changes;
-import org.varve.inference.state.IndexSet;
 import org.varve.inference.state.Placement;
 
 /** The tree prior and the calibrations: one term for each node, and the tree prior's coupling. */
@@ -20,11 +19,7 @@ final class AgePrior {
     private final Calibration[] calibrations;
     private final int[] valueIndices;
     private final double[] nodeTerms;
-    private final double[] coupling = new double[1];
-
-    /** The ages that the coupling was computed for. */
-    private final double[] coupledAges;
-
+    private final Coupling coupling;
     /** The calibrated and the uncalibrated owners of ages, besides the root. */
     private final int[][] classes = new int[2][];
 
@@ -38,7 +33,7 @@ final class AgePrior {
         calibrations = chronology.calibrations().toArray(Calibration[]::new);
         valueIndices = state.space.valuesOf(chronology.parameters(), 0);
         nodeTerms = new double[state.ages.length];
-        coupledAges = new double[state.ages.length];
+        coupling = new Coupling(state);
     }
 
     void refresh() {
@@ -47,8 +42,7 @@ final class AgePrior {
         }
         bind();
         Arrays.setAll(nodeTerms, this::nodeTerm);
-        coupling[0] = density[0].coupling(state.ages);
-        System.arraycopy(state.ages, 0, coupledAges, 0, coupledAges.length);
+        coupling.refresh(density[0]);
         state.journal.commit();
     }
 
@@ -93,19 +87,10 @@ final class AgePrior {
             int node = everyNode ? state.tree.tips + i : changes.nodes.get(i);
             rise += state.journal.replace(nodeTerms, node, nodeTerm(node));
         }
-        boolean coupled = density[0].isCoupled() || coupling[0] != 0;
-        return coupled && count > 0 && rise > Double.NEGATIVE_INFINITY ? rise + updateCoupling(everyNode) : rise;
-    }
-
-    private double updateCoupling(boolean everyNode) {
-        IndexSet moved = state.changes.nodes;
-        double after = moved.size() == 1 && !everyNode
-                ? density[0].couplingAfter(state.ages, moved.get(0), coupledAges[moved.get(0)], coupling[0])
-                : density[0].coupling(state.ages);
-        for (int i = 0; i < moved.size(); i++) {
-            state.journal.set(coupledAges, moved.get(i), state.ages[moved.get(i)]);
-        }
-        return state.journal.replace(coupling, 0, after);
+        boolean coupled = density[0].isCoupled() || coupling.value() != 0;
+        return coupled && count > 0 && rise > Double.NEGATIVE_INFINITY
+                ? rise + coupling.update(density[0], everyNode)
+                : rise;
     }
 
     private double nodeTerm(int node) {
@@ -120,6 +105,6 @@ final class AgePrior {
     }
 
     double total() {
-        return coupling[0] + LogPrior.sum(nodeTerms) + RelativeAgePrior.logFactor(state);
+        return coupling.value() + LogPrior.sum(nodeTerms) + RelativeAgePrior.logFactor(state);
     }
 }

@@ -1,43 +1,36 @@
 package org.varve.models.ages;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.BitSet;
 import org.apache.commons.math3.special.Gamma;
 import org.varve.api.model.AgeDensity;
 
 /**
  * Π H'(t) over the uncalibrated nodes, times n!/(ΔH)^n for each interval between consecutive calibrated ages, where
- * n counts the uncalibrated ages in it. The normaliser H(t1) cancels. All of it is coupling.
+ * n counts the uncalibrated ages in it. The normaliser H(t1) cancels. Every node has the term H'(t), and the coupling takes
+ * back those of the calibrated ones. So it needs only counts, and a move costs a few binary searches.
  */
 final class ConditionalDensity implements AgeDensity {
     private final SamplingKernel kernel;
     private final int root;
-    private final int[] calibrated;
-    private final int[] uncalibrated;
-    private final boolean[] isCalibrated;
-    private final double[] logFactorials;
+    private final SortedAges calibrated;
+    private final SortedAges uncalibrated;
+    /** By interval, from the youngest. The last ends at the root. */
+    private final double[] terms;
 
-    /** The nodes below the root, by their ages at the last call. Few change places between calls. */
-    private final int[] order;
+    private final BitSet stale = new BitSet();
+    private double total;
 
     ConditionalDensity(SamplingKernel kernel, int root, int[] calibrated, int[] uncalibrated) {
         this.kernel = kernel;
         this.root = root;
-        this.calibrated = calibrated;
-        this.uncalibrated = uncalibrated;
-
-        logFactorials = IntStream.rangeClosed(0, uncalibrated.length)
-                .mapToDouble(n -> Gamma.logGamma(n + 1))
-                .toArray();
-        order = IntStream.concat(Arrays.stream(uncalibrated), Arrays.stream(calibrated))
-                .toArray();
-        isCalibrated = new boolean[Arrays.stream(order).max().orElse(0) + 1];
-        Arrays.stream(calibrated).forEach(node -> isCalibrated[node] = true);
+        this.calibrated = new SortedAges(calibrated);
+        this.uncalibrated = new SortedAges(uncalibrated);
+        terms = new double[calibrated.length + 1];
     }
 
     @Override
     public double nodeTerm(double age) {
-        return 0;
+        return kernel.logDensity(age);
     }
 
     @Override
@@ -52,79 +45,63 @@ final class ConditionalDensity implements AgeDensity {
 
     @Override
     public double coupling(double[] ages) {
-        sort(ages);
-        double sum = kernel.logDensity(ages, uncalibrated);
-        double from = 0;
-        int count = 0;
-        for (int node : order) {
-            if (isCalibrated[node]) {
-                sum += interval(count, from, ages[node]);
-                from = ages[node];
-                count = 0;
-            } else {
-                count++;
-            }
+        calibrated.refile(ages);
+        uncalibrated.refile(ages);
+        total = 0;
+        for (int interval = 0; interval < terms.length; interval++) {
+            terms[interval] = term(interval, ages[root]);
+            total += terms[interval];
         }
-        return sum + interval(count, from, ages[root]);
-    }
-
-    private void sort(double[] ages) {
-        for (int next = 1; next < order.length; next++) {
-            int node = order[next];
-            int place = next;
-            for (; place > 0 && ages[order[place - 1]] > ages[node]; place--) {
-                order[place] = order[place - 1];
-            }
-            order[place] = node;
-        }
-    }
-
-    private double interval(int count, double from, double to) {
-        return count == 0 ? 0 : logFactorials[count] - count * kernel.logMass(from, to);
+        return total;
     }
 
     @Override
-    public double couplingAfter(double[] ages, int node, double oldAge, double before) {
-        if (node == root) {
+    public double coupling(double[] ages, int[] changed, int count) {
+        if (3 * count > uncalibrated.sorted.length + terms.length || !Double.isFinite(total)) {
             return coupling(ages);
         }
-        if (!isCalibrated[node] && !crossesCalibrated(ages, oldAge, ages[node])) {
-            return before + kernel.logDensity(ages[node]) - kernel.logDensity(oldAge);
+        stale.clear();
+        for (int i = 0; i < count; i++) {
+            follow(changed[i], ages[changed[i]]);
         }
-        return before + inserting(ages, node, ages[node]) - inserting(ages, node, oldAge);
+        for (int interval = stale.nextSetBit(0); interval >= 0; interval = stale.nextSetBit(interval + 1)) {
+            double term = term(interval, ages[root]);
+            total += term - terms[interval];
+            terms[interval] = term;
+        }
+        return total;
     }
 
-    private boolean crossesCalibrated(double[] ages, double from, double to) {
-        for (int other : calibrated) {
-            if ((ages[other] <= from) != (ages[other] <= to)) {
-                return true;
+    /** Files a node under its age, and marks the intervals whose terms that changes. */
+    private void follow(int node, double age) {
+        if (node == root) {
+            stale.set(terms.length - 1);
+            return;
+        }
+        double old = uncalibrated.move(node, age);
+        if (!Double.isNaN(old)) {
+            int from = calibrated.below(old);
+            int to = calibrated.below(age);
+            if (from != to) {
+                stale.set(from);
+                stale.set(to);
             }
+            return;
         }
-        return false;
+        old = calibrated.move(node, age);
+        if (!Double.isNaN(old)) {
+            stale.set(calibrated.below(Math.min(old, age)), calibrated.below(Math.nextUp(Math.max(old, age))) + 1);
+        }
     }
 
-    /** What a node at this age adds to the coupling of all the others. */
-    private double inserting(double[] ages, int node, double age) {
-        double from = 0;
-        double to = ages[root];
-        for (int other : calibrated) {
-            double bound = other == node ? 0 : ages[other];
-            from = bound <= age && bound > from ? bound : from;
-            to = bound > age && bound < to ? bound : to;
-        }
-        int below = 0;
-        int above = 0;
-        for (int other : uncalibrated) {
-            // Counts without jumps, since the comparisons are unpredictable.
-            double at = other == node ? -1 : ages[other];
-            int younger = at < age ? 1 : 0;
-            below += younger - (at < from ? 1 : 0);
-            above += (at < to ? 1 : 0) - younger;
-        }
-        int others = below + above;
-        if (isCalibrated[node]) {
-            return interval(below, from, age) + interval(above, age, to) - interval(others, from, to);
-        }
-        return kernel.logDensity(age) + logFactorials[others + 1] - logFactorials[others] - kernel.logMass(from, to);
+    /** An interval holds the ages above its lower end, up to its upper end. */
+    private double term(int interval, double rootAge) {
+        boolean last = interval == terms.length - 1;
+        double from = interval == 0 ? 0 : calibrated.sorted[interval - 1];
+        double to = last ? rootAge : calibrated.sorted[interval];
+        int count = (last ? uncalibrated.sorted.length : uncalibrated.below(Math.nextUp(to)))
+                - (interval == 0 ? 0 : uncalibrated.below(Math.nextUp(from)));
+        return (count == 0 ? 0 : Gamma.logGamma(count + 1) - count * kernel.logMass(from, to))
+                - (last ? 0 : kernel.logDensity(to));
     }
 }

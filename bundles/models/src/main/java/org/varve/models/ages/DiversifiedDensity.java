@@ -5,10 +5,26 @@ import org.varve.api.model.AgeDensity;
 /**
  * The n - 1 oldest splits of a complete tree of m species (Höhna et al. 2011). The other m - n lie below the youngest of
  * those, at x, which multiplies the density of a complete sample by C(m, n) F(x)^(m - n).
- *
- * @param nodes the internal nodes that own an age
  */
-record DiversifiedDensity(BirthDeathPrior.Reconstructed complete, double species, int[] nodes) implements AgeDensity {
+final class DiversifiedDensity implements AgeDensity {
+    private final BirthDeathPrior.Reconstructed complete;
+    private final double species;
+    private final SortedAges splits;
+    private final double logChoices;
+
+    /** The nodes are the internal ones that own an age. */
+    DiversifiedDensity(BirthDeathPrior.Reconstructed complete, double species, int[] nodes) {
+        this.complete = complete;
+        this.species = species;
+        splits = new SortedAges(nodes);
+        // A difference of two log gammas would lose its digits where m is huge.
+        double sum = 0;
+        for (int i = 0; i < complete.tips(); i++) {
+            sum += Math.log((species - i) / (i + 1));
+        }
+        logChoices = sum;
+    }
+
     @Override
     public double nodeTerm(double age) {
         return complete.nodeTerm(age);
@@ -26,27 +42,16 @@ record DiversifiedDensity(BirthDeathPrior.Reconstructed complete, double species
 
     @Override
     public double coupling(double[] ages) {
-        double youngest = Double.POSITIVE_INFINITY;
-        for (int node : nodes) {
-            youngest = Math.min(youngest, ages[node]);
-        }
-        // A difference of two log gammas would lose its digits where m is huge.
-        double logChoices = 0;
-        for (int i = 0; i < complete.tips(); i++) {
-            logChoices += Math.log((species - i) / (i + 1));
-        }
-        return logChoices + logUnsampled(youngest);
+        splits.refile(ages);
+        return logChoices + logUnsampled(splits.sorted[0]);
     }
 
     @Override
-    public double couplingAfter(double[] ages, int node, double oldAge, double before) {
-        double others = Double.POSITIVE_INFINITY;
-        for (int other : nodes) {
-            others = other == node ? others : Math.min(others, ages[other]);
+    public double coupling(double[] ages, int[] changed, int count) {
+        for (int i = 0; i < count; i++) {
+            splits.move(changed[i], ages[changed[i]]);
         }
-        return Math.min(oldAge, ages[node]) >= others
-                ? before
-                : before + logUnsampled(Math.min(others, ages[node])) - logUnsampled(Math.min(others, oldAge));
+        return logChoices + logUnsampled(splits.sorted[0]);
     }
 
     /** 1 - F(x) = (1 - ε) e^(-dx)/(1 - ε e^(-dx)). */

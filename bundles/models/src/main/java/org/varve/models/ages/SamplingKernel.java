@@ -45,25 +45,6 @@ record SamplingKernel(double net, double sampledBirth) {
         return sampledBirth * span(age, decay) + (net > 0 ? decay : 1);
     }
 
-    /** Σ ln H'(t) over some nodes, with one logarithm for many. */
-    double logDensity(double[] ages, int[] nodes) {
-        double sum = 0;
-        double product = 1;
-        for (int node : nodes) {
-            if (sampledBirth == 0) {
-                sum += net * ages[node];
-                continue;
-            }
-            sum -= Math.abs(net) * ages[node];
-            product *= divisor(ages[node]);
-            if (product > 1e100 || product < 1e-100) {
-                sum -= 2 * Math.log(product);
-                product = 1;
-            }
-        }
-        return sum - 2 * Math.log(product);
-    }
-
     /** ln H'(t). */
     double logDensity(double age) {
         return -Math.abs(net) * age - 2 * logDivisor(age);

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,8 +53,11 @@ class AgePriorTest {
         double sum = 0;
         for (int i = 0; i < 300; i++) {
             for (int j = 0; j < 300; j++) {
-                sum += Math.exp(density.coupling(
-                                new double[] {0.6 * (i + 0.5) / 300, 0.6, 0.6 + 0.9 * (j + 0.5) / 300, 1.5}))
+                double[] ages = {0.6 * (i + 0.5) / 300, 0.6, 0.6 + 0.9 * (j + 0.5) / 300, 1.5};
+                sum += Math.exp(density.coupling(ages)
+                                + Arrays.stream(ages, 0, 3)
+                                        .map(density::nodeTerm)
+                                        .sum())
                         * 0.6
                         * 0.9
                         / 90_000;
@@ -63,17 +69,21 @@ class AgePriorTest {
     @Test
     void theConditionalUpdateEqualsItsFromScratchTwinAsRanksCross() {
         RandomGenerator random = new SplittableRandom(1);
-        AgeDensity density = new ConditionalPrior()
-                .density(new double[] {2, 1, 0.1}, 9, new int[] {0, 3, 4}, new int[] {1, 2, 5, 6, 7, 8});
-        double[] ages = random.doubles(10).toArray();
-        ages[9] = 1.1;
-        double running = density.coupling(ages);
+        Supplier<AgeDensity> fresh = () -> new ConditionalPrior()
+                .density(
+                        new double[] {2, 1, 0.1},
+                        29,
+                        IntStream.range(0, 6).toArray(),
+                        IntStream.range(6, 29).toArray());
+        AgeDensity density = fresh.get();
+        double[] ages = random.doubles(30).toArray();
+        ages[29] = 1.1;
+        density.coupling(ages);
         for (int step = 0; step < 2000; step++) {
-            int node = random.nextInt(9);
-            double before = ages[node];
-            ages[node] = random.nextDouble();
-            running = density.couplingAfter(ages, node, before, running);
-            assertThat(running).isCloseTo(density.coupling(ages), within(1e-9));
+            int[] moved = random.ints(random.nextInt(1, 6), 0, 30).toArray();
+            Arrays.stream(moved).forEach(node -> ages[node] = random.nextDouble() + (node == 29 ? 1 : 0));
+            assertThat(density.coupling(ages, moved, moved.length))
+                    .isCloseTo(fresh.get().coupling(ages), within(1e-9));
         }
     }
 

@@ -117,10 +117,10 @@ class IncompleteSampleTest {
         double[] ages = {0, 0, 0, 0, 0, 1, 2, 2.5, 4};
         for (int move = 0; move < 100; move++) {
             int node = random.nextInt(5, 8);
-            double before = density.coupling(ages);
-            double old = ages[node];
+            density.coupling(ages);
+
             ages[node] = random.nextDouble(0.5, 4);
-            assertThat(density.couplingAfter(ages, node, old, before)).isCloseTo(density.coupling(ages), within(1e-9));
+            assertThat(density.coupling(ages, new int[] {node}, 1)).isCloseTo(density.coupling(ages), within(1e-9));
         }
     }
 }

@@ -42,7 +42,16 @@ public interface AgeDensity {
         return 0;
     }
 
-    /** The coupling after one node moved from {@code oldAge}, given its value before. */
+    /**
+     * The coupling, where no age has changed since the last call of either method but perhaps those of the first {@code count}
+     * of these nodes. They may be any nodes, and may repeat.
+     */
+    default double coupling(double[] ages, int[] changed, int count) {
+        return coupling(ages);
+    }
+
+    /** @deprecated The sampler calls {@link #coupling(double[], int[], int)}, which serves moves of several nodes too. */
+    @Deprecated
     default double couplingAfter(double[] ages, int node, double oldAge, double before) {
         return coupling(ages);
     }
