@@ -15,6 +15,10 @@
       <artifactId>varve-text</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-statistics</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
     </dependency>

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -126,10 +127,19 @@ class CalibrationTest {
     }
 
     @Test
-    void theRanksAreUniformUnderARelativeAgeOnlyIfTheAnalysisHasIt() {
+    void theRanksAreUniformUnderARelativeAge() {
         KnownPrior prior = new KnownPrior("lognormal", false, "birth-death", folder);
         assertThat(scores(prior.withRelativeAge(true), REPLICATES, 1))
                 .allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
+    }
+
+    @Test
+    @EnabledIfSystemProperty(
+            named = "varve.long",
+            matches = ".*",
+            disabledReason = "a long validation: give -Dvarve.long")
+    void aRelativeAgeThatTheAnalysisLacksIsCaught() {
+        KnownPrior prior = new KnownPrior("lognormal", false, "birth-death", folder);
         assertThat(scores(prior.withRelativeAge(false), REPLICATES, 1).get("age 8"))
                 .isGreaterThan(CRITICAL);
     }
