@@ -18,6 +18,16 @@ public interface LikelihoodKernel extends AutoCloseable {
         throw new UnsupportedOperationException("This backend gives no likelihoods of single patterns.");
     }
 
+    /** Whether {@link #drawSubstitutions} serves this process. */
+    default boolean drawsSubstitutions(SiteProcess process) {
+        return false;
+    }
+
+    /** Draws a history of every site from its distribution given the sequences. One seed gives one history. */
+    default SubstitutionCounts drawSubstitutions(Topology topology, double[] lengths, SiteProcess process, long seed) {
+        throw new UnsupportedOperationException("This backend draws no substitutions.");
+    }
+
     @Override
     void close();
 }
