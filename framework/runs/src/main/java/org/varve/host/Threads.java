@@ -6,23 +6,29 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.varve.api.JobStopped;
+import org.varve.api.Parallel;
 
 /** Runs tasks on this machine's threads. */
 public final class Threads {
     private Threads() {}
 
     /**
-     * At most {@code threads} at once, with the results in order. Spare threads help the tasks through {@link Parallel}. It
-     * returns or throws only when every task has ended.
+     * At most {@code threads} at once, with the results in order. Spare threads help the tasks through {@link Parallel}, and a
+     * task's own tasks share its threads. It returns or throws only when every task has ended.
      */
     public static <T> List<T> run(List<Supplier<T>> tasks, int threads) {
         if (threads == 1) {
             return tasks.stream().map(Supplier::get).toList();
+        }
+        if (ForkJoinTask.inForkJoinPool()) {
+            return Parallel.map(
+                    tasks.size(), Parallel.COARSE, index -> tasks.get(index).get());
         }
         // No thread is added for one that waits.
         ExecutorService pool = new ForkJoinPool(
@@ -51,13 +57,18 @@ public final class Threads {
         } catch (InterruptedException e) {
             throw interrupted();
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+            throw unchecked(e);
         } finally {
             pool.shutdownNow();
         }
+    }
+
+    /** What a task threw, as it was. */
+    public static RuntimeException unchecked(ExecutionException failure) {
+        if (failure.getCause() instanceof Error error) {
+            throw error;
+        }
+        return failure.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(failure);
     }
 
     /** One task, with threads to help it. */

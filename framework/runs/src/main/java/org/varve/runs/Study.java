@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
@@ -68,23 +69,24 @@ public final class Study {
     public List<Runner.Result> run(List<Member> members) {
         Job job = record.job();
         Arguments options = record.arguments();
-        int threads = RunOptions.threads(options);
         Executor executor = RunOptions.executor(options, job);
         executor.delegate(
                 () -> members.stream().map(this::task).toList(), options, new Deadline(options, start)::isPast, job);
         return executor.run(
-                members.stream()
-                        .<Supplier<Runner.Result>>map(member ->
-                                () -> run(member, Math.max(1, threads / Math.max(1, members.size()))))
+                IntStream.range(0, members.size())
+                        .<Supplier<Runner.Result>>mapToObj(i -> () -> run(
+                                members.get(i),
+                                (members.size() > 1 ? "Run " + (i + 1) + " of " + members.size() + ", " : "")
+                                        + members.get(i).name()))
                         .toList(),
-                threads);
+                RunOptions.threads(options));
     }
 
-    private Runner.Result run(Member member, int threads) {
+    private Runner.Result run(Member member, String label) {
+        record.job().proceed();
         Arguments arguments = member.arguments()
                 .only(AnalysisOptions.ALL)
                 .orElse(record.arguments().only(RunOptions.ALL))
-                .with(RunOptions.THREADS, List.of(Integer.toString(threads)))
                 .with(RunOptions.EXECUTOR, List.of("local"));
         Runner.Result result = Providers.only(record.job(), Runner.class)
                 .date(
@@ -92,7 +94,7 @@ public final class Study {
                         RunOptions.withChoices(
                                 withSeedAndTime(arguments, member), record.job().choices()),
                         member.fitFrom(),
-                        DerivedJob.part(record.job(), member.name()));
+                        DerivedJob.part(record.job(), label));
         note(member.name(), result.report().converged(), result.verdict());
         findings.put(member.name(), result.findings());
         return result;
@@ -109,7 +111,7 @@ public final class Study {
         return new Executor.Task(
                 member.folder() + " to " + ess,
                 done,
-                () -> run(member, RunOptions.threads(record.arguments())),
+                () -> run(member, member.name()),
                 copy -> Folders.move(copy.apply(folder), folder));
     }
 
