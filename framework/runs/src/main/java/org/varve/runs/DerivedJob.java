@@ -15,6 +15,7 @@ import org.varve.api.Provider;
  *
  * @param standIns for some services, the provider that is leased whatever name is asked for
  * @param chosen the providers that the user chose, if they are not the parent's
+ * @param check may stop the work by an exception, whenever that asks to proceed
  */
 public record DerivedJob(
         Job parent,
@@ -23,16 +24,38 @@ public record DerivedJob(
         BiConsumer<Job.Notice, String> notices,
         Consumer<String> status,
         Map<Class<?>, Provider> standIns,
-        Optional<Map<String, String>> chosen)
+        Optional<Map<String, String>> chosen,
+        Runnable check)
         implements Job {
     public DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<String> notices, Consumer<String> status) {
-        this(parent, directory, inputs, (kind, notice) -> notices.accept(notice), status, Map.of(), Optional.empty());
+        this(
+                parent,
+                directory,
+                inputs,
+                (kind, notice) -> notices.accept(notice),
+                status,
+                Map.of(),
+                Optional.empty(),
+                () -> {});
     }
 
     /** The same job with other providers. */
     public static Job using(Job job, Map<Class<?>, Provider> standIns, Map<String, String> choices) {
         return new DerivedJob(
-                job, job.directory(), job.inputs(), job::notice, job::progress, standIns, Optional.of(choices));
+                job,
+                job.directory(),
+                job.inputs(),
+                job::notice,
+                job::progress,
+                standIns,
+                Optional.of(choices),
+                () -> {});
+    }
+
+    /** The same job, with one more reason to stop. */
+    public static Job checked(Job job, Consumer<String> status, Runnable check) {
+        return new DerivedJob(
+                job, job.directory(), job.inputs(), job::notice, status, Map.of(), Optional.empty(), check);
     }
 
     /** A part of a larger job, whose progress is shown under a label, and whose notices that job has already given. */
@@ -85,11 +108,13 @@ public record DerivedJob(
     @Override
     public void progress(String message) {
         status.accept(message);
+        check.run();
     }
 
     @Override
     public void proceed() {
         parent.proceed();
+        check.run();
     }
 
     @Override

@@ -44,8 +44,9 @@ public final class RunRecord implements AutoCloseable {
     private final Set<String> notices = Collections.synchronizedSet(new LinkedHashSet<>());
     private final Map<String, Object> details = new LinkedHashMap<>();
     private Map<String, Object> earlier = Map.of();
-    private Arguments arguments;
-    private @Nullable Path folder;
+    private volatile Arguments arguments;
+    private volatile @Nullable Path folder;
+    private boolean running;
     private @Nullable FileChannel lock;
 
     private RunRecord(String command, Arguments arguments, Job caller, Path directory, RecordedInputs inputs) {
@@ -65,7 +66,8 @@ public final class RunRecord implements AutoCloseable {
                 },
                 caller::progress,
                 Map.of(),
-                Optional.of(RunOptions.choices(arguments)));
+                Optional.of(RunOptions.choices(arguments)),
+                () -> {});
     }
 
     /** A record for new work. Nothing is written until {@link #open}. */
@@ -229,7 +231,15 @@ public final class RunRecord implements AutoCloseable {
         write(converged ? "converged" : "not converged", Json.object("result", result));
     }
 
-    private void write(String status, Map<String, Object> more) {
+    /** Records that the work was stopped before its results, unless it has not begun or has ended. Any thread may call this. */
+    synchronized void cutShort(Map<String, Object> result) {
+        if (running) {
+            finish(false, result);
+        }
+    }
+
+    private synchronized void write(String status, Map<String, Object> more) {
+        running = status.equals("running");
         Map<String, Object> manifest = Json.object(
                 "format_version",
                 FORMAT_VERSION,

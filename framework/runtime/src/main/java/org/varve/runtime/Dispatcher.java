@@ -211,6 +211,7 @@ public final class Dispatcher implements CommandRunner, ToolProvider {
             message = Memory.EXHAUSTED + "\n  Allow it more, for example with VARVE_JAVA_OPTS=-Xmx16g.";
         } else if (e instanceof JobStopped) {
             message += job.folder()
+                    .filter(folder -> Files.exists(folder.resolve(RunRecord.FILE)))
                     .map(folder -> " Go on with: varve resume " + OutputFolders.display(job, folder))
                     .orElse("");
         } else if (status == FAILED) {

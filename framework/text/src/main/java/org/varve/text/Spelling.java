@@ -64,4 +64,15 @@ public final class Spelling {
     private static String head(String name) {
         return name.substring(0, Math.min(200, name.length())).toLowerCase(Locale.ROOT);
     }
+
+    /** A length of time, in the largest unit of which it has two. */
+    public static String time(double seconds) {
+        return seconds < 120
+                ? (long) Math.ceil(seconds) + " s"
+                : seconds < 7200
+                        ? Math.round(seconds / 60) + " min"
+                        : seconds < 172_800
+                                ? Math.round(seconds / 3600) + " h"
+                                : Math.round(seconds / 86_400) + " days";
+    }
 }

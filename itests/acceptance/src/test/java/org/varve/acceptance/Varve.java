@@ -28,6 +28,12 @@ final class Varve {
 
     private static Microkernel kernel;
 
+    static {
+        // Tests of what a stopped run leaves must not depend on the machine's speed. A process of its own has the usual
+        // slack.
+        System.setProperty("varve.slack", "120");
+    }
+
     record Outcome(int status, String out, String err) {
         Outcome expect(int expected) {
             assertThat(status).as(err).isEqualTo(expected);
