@@ -19,6 +19,7 @@ import org.varve.inference.chain.MarkovChain;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.StartingState;
 import org.varve.inference.peaks.FoundPeaks;
+import org.varve.inference.peaks.KeptWork;
 import org.varve.inference.peaks.PeakSearch;
 import org.varve.inference.reference.FittedReference;
 import org.varve.inference.state.Position;
@@ -47,15 +48,15 @@ public final class PosteriorSampler implements Sampler {
             Consumer<String> progress) {
         Recipe bare = new Recipe(model, backend);
         boolean fits = model.isSmooth() || (model.hasFixedNodes() && model.isPriorOnly());
-        Function<Recipe, FoundPeaks> search = recipe -> PeakSearch.run(
-                recipe, seed, earlier.search(), unfinished -> keep.accept(new Saved(null, unfinished)), progress);
+        KeptWork kept = new KeptWork(earlier.search(), unfinished -> keep.accept(new Saved(null, unfinished)));
+        Function<Recipe, FoundPeaks> search = recipe -> PeakSearch.run(recipe, seed, earlier.search(), kept, progress);
         if (!fits || earlier.fit() != null) {
             Recipe recipe = fits ? SurrogateFit.load(bare, requireNonNull(earlier.fit())) : bare;
             return new Prepared(recipe, search.apply(recipe), seed);
         }
         try (SurrogateFit fit = new SurrogateFit(bare, progress)) {
             // The search comes between the two fits, so that the second is made at the highest peak.
-            Recipe rough = fit.atPeak();
+            Recipe rough = SurrogateFit.load(bare, kept.once("fit at the peak", () -> SurrogateFit.save(fit.atPeak())));
             FoundPeaks peaks = search.apply(rough);
             return new Prepared(
                     fit.atCentre(rough, peaks.starts().stream().findFirst(), Seeds.stream(seed, "pilot")), peaks, seed);

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -45,7 +46,6 @@ public final class PeakSearch {
 
     private static final int MOST_TOPOLOGY_SCOUTS = 40;
     private static final double SPARE_WORK = 400_000;
-    private static final int BATCH = 4;
     private static final int ANCHORS_IN_CASE = 3;
     private static final int MOST_DOUBTED = 8;
 
@@ -57,35 +57,27 @@ public final class PeakSearch {
     private final Recipe recipe;
     private final Model model;
     private final long seed;
-    private final Consumer<Snapshot> keep;
+    private final KeptWork kept;
     private final Consumer<String> progress;
 
     /** The passes in a scout's shortest stretch. */
     private final int block;
 
-    /** What each finished scout found. The search is the same each time, so it resumes by reading these. */
-    private final Map<String, double[]> notes;
-
-    private PeakSearch(Recipe recipe, long seed, Snapshot earlier, Consumer<Snapshot> keep, Consumer<String> progress) {
+    private PeakSearch(Recipe recipe, long seed, KeptWork kept, Consumer<String> progress) {
         this.recipe = recipe;
         this.seed = seed;
-        this.keep = keep;
+        this.kept = kept;
         this.progress = progress;
         model = recipe.model();
         block = recipe.isCheap() ? 16 : 12;
-        notes = new LinkedHashMap<>(earlier.arrays());
     }
 
-    /**
-     * Searches, or goes on from an earlier search, finished or not.
-     *
-     * @param keep is given the unfinished search now and then, and may stop it by an exception
-     */
+    /** Searches, unless an earlier search was finished. Each scout's result is kept. */
     public static FoundPeaks run(
-            Recipe recipe, long seed, @Nullable Snapshot earlier, Consumer<Snapshot> keep, Consumer<String> progress) {
-        Snapshot saved = earlier == null ? new Snapshot(Map.of()) : earlier;
-        return FoundPeaks.load(recipe, saved)
-                .orElseGet(() -> new PeakSearch(recipe, seed, saved, keep, progress).search());
+            Recipe recipe, long seed, @Nullable Snapshot earlier, KeptWork kept, Consumer<String> progress) {
+        return Optional.ofNullable(earlier)
+                .flatMap(saved -> FoundPeaks.load(recipe, saved))
+                .orElseGet(() -> new PeakSearch(recipe, seed, kept, progress).search());
     }
 
     /** From a random tree, the likelihood's power rises over the first passes, so that a scout is not caught at once. */
@@ -125,12 +117,8 @@ public final class PeakSearch {
     }
 
     private int topologyScouts() {
-        double work = model.tips()
-                * model.partitions().stream()
-                        .mapToDouble(partition -> (double) partition.patterns().count()
-                                * partition.model().categories())
-                        .sum();
-        return (int) Math.max(FEWEST_TOPOLOGY_SCOUTS, Math.min(MOST_TOPOLOGY_SCOUTS, SPARE_WORK / work));
+        return (int)
+                Math.max(FEWEST_TOPOLOGY_SCOUTS, Math.min(MOST_TOPOLOGY_SCOUTS, SPARE_WORK / model.likelihoodWork()));
     }
 
     /** Each part of a mixture that no scout has seen, the calibrations that they stay outside of, and a few others in case. */
@@ -197,32 +185,26 @@ public final class PeakSearch {
 
     private List<Peak> explore(
             String name, int count, BiFunction<Integer, RandomGenerator, Position> starts, int length) {
-        Peak[] found = new Peak[count];
-        for (int first = 0; first < count; first += BATCH) {
-            int from = first;
-            Snapshot known = new Snapshot(notes);
-            int before = notes.size();
-            Parallel.forEach(Math.min(BATCH, count - first), Long.MAX_VALUE, offset -> {
-                int i = from + offset;
+        return Parallel.map(count, Parallel.COARSE, i -> {
+            String status = "Looking for peaks, " + (length == block ? name + " scouts" : name) + ": " + (i + 1)
+                    + " of " + count;
+            Snapshot found = kept.once(name + " " + i, () -> {
+                progress.accept(status);
                 RandomGenerator random = Seeds.stream(seed, name + " scout", i);
-                String status = "Looking for peaks, " + (length == block ? name + " scouts" : name) + ": " + (i + 1)
-                        + " of " + count;
-                found[i] = Peak.load(recipe, name + " " + i + ": ", known)
-                        .orElseGet(() -> climb(starts.apply(i, random), name.equals("first"), length, random, status));
+                Map<String, double[]> arrays = new LinkedHashMap<>();
+                climb(starts.apply(i, random), name.equals("first"), length, random, status)
+                        .save("", arrays);
+                return new Snapshot(arrays);
             });
-            IntStream.range(from, Math.min(count, from + BATCH))
-                    .forEach(i -> found[i].save(name + " " + i + ": ", notes));
-            if (notes.size() > before) {
-                keep.accept(new Snapshot(notes));
-            }
-        }
-        return List.of(found);
+            return Peak.load(recipe, "", found).orElseThrow();
+        });
     }
 
     /** Runs a scout until its density stops rising, and records a last stretch of this length. */
     private Peak climb(Position start, boolean cools, int length, RandomGenerator random, String status) {
         try (Scout scout = new Scout(recipe, start, random)) {
             for (int pass = 0; pass < block; pass++) {
+                progress.accept(status);
                 scout.advance(cools ? cooling(recipe, pass) : 1);
             }
             for (int blocks = 1; ; blocks++) {
@@ -280,7 +262,7 @@ public final class PeakSearch {
         boolean[] escapes = new boolean[peaks.size()];
         Parallel.forEach(
                 escapes.length,
-                Long.MAX_VALUE,
+                Parallel.COARSE,
                 index -> escapes[index] = IntStream.range(0, ESCAPES).allMatch(trial -> {
                     List<Position> positions = peaks.get(index).positions;
                     try (Scout scout = new Scout(

@@ -32,6 +32,7 @@ import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
+import org.varve.inference.peaks.KeptWork;
 import org.varve.inference.peaks.PeakSearch;
 import org.varve.inference.state.ChainState;
 import org.varve.likelihood.vector.VectorBackend;
@@ -210,7 +211,12 @@ class PosteriorMovesTest {
                     "peak " + k + ": log likelihoods",
                     new double[count]));
         }
-        Move jump = PeakSearch.run(recipe, 1, new Snapshot(saved), unfinished -> {}, progress -> {})
+        Move jump = PeakSearch.run(
+                        recipe,
+                        1,
+                        new Snapshot(saved),
+                        new KeptWork(new Snapshot(saved), unfinished -> {}),
+                        progress -> {})
                 .jumps()
                 .get(0);
         ToDoubleFunction<Move> score = move -> {

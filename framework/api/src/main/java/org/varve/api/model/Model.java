@@ -194,14 +194,17 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
                 data);
     }
 
-    /** Roughly the cost of an iteration, by a fixed rule: for each tip, its patterns times their categories, and 200 for the priors. */
+    /** Roughly the cost of an iteration, by a fixed rule: a likelihood's, and 200 for each tip's priors. */
     public double work() {
+        return likelihoodWork() + 200.0 * tips();
+    }
+
+    /** For each tip, its patterns times their categories. */
+    public double likelihoodWork() {
         return tips()
-                * (200
-                        + partitions().stream()
-                                .mapToDouble(partition ->
-                                        (double) partition.patterns().count()
-                                                * partition.model().categories())
-                                .sum());
+                * partitions().stream()
+                        .mapToDouble(partition -> (double) partition.patterns().count()
+                                * partition.model().categories())
+                        .sum();
     }
 }

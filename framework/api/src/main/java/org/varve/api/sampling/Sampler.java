@@ -23,7 +23,8 @@ public interface Sampler extends Provider {
      * Does the work that all chains share: it looks for the posterior's peaks, and fits the likelihood's shape.
      *
      * @param backend null if the model needs none
-     * @param keep is given unfinished work now and then, and may stop it by an exception
+     * @param keep is given unfinished work now and then, from any thread
+     * @param progress is called about once a second, and may stop the work by an exception
      */
     Chains prepare(
             Model model,
