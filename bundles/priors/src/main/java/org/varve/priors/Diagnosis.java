@@ -92,11 +92,16 @@ final class Diagnosis {
         EffectivePrior effective = Providers.only(job, EffectivePrior.class);
         // Each ranking of the uncalibrated ages has the mass 1 under the conditional prior, and their number is then
         // fixed.
+        GridPriors grid = new GridPriors(lone, node, false, job);
         Optional<EffectivePrior.Marginals> direct = effective instanceof MarginalPriors
                         && model.trees().fixed()
                         && chronology.treePrior().conditionsOnCalibrations()
                         && !chronology.hasTies()
-                ? MarginalPriors.refined(lone, node, List.of(Lattice.typical(lone, new AgeGrid(lone, 1))), false)
+                ? grid.refined(
+                                List.of(Lattice.typical(lone, new AgeGrid(lone, 1))),
+                                Double.POSITIVE_INFINITY,
+                                KeptPriors.NOWHERE)
+                        .map(densities -> grid.marginals(node, densities))
                 : Optional.empty();
         return direct.orElseGet(() -> effective.compute(
                         new Model(model.trees(), new Branches.Dated(lone, model.clocks()), model.data()),

@@ -13,6 +13,8 @@ final class GridDensity implements Density {
     private final double[] ages;
     private final double[] heights;
     private final double[] below;
+    private final double mean;
+    private final double sd;
 
     /** The heights need not be normalised. */
     GridDensity(double[] ages, double[] raw) {
@@ -24,6 +26,9 @@ final class GridDensity implements Density {
         double mass = sums[ages.length - 1];
         heights = Arrays.stream(raw).map(height -> height / mass).toArray();
         below = Arrays.stream(sums).map(sum -> sum / mass).toArray();
+        double centre = expectation(age -> age);
+        mean = centre;
+        sd = Math.sqrt(expectation(age -> (age - centre) * (age - centre)));
     }
 
     /** A histogram of draws, in bins of equal mass. */
@@ -100,13 +105,12 @@ final class GridDensity implements Density {
 
     @Override
     public double mean() {
-        return expectation(age -> age);
+        return mean;
     }
 
     @Override
     public double sd() {
-        double mean = mean();
-        return Math.sqrt(expectation(age -> (age - mean) * (age - mean)));
+        return sd;
     }
 
     /** Simpson's rule, which is exact for the first two moments. */

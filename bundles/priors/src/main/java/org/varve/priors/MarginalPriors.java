@@ -1,17 +1,10 @@
 package org.varve.priors;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
-import org.varve.api.density.Density;
 import org.varve.api.model.Ancestor;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Model;
@@ -19,12 +12,10 @@ import org.varve.api.model.Model;
 /** Effective priors by message passing wherever the prior factorises, and by sampling elsewhere. */
 @Component
 public final class MarginalPriors implements EffectivePrior {
-    /** The grid is refined until that moves no mean by more than this many standard deviations. */
-    private static final double TOLERANCE = 0.004;
-
-    private static final int FINEST = 64;
-    private static final double NARROW = 0.05;
-    private static final int MOST_NARROW = 12;
+    /** From fewer effective draws, no figure is shown. */
+    private static final double USELESS_ESS = 25;
+    /** From fewer, a mean is off by a tenth of an SD or more, and the run says so. */
+    private static final double ROUGH_ESS = 100;
 
     @Override
     public String name() {
@@ -41,60 +32,39 @@ public final class MarginalPriors implements EffectivePrior {
         return of(model, nodes, seed, ess, job);
     }
 
-    static Marginals of(Model model, List<Ancestor> nodes, long seed, int ess, Job job) {
-        job.progress("Computing the effective priors");
-        Chronology chronology = model.chronology();
-        List<Lattice.Point> lattice =
-                model.trees().fixed() ? Lattice.of(chronology, new AgeGrid(chronology, 1)) : List.of();
-        Optional<Marginals> exact = lattice.isEmpty() ? Optional.empty() : refined(chronology, nodes, lattice, true);
-        return exact.orElseGet(
-                () -> SampledPrior.draw(model, nodes, seed, ess, job).marginals(nodes));
-    }
-
-    /** Empty if even the finest grid is too coarse. */
-    static Optional<Marginals> refined(
-            Chronology chronology, List<Ancestor> wanted, List<Lattice.Point> lattice, boolean countsUncalibrated) {
-        int[] nodes = wanted.stream().mapToInt(chronology::node).distinct().toArray();
-        // The grid is judged at the lattice's peak alone, which costs a small part of the whole.
-        Map<Integer, Density> coarse =
-                onGrid(chronology, new AgeGrid(chronology, 1), nodes, lattice.subList(0, 1), countsUncalibrated);
-        for (int resolution = 2; resolution <= FINEST; resolution *= 2) {
-            // Many nodes squeezed below one bound have marginals that are far narrower than any calibration.
-            List<Density> narrowest = coarse.values().stream()
-                    .filter(density -> density.sd() < NARROW * density.mean())
-                    .sorted(Comparator.comparingDouble(density -> density.sd() / density.mean()))
-                    .limit(MOST_NARROW)
-                    .toList();
-            AgeGrid grid = new AgeGrid(chronology, resolution, narrowest);
-            Map<Integer, Density> fine = onGrid(chronology, grid, nodes, lattice.subList(0, 1), countsUncalibrated);
-            if (agree(coarse, fine)) {
-                Map<Integer, Density> byNode =
-                        lattice.size() == 1 ? fine : onGrid(chronology, grid, nodes, lattice, countsUncalibrated);
-                return Optional.of(new Marginals(
-                        "message passing",
-                        wanted.stream()
-                                .distinct()
-                                .collect(Collectors.toMap(node -> node, node -> byNode.get(chronology.node(node))))));
+    @Override
+    public Optional<Marginals> compute(
+            Model model, List<Ancestor> nodes, long seed, int ess, Allowance allowance, Job job) {
+        KeptPriors kept = KeptPriors.of(allowance.file(), nodes, ess);
+        return exact(model, nodes, allowance.work(), kept, job).or(() -> {
+            SampledPrior.Drawn drawn = SampledPrior.draw(model, nodes, seed, ess, allowance.work(), kept, job);
+            boolean useless = drawn.cut() && drawn.ess() < USELESS_ESS;
+            if (drawn.cut() && drawn.ess() < ROUGH_ESS) {
+                job.notice("In a fifth of the run's work, the effective priors reached an ESS of only "
+                        + (long) drawn.ess()
+                        + (useless ? ", so they are left out." : ", so their figures are rough.")
+                        + " 'varve priors' takes the time that they need.");
             }
-            coarse = fine;
+            return useless ? Optional.empty() : Optional.of(drawn.marginals(nodes));
+        });
+    }
+
+    static Marginals of(Model model, List<Ancestor> nodes, long seed, int ess, Job job) {
+        return exact(model, nodes, Double.POSITIVE_INFINITY, KeptPriors.NOWHERE, job)
+                .orElseGet(() -> SampledPrior.draw(model, nodes, seed, ess, job).marginals(nodes));
+    }
+
+    private static Optional<Marginals> exact(Model model, List<Ancestor> nodes, double work, KeptPriors kept, Job job) {
+        job.progress("Computing the effective priors");
+        if (!model.trees().fixed()) {
+            return Optional.empty();
         }
-        return Optional.empty();
-    }
-
-    private static boolean agree(Map<Integer, Density> coarse, Map<Integer, Density> fine) {
-        return fine.entrySet().stream()
-                .allMatch(entry -> Math.abs(entry.getValue().mean()
-                                - requireNonNull(coarse.get(entry.getKey())).mean())
-                        <= TOLERANCE * entry.getValue().sd());
-    }
-
-    private static Map<Integer, Density> onGrid(
-            Chronology chronology, AgeGrid grid, int[] nodes, List<Lattice.Point> lattice, boolean countsUncalibrated) {
-        double[][] heights = new MarkovField(chronology, grid, nodes, countsUncalibrated)
-                .over(lattice)
-                .heights();
-        return IntStream.range(0, nodes.length)
-                .boxed()
-                .collect(Collectors.toMap(k -> nodes[k], k -> new GridDensity(grid.ages, heights[k])));
+        Chronology chronology = model.chronology();
+        GridPriors grid = new GridPriors(chronology, nodes, true, job);
+        return GridPriors.load(kept)
+                .or(() -> Optional.of(Lattice.of(chronology, new AgeGrid(chronology, 1)))
+                        .filter(lattice -> !lattice.isEmpty())
+                        .flatMap(lattice -> grid.refined(lattice, work, kept)))
+                .map(densities -> grid.marginals(nodes, densities));
     }
 }

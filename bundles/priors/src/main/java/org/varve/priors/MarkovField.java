@@ -2,6 +2,7 @@ package org.varve.priors;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.varve.api.model.AgeDensity;
@@ -135,15 +136,13 @@ final class MarkovField {
     }
 
     /** The log mass and the wanted nodes' marginal heights, over a lattice of the tree prior's parameters. */
-    Mixed over(List<Lattice.Point> lattice) {
-        return over(lattice, true);
-    }
-
-    Mixed over(List<Lattice.Point> lattice, boolean withMarginals) {
+    Mixed over(List<Lattice.Point> lattice, boolean withMarginals, IntConsumer progress) {
         double[][] sums = new double[wanted.length][work.length];
         double reference = Double.NEGATIVE_INFINITY;
         double total = 0;
-        for (Lattice.Point point : lattice) {
+        for (int done = 0; done < lattice.size(); done++) {
+            progress.accept(done);
+            Lattice.Point point = lattice.get(done);
             double logMass = passUp(point.density()) + point.logWeight();
             if (logMass > reference) {
                 double shrink = Math.exp(reference - logMass);

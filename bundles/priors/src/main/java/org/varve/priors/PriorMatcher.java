@@ -150,7 +150,7 @@ final class PriorMatcher {
                     field.factors[nodes[k]][i] += Tilt.at(positions[k][i], step);
                 }
             }
-            MarkovField.Mixed mixed = field.over(lattice, hatMeans.length > 0);
+            MarkovField.Mixed mixed = field.over(lattice, hatMeans.length > 0, done -> {});
             for (int k = 0; k < nodes.length && hatMeans.length > 0; k++) {
                 double[] heights = mixed.heights()[k];
                 double[] masses = IntStream.range(0, ages.length)

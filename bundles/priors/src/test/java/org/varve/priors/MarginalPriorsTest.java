@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -131,5 +132,44 @@ class MarginalPriorsTest {
                         pair -> chronology.calibrations().get(pair.younger()).clade()
                                 + chronology.calibrations().get(pair.older()).clade())
                 .containsExactly("ab", "de");
+    }
+
+    @Test
+    void anAllowanceCutsTheChainsShortAndALargerOneGoesOnFromThere() {
+        Chronology chronology =
+                chronology("((((A,B),C)'uniform(1, 4)',(D,E)),(F,G))'uniform(2, 5)';", "conditional(2, 1, 0.1)");
+        Model model = Model.of(chronology);
+        List<Ancestor> nodes = nodes(chronology);
+        KeptPriors kept = KeptPriors.of(job.directory().resolve("priors.bin"), nodes, 1000);
+        double work = 2 * SampledPrior.COST * model.work() * (PriorChains.TUNING + 300.5);
+        SampledPrior.Drawn cut = SampledPrior.draw(model, nodes, 1, 1000, work, kept, job);
+        assertThat(cut.cut()).isTrue();
+        assertThat(cut.ages()[0]).hasSize(600);
+        double[][] whole = SampledPrior.draw(model, nodes, 1, 1000, job).ages();
+        assertThat(SampledPrior.draw(model, nodes, 1, 1000, 100 * work, kept, job)
+                        .ages())
+                .isDeepEqualTo(whole);
+        // Without a sampler, the draws can only be the kept ones.
+        LocalJob bare = new LocalJob(job.directory(), List.of());
+        assertThat(SampledPrior.draw(model, nodes, 1, 1000, 100 * work, kept, bare)
+                        .ages())
+                .isDeepEqualTo(whole);
+    }
+
+    @Test
+    void messagePassingGivesWayToSamplingWhereItIsNotAllowedItsWork() {
+        Chronology chronology = chronology("(((A,B),C),(D,E))'uniform(2, 5)';", "birth-death");
+        DoubleFunction<String> method = work -> new MarginalPriors()
+                .compute(
+                        Model.of(chronology),
+                        nodes(chronology),
+                        1,
+                        400,
+                        new EffectivePrior.Allowance(work, job.directory().resolve("priors.bin")),
+                        job)
+                .orElseThrow()
+                .method();
+        assertThat(method.apply(1e5)).startsWith("sampling");
+        assertThat(method.apply(1e12)).isEqualTo("message passing");
     }
 }

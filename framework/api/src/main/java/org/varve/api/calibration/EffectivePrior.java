@@ -2,8 +2,10 @@ package org.varve.api.calibration;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.varve.api.Job;
 import org.varve.api.Provider;
 import org.varve.api.density.Density;
@@ -29,4 +31,18 @@ public interface EffectivePrior extends Provider {
      * @param ess the effective sample size of each, if they must be sampled
      */
     Marginals compute(Model model, List<Ancestor> nodes, long seed, int ess, Job job);
+
+    /**
+     * What a run grants.
+     *
+     * @param work in the unit of {@link Model#work}. It is counted and never timed, so a seed gives the same result.
+     * @param file where costly work is kept, and found again when the run is resumed
+     */
+    record Allowance(double work, Path file) {}
+
+    /** The same within an allowance; empty if that is too small for figures of any use. */
+    default Optional<Marginals> compute(
+            Model model, List<Ancestor> nodes, long seed, int ess, Allowance allowance, Job job) {
+        return Optional.of(compute(model, nodes, seed, ess, job));
+    }
 }
