@@ -23,5 +23,35 @@
       <artifactId>varve-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-analysis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-formats</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-models</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
+      <artifactId>varve-densities</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.linguaphylo</groupId>
+      <artifactId>jebl</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.tomlj</groupId>
+      <artifactId>tomlj</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

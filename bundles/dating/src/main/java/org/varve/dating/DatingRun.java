@@ -22,6 +22,7 @@ import org.varve.dating.folder.Results;
 import org.varve.dating.summary.DrawLayout;
 import org.varve.dating.summary.SummaryNodes;
 import org.varve.host.Memory;
+import org.varve.host.Threads;
 import org.varve.runs.AnalysisOptions;
 import org.varve.runs.Providers;
 import org.varve.runs.RunOptions;
@@ -54,6 +55,7 @@ public final class DatingRun implements Runner {
 
     @Override
     public Result sample(Path folder, Analysis analysis, Arguments options, Job job) {
+        StagedRun.requireState(folder);
         RunSettings settings =
                 RunSettings.of(options.orElse(RunSettings.DEFAULTS), analysis.model(), System.nanoTime(), job);
         return run(
@@ -122,16 +124,30 @@ public final class DatingRun implements Runner {
             boolean withPriors,
             Job job,
             Function<RunReport, Report> ending) {
+        return Threads.helped(
+                settings.threads(), () -> runInPool(folder, analysis, settings, fitFrom, withPriors, job, ending));
+    }
+
+    private static Result runInPool(
+            Path folder,
+            Analysis analysis,
+            RunSettings settings,
+            @Nullable Path fitFrom,
+            boolean withPriors,
+            Job job,
+            Function<RunReport, Report> ending) {
         Model model = analysis.model();
-        StagedRun.requireState(folder);
         Sampler.Chains chains = new Preparation(folder, settings, job).of(model, fitFrom);
         StagedRun.Outcome outcome;
         try (StagedRun run = new StagedRun(folder, settings, new DrawLayout(analysis, chains.peaks()), chains, job)) {
             outcome = run.run();
         }
+        job.progress("Summarising the draws");
         SummaryNodes summary = new SummaryNodes(outcome.draws());
-        Optional<EffectivePrior.Marginals> priors =
-                withPriors ? EffectivePriors.of(model, summary, settings, job) : Optional.empty();
+        Optional<EffectivePrior.Marginals> priors = withPriors
+                ? EffectivePriors.of(folder, model, summary, outcome.iterations(), settings, job)
+                : Optional.empty();
+        job.progress("Writing the tables");
         Results results = new Results(outcome.draws(), summary, outcome.verdict(), outcome.converged(), priors);
         results.write(folder);
         RunReport report = new RunReport(analysis, settings, outcome, results);

@@ -1,7 +1,7 @@
 package org.varve.dating;
 
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.varve.api.Job;
@@ -17,10 +17,18 @@ import org.varve.runs.Providers;
 
 /** The effective priors beside a run's posterior. They come last, so that the time limit can drop them and lose no draw. */
 final class EffectivePriors {
+    /** A quarter of the chains' work is a fifth of the whole. */
+    private static final double SHARE = 0.25;
+    /** What any run costs besides its chains, such as the start and the report, in the unit of {@link Model#work}. */
+    private static final double FIXED_WORK = 1.5e9;
+    /** The share of the time limit's slack that they may use. The tables and the report need the rest. */
+    private static final double SLACK = 0.3;
+
     private EffectivePriors() {}
 
-    /** Empty if the tree has no ages, if no provider is installed, or if the time runs out. */
-    static Optional<EffectivePrior.Marginals> of(Model model, SummaryNodes summary, RunSettings settings, Job job) {
+    /** Empty if the tree has no ages, if no provider is installed, or if the work or the time runs out. */
+    static Optional<EffectivePrior.Marginals> of(
+            Path folder, Model model, SummaryNodes summary, long iterations, RunSettings settings, Job job) {
         if (!model.isDated() || job.installed(EffectivePrior.class).isEmpty()) {
             return Optional.empty();
         }
@@ -29,26 +37,27 @@ final class EffectivePriors {
                         model.calibrations().stream().map(Calibration::ancestor))
                 .distinct()
                 .toList();
-        long start = System.nanoTime();
+        // A run without sequences is made for the sake of its prior.
+        double work = model.isPriorOnly()
+                ? Double.POSITIVE_INFINITY
+                : SHARE * (FIXED_WORK + (double) iterations * model.work());
         JobStopped late = new JobStopped(
                 "The time ran out before the effective priors were known. 'varve resume' adds them.",
                 JobStopped.Cause.OUT_OF_TIME);
-        Job limited = new DerivedJob(
-                job,
-                job.directory(),
-                job.inputs(),
-                job::notice,
-                status -> {
-                    job.progress(status);
-                    if (settings.isOutOfTime() && System.nanoTime() - start > Preparation.GRACE) {
-                        throw late;
-                    }
-                },
-                Map.of(),
-                Optional.empty());
+        Job limited = DerivedJob.checked(job, job::progress, () -> {
+            if (settings.deadline().isPastBy(SLACK)) {
+                throw late;
+            }
+        });
         try {
-            return Optional.of(Providers.only(job, EffectivePrior.class)
-                    .compute(model, nodes, settings.seed(), settings.priorEss(), limited));
+            return Providers.only(job, EffectivePrior.class)
+                    .compute(
+                            model,
+                            nodes,
+                            settings.seed(),
+                            settings.priorEss(),
+                            new EffectivePrior.Allowance(work, folder.resolve("snapshot/priors.bin")),
+                            limited);
         } catch (JobStopped stopped) {
             if (!stopped.equals(late)) {
                 throw stopped;

@@ -10,7 +10,6 @@ import org.varve.api.JobStopped;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
-import org.varve.host.Threads;
 import org.varve.runs.Providers;
 import org.varve.runs.SnapshotFiles;
 
@@ -19,8 +18,27 @@ record Preparation(Path folder, RunSettings settings, Job job) {
     private static final String FIT = "snapshot/fit.bin";
     private static final String SEARCH = "snapshot/search.bin";
 
-    /** A phase that is this short is finished even when the time is up, so that a small run always has figures to show. */
-    static final long GRACE = Duration.ofSeconds(3).toNanos();
+    private static final long BETWEEN_SNAPSHOTS = Duration.ofSeconds(3).toNanos();
+
+    /** The latest unfinished work. It is written now and then, and when the job is stopped. */
+    private final class Unfinished implements Consumer<Sampler.Saved> {
+        private @Nullable Snapshot unwritten;
+        private long written = System.nanoTime();
+
+        @Override
+        public synchronized void accept(Sampler.Saved work) {
+            unwritten = work.search();
+            if (System.nanoTime() - written > BETWEEN_SNAPSHOTS) {
+                flush();
+            }
+        }
+
+        synchronized void flush() {
+            write(SEARCH, unwritten);
+            unwritten = null;
+            written = System.nanoTime();
+        }
+    }
 
     Sampler.Chains of(Model model, @Nullable Path fitFrom) {
         Optional<Snapshot> ownFit = SnapshotFiles.read(folder.resolve(FIT));
@@ -28,21 +46,16 @@ record Preparation(Path folder, RunSettings settings, Job job) {
                 ownFit.or(() -> fitFrom == null ? Optional.empty() : SnapshotFiles.read(fitFrom.resolve(FIT)))
                         .orElse(null),
                 SnapshotFiles.read(folder.resolve(SEARCH)).orElse(null));
-        long start = System.nanoTime();
-        Consumer<Sampler.Saved> keep = unfinished -> {
-            if (System.nanoTime() - start > GRACE) {
-                write(SEARCH, unfinished.search());
-                if (settings.isOutOfTime()) {
-                    throw new JobStopped(
-                            "NOT CONVERGED: the time ran out in the search for peaks, before any draw.",
-                            JobStopped.Cause.OUT_OF_TIME);
-                }
-            }
-        };
-        Sampler sampler = Providers.only(job, Sampler.class);
-        Sampler.Chains chains = Threads.helped(
-                settings.threads(),
-                () -> sampler.prepare(model, settings.backend(), settings.seed(), earlier, keep, job::progress));
+        Unfinished unfinished = new Unfinished();
+        Sampler.Chains chains;
+        try {
+            job.progress("Preparing the chains");
+            chains = Providers.only(job, Sampler.class)
+                    .prepare(model, settings.backend(), settings.seed(), earlier, unfinished, job::progress);
+        } catch (JobStopped e) {
+            unfinished.flush();
+            throw e;
+        }
         // The search goes first: with it alone, a resumed run makes the same fit again.
         Sampler.Saved saved = chains.saved();
         write(SEARCH, saved.search());

@@ -28,6 +28,16 @@ record Stage(int round, int thinning, int first, int end, boolean wantsSpareDraw
         return end - first;
     }
 
+    /** The first row that this stage, or any later one, may read. */
+    int firstNeeded() {
+        return isWarmUp() ? 0 : first;
+    }
+
+    /** This sampling stage at twice the thinning, after one that had finished: it begins with half of that one's rows. */
+    Stage thinnedAfter(Stage finished) {
+        return new Stage(round, 2 * thinning, finished.end, finished.end + (length() + 1) / 2, true);
+    }
+
     Stage withLength(int draws) {
         return new Stage(round, thinning, first, first + draws, true);
     }

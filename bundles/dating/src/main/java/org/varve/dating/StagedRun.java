@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
 import org.varve.api.JobStopped;
+import org.varve.api.Parallel;
 import org.varve.api.sampling.Executor;
 import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
@@ -28,7 +29,6 @@ import org.varve.dating.summary.Verdict;
 import org.varve.runs.Folders;
 import org.varve.runs.RunRecord;
 import org.varve.runs.SnapshotFiles;
-import org.varve.text.Numbers;
 
 /** Advances the chains through their stages until the stopping rule holds or the time is up, with snapshots on the way. */
 final class StagedRun implements AutoCloseable {
@@ -46,6 +46,14 @@ final class StagedRun implements AutoCloseable {
     /** So does one whose chains still keep to separate peaks when warm-up has so many iterations per draw. */
     private static final int MOST_WARM_UP_APART = 256;
 
+    /**
+     * Draws that take more bytes than this are halved once there are so many times as many as planned. The slowest quantity loses
+     * nothing by that, and the others have more than enough.
+     */
+    private static final long THINNED_BYTES = 8 << 20;
+
+    private static final int THINNED_EXCESS = 4;
+
     private static final String STATE = "snapshot/state.bin";
 
     /** How a run ended. */
@@ -55,6 +63,7 @@ final class StagedRun implements AutoCloseable {
             Stage stage,
             boolean converged,
             boolean gaveUp,
+            long iterations,
             Map<String, Double> acceptance,
             List<Snapshot> states) {}
 
@@ -66,9 +75,7 @@ final class StagedRun implements AutoCloseable {
     private final Job job;
     private final List<ChainRun> chains = new ArrayList<>();
     private Stage stage;
-    private @Nullable Verdict latest;
-    private double neededDraws;
-    private double secondsPerIteration;
+    private final Forecast forecast;
     private long nextSnapshot;
 
     StagedRun(Path folder, RunSettings settings, DrawLayout layout, Sampler.Chains sampler, Job job) {
@@ -80,9 +87,13 @@ final class StagedRun implements AutoCloseable {
         stateFile = folder.resolve(STATE);
         Snapshot saved = SnapshotFiles.read(stateFile).orElse(null);
         stage = saved == null ? Stage.FIRST : Stage.load(saved.get("stage"));
-        for (int index = 0; index < settings.chains(); index++) {
-            chains.add(open(index, saved));
-        }
+        forecast = new Forecast(
+                settings.ess(),
+                settings.chains(),
+                settings.deadline(),
+                warning -> job.notice(Job.Notice.PROGRESS, warning));
+        job.progress("Opening the chains");
+        chains.addAll(Parallel.map(settings.chains(), Parallel.COARSE, index -> open(index, saved)));
         // From here on there is a state, and any draws of format 1 are in the files of today.
         snapshot();
         IntStream.range(0, chains.size()).forEach(index -> Folders.delete(FormatOneDraws.file(folder, index)));
@@ -91,7 +102,7 @@ final class StagedRun implements AutoCloseable {
 
     /** Without its state, a run that has drawn would start again over its own results. */
     static void requireState(Path folder) {
-        if (SnapshotFiles.read(folder.resolve(STATE)).isEmpty()
+        if (!Files.exists(folder.resolve(STATE))
                 && Stream.of("summary.tree", "chain-1.log").map(folder::resolve).anyMatch(Files::exists)) {
             throw RunRecord.damaged(folder, STATE + " is missing");
         }
@@ -102,27 +113,28 @@ final class StagedRun implements AutoCloseable {
                 folder,
                 index,
                 layout,
+                stage,
                 own -> sampler.open(Target.posterior(settings.heated(layout.model)), index, own),
                 run);
     }
 
     Outcome run() {
-        while (true) {
-            boolean ended = drawn() == stage.length();
-            if (ended || (settings.isOutOfTime() && drawn() >= FEWEST_DRAWS)) {
-                Optional<Outcome> outcome = judge(draws(), ended);
-                if (outcome.isPresent()) {
-                    return outcome.get();
+        try {
+            while (true) {
+                boolean ended = drawn() == stage.length();
+                if (ended || (settings.isOutOfTime() && drawn() >= FEWEST_DRAWS)) {
+                    Optional<Outcome> outcome = judge(draws(), ended);
+                    if (outcome.isPresent()) {
+                        return outcome.get();
+                    }
                 }
-            }
-            try {
-                job.progress(status());
+                job.progress(forecast.status(stage, drawn()));
                 settings.executor().delegate(this::tasks, settings.options(), settings::isOutOfTime, job);
-            } catch (JobStopped e) {
-                snapshot();
-                throw e;
+                advance(chains);
             }
-            advance(chains);
+        } catch (JobStopped e) {
+            snapshot();
+            throw e;
         }
     }
 
@@ -153,8 +165,19 @@ final class StagedRun implements AutoCloseable {
             return Optional.of(
                     finish(draws, StoppingRule.of(draws).alsoUnweighed(verdict.unweighed()), false, givesUp));
         }
-        note(verdict);
+        if (stage.round() != 0) {
+            forecast.judged(verdict, stage, drawn());
+        }
+        Stage finished = stage;
         stage = stage.next(verdict, chains.size(), target, drawsPerEss);
+        // The entries into a peak are counted in draws, and such a run soon gives up.
+        if (!finished.isWarmUp()
+                && verdict.unweighed().isEmpty()
+                && draws.count() >= THINNED_EXCESS * drawsPerEss * target
+                && (long) draws.count() * layout.columns().size() * Double.BYTES > THINNED_BYTES) {
+            chains.forEach(chain -> chain.carryOver(finished));
+            stage = stage.thinnedAfter(finished);
+        }
         return Optional.empty();
     }
 
@@ -193,27 +216,21 @@ final class StagedRun implements AutoCloseable {
                                         chain -> () -> chain.advance(current, System.nanoTime() + SLICE))
                                 .toList(),
                         settings.threads());
-        secondsPerIteration = (double) (System.nanoTime() - start)
-                * 1e-9
-                * chains.size()
-                / Math.max(1, iterations.stream().mapToInt(Integer::intValue).sum());
+        forecast.ran(
+                iterations.stream().mapToInt(Integer::intValue).average().orElse(0),
+                (System.nanoTime() - start) * 1e-9);
         if (System.nanoTime() - nextSnapshot >= 0) {
             long before = System.nanoTime();
             snapshot();
-            if (!stage.isWarmUp() && drawn() >= FEWEST_DRAWS) {
+            if (!stage.isWarmUp() && drawn() >= FEWEST_DRAWS && !settings.isOutOfTime()) {
                 // Only the status reads this, so the timing has no say in the draws.
-                note(StoppingRule.rough(draws()));
+                forecast.judged(StoppingRule.rough(draws()), stage, drawn());
             }
             nextSnapshot = before + Math.max(BETWEEN_SNAPSHOTS, SNAPSHOT_SHARE * (System.nanoTime() - before));
             if (!stage.isWarmUp()) {
                 writeLogs(draws());
             }
         }
-    }
-
-    private void note(Verdict verdict) {
-        latest = verdict;
-        neededDraws = stage.isWarmUp() ? 0 : drawn() * verdict.shortfall(settings.ess());
     }
 
     private int drawn() {
@@ -224,40 +241,23 @@ final class StagedRun implements AutoCloseable {
         return new Draws(layout, chains.stream().map(chain -> chain.rows(stage)).toList());
     }
 
-    private String status() {
-        if (stage.isWarmUp() || latest == null) {
-            return (stage.isWarmUp() ? "Warming up, round " + (stage.round() + 1) : "Sampling") + ": "
-                    + 100 * drawn() / stage.length() + "%";
-        }
-        double total = Math.max(stage.length(), neededDraws == 0 ? 3.0 * settings.ess() / chains.size() : neededDraws);
-        long seconds = Math.round(Math.ceil((total - drawn()) * stage.thinning() * secondsPerIteration));
-        String left = seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h";
-        String mixing = neededDraws == 0
-                ? ""
-                : "; ESS " + (long) latest.ess() + " of " + settings.ess() + ", R-hat "
-                        + Numbers.fixed(latest.rhat(), 3)
-                        + (latest.splitDifference() > 0
-                                ? ", splits " + Numbers.fixed(latest.splitDifference(), 3)
-                                : "");
-        return "Sampling: " + drawn() * chains.size() + " draws" + mixing + "; about " + left + " left";
-    }
-
     /** The draws go to the disk before the state that counts them. */
     private void snapshot() {
         Map<String, double[]> arrays = new LinkedHashMap<>();
         arrays.put("stage", stage.save());
-        chains.forEach(chain -> chain.save(arrays));
+        chains.forEach(chain -> chain.save(stage, arrays));
         SnapshotFiles.write(stateFile, new Snapshot(arrays));
     }
 
     private void writeLogs(Draws draws) {
         for (int index = 0; index < chains.size(); index++) {
-            chains.get(index).logs.extend(draws.chains().get(index), stage.thinning(), stage.isWarmUp());
+            chains.get(index).logs.extend(draws.chains().get(index), stage.thinning(), stage.isWarmUp(), job);
         }
     }
 
     private Outcome finish(Draws draws, Verdict verdict, boolean converged, boolean gaveUp) {
         snapshot();
+        job.progress("Writing the logs");
         writeLogs(draws);
         chains.forEach(chain -> chain.logs.end(converged));
         return new Outcome(
@@ -266,6 +266,7 @@ final class StagedRun implements AutoCloseable {
                 stage,
                 converged,
                 gaveUp,
+                chains.stream().mapToLong(ChainRun::iterations).sum(),
                 chains.get(0).chain.acceptance(),
                 chains.stream().map(chain -> chain.chain.snapshot()).toList());
     }

@@ -95,7 +95,7 @@ public final class NexusWriter {
             double length = node == root ? Double.NaN : lengths.applyAsDouble(node);
             text.append(below.length == 0 ? tips.apply(node) : ")")
                     .append(annotation.isEmpty() ? "" : "[&" + annotation + "]")
-                    .append(Double.isNaN(length) ? "" : ":" + length);
+                    .append(Double.isNaN(length) ? "" : ":" + Numbers.shortest(length));
         }
         return text.append(';').toString();
     }

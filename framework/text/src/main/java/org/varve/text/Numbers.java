@@ -1,6 +1,7 @@
 package org.varve.text;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
@@ -89,6 +90,15 @@ public final class Numbers {
     /** The shortest text that reads back as the same number. */
     public static String exact(double value) {
         return Double.isFinite(value) ? plain(BigDecimal.valueOf(value)) : Double.toString(value);
+    }
+
+    /** In the form of {@link Double#toString}, which takes several times as long before Java 19. */
+    public static String shortest(double value) {
+        return NumberOutput.toString(value, true);
+    }
+
+    public static String shortest(float value) {
+        return NumberOutput.toString(value, true);
     }
 
     public static String exact(double[] values) {

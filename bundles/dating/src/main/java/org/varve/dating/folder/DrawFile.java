@@ -32,10 +32,14 @@ public final class DrawFile implements AutoCloseable {
     private final Path path;
     private final FileChannel channel;
     private final CRC32 crc = new CRC32();
+    /** The rows in memory, which are the last. */
     private final List<double[]> rows = new ArrayList<>();
+
+    private int forgotten;
     private int written;
 
-    public DrawFile(Path path, List<String> columns, int count, long checksum) {
+    /** Of the {@code count} rows that the file must have, those before {@code first} are checked and not kept. */
+    public DrawFile(Path path, List<String> columns, int first, int count, long checksum) {
         this.path = path;
         byte[] header = ("Varve draws " + VERSION + "\n" + TextTable.tsvLine(columns)).getBytes(StandardCharsets.UTF_8);
         try {
@@ -49,13 +53,15 @@ public final class DrawFile implements AutoCloseable {
                 throw RunRecord.damaged(path, "this file does not have the run's columns");
             }
             byte[] bytes = new byte[columns.size() * Double.BYTES];
-            while (rows.size() < count && channel.read(ByteBuffer.wrap(bytes)) == bytes.length) {
+            while (size() < count && channel.read(ByteBuffer.wrap(bytes)) == bytes.length) {
                 crc.update(bytes);
                 double[] row = new double[columns.size()];
                 ByteBuffer.wrap(bytes).asDoubleBuffer().get(row);
                 rows.add(row);
+                written = size();
+                forgetBefore(first);
             }
-            if (rows.size() < count || crc.getValue() != checksum) {
+            if (size() < count || crc.getValue() != checksum) {
                 channel.close();
                 throw RunRecord.damaged(path, "this file fails its checksum");
             }
@@ -63,15 +69,26 @@ public final class DrawFile implements AutoCloseable {
         } catch (IOException e) {
             throw SafeFiles.failure(path, e);
         }
-        written = count;
     }
 
     public static Path of(Path folder, int chain) {
         return folder.resolve("snapshot/chain-" + (chain + 1) + ".draws");
     }
 
-    public List<double[]> rows() {
-        return Collections.unmodifiableList(rows);
+    public int size() {
+        return forgotten + rows.size();
+    }
+
+    /** The rows from one on, which must not be forgotten, to another or to the last. */
+    public List<double[]> rows(int from, int to) {
+        return Collections.unmodifiableList(rows.subList(from - forgotten, Math.min(to, size()) - forgotten));
+    }
+
+    /** Lets earlier rows leave the memory, as far as they are on the disk. */
+    public void forgetBefore(int first) {
+        int count = Math.max(0, Math.min(first, written) - forgotten);
+        rows.subList(0, count).clear();
+        forgotten += count;
     }
 
     public void add(double[] row) {
@@ -82,9 +99,10 @@ public final class DrawFile implements AutoCloseable {
     public long sync() {
         try {
             OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
-            for (; written < rows.size(); written++) {
-                byte[] bytes = new byte[rows.get(written).length * Double.BYTES];
-                ByteBuffer.wrap(bytes).asDoubleBuffer().put(rows.get(written));
+            for (; written < size(); written++) {
+                double[] row = rows.get(written - forgotten);
+                byte[] bytes = new byte[row.length * Double.BYTES];
+                ByteBuffer.wrap(bytes).asDoubleBuffer().put(row);
                 crc.update(bytes);
                 out.write(bytes);
             }

@@ -25,6 +25,7 @@ import org.varve.phylo.IndexedTree;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.text.NexusWriter;
+import org.varve.text.Numbers;
 
 /**
  * A draw as one row of numbers: its log densities, its peak and its tree's length; the parameters; the internal nodes' ages;
@@ -206,7 +207,7 @@ public final class DrawLayout {
         Draw draw = draw(row);
         IntFunction<String> rates =
                 node -> model.clocks() != null && node != draw.topology().root()
-                        ? "rate=" + (float) (draw.lengths()[0][node] / draw.duration(node))
+                        ? "rate=" + Numbers.shortest((float) (draw.lengths()[0][node] / draw.duration(node)))
                         : "";
         if (model.hasFixedNodes()) {
             return NexusWriter.tree(name, draw.topology(), draw.ages(), rates);

@@ -1,11 +1,13 @@
 package org.varve.dating.summary;
 
 import java.util.AbstractList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.Parallel;
 import org.varve.api.sampling.Draw;
 import org.varve.domain.samples.CladeCensus;
 import org.varve.domain.samples.TreeSample;
@@ -16,7 +18,7 @@ import org.varve.statistics.Sample;
 public final class Draws {
     public final DrawLayout layout;
     private final List<List<double[]>> chains;
-    private final Map<Integer, Mixing> mixing = new HashMap<>();
+    private final Map<Integer, Mixing> mixing = new ConcurrentHashMap<>();
     private double[] normalScores = {};
     private @Nullable CladeCensus census;
 
@@ -83,8 +85,17 @@ public final class Draws {
     }
 
     public Mixing mixing(int column) {
+        return mixing.computeIfAbsent(column, key -> Mixing.of(series(column), normalScores()));
+    }
+
+    private synchronized double[] normalScores() {
         normalScores = normalScores.length == 0 ? Mixing.normalScores(count()) : normalScores;
-        return mixing.computeIfAbsent(column, key -> Mixing.of(series(column), normalScores));
+        return normalScores;
+    }
+
+    /** A function of each of some columns, computed side by side. */
+    public <T> List<T> ofEach(List<Integer> columns, IntFunction<T> function) {
+        return Parallel.map(columns.size(), 50L * columns.size() * count(), i -> function.apply(columns.get(i)));
     }
 
     /** Whether the likelihood changes at all: without informative sites, it is constant but for rounding. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,8 +117,9 @@ public final class StoppingRule {
             watched.put(DrawLayout.LOG_LIKELIHOOD, "likelihood");
         }
         Verdict worst = Verdict.EMPTY;
-        for (Map.Entry<Integer, String> entry : watched.entrySet()) {
-            worst = worst.with(entry.getValue(), measure.apply(entry.getKey()));
+        Iterator<String> names = watched.values().iterator();
+        for (Mixing mixing : draws.ofEach(List.copyOf(watched.keySet()), measure)) {
+            worst = worst.with(names.next(), mixing);
         }
         return worst;
     }
