@@ -41,12 +41,16 @@ record Axis(double min, double max, double from, double to) {
 
     void drawAcross(Svg svg, double y, String title) {
         svg.line(from, y, to, y, Svg.INK);
-        for (double tick : ticks(42)) {
+        double widest = Arrays.stream(ticks(42))
+                .map(tick -> Svg.width(Numbers.rounded(tick, 7)))
+                .max()
+                .orElse(0);
+        for (double tick : ticks(Math.max(42, widest + 2))) {
             svg.line(at(tick), y, at(tick), y + 4, Svg.INK);
-            svg.text(at(tick), y + 12, "middle", Numbers.rounded(tick, 7));
+            svg.title(at(tick), y + 12, Numbers.rounded(tick, 7));
         }
         if (!title.isEmpty()) {
-            svg.text((from + to) / 2, y + 28, "middle", title);
+            svg.title((from + to) / 2, y + 28, title);
         }
     }
 

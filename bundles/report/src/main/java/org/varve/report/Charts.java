@@ -25,31 +25,45 @@ final class Charts {
     private Charts() {}
 
     /** One row per name, with a mark per series. With {@code fromZero}, a bar leads from 0 to each mark. */
-    static String rows(List<Point> points, String title, boolean fromZero) {
-        Svg svg = new Svg();
+    static Figure rows(List<Point> points, String title, boolean fromZero) {
+        return Figure.of(narrow -> rows(points, title, fromZero, narrow));
+    }
+
+    /** On a phone, a row's name stands above its marks. */
+    private static String rows(List<Point> points, String title, boolean fromZero, boolean narrow) {
+        double width = narrow ? Figure.NARROW : WIDTH;
+        double above = narrow ? Svg.LINE : 0;
+        Svg svg = new Svg(width);
         List<String> rows = points.stream().map(Point::row).distinct().toList();
         List<String> series = points.stream().map(Point::series).distinct().toList();
-        double left = 14
-                + rows.stream()
-                        .mapToDouble(row -> Svg.width(Svg.shortened(row, LONGEST_LABEL)))
-                        .max()
-                        .orElse(0);
+        double left = narrow
+                ? 14
+                : 14
+                        + rows.stream()
+                                .mapToDouble(row -> Svg.width(Svg.shortened(row, LONGEST_LABEL)))
+                                .max()
+                                .orElse(0);
         double top = 6 + svg.key(left, series.size() > 1 ? series : List.of());
-        double height = 7 + 9.0 * series.size();
+        double height = above + 7 + 9.0 * series.size();
         Axis x = Axis.holding(
                 points.stream()
                         .flatMapToDouble(point ->
                                 DoubleStream.of(point.value, point.low, point.high, fromZero ? 0 : Double.NaN)),
                 left,
-                WIDTH - 24);
+                width - 24);
         for (int row = 0; row < rows.size(); row++) {
-            svg.box(0, WIDTH, top + row * height, height, Svg.FAINT, row % 2 == 0 ? "0.15" : "0");
-            svg.text(left - 8, top + (row + 0.5) * height, "end", Svg.shortened(rows.get(row), LONGEST_LABEL));
+            svg.box(0, width, top + row * height, height, Svg.FAINT, row % 2 == 0 ? "0.15" : "0");
+            String name = Svg.shortened(rows.get(row), LONGEST_LABEL);
+            if (narrow) {
+                svg.text(1, top + row * height + 8, "start", name);
+            } else {
+                svg.text(left - 8, top + (row + 0.5) * height, "end", name);
+            }
         }
         for (Point point :
                 points.stream().filter(point -> Double.isFinite(point.value)).toList()) {
             int kind = series.indexOf(point.series);
-            double y = top + rows.indexOf(point.row) * height + 8 + 9.0 * kind;
+            double y = top + rows.indexOf(point.row) * height + above + 8 + 9.0 * kind;
             if (fromZero) {
                 svg.box(x.at(0), x.at(point.value), y - 3, 6, Svg.colour(kind), "0.35");
             }
@@ -59,16 +73,25 @@ final class Charts {
             svg.mark(x.at(point.value), y, kind);
         }
         x.drawAcross(svg, top + rows.size() * height + 4, title);
-        return svg.finish(WIDTH, top + rows.size() * height + 44);
+        return svg.finish(top + rows.size() * height + 44 + above);
     }
 
     /** Marks for each series and, with {@code joined}, lines through them. A guide is a line alone. */
-    static String scatter(List<Line> lines, boolean joined, List<Line> guides, String across, String up) {
-        Svg svg = new Svg();
+    static Figure scatter(List<Line> lines, boolean joined, List<Line> guides, String across, String up) {
+        return Figure.of(narrow -> scatter(lines, joined, guides, across, up, narrow));
+    }
+
+    private static String scatter(
+            List<Line> lines, boolean joined, List<Line> guides, String across, String up, boolean narrow) {
+        double width = narrow ? Figure.NARROW : 570;
+        Svg svg = new Svg(width);
         double top = 10
-                + svg.key(76, lines.size() > 1 ? lines.stream().map(Line::name).toList() : List.of());
+                + svg.key(
+                        narrow ? 0 : 76,
+                        lines.size() > 1 ? lines.stream().map(Line::name).toList() : List.of());
         List<Line> all = Stream.concat(lines.stream(), guides.stream()).toList();
-        Axis x = Axis.holding(all.stream().flatMapToDouble(line -> Arrays.stream(line.xs)), 76, 540);
+        Axis x = Axis.holding(
+                all.stream().flatMapToDouble(line -> Arrays.stream(line.xs)), 76, width - (narrow ? 14 : 30));
         Axis y = Axis.holding(all.stream().flatMapToDouble(line -> Arrays.stream(line.ys)), top + 260, top);
         for (int series = 0; series < all.size(); series++) {
             Line line = all.get(series);
@@ -83,33 +106,45 @@ final class Charts {
         }
         x.drawAcross(svg, top + 260, across);
         y.drawUp(svg, 76, up);
-        return svg.finish(570, top + 300);
+        return svg.finish(top + 300 + (narrow ? Svg.LINE : 0));
     }
 
     /** Small plots side by side, with the same series in each. Traces have a scale of values, and densities none. */
-    static String panels(Map<String, List<Line>> panels, boolean traces, String across) {
-        Svg svg = new Svg();
+    static Figure panels(Map<String, List<Line>> panels, boolean traces, String across) {
+        return Figure.of(narrow -> panels(panels, traces, across, narrow));
+    }
+
+    private static String panels(Map<String, List<Line>> panels, boolean traces, String across, boolean narrow) {
+        double width = narrow ? Figure.NARROW : WIDTH;
+        Svg svg = new Svg(width);
         List<Line> first = panels.values().iterator().next();
-        for (int series = 0; series < Math.min(5, first.size()); series++) {
-            svg.curve(new double[] {10 + 140.0 * series, 36 + 140.0 * series}, new double[] {10, 10}, series, traces);
-            svg.text(42 + 140.0 * series, 10, "start", first.get(series).name);
+        int keys = Math.min(5, first.size());
+        double spacing = Math.min(140, width / keys);
+        for (int series = 0; series < keys; series++) {
+            svg.curve(
+                    new double[] {2 + spacing * series, 26 + spacing * series}, new double[] {10, 10}, series, traces);
+            svg.text(30 + spacing * series, 10, "start", first.get(series).name);
         }
-        int columns = traces ? 2 : 3;
+        int columns = narrow ? 1 : traces ? 2 : 3;
         int index = 0;
         for (Map.Entry<String, List<Line>> panel : panels.entrySet()) {
-            double left = index % columns * WIDTH / columns + (traces ? 66 : 14);
+            double left = index % columns * width / columns + (traces ? 66 : 14);
             double top = 50 + 136.0 * Math.floorDiv(index++, columns);
             Axis x = Axis.holding(
                     panel.getValue().stream().flatMapToDouble(line -> Arrays.stream(line.xs)),
                     left,
-                    left + WIDTH / columns - (traces ? 86 : 34));
+                    left + width / columns - (traces ? 86 : 34));
             Axis y = Axis.holding(
                     panel.getValue().stream()
                             .flatMapToDouble(line -> DoubleStream.concat(
                                     Arrays.stream(line.ys), DoubleStream.of(traces ? Double.NaN : 0))),
                     top + 84,
                     top);
-            svg.text(left, top - 12, "start", Svg.shortened(panel.getKey(), traces ? 46 : 36));
+            svg.text(
+                    left,
+                    top - 12,
+                    "start",
+                    Svg.shortened(panel.getKey(), Svg.characters(width / columns - (traces ? 66 : 8))));
             IntStream.range(0, panel.getValue().size())
                     .forEach(series -> svg.curve(
                             x.at(panel.getValue().get(series).xs),
@@ -122,7 +157,7 @@ final class Charts {
             }
         }
         double height = 36 + 136 * Math.ceil((double) panels.size() / columns);
-        svg.text(WIDTH / 2, height - 6, "middle", across);
-        return svg.finish(WIDTH, height + 6);
+        svg.title(width / 2, height - 6, across);
+        return svg.finish(height + 6);
     }
 }

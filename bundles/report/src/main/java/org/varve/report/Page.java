@@ -82,9 +82,19 @@ final class Page {
         blocks.add(Map.of("heading", text));
     }
 
-    void figure(String name, String svg, String caption) {
-        SafeFiles.replace(folder.resolve("figures/" + name + ".svg"), svg);
-        blocks.add(Map.of("figure", Map.of("svg", svg, "caption", caption, "file", "figures/" + name + ".svg")));
+    void figure(String name, Figure figure, String caption) {
+        SafeFiles.replace(folder.resolve("figures/" + name + ".svg"), figure.wide());
+        blocks.add(Map.of(
+                "figure",
+                Map.of(
+                        "svg",
+                        figure.wide(),
+                        "narrow",
+                        figure.narrow().<Object>map(svg -> svg).orElse(false),
+                        "caption",
+                        caption,
+                        "file",
+                        "figures/" + name + ".svg")));
     }
 
     void table(Sheet sheet, String caption, String... wanted) {

@@ -60,7 +60,8 @@ record SampleSections(Page page) {
 
     private void addAges(Tree tree, Sheet ages, String support) {
         Sheet calibrations = page.sheet("calibrations.tsv");
-        CladeNames names = new CladeNames(tree.taxa(), "the tree");
+        Taxa tips = tree.taxa();
+        CladeNames names = new CladeNames(tips, "the tree");
         NodeNumbers numbers = new NodeNumbers(tree);
         Map<String, Double> minima = new HashMap<>();
         calibrations.rows().stream()
@@ -71,13 +72,13 @@ record SampleSections(Page page) {
         for (Sheet.Row row : ages.rows()) {
             // A row past those of the tree's own nodes, such as a stem's, has no place in it.
             Optional<Integer> node =
-                    numbers.node(taxa(row.text("taxa"), names, tree)).filter(one -> !labels.containsKey(one));
+                    numbers.node(taxa(row.text("taxa"), names, tips)).filter(one -> !labels.containsKey(one));
             List<String> own = List.of(row.text("clade").split("; ", -1));
             node.ifPresent(one -> labels.put(
                     one,
                     new TreeFigure.Label(
                             numbers.number(one),
-                            isAfterTips(row.text("clade"), tree.taxa()) ? "" : row.text("clade"),
+                            isAfterTips(row.text("clade"), tips) ? "" : row.text("clade"),
                             own.stream()
                                     .filter(minima::containsKey)
                                     .map(minima::get)
@@ -130,8 +131,7 @@ record SampleSections(Page page) {
     }
 
     /** A name is in quotes only if it has a comma. */
-    private static BitSet taxa(String cell, CladeNames names, Tree tree) {
-        Taxa all = tree.taxa();
+    private static BitSet taxa(String cell, CladeNames names, Taxa all) {
         int[] plain = Arrays.stream(cell.split(",", -1)).mapToInt(all::indexOf).toArray();
         return Arrays.stream(plain).allMatch(taxon -> taxon >= 0)
                 ? Arrays.stream(plain).collect(BitSet::new, BitSet::set, BitSet::or)

@@ -23,7 +23,8 @@ record Sheet(String file, List<String> columns, List<Row> rows) {
     record Row(Map<String, String> cells) {
         /** Without the apostrophe that keeps a cell from being a spreadsheet's formula. */
         String text(String column) {
-            return cells.getOrDefault(column, "").replaceFirst("^'(?=[=+@-])", "");
+            String cell = cells.getOrDefault(column, "");
+            return cell.startsWith("'") ? cell.replaceFirst("^'(?=[=+@-])", "") : cell;
         }
 
         double number(String column) {

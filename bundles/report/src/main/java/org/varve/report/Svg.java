@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.varve.text.Numbers;
 
 /** A drawing, in points from its top left corner. */
 final class Svg {
@@ -15,8 +16,20 @@ final class Svg {
     static final String INK = "#222222";
     static final String FAINT = "#BBBBBB";
     static final double FONT = 11;
+    static final double LINE = 14;
 
     private final List<Map<String, Object>> elements = new ArrayList<>();
+
+    private final double width;
+
+    Svg(double width) {
+        this.width = width;
+    }
+
+    /** How many characters fit in a width. */
+    static int characters(double width) {
+        return (int) (width / width("m"));
+    }
 
     static String colour(int series) {
         return COLOURS.get(series % COLOURS.size());
@@ -34,7 +47,7 @@ final class Svg {
     }
 
     private static String number(double value) {
-        return Double.toString(Math.rint(10 * value) / 10);
+        return Numbers.shortest(Math.rint(10 * value) / 10);
     }
 
     private void add(String tag, String text, Object... attributes) {
@@ -112,6 +125,17 @@ final class Svg {
         add("text", text, "x", x, "y", y + 0.35 * FONT, "text-anchor", anchor);
     }
 
+    /** Text about x, moved to stay inside the drawing. If it is too wide for that, its second half goes on the next line. */
+    void title(double x, double y, String text) {
+        int gap = width(text) > width ? text.indexOf(' ', text.length() / 2 - 2) : -1;
+        List<String> lines = gap < 0 ? List.of(text) : List.of(text.substring(0, gap), text.substring(gap + 1));
+        for (int line = 0; line < lines.size(); line++) {
+            String shown = shortened(lines.get(line), characters(width));
+            double half = width(shown) / 2;
+            text(Math.max(half, Math.min(width - half, x)), y + LINE * line, "middle", shown);
+        }
+    }
+
     /** Text that ends at x, with a halo that keeps it legible over lines. */
     void label(double x, double y, String text) {
         add(
@@ -145,12 +169,16 @@ final class Svg {
     double key(double x, List<String> names) {
         for (int series = 0; series < names.size(); series++) {
             mark(x + 4, 10 + 15.0 * series, series);
-            text(x + 14, 10 + 15.0 * series, "start", shortened(names.get(series), 70));
+            text(
+                    x + 14,
+                    10 + 15.0 * series,
+                    "start",
+                    shortened(names.get(series), Math.min(70, characters(width - x - 14))));
         }
         return names.isEmpty() ? 0 : 15.0 * names.size() + 8;
     }
 
-    String finish(double width, double height) {
+    String finish(double height) {
         return Templates.fill("figure", Map.of("width", number(width), "height", number(height), "elements", elements));
     }
 }

@@ -17,8 +17,6 @@ final class TreeFigure {
     private static final Pattern HPD = Pattern.compile("height_95%_HPD=\\{([^,]+),([^}]+)}");
     private static final Pattern POSTERIOR = Pattern.compile("posterior=(" + Numbers.DECIMAL + ")");
     private static final double ROW = 20;
-    private static final double RIGHT = 600;
-    private static final double TOP = 30;
 
     /** A span of the International Chronostratigraphic Chart of 2024/12, with its base in Ma and its standard colour. */
     private record Period(String name, String symbol, double base, String colour) {}
@@ -44,14 +42,29 @@ final class TreeFigure {
     /** An internal node's number, its name or nothing, and the minima of its calibrations. */
     record Label(int number, String name, List<Double> minima) {}
 
-    private final Svg svg = new Svg();
+    private final Svg svg;
+    private final boolean narrow;
+    /** Where the tips end, and where the tree begins below the key. */
+    private final double right;
+
+    private final double head;
     private final List<Tree.Node> nodes;
     private final double[] ys;
     private final double[] depths;
     private final double bottom;
 
-    private TreeFigure(Tree tree) {
+    private TreeFigure(Tree tree, boolean narrow) {
+        this.narrow = narrow;
         nodes = tree.nodes();
+        double names = 14
+                + nodes.stream()
+                        .filter(Tree.Node::isTip)
+                        .mapToDouble(tip -> Svg.width(name(tip)))
+                        .max()
+                        .orElseThrow();
+        right = narrow ? Figure.NARROW - names : 600;
+        head = narrow ? 44 : 30;
+        svg = new Svg(right + names);
         ys = new double[nodes.size()];
         depths = new double[nodes.size()];
         // A node stands in the gap after its first child's tips. No other has that level, so no labels or marks
@@ -60,7 +73,7 @@ final class TreeFigure {
         int tips = 0;
         for (int i = 0; i < ys.length; i++) {
             List<Integer> children = nodes.get(i).children();
-            ends[i] = children.isEmpty() ? TOP + ROW * ++tips : ends[children.get(children.size() - 1)];
+            ends[i] = children.isEmpty() ? head + ROW * ++tips : ends[children.get(children.size() - 1)];
             ys[i] = children.isEmpty() ? ends[i] - ROW / 2 : ends[children.get(0)];
         }
         for (int i = ys.length - 1; i >= 0; i--) {
@@ -68,19 +81,22 @@ final class TreeFigure {
                 depths[child] = depths[i] + nodes.get(child).length();
             }
         }
-        bottom = TOP + ROW * tips + 4;
+        bottom = head + ROW * tips + 4;
     }
 
-    static String chronogram(Tree tree, Map<Integer, Label> labels, boolean inMa) {
-        return new TreeFigure(tree).drawDated(labels, inMa);
+    static Figure chronogram(Tree tree, Map<Integer, Label> labels, boolean inMa) {
+        return Figure.of(narrow -> new TreeFigure(tree, narrow).drawDated(labels, inMa));
     }
 
-    static String phylogram(Tree tree) {
-        TreeFigure figure = new TreeFigure(tree);
-        Axis x = new Axis(0, Arrays.stream(figure.depths).max().orElseThrow(), 30, RIGHT);
-        figure.drawBranches(x.at(figure.depths), Map.of());
-        x.drawAcross(figure.svg, figure.bottom, "Substitutions per site");
-        return figure.svg.finish(figure.width(), figure.bottom + 40);
+    static Figure phylogram(Tree tree) {
+        return Figure.of(narrow -> new TreeFigure(tree, narrow).drawUnrooted());
+    }
+
+    private String drawUnrooted() {
+        Axis x = new Axis(0, Arrays.stream(depths).max().orElseThrow(), 30, right);
+        drawBranches(x.at(depths), Map.of());
+        x.drawAcross(svg, bottom, "Substitutions per site");
+        return svg.finish(bottom + 40);
     }
 
     private String drawDated(Map<Integer, Label> labels, boolean inMa) {
@@ -100,13 +116,13 @@ final class TreeFigure {
                                         .mapToDouble(Range::max)
                                         .max()
                                         .orElse(0)),
-                RIGHT,
+                right,
                 14);
         double top = 0;
         for (Period period : inMa ? PERIODS : List.<Period>of()) {
             if (top < x.max()) {
                 double from = x.at(Math.min(x.max(), period.base));
-                svg.box(from, x.at(top), TOP, bottom - TOP, period.colour, "0.1");
+                svg.box(from, x.at(top), head, bottom - head, period.colour, "0.1");
                 svg.box(from, x.at(top), bottom, 16, period.colour, "0.55");
                 double room = x.at(top) - from;
                 svg.text(
@@ -130,10 +146,10 @@ final class TreeFigure {
         drawBranches(xs, labels);
         svg.box(14, 40, 9, 6, Svg.colour(0), "0.45");
         svg.text(46, 12, "start", "95% HPD interval");
-        svg.mark(170, 12, 1);
-        svg.text(180, 12, "start", "Minimum of a calibration, joined to its node");
+        svg.mark(narrow ? 20 : 170, head - 18, 1);
+        svg.text(narrow ? 30 : 180, head - 18, "start", "Minimum of a calibration, joined to its node");
         x.drawAcross(svg, bottom + (inMa ? 16 : 0), inMa ? "Age (Ma)" : "Age");
-        return svg.finish(width(), bottom + 56);
+        return svg.finish(bottom + 56);
     }
 
     private void drawBranches(double[] xs, Map<Integer, Label> labels) {
@@ -159,7 +175,7 @@ final class TreeFigure {
                             label == null
                                     ? Stream.of()
                                     : Stream.of(
-                                            Svg.shortened(label.name.replace('_', ' '), 32),
+                                            Svg.shortened(label.name.replace('_', ' '), narrow ? 14 : 32),
                                             Integer.toString(label.number)),
                             POSTERIOR
                                     .matcher(nodes.get(i).comment())
@@ -177,17 +193,11 @@ final class TreeFigure {
         }
     }
 
-    private static String name(Tree.Node tip) {
-        return Svg.shortened(tip.label().replace('_', ' '), 80);
-    }
-
-    private double width() {
-        return RIGHT
-                + 14
-                + nodes.stream()
-                        .filter(Tree.Node::isTip)
-                        .mapToDouble(tip -> Svg.width(name(tip)))
-                        .max()
-                        .orElseThrow();
+    /** On a phone a long name loses its middle, since names in one genus differ at their ends. */
+    private String name(Tree.Node tip) {
+        String name = Svg.shortened(tip.label().replace('_', ' '), 80);
+        return narrow && name.codePointCount(0, name.length()) > 21
+                ? Svg.shortened(name, 9) + name.substring(name.offsetByCodePoints(name.length(), -12))
+                : name;
     }
 }

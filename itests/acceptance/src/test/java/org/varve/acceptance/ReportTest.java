@@ -24,6 +24,8 @@ class ReportTest {
 const faults = [];
 for (const svg of document.querySelectorAll('svg')) {
   const frame = svg.getBoundingClientRect();
+  if (!frame.width) continue;
+  if (frame.right > innerWidth) faults.push('a figure is wider than the screen');
   const labels = [...svg.querySelectorAll('text')].filter(text => text.textContent).map(text => [text.textContent, text.getBoundingClientRect()]);
   labels.forEach(([name, a], i) => {
     if (a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom) faults.push(name + ' is cut');
@@ -58,7 +60,14 @@ return faults;
 
     private void open(Path run) {
         browser.open(run.resolve("report.html").toUri().toString());
-        assertThat((List<?>) browser.script(UNREADABLE_LABELS)).isEmpty();
+        for (int width : new int[] {360, 1200}) {
+            browser.screen(width);
+            assertThat((List<?>) browser.script(UNREADABLE_LABELS))
+                    .as("at the width %d", width)
+                    .isEmpty();
+            assertThat(browser.script("return document.documentElement.scrollWidth <= " + width))
+                    .isEqualTo(true);
+        }
         assertThat(browser.script("return performance.getEntriesByType('resource').length"))
                 .isEqualTo(0L);
     }
