@@ -65,6 +65,17 @@ crossvalidation() {
   echo "turtle example: date $one_cpu CPU s, crossvalidate $cpu CPU s; $(calc "$cpu / $one_cpu") times in CPU, $(calc "$wall / $one_wall") times on the clock"
 }
 
+clocks() {
+  local clock
+  for clock in strict lognormal autocorrelated; do
+    printf 'base = "%s"\ntree = "%s"\nmodel.clock = "%s"\n' "$data"/fishes/{analysis.toml,topology.nwk} $clock >$clock.toml
+  done
+  measure_varve date lognormal.toml
+  local one=$cpu
+  measure_varve evidence strict.toml lognormal.toml autocorrelated.toml
+  echo "fishes: date $one CPU s, evidence for three clocks $cpu CPU s; $(calc "$cpu / $one") times"
+}
+
 # BEAST's file is imported, so that both programs have one model. BEAST is not charged for its burn-in, a fifth of its steps.
 beast() {
   local fishes=$data/fishes ess peer

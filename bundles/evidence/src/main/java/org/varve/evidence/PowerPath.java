@@ -4,9 +4,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.jspecify.annotations.Nullable;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Route;
 import org.varve.api.sampling.Snapshot;
 import org.varve.api.trees.EvidenceEstimator;
 import org.varve.runs.Series;
@@ -39,11 +39,6 @@ final class PowerPath {
         }
     }
 
-    /** Opens the chain for a power, with a seed, from its snapshot or from null. */
-    interface Chains {
-        Chain open(double power, long seed, @Nullable Snapshot snapshot);
-    }
-
     final String name;
     final EvidenceEstimator estimator;
 
@@ -57,7 +52,7 @@ final class PowerPath {
 
     private final Path folder;
     private final long seed;
-    private final Chains chains;
+    private final Route.Chains chains;
     private final ToDoubleFunction<Draw> integrand;
     private double longestStep = LONGEST_STEP;
 
@@ -68,7 +63,7 @@ final class PowerPath {
             EvidenceEstimator estimator,
             double cost,
             int firstDraws,
-            Chains chains,
+            Route.Chains chains,
             ToDoubleFunction<Draw> integrand,
             List<Snapshot> starts) {
         this.name = name;
@@ -84,12 +79,16 @@ final class PowerPath {
         }
     }
 
+    static Path file(Path folder, String name, double power) {
+        return folder.resolve(name + "-" + Long.toHexString(Double.doubleToLongBits(power)) + ".bin");
+    }
+
     private Stone stone(double power, Snapshot start) {
         long bits = Double.doubleToLongBits(power);
         return new Stone(
                 power,
                 new Series(
-                        folder.resolve(name + "-" + Long.toHexString(bits) + ".bin"),
+                        file(folder, name, power),
                         TUNING,
                         snapshot -> {
                             Chain chain = chains.open(
@@ -111,7 +110,18 @@ final class PowerPath {
                 .toArray();
         for (int k = before - 1; k > 0 && stones.size() < MOST_STONES; k--) {
             Stone above = stones.get(k);
-            double step = above.power - stones.get(k - 1).power;
+            Stone below = stones.get(k - 1);
+            double step = above.power - below.power;
+            if (estimator instanceof BridgeSampling bridge) {
+                if (BridgeSampling.overlap(below.draws(), above.draws(), step) < bridge.leastOverlap()) {
+                    // A path that starts far from its end goes on by factors.
+                    double between = below.power > 0
+                            ? Math.sqrt(below.power * above.power)
+                            : above.power / (above.power < 0.1 ? 8 : 2);
+                    stones.add(k, stone(between, above.series.state()));
+                }
+                continue;
+            }
             // A likelihood that underflows has no spread to measure, and the chain above it must tell.
             if (step * Math.max(spreads[k], Double.isNaN(spreads[k - 1]) ? 0 : spreads[k - 1]) > longestStep) {
                 stones.add(k, stone(above.power - step / 2, above.series.state()));

@@ -1,5 +1,6 @@
 package org.varve.evidence;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.varve.api.command.Arguments;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Route;
 import org.varve.api.sampling.Runner;
 import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Target;
@@ -30,6 +32,12 @@ public final class PowerPosteriors implements MarginalLikelihoods {
     private static final double WITHOUT_LIKELIHOOD = 0.05;
 
     private static final int FEWEST_DRAWS = 150;
+    private static final String EXACT_PATH = "reference-to-posterior";
+
+    /** Bridges lose almost nothing by steps of two standard deviations. Exact stones are so costly that steps of four are better. */
+    private static final double CHEAP_OVERLAP = 0.42;
+
+    private static final double EXACT_OVERLAP = 0.08;
 
     /**
      * A short chain that has not yet made a rare excursion has too high a mean and too low an error, and so is given no more
@@ -40,6 +48,25 @@ public final class PowerPosteriors implements MarginalLikelihoods {
         return job.inputs().followsFormatOne()
                 ? FEWEST_DRAWS
                 : (int) Math.max(fewest, Math.min(8 * FEWEST_DRAWS, 5e6 / model.work()));
+    }
+
+    private static PowerPath path(Route.Leg leg, Path folder, long seed, Runner.Result pilot) {
+        Model model = pilot.analysis().model();
+        return new PowerPath(
+                leg.name(),
+                folder,
+                seed,
+                new BridgeSampling(leg.powers(), leg.exact() ? EXACT_OVERLAP : CHEAP_OVERLAP),
+                leg.exact()
+                        ? 1
+                                + WITHOUT_LIKELIHOOD
+                                        * model.work()
+                                        / model.withoutSequences().work()
+                        : 1,
+                2 * FEWEST_DRAWS,
+                leg.chains(),
+                draw -> draw.logLikelihood() - draw.logReference(),
+                pilot.states());
     }
 
     @Override
@@ -89,10 +116,26 @@ public final class PowerPosteriors implements MarginalLikelihoods {
         Sampler.Chains sampler = pilot.sampler();
         // Stones that were run before the peaks were known, as format 1's were, are of no use with them.
         String folderOfStones = sampler.peaks().count() > 0 ? "snapshot/with-peaks" : "snapshot";
+        // Stones that an earlier Varve began on exact likelihoods go on as they were.
+        Optional<Route> route = estimator instanceof GeneralizedSteppingStone
+                        && !job.inputs().followsFormatOne()
+                        && !Files.exists(PowerPath.file(folder.resolve(folderOfStones), EXACT_PATH, 0))
+                ? sampler.route(pilot.states().get(0), job::proceed)
+                : Optional.empty();
+        if (route.isPresent()) {
+            List<PowerPath> legs = route.get().legs().stream()
+                    .map(leg -> path(leg, folder.resolve(folderOfStones), seed, pilot))
+                    .toList();
+            return new StoneRun(legs, options, deadline, job)
+                    .run(
+                            new double[] {route.get().logConstant(), route.get().standardError()},
+                            error,
+                            pilot.findings());
+        }
         Target.Reference reference = estimator.usesReference() ? sampler.reference(posterior) : null;
         List<PowerPath> paths = new ArrayList<>();
         paths.add(new PowerPath(
-                reference == null ? "prior-to-posterior" : "reference-to-posterior",
+                reference == null ? "prior-to-posterior" : EXACT_PATH,
                 folder.resolve(folderOfStones),
                 seed,
                 estimator,

@@ -1,6 +1,7 @@
 package org.varve.evidence;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ final class StoneRun {
 
     /** The aim is a little under the target, so that the last round is seldom needed twice. */
     private static final double MARGIN = 0.93;
+
+    private static final int NEIGHBOURS = 2;
+    private static final double ROUGHER = 3;
 
     private record Weighed(PowerPath path, PowerPath.Stone stone, MonteCarlo influence) {
         double essShortfall() {
@@ -100,17 +104,42 @@ final class StoneRun {
     }
 
     /** Neyman's allocation: draws in proportion to each stone's spread over the root of its cost. */
-    private static void allocate(List<Weighed> stones, double variance) {
-        double total = stones.stream()
-                .mapToDouble(one -> Math.sqrt(one.unitVariance() * one.path.cost))
+    private void allocate(List<Weighed> stones, double variance) {
+        double[] spreads = IntStream.range(0, stones.size())
+                .mapToDouble(k -> Math.sqrt(expectedVariance(stones, k)))
+                .toArray();
+        double total = IntStream.range(0, spreads.length)
+                .mapToDouble(k -> stones.get(k).unitVariance() == 0
+                        ? 0
+                        : stones.get(k).unitVariance() / spreads[k] * Math.sqrt(stones.get(k).path.cost))
                 .sum();
-        for (Weighed one : stones) {
+        for (int k = 0; k < spreads.length; k++) {
+            Weighed one = stones.get(k);
             int now = one.stone.wanted;
             double needed = Math.max(
-                    Math.sqrt(one.unitVariance() / one.path.cost) * total / variance,
+                    spreads[k] / Math.sqrt(one.path.cost) * total / variance,
                     one.essShortfall() > 1 ? 1.3 * now * one.essShortfall() : 0);
             one.stone.wanted = (int) Math.ceil(Math.max(now + 1, Math.min(MOST_GROWTH * now, needed)));
         }
+    }
+
+    /**
+     * A stone that has missed a rare excursion has both a high mean and a low variance. If its own variance set its draws, such
+     * stones would keep their error while the others lost theirs, and the sum would be too high. So its neighbours' variance does.
+     */
+    private double expectedVariance(List<Weighed> stones, int k) {
+        Weighed own = stones.get(k);
+        double[] others = IntStream.rangeClosed(
+                        Math.max(0, k - NEIGHBOURS), Math.min(stones.size() - 1, k + NEIGHBOURS))
+                .filter(j -> j != k && stones.get(j).path.equals(own.path))
+                .mapToDouble(j -> stones.get(j).unitVariance())
+                .toArray();
+        // Only a stone that is plainly rougher than they are answers for itself. A run of format 1 goes on as it began.
+        return job.inputs().followsFormatOne()
+                ? own.unitVariance()
+                : Math.max(
+                        own.unitVariance() / ROUGHER,
+                        Arrays.stream(others).average().orElse(own.unitVariance()));
     }
 
     private boolean extend() {

@@ -20,7 +20,11 @@ class EstimatorsTest {
     private static final int DRAWS = 400;
 
     static List<EvidenceEstimator> estimators() {
-        return List.of(new SteppingStone(), new PathSampling(), new GeneralizedSteppingStone());
+        return List.of(
+                new SteppingStone(),
+                new PathSampling(),
+                new GeneralizedSteppingStone(),
+                new BridgeSampling(Powers.beta(3, 0.4), 0));
     }
 
     private static EvidenceEstimator.Estimate estimate(EvidenceEstimator estimator, SplittableRandom random) {
@@ -51,6 +55,19 @@ class EstimatorsTest {
                 .sum());
         // The SD of 200 values has a relative error of 5%.
         assertThat(claimed / values.sd()).isCloseTo(1, within(0.2));
+    }
+
+    /** For normals two standard deviations apart, the integral is 0.4496. */
+    @Test
+    void theOverlapIsItsIntegralWhateverLiesFarOut() {
+        SplittableRandom random = new SplittableRandom(1);
+        double[] lower =
+                DoubleStream.generate(random::nextGaussian).limit(20_000).toArray();
+        double[] upper = DoubleStream.generate(() -> 2 + random.nextGaussian())
+                .limit(20_000)
+                .toArray();
+        lower[0] = -1e300;
+        assertThat(BridgeSampling.overlap(lower, upper, 2)).isCloseTo(0.4496, within(0.01));
     }
 
     @Test

@@ -3,6 +3,7 @@ package org.varve.inference;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,14 @@ import org.varve.api.model.Model;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Peaks;
+import org.varve.api.sampling.Route;
 import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
 import org.varve.inference.chain.MarkovChain;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.StartingState;
+import org.varve.inference.chain.SurrogateRoute;
 import org.varve.inference.peaks.FoundPeaks;
 import org.varve.inference.peaks.KeptWork;
 import org.varve.inference.peaks.PeakSearch;
@@ -99,6 +102,11 @@ public final class PosteriorSampler implements Sampler {
         @Override
         public Saved saved() {
             return new Saved(recipe.isCheap() ? SurrogateFit.save(recipe) : null, peaks.save());
+        }
+
+        @Override
+        public Optional<Route> route(Snapshot settled, Runnable proceed) {
+            return SurrogateRoute.of(recipe, settled, seed, proceed);
         }
 
         @Override

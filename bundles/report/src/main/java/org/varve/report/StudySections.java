@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.varve.api.Citation;
 import org.varve.api.calibration.CheckpointScorer;
 import org.varve.api.command.Command;
 import org.varve.api.trees.EvidenceEstimator;
@@ -14,6 +15,8 @@ import org.varve.text.Numbers;
 
 /** What a report says of each method that is built on runs. Each adds nothing if the folder lacks its tables. */
 record StudySections(Page page) {
+    private static final Citation BRIDGES = new Citation("Meng and Wong 1996", "Statistica Sinica 6: 831–860");
+
     private static final int MOST_CLADES = 40;
 
     void addAll() {
@@ -177,7 +180,12 @@ record StudySections(Page page) {
         }
         page.methods.add("Marginal likelihoods were estimated by the " + page.manifest.get("method") + " method"
                 + page.citations.ofUsed(EvidenceEstimator.class) + ", with "
-                + stones.rows().size() + " stones in all. The "
+                + stones.rows().size() + " stones in all"
+                + (stones.texts("path").contains("surrogate-to-posterior")
+                        ? ", joined by bridge sampling" + page.citations.of(List.of(BRIDGES))
+                                + ". On a fixed topology they ran on an approximation of the likelihood, and a last bridge led to the exact one"
+                        : "")
+                + ". The "
                 + (evidence.rows().size() > 1 ? "standard errors were " : "standard error was ")
                 + evidence.rows().stream()
                         .map(row -> Digits.of(row, "standard_error"))

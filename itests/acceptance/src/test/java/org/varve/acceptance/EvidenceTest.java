@@ -178,6 +178,50 @@ class EvidenceTest {
                         within(1e-9));
     }
 
+    /**
+     * On a fixed tree the stones run on the surrogate, which 16 sites make very rough. The parameters' priors leave the model all but
+     * Jukes and Cantor's: one has bounds, and the other has half its mass outside its domain.
+     */
+    @ParameterizedTest
+    @ValueSource(strings = {"lognormal", "exponential"})
+    void relaxedClocksOnAFixedTreeAgreeWithTheirIntegrals(String clock) {
+        Varve.write(folder, "t.nwk", "((A,B)ab,(C,D)cd);");
+        Path analysis = analysis("a", 4, """
+                calibrations = 'root.csv'
+                tree = 't.nwk'
+                older = [['cd', 'ab']]
+                model.tree_prior = 'flat'
+                model.clock = '%s'
+                priors.clock_rate = 'uniform(0.05, 0.25)'
+                priors.clock_sigma = 'uniform(0.5, 1.5)'
+                priors.kappa = 'uniform(0.999, 1.001)'
+                priors.invariant = 'normal(0, 0.0005)'
+                """.formatted(clock));
+        Varve.Outcome outcome = evidence("generalized-stepping-stone", analysis, "--set", "substitution=K80+I");
+        Topology tree = new Topology(AllTrees.taxa(4), new int[] {0, 2, 4}, new int[] {1, 3, 5});
+        RandomGenerator random = new SplittableRandom(1);
+        assertAgrees(outcome, 0, () -> {
+            double[] ages = new double[7];
+            do {
+                Arrays.setAll(ages, node -> node < 4 ? 0 : random.nextDouble(node == 6 ? 1 : 0, 2));
+            } while (ages[4] > ages[5] || ages[5] > ages[6]);
+            double rate = random.nextDouble(0.05, 0.25);
+            double sigma = random.nextDouble(0.5, 1.5);
+            double[] lengths = new double[7];
+            for (int node = 0; node < 6; node++) {
+                lengths[node] = (ages[tree.parent(node)] - ages[node])
+                        * rate
+                        * (clock.equals("lognormal")
+                                ? Math.exp(sigma * (random.nextGaussian() - sigma / 2))
+                                : random.nextExponential());
+            }
+            return likelihood(tree, lengths);
+        });
+        assertThat(folder.resolve("generalized-stepping-stone/stones.tsv"))
+                .content()
+                .contains("surrogate-to-posterior");
+    }
+
     /** Four taxa under a strict clock, whose two cherries have these ages. */
     private static double cherries(double left, double right, double root, RandomGenerator random) {
         double rate = random.nextDouble(0.05, 0.25);

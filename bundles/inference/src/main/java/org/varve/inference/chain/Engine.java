@@ -10,8 +10,7 @@ import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Rooting;
 import org.varve.inference.prior.LogPrior;
-import org.varve.inference.reference.FittedReference;
-import org.varve.inference.reference.ReferenceDensity;
+import org.varve.inference.reference.ReferenceTerms;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
 import org.varve.inference.state.Position;
@@ -32,7 +31,7 @@ final class Engine {
     boolean auditing;
 
     private final Target target;
-    private final @Nullable ReferenceDensity reference;
+    private final @Nullable ReferenceTerms reference;
     private final double[] logReference = new double[1];
 
     Engine(ChainState state, Likelihood likelihood, Target target) {
@@ -41,9 +40,8 @@ final class Engine {
         this.target = target;
         power = target.likelihoodPower();
         prior = new LogPrior(state, target.biases());
-        reference = target.reference() instanceof FittedReference fitted
-                ? new ReferenceDensity(fitted, state, prior)
-                : null;
+        reference = target.reference() instanceof ReferenceTerms.Source source ? source.at(state, prior) : null;
+        prior.ratePower = replacesRates() ? 1 - target.referencePower() : 1;
         derive();
     }
 
@@ -71,8 +69,9 @@ final class Engine {
         double oldBias = prior.logBias();
         logRatio += logRatio > Move.REJECT ? prior.update() : 0;
         boolean seen = operator.reach().isSeen() && Double.isFinite(logRatio);
-        if (seen && reference != null && target.referencePower() > 0) {
-            logRatio += target.referencePower() * state.journal.replace(logReference, 0, reference.overPrior());
+        if (Double.isFinite(logRatio) && reference != null && target.referencePower() > 0) {
+            logRatio += target.referencePower()
+                    * state.journal.replace(logReference, 0, reference.after(seen, logReference[0]));
         }
         seen &= power > 0;
         if (seen) {
@@ -107,8 +106,10 @@ final class Engine {
     /** Compares the running terms with those of a fresh copy of the state. */
     private void audit(String after) {
         ChainState copy = new ChainState(state.model, state.space, state.position());
-        Metropolis.requireSame("log prior", prior.logDensity(), new LogPrior(copy, List.of()).logDensity(), after);
-        if (likelihood instanceof Surrogates running) {
+        LogPrior freshPrior = new LogPrior(copy, List.of());
+        freshPrior.ratePower = prior.ratePower;
+        Metropolis.requireSame("log prior", prior.logDensity(), freshPrior.logDensity(), after);
+        if (power > 0 && likelihood instanceof Surrogates running) {
             Surrogates fresh = running.copy();
             fresh.refresh(copy);
             Metropolis.requireSame("approximate likelihood", running.value(state), fresh.value(copy), after);
@@ -147,7 +148,11 @@ final class Engine {
         state.journal.commit();
     }
 
+    private boolean replacesRates() {
+        return reference != null && reference.replacesRates();
+    }
+
     double logReference() {
-        return logReference[0];
+        return logReference[0] - (replacesRates() ? prior.ofRates() : 0);
     }
 }

@@ -18,6 +18,9 @@ import org.varve.phylo.ConstraintMatcher;
  * {@link #update} from scratch. The chain's density is that of the ages, the log lengths and the coordinates.
  */
 public final class LogPrior {
+    /** The power of the rates' density, which is below 1 where a reference takes its place. */
+    public double ratePower = 1;
+
     private final ChainState state;
     private final Journal journal;
     private final @Nullable AgePrior ages;
@@ -85,8 +88,9 @@ public final class LogPrior {
                 clock++) {
             RateDensity density = state.rateDensity(clock);
             for (int i = 0; i < forks.size(); i++) {
-                rise += journal.replace(
-                        rateTerms[clock], forks.get(i), density.logDensity(state.fork(clock, forks.get(i))));
+                rise += ratePower
+                        * journal.replace(
+                                rateTerms[clock], forks.get(i), density.logDensity(state.fork(clock, forks.get(i))));
             }
         }
         return rise;
@@ -121,6 +125,12 @@ public final class LogPrior {
     public double total() {
         double total = sum(parameterTerms)
                 + (ages != null ? ages.total() : requireNonNull(lengths).total());
+        return total + ratePower * ofRates();
+    }
+
+    /** The log density of the log rates. */
+    public double ofRates() {
+        double total = 0;
         for (double[] terms : rateTerms) {
             total += sum(terms);
         }

@@ -2,7 +2,6 @@ package org.varve.inference.reference;
 
 import com.carrotsearch.hppc.DoubleArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -10,12 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.commons.math3.linear.CholeskyDecomposition;
-import org.apache.commons.math3.linear.MatrixUtils;
-import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.special.Gamma;
-import org.apache.commons.math3.stat.correlation.Covariance;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.density.Density;
 import org.varve.api.density.Range;
@@ -24,8 +18,8 @@ import org.varve.api.model.Domain;
 import org.varve.api.model.Model;
 import org.varve.api.model.Prior;
 import org.varve.api.sampling.Draw;
-import org.varve.api.sampling.Target;
-import org.varve.inference.likelihood.Links;
+import org.varve.inference.prior.LogPrior;
+import org.varve.inference.state.ChainState;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
@@ -37,15 +31,13 @@ import org.varve.statistics.Seeds;
  * A normalised density on all that the likelihood sees, fitted to a posterior sample (Fan et al. 2011; Holder et al.
  * 2014): conditional clades, a gamma density for each common edge, and a Student t for each partition's parameters.
  */
-public final class FittedReference implements Target.Reference {
+public final class FittedReference implements ReferenceTerms.Source {
     private static final int FEWEST_DRAWS = 10;
     private static final int MASS_DRAWS = 20_000;
     private static final double UNSEEN_LENGTH = 1e-12;
 
     /** A reference that is narrower than the posterior anywhere would give weights without a variance. */
     private static final double WIDENING = 1.15;
-
-    private static final double DEGREES_OF_FREEDOM = 15;
 
     /** A gamma density. */
     record Edge(double shape, double rate, double logConstant) {
@@ -61,54 +53,10 @@ public final class FittedReference implements Target.Reference {
         }
     }
 
-    /** A multivariate t on some coordinates, which {@code whitening} turns into standard ones. */
-    record Block(int[] coordinates, double[] mean, double[][] whitening, double logConstant) {
-        static Block fit(int[] coordinates, double[][] draws) {
-            int size = coordinates.length;
-            double[][] own = Arrays.stream(draws)
-                    .map(draw ->
-                            Arrays.stream(coordinates).mapToDouble(c -> draw[c]).toArray())
-                    .toArray(double[][]::new);
-            RealMatrix covariance = new Covariance(own).getCovarianceMatrix();
-            // The ridge keeps a short sample's matrix of full rank.
-            IntStream.range(0, size)
-                    .forEach(i -> covariance.addToEntry(i, i, covariance.getEntry(i, i) * size / draws.length + 1e-12));
-            RealMatrix root = new CholeskyDecomposition(covariance, 1e-9, 0).getL();
-            double logConstant = Gamma.logGamma((DEGREES_OF_FREEDOM + size) / 2)
-                    - Gamma.logGamma(DEGREES_OF_FREEDOM / 2)
-                    - size / 2.0 * Math.log(DEGREES_OF_FREEDOM * Math.PI)
-                    - IntStream.range(0, size)
-                            .mapToDouble(i -> Math.log(root.getEntry(i, i)))
-                            .sum();
-            return new Block(
-                    coordinates,
-                    IntStream.range(0, size)
-                            .mapToDouble(i -> Arrays.stream(own)
-                                    .mapToDouble(draw -> draw[i])
-                                    .average()
-                                    .orElseThrow())
-                            .toArray(),
-                    MatrixUtils.inverse(root).getData(),
-                    logConstant);
-        }
-
-        double logDensity(double[] point) {
-            double squares = 0;
-            for (int i = 0; i < mean.length; i++) {
-                double score = 0;
-                for (int j = 0; j <= i; j++) {
-                    score += whitening[i][j] * (point[j] - mean[j]);
-                }
-                squares += score * score;
-            }
-            return logConstant - (DEGREES_OF_FREEDOM + mean.length) / 2 * Math.log(1 + squares / DEGREES_OF_FREEDOM);
-        }
-    }
-
     /** Null on a fixed topology. */
     final @Nullable CladeDistribution topologies;
 
-    final List<Block> blocks = new ArrayList<>();
+    final ParameterReference parameters;
 
     private final Model model;
     private final long seed;
@@ -132,20 +80,12 @@ public final class FittedReference implements Target.Reference {
                                 p, Arrays.copyOfRange(draw.values(), space.firstValue(p), space.firstValue(p + 1)))))
                         .toArray())
                 .toArray(double[][]::new);
-        Links links = new Links(model);
-        Stream.concat(
-                        IntStream.range(0, model.clockCount())
-                                .mapToObj(clock ->
-                                        model.data().sharesOf(clock).stream().toList()),
-                        IntStream.range(0, model.partitions().size())
-                                .mapToObj(partition -> model.partitions().get(partition).model().parameters().stream()
-                                        .filter(parameter -> links.leads(partition, parameter))
-                                        .toList()))
-                .map(parameters -> Arrays.stream(space.indicesOf(parameters))
-                        .flatMap(p -> Arrays.stream(space.coordinatesOf(p)))
-                        .toArray())
-                .filter(coordinates -> coordinates.length > 0)
-                .forEach(coordinates -> blocks.add(Block.fit(coordinates, points)));
+        parameters = new ParameterReference(model, space, points);
+    }
+
+    @Override
+    public ReferenceTerms at(ChainState state, LogPrior prior) {
+        return new ReferenceDensity(this, state, prior);
     }
 
     private void fitEdges(List<IndexedTree> trees) {
@@ -210,7 +150,7 @@ public final class FittedReference implements Target.Reference {
                         });
     }
 
-    private static boolean covers(Density density, Domain domain) {
+    static boolean covers(Density density, Domain domain) {
         return density.parts().isEmpty()
                 && density.support().equals(new Range(0, domain == Domain.UNIT ? 1 : Double.POSITIVE_INFINITY));
     }

@@ -1,19 +1,18 @@
 package org.varve.inference.reference;
 
 import java.util.Arrays;
-import java.util.List;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.model.GammaRates;
 import org.varve.inference.prior.LogPrior;
 import org.varve.inference.state.ChainState;
-import org.varve.inference.state.Derived;
 import org.varve.inference.state.Memo;
 import org.varve.inference.state.MutableTree;
 import org.varve.phylo.CladeKeys;
 
 /** A fitted reference at one chain's state. */
-public final class ReferenceDensity {
+final class ReferenceDensity implements ReferenceTerms {
     /** Gamma rates give lengths of all but 0 a real probability, so the reference stays above 0 there: by this share of an edge's mean. */
     private static final double FLOOR = 0.05;
 
@@ -22,8 +21,7 @@ public final class ReferenceDensity {
     private final ChainState state;
     private final MutableTree tree;
     private final LogPrior prior;
-    private final int[] replacedParameters;
-    private final List<Derived<Double>> blocks;
+    private final DoubleSupplier parameters;
     private final Memo[] lengths;
     private final Memo logLengths;
     private final long[] keys;
@@ -32,16 +30,13 @@ public final class ReferenceDensity {
     private final long[] knownDivisions;
     private final double[] divisionTerms;
 
-    public ReferenceDensity(FittedReference fitted, ChainState state, LogPrior prior) {
+    ReferenceDensity(FittedReference fitted, ChainState state, LogPrior prior) {
         this.fitted = fitted;
         this.state = state;
         this.prior = prior;
         tree = state.tree;
         lengthsMayVanish = state.isRelaxed() && state.rateDensity(0) instanceof GammaRates;
-        replacedParameters = state.space.indicesOf(state.model.data().parameters());
-        blocks = fitted.blocks.stream()
-                .map(block -> new Derived<>(block.coordinates(), block::logDensity))
-                .toList();
+        parameters = fitted.parameters.overPrior(state, prior);
         int nodes = tree.nodes();
         lengths = Stream.generate(() -> new Memo(nodes, Math::exp))
                 .limit(state.logLengths.length)
@@ -60,6 +55,7 @@ public final class ReferenceDensity {
      * The log of the reference over the prior that it replaces: all of it in an unrooted model. A dated model keeps its
      * prior on trees and rates, and the reference's density of the unrooted tree stands in for the likelihood.
      */
+    @Override
     public double overPrior() {
         for (int node : tree.order) {
             if (!tree.isTip(node)) {
@@ -75,13 +71,7 @@ public final class ReferenceDensity {
                         + (tree.isTip(node) ? 0 : divisionTerm(node));
             }
         }
-        for (Derived<Double> block : blocks) {
-            sum += block.of(state.coordinates);
-        }
-        for (int parameter : replacedParameters) {
-            sum -= prior.ofCoordinates(parameter);
-        }
-        return sum;
+        return sum + parameters.getAsDouble();
     }
 
     private double edgeTerm(int node) {

@@ -1,6 +1,7 @@
 package org.varve.api.sampling;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Provider;
@@ -49,5 +50,15 @@ public interface Sampler extends Provider {
         Saved saved();
 
         Target.Reference reference(List<Draw> posterior);
+
+        /**
+         * A way to the marginal likelihood that spares most exact likelihoods; empty if the model has none.
+         *
+         * @param settled the snapshot of a chain on the posterior
+         * @param proceed is called often, and may stop the work by an exception
+         */
+        default Optional<Route> route(Snapshot settled, Runnable proceed) {
+            return Optional.empty();
+        }
     }
 }
