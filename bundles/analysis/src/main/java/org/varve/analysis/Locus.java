@@ -21,6 +21,7 @@ import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
 import org.varve.phylo.Alignment;
+import org.varve.phylo.Alphabet;
 import org.varve.phylo.Assumptions;
 import org.varve.phylo.Taxa;
 import org.varve.runs.Providers;
@@ -48,11 +49,18 @@ public record Locus(String name, Location location, Alignment alignment) {
                 }
                 Source source = files.location().blame(() -> inputs.read(path));
                 List<Alignment> alignments = Providers.format(job, AlignmentFormat.class, source, "an alignment")
-                        .read(source, most, job::notice);
+                        .read(source, most, job::notice)
+                        .stream()
+                        // The first release passed over a matrix of morphology.
+                        .filter(alignment -> !inputs.followsFormatOne() || alignment.alphabet() != Alphabet.STANDARD)
+                        .toList();
                 String stem = String.valueOf(path.getFileName()).replaceFirst("(?<=.)\\.[^.]*(?:\\.gz)?$", "");
                 for (int i = 0; i < alignments.size(); i++) {
-                    loci.add(new Locus(
-                            alignments.size() == 1 ? stem : "locus" + (i + 1), source.location(), alignments.get(i)));
+                    Alignment alignment = alignments.get(i);
+                    String name = alignments.size() == 1
+                            ? stem
+                            : differInKind(alignments) ? alignment.alphabet().label() : "locus" + (i + 1);
+                    loci.add(new Locus(name, source.location(), alignment));
                 }
             }
         }
@@ -73,6 +81,11 @@ public record Locus(String name, Location location, Alignment alignment) {
                                         + "): the same gene is given twice, which would count its sites twice.",
                                 "Keep one of the two.")));
         return named;
+    }
+
+    /** Whether each has another alphabet, as the parts of a mixed matrix do. */
+    static boolean differInKind(List<Alignment> alignments) {
+        return alignments.stream().map(Alignment::alphabet).distinct().count() == alignments.size();
     }
 
     /** A name that repeats gets its locus's number, or the next that no other locus has. */

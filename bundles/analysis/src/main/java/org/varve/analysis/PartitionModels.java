@@ -72,6 +72,10 @@ final class PartitionModels {
     }
 
     private static String usual(Alphabet alphabet) {
-        return alphabet == Alphabet.DNA ? "GTR+G4" : "LG+G4";
+        return switch (alphabet) {
+            case DNA -> "GTR+G4";
+            case PROTEIN -> "LG+G4";
+            case STANDARD -> "Mkv+G4";
+        };
     }
 }

@@ -107,6 +107,11 @@ final class Partitioner {
         return sites;
     }
 
+    private boolean isOneMatrix() {
+        return loci.stream().map(Locus::location).distinct().count() == 1
+                && Locus.differInKind(loci.stream().map(Locus::alignment).toList());
+    }
+
     private boolean isMixed() {
         return loci.stream()
                         .map(locus -> locus.alignment().alphabet())
@@ -248,7 +253,7 @@ final class Partitioner {
         parts.removeIf(part -> !part.sites().intersects(included));
         requireDisjoint(parts, locus.location(), "charsets");
         for (Subset part : parts) {
-            String name = loci.size() == 1 || !part.file().isEmpty() ? part.name() : locus.name() + "." + part.name();
+            String name = isOneMatrix() || !part.file().isEmpty() ? part.name() : locus.name() + "." + part.name();
             name = freeName(name, partitions);
             partitions.put(name, patterns(List.of(locus), one -> part.sites()));
             if (!part.model().isEmpty()) {

@@ -11,7 +11,7 @@ final class Matrices {
     private Matrices() {}
 
     /** The first {@code most} alignments. The refusals of the other matrices count only if there is no alignment. */
-    static List<Alignment> molecular(
+    static List<Alignment> chosen(
             Source source,
             List<Alignment> alignments,
             List<InputException> others,

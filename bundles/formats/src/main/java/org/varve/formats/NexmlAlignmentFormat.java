@@ -70,7 +70,7 @@ public final class NexmlAlignmentFormat implements AlignmentFormat {
                 others.accept(block);
             }
         });
-        return Matrices.molecular(source, alignments, otherKinds, most, notices);
+        return Matrices.chosen(source, alignments, otherKinds, most, notices);
     }
 
     private static void readTaxa(

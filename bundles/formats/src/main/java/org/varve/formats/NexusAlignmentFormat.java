@@ -21,7 +21,7 @@ public final class NexusAlignmentFormat implements AlignmentFormat {
 
     @Override
     public String description() {
-        return "Alignments in NEXUS, sequential or interleaved.";
+        return "Alignments and morphological or mixed matrices in NEXUS.";
     }
 
     @Override
@@ -42,13 +42,13 @@ public final class NexusAlignmentFormat implements AlignmentFormat {
         List<InputException> others = new ArrayList<>();
         for (NexusMatrix matrix : file.matrices) {
             matrix.otherKind().ifPresent(others::add);
-            matrix.alignment().ifPresent(alignment -> {
+            matrix.cells().ifPresent(cells -> {
                 NexusAssumptions assumptions =
-                        new NexusAssumptions(name -> alignment.columns(), matrix.numbered(), once);
+                        new NexusAssumptions(name -> cells.columns(), cells.characters(), matrix.numbered(), once);
                 file.commandsOn(matrix).forEach(assumptions::apply);
-                alignments.add(assumptions.describe(alignment));
+                alignments.addAll(assumptions.describe(cells));
             });
         }
-        return Matrices.molecular(source, alignments, others, most, notices);
+        return Matrices.chosen(source, alignments, others, most, notices);
     }
 }

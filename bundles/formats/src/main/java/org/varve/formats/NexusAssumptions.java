@@ -28,6 +28,7 @@ final class NexusAssumptions {
     final NexusPartitions partitions;
     final BitSet excludedSites = new BitSet();
     private final BitSet excludedTaxa = new BitSet();
+    private final CharacterTypes types;
     private final Taxa numbered;
     private final Consumer<String> notices;
     private final Map<String, BitSet> exsets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -36,11 +37,13 @@ final class NexusAssumptions {
     private final BitSet exset = new BitSet();
     private List<BitSet> codonPositions = List.of();
 
-    NexusAssumptions(ToIntFunction<String> columns, Taxa numbered, Consumer<String> notices) {
+    /** {@code characters} are the columns of morphology. */
+    NexusAssumptions(ToIntFunction<String> columns, BitSet characters, Taxa numbered, Consumer<String> notices) {
         this.numbered = numbered;
         this.notices = notices;
         sets = new NexusSets(columns, numbered, notices);
         partitions = new NexusPartitions(sets, notices);
+        types = new CharacterTypes(sets, characters);
     }
 
     void apply(NexusCommand command) {
@@ -51,6 +54,7 @@ final class NexusAssumptions {
                 case "charpartition" -> partitions.defineCharpartition(command);
                 case "partition" -> partitions.definePartition(command);
                 case "codonposset" -> defineFrame(command);
+                case "typeset", "options" -> types.apply(command);
                 case "exset" -> {
                     exsets.put(command.label(), sets.sites(command, command.body()));
                     assume(command.starred() ? Map.of("exset", command.label()) : Map.of());
@@ -83,6 +87,7 @@ final class NexusAssumptions {
                 case "set" -> partitions.activate(partition);
                 case "assume" -> assume(command.options());
                 case "weights" -> weigh(command);
+                case "ctype", "ord", "unord" -> types.apply(command);
                 default -> select(command);
             }
         }
@@ -134,13 +139,17 @@ final class NexusAssumptions {
             exset.or(defined(exsets, name));
             excludedSites.or(exset);
         }
+        name = settings.get("typeset");
+        if (name != null) {
+            types.assume(name);
+        }
         name = settings.get("wtset");
         if (name != null) {
             weigh(defined(wtsets, name));
         }
     }
 
-    private static <T> T defined(Map<String, T> sets, String name) {
+    static <T> T defined(Map<String, T> sets, String name) {
         T set = sets.get(name);
         if (set == null) {
             throw new InputException(
@@ -197,19 +206,20 @@ final class NexusAssumptions {
     }
 
     /** The matrix, with all that the commands have said of it. */
-    Alignment describe(Alignment matrix) {
+    List<Alignment> describe(MixedMatrix matrix) {
         Map<String, BitSet> charsets = new LinkedHashMap<>();
         sets.charsets().forEach(set -> charsets.put(set.name(), set.sites()));
         Map<String, List<String>> taxsets = new LinkedHashMap<>();
         sets.taxsets().forEach((name, members) -> taxsets.put(name, namesIn(matrix, members)));
-        return matrix.with(
+        return matrix.describe(
                 charsets,
                 taxsets,
                 new Assumptions(
-                        excludedSites, namesIn(matrix, excludedTaxa), partition(matrix.columns()), codonPositions));
+                        excludedSites, namesIn(matrix, excludedTaxa), partition(matrix.columns()), codonPositions),
+                types.ordered(notices));
     }
 
-    private List<String> namesIn(Alignment matrix, BitSet members) {
+    private List<String> namesIn(MixedMatrix matrix, BitSet members) {
         return numbered.names(members).stream()
                 .map(matrix.taxa()::indexOf)
                 .filter(taxon -> taxon >= 0)

@@ -27,10 +27,10 @@ record NexusCommand(
         Map<String, String> options,
         List<String> body) {
     private static final Set<String> DEFINITIONS =
-            Set.of("charset", "taxset", "exset", "wtset", "charpartition", "partition", "codonposset");
-    private static final Set<String> CHANGES =
-            Set.of("exclude", "include", "eliminate", "weights", "delete", "restore", "undelete");
-    private static final Set<String> SETTINGS = Set.of("set", "assume");
+            Set.of("charset", "taxset", "exset", "wtset", "charpartition", "partition", "codonposset", "typeset");
+    private static final Set<String> CHANGES = Set.of(
+            "exclude", "include", "eliminate", "weights", "delete", "restore", "undelete", "ctype", "ord", "unord");
+    private static final Set<String> SETTINGS = Set.of("set", "assume", "options");
     private static final Set<String> ON_TAXA = Set.of("taxset", "delete", "restore", "undelete");
 
     /** Commands of MrBayes and PAUP* that analyse the data as they then stand. */

@@ -33,15 +33,13 @@ final class NexusFile {
             "treebase",
             "labels");
 
-    /** Labels, settings for parsimony and for translation, and a program's own output. */
+    /** Labels, other settings for parsimony and for translation, and a program's own output. */
     private static final Set<String> HARMLESS_COMMANDS = Set.of(
             "blockid",
             "ids",
             "charlabels",
             "charstatelabels",
             "statelabels",
-            "options",
-            "typeset",
             "usertype",
             "ancstates",
             "changeset",

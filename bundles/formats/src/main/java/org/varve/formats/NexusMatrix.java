@@ -14,7 +14,6 @@ import org.varve.api.InputException;
 import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.host.Limits;
-import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.Taxa;
 import org.varve.text.Numbers;
@@ -26,15 +25,22 @@ final class NexusMatrix {
 
     private final NexusScanner nexus;
     private final Tokenizer in;
-    private final Source source;
     private final Consumer<String> notices;
 
     /** What each symbol in upper case stands for, or 0 if for itself. */
     private final char[] synonyms = new char[128];
 
+    private final Sequences sequences;
+
     private @Nullable Alphabet alphabet;
     private @Nullable InputException otherKind;
-    private @Nullable Alignment alignment;
+    private @Nullable MixedMatrix cells;
+    private StateSymbols symbols = StateSymbols.DIGITS;
+    /** What a mixed datatype has in its parentheses; empty for any other. */
+    private String mixture = "";
+
+    private boolean transposed;
+    private boolean labelled = true;
     private List<String> numbered = List.of();
     private String title = "";
     private boolean interleaved;
@@ -47,7 +53,7 @@ final class NexusMatrix {
     NexusMatrix(NexusScanner nexus, Source source, Consumer<String> notices) {
         this.nexus = nexus;
         this.in = nexus.in;
-        this.source = source;
+        sequences = new Sequences(source);
         this.notices = notices;
     }
 
@@ -55,11 +61,11 @@ final class NexusMatrix {
         return title;
     }
 
-    Optional<Alignment> alignment() {
-        return Optional.ofNullable(alignment);
+    Optional<MixedMatrix> cells() {
+        return Optional.ofNullable(cells);
     }
 
-    /** Why the matrix was passed over, if it is neither DNA nor protein. */
+    /** Why the matrix was passed over, if Varve has no alphabet for it. */
     Optional<InputException> otherKind() {
         return Optional.ofNullable(otherKind);
     }
@@ -80,7 +86,7 @@ final class NexusMatrix {
             case "format" -> readFormat();
             case "matrix" -> {
                 if (otherKind == null) {
-                    alignment = read();
+                    cells = read();
                 } else {
                     nexus.skipCommand();
                 }
@@ -114,21 +120,20 @@ final class NexusMatrix {
         Location at = in.here();
         Map<String, String> settings = nexus.settings();
         String type = settings.getOrDefault("datatype", "").toLowerCase(Locale.ROOT);
-        switch (type) {
-            case "dna", "rna", "nucleotide", "nucleotides" -> alphabet = Alphabet.DNA;
-            case "protein", "aa" -> alphabet = Alphabet.PROTEIN;
-            case "" -> {}
-            default -> {
-                otherKind = Sequences.ofDatatype(at, type.replaceFirst("\\(.*", ""));
-                return;
-            }
+        mixture = type.startsWith("mixed") ? type.substring("mixed".length()) + " " : "";
+        alphabet = mixture.isEmpty() ? Datatypes.alphabet(type).orElse(null) : Alphabet.STANDARD;
+        if (alphabet == null && !type.isEmpty()) {
+            otherKind = Sequences.notDiscrete(at, "of the datatype " + Spelling.quote(type));
+            return;
         }
+        transposed = settings.containsKey("transpose") && !isOff(settings.get("transpose"));
         settings.forEach((key, value) -> {
-            boolean off = value.matches("(?i)no?|false");
-            if (key.equals("labels") ? off : key.matches("transpose|nolabels|tokens") && !off) {
+            boolean off = isOff(value);
+            labelled &= !(key.equals("labels") ? off : key.equals("nolabels") && !off);
+            if ((!labelled && !transposed) || (key.equals("tokens") && !off)) {
                 throw at.error(
                         "Varve does not read matrices with " + Spelling.quote(key + (off ? "=" + value : "")) + ".",
-                        "Export the matrix with one named row per taxon, in IUPAC codes.");
+                        "Export the matrix with one named row per taxon, and one symbol per state.");
             }
             switch (key) {
                 case "interleave", "interleaved" -> interleaved = !off;
@@ -142,11 +147,23 @@ final class NexusMatrix {
                     synonyms[Character.toUpperCase(value.charAt(0))] = key.equals("matchchar") ? '.' : '?';
                 }
                 case "equate" -> readEquates(value, at);
-                // A symbol beyond the alphabet is refused where it is used.
-                case "datatype", "symbols", "respectcase", "labels", "notokens", "tokens", "transpose", "nolabels" -> {}
+                // Beyond DNA's or protein's alphabet, a symbol is refused where it is used.
+                case "symbols" -> {
+                    if (alphabet == null || alphabet == Alphabet.STANDARD) {
+                        symbols = at.blame(() -> StateSymbols.declared(
+                                value.replace(settings.getOrDefault("gap", "-"), "")
+                                        .replace(settings.getOrDefault("missing", "?"), ""),
+                                settings.containsKey("respectcase") && !isOff(settings.get("respectcase"))));
+                    }
+                }
+                case "datatype", "respectcase", "labels", "notokens", "tokens", "transpose", "nolabels" -> {}
                 default -> noteUnused(at, key);
             }
         });
+    }
+
+    private static boolean isOff(@Nullable String value) {
+        return value != null && value.matches("(?i)no?|false");
     }
 
     private void readEquates(String list, Location at) {
@@ -162,12 +179,14 @@ final class NexusMatrix {
         }
     }
 
-    private Alignment read() {
+    private MixedMatrix read() {
         Location at = in.here();
         if (sites == 0) {
             throw at.error("The matrix has no nchar.", "Put 'dimensions ntax=... nchar=...;' before it.");
         }
-        Sequences sequences = new Sequences(source);
+        if (transposed) {
+            readTransposed(at);
+        }
         while (!in.accept(';')) {
             in.peek();
             int line = in.line();
@@ -207,7 +226,59 @@ final class NexusMatrix {
             notices.accept(at + ": the format has no matchchar, and '.' is taken to repeat the first taxon's state.");
             dotsMatch = true;
         }
-        return sequences.encode(alphabet, sites, "nchar", dotsMatch);
+        if (sequences.count() == 0
+                || !(alphabet == null ? sequences.hasMostlyDigits() : alphabet == Alphabet.STANDARD)) {
+            return MixedMatrix.of(sequences.encode(alphabet, sites, "nchar", dotsMatch));
+        }
+        sequences.requireLength(sites, "nchar");
+        return MixedMatrix.encode(
+                sequences,
+                sites,
+                at.blame(() -> Datatypes.columns(mixture.isEmpty() ? "standard: all" : mixture, sites)),
+                symbols,
+                dotsMatch,
+                at,
+                notices);
+    }
+
+    /** Each row is a character, with a cell for each taxon that was declared. */
+    private void readTransposed(Location at) {
+        if (nexus.taxonLabels().isEmpty() || interleaved) {
+            throw at.error(
+                    interleaved
+                            ? "Varve does not read a matrix that is both transposed and interleaved."
+                            : "The matrix is transposed, but no taxlabels name its columns.",
+                    "List the taxa in a taxlabels command, and give each character one row.");
+        }
+        List<Sequences.Row> rows = nexus.taxonLabels().stream()
+                .map(name -> sequences.add(name, at.line(), "Rename one."))
+                .toList();
+        for (int site = 1; site <= sites; site++) {
+            if (labelled) {
+                in.word(";", "the name of character " + site + " of nchar's " + sites);
+            }
+            for (Sequences.Row row : rows) {
+                if (in.peek() == ';' || in.peek() == Tokenizer.END) {
+                    throw in.unexpected("the state of " + row.name() + " for character " + site);
+                }
+                readCell(row);
+            }
+            if (in.peekInLine() != '\n' && in.peek() != ';') {
+                throw in.here()
+                        .error(
+                                "Character " + site + " does not have one state for each of the " + rows.size()
+                                        + " taxa.",
+                                "Check this row and the one before it. If rows have no names, say 'format nolabels'.");
+            }
+        }
+        if (in.peek() != ';') {
+            throw in.unexpected("';' after nchar's " + sites + " characters");
+        }
+    }
+
+    private void readCell(Sequences.Row row) {
+        char symbol = (char) in.take();
+        row.append(symbol == '{' || symbol == '(' ? polymorphism() : meaning(symbol), in.line());
     }
 
     /** The last list of taxa that has all of these, and none twice. */
@@ -227,21 +298,22 @@ final class NexusMatrix {
             if (c == '\n' || c == ';' || c == Tokenizer.END) {
                 break;
             }
-            char symbol = (char) in.take();
-            row.append(symbol == '{' || symbol == '(' ? polymorphism() : meaning(symbol), in.line());
+            readCell(row);
         }
-        in.takeComments();
+        boolean bracketed = in.takeComments().matches("\\d[\\d ,]*\\d") && alphabet == Alphabet.STANDARD;
         if (!interleaved && row.length() != sites) {
             throw row.wrongLength(
                     sites,
                     "nchar",
-                    "Check nchar and this row. Quote a name with spaces, and say 'format interleave' if the matrix is interleaved.");
+                    bracketed
+                            ? "In NEXUS [01] is a comment. Write a set of states as {01}."
+                            : "Check nchar and this row. Quote a name with spaces, and say 'format interleave' if the matrix is interleaved.");
         }
     }
 
     private char meaning(char symbol) {
         char upper = Character.toUpperCase(symbol);
-        return upper < synonyms.length && synonyms[upper] != 0 ? synonyms[upper] : upper;
+        return upper < synonyms.length && synonyms[upper] != 0 ? synonyms[upper] : Sequences.plain(upper);
     }
 
     /** {AG} and (AG) stand for either state. */
@@ -253,13 +325,13 @@ final class NexusMatrix {
             }
             members.append(in.accept(',') ? "" : Character.toString(meaning((char) in.take())));
         }
-        // Without a datatype, digits are left for the check of the whole matrix.
-        return alphabet == null && members.toString().matches("\\d+")
-                ? members.charAt(0)
-                : in.here().blame(() -> symbolFor(members.toString()));
+        return in.here().blame(() -> symbolFor(members.toString()));
     }
 
     private char symbolFor(String members) {
+        if (alphabet == Alphabet.STANDARD || (alphabet == null && members.matches(".*\\d.*"))) {
+            return sequences.set(StateSymbols.spelledOut(members));
+        }
         return StateCodes.of(alphabet == null ? Alphabet.DNA : alphabet)
                 .symbolFor(members)
                 .orElseGet(() -> {

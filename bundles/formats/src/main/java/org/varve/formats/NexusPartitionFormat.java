@@ -37,7 +37,7 @@ public final class NexusPartitionFormat implements PartitionFormat {
     public List<Subset> read(Source source, ToIntFunction<String> columns, Consumer<String> notices) {
         NexusFile file = new NexusFile(
                 isBareBlock(source) ? new Source(source.name(), "#NEXUS " + source.text()) : source, notices);
-        NexusAssumptions read = new NexusAssumptions(columns, new Taxa(List.of()), notices);
+        NexusAssumptions read = new NexusAssumptions(columns, new BitSet(), new Taxa(List.of()), notices);
         for (NexusCommand command : file.commands()) {
             if (!command.isOnTaxa()) {
                 read.apply(command);

@@ -120,10 +120,19 @@ final class NexusScanner {
         while (!in.accept(';')) {
             if (!in.accept(',')) {
                 String key = keyword("a setting or ';'");
-                settings.put(key, in.accept('=') ? in.word(";", "the value of " + key) : "");
+                settings.put(key, in.accept('=') ? value(key) : "");
             }
         }
         return settings;
+    }
+
+    /** A value goes on to the end of its parentheses, as in {@code mixed (standard: 1-9, dna: 10-99)}. */
+    private String value(String key) {
+        StringBuilder value = new StringBuilder(in.word(";", "the value of " + key));
+        while (key.equals("datatype") && value.indexOf(")") < 0 && (value.indexOf("(") >= 0 || in.peek() == '(')) {
+            value.append(' ').append(in.word(";", "')' after the datatypes"));
+        }
+        return value.toString();
     }
 
     void skipCommand() {
@@ -131,8 +140,8 @@ final class NexusScanner {
             if (in.peek() == Tokenizer.END) {
                 throw in.unexpected("';' at the end of the command");
             }
-            if (!in.accept('=') && !in.accept(',') && !in.accept('(')) {
-                in.skipWord(STOPS + "(");
+            if (!in.accept('=') && !in.accept(',') && !in.accept('(') && !in.accept('/')) {
+                in.skipWord(STOPS + "(/");
             }
         }
     }

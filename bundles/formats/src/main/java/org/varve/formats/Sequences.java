@@ -1,12 +1,15 @@
 package org.varve.formats;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Location;
@@ -24,8 +27,15 @@ final class Sequences {
 
     private static final Pattern INNER_DOT = Pattern.compile("\\p{Alpha}\\.++\\p{Alpha}");
 
+    /** In a row, a set of states is one of Unicode's private symbols. */
+    private static final char FIRST_SET = 0xE000;
+
+    private static final int MOST_SETS = 6400;
+
     private final Source source;
     private final Map<String, Row> rows = new LinkedHashMap<>();
+    private final List<String> sets = new ArrayList<>();
+    private final Map<String, Character> setSymbols = new HashMap<>();
 
     /** One taxon's characters. */
     static final class Row {
@@ -66,7 +76,7 @@ final class Sequences {
             }
         }
 
-        private Location locate(int site) {
+        Location locate(int site) {
             int mark = marks - 2;
             while (siteAndLine[mark] > site) {
                 mark -= 2;
@@ -101,6 +111,38 @@ final class Sequences {
 
     int count() {
         return rows.size();
+    }
+
+    List<Row> rows() {
+        return List.copyOf(rows.values());
+    }
+
+    /** The symbol that stands in a row for any of these. */
+    char set(String members) {
+        if (members.isEmpty() || (sets.size() == MOST_SETS && !setSymbols.containsKey(members))) {
+            throw new InputException(
+                    members.isEmpty()
+                            ? "A set of states is empty."
+                            : "The matrix has over " + MOST_SETS + " different sets of states.",
+                    "Write '?' for a state that is not known.");
+        }
+        return setSymbols.computeIfAbsent(members, any -> {
+            sets.add(members);
+            return (char) (FIRST_SET + sets.size() - 1);
+        });
+    }
+
+    /** A file's own symbol, which is never taken for a {@link #set}. */
+    static char plain(char symbol) {
+        return symbol >= FIRST_SET && symbol < FIRST_SET + MOST_SETS ? '\uFFFD' : symbol;
+    }
+
+    /** A cell's symbol, or the members of its set. */
+    String members(Row row, int site) {
+        char symbol = row.symbols.charAt(site);
+        return symbol >= FIRST_SET && symbol < FIRST_SET + sets.size()
+                ? sets.get(symbol - FIRST_SET)
+                : Character.toString(symbol);
     }
 
     List<String> names() {
@@ -167,8 +209,15 @@ final class Sequences {
     /** The refusal of a matrix of another kind; {@code kind} says which, as in "continuous". */
     static InputException notMolecular(Location at, String kind) {
         return at.error(
-                "The data are " + kind + ", and Varve reads only DNA and protein.",
-                "Give a matrix of DNA, RNA or protein alone.");
+                "The data are " + kind + ", and Varve reads only DNA and protein in this format.",
+                "Give discrete characters in NEXUS, with datatype=standard, or in TNT's xread.");
+    }
+
+    /** The same for a format in which morphology is read. */
+    static InputException notDiscrete(Location at, String kind) {
+        return at.error(
+                "The data are " + kind + ", and Varve reads only DNA, protein and discrete characters.",
+                "Give a matrix of those.");
     }
 
     void requireLength(int sites, String authority) {
@@ -186,15 +235,28 @@ final class Sequences {
             throw source.location().error("The alignment is empty.", "Give a file that holds sequences.");
         }
         requireLength(sites, authority);
-        Alphabet alphabet = declared == null ? detect() : declared;
+        return encode(
+                declared == null ? detect() : declared,
+                IntStream.range(0, sites).toArray(),
+                dotsMatch);
+    }
+
+    /** Some columns of DNA or protein. */
+    Alignment encode(Alphabet alphabet, int[] sites, boolean dotsMatch) {
         StateCodes table = StateCodes.of(alphabet);
-        byte[][] codes = new byte[rows.size()][sites];
+        byte[][] codes = new byte[rows.size()][sites.length];
         int taxon = 0;
         for (Row row : rows.values()) {
-            for (int site = 0; site < sites; site++) {
+            for (int column = 0; column < sites.length; column++) {
+                int site = sites[column];
                 char symbol = row.symbols.charAt(site);
-                codes[taxon][site] = symbol == '.' && dotsMatch && taxon > 0 ? codes[0][site] : table.code(symbol);
-                if (codes[taxon][site] < 0) {
+                if (symbol >= FIRST_SET) {
+                    symbol = row.locate(site)
+                            .blame(() -> table.symbolFor(members(row, site)))
+                            .orElse('?');
+                }
+                codes[taxon][column] = symbol == '.' && dotsMatch && taxon > 0 ? codes[0][column] : table.code(symbol);
+                if (codes[taxon][column] < 0) {
                     throw row.locate(site)
                             .error(
                                     "'" + symbol + "' is not a " + alphabet.label() + " code: taxon " + row.name
@@ -210,7 +272,7 @@ final class Sequences {
         return Alignment.of(new Taxa(names()), alphabet, codes);
     }
 
-    private Alphabet detect() {
+    private long[] symbolCounts() {
         long[] counts = new long[128];
         for (Row row : rows.values()) {
             for (int site = 0; site < row.length(); site++) {
@@ -218,16 +280,33 @@ final class Sequences {
                 counts[symbol < counts.length ? symbol : 0]++;
             }
         }
+        for (char letter = 'A'; letter <= 'Z'; letter++) {
+            counts[letter] += counts[Character.toLowerCase(letter)];
+        }
+        return counts;
+    }
+
+    /** Whether digits outnumber letters, as they do in morphology. */
+    boolean hasMostlyDigits() {
+        return hasMostlyDigits(symbolCounts());
+    }
+
+    private static boolean hasMostlyDigits(long[] counts) {
+        return Arrays.stream(counts, '0', '9' + 1).sum()
+                > Arrays.stream(counts, 'A', 'Z' + 1).sum() - counts['X'];
+    }
+
+    private Alphabet detect() {
+        long[] counts = symbolCounts();
         long letters = 0;
         long bases = 0;
         long foreign = 0;
         for (char letter = 'A'; letter <= 'Z'; letter++) {
-            counts[letter] += counts[Character.toLowerCase(letter)];
             letters += letter == 'X' ? 0 : counts[letter];
             bases += "ACGTUN".indexOf(letter) >= 0 ? counts[letter] : 0;
             foreign += StateCodes.of(Alphabet.DNA).code(letter) < 0 ? counts[letter] : 0;
         }
-        if (Arrays.stream(counts, '0', '9' + 1).sum() > letters) {
+        if (hasMostlyDigits(counts)) {
             throw notMolecular(source.location(), "digits, as binary or morphological characters are");
         }
         return foreign == 0 || bases >= DNA_SHARE * (double) letters ? Alphabet.DNA : Alphabet.PROTEIN;

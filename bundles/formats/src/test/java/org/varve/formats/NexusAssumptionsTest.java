@@ -109,7 +109,7 @@ class NexusAssumptionsTest {
         List<Alignment> matrices = read(
                 "begin taxa; dimensions ntax=3; taxlabels a b c; end;\nbegin sets; taxset first = 1; end;\n"
                         + characters.formatted("'gene one'", "dna equate=\"1={AG} 2=T\"", "", "12")
-                        + characters.formatted("shape", "standard", "", "01")
+                        + characters.formatted("shape", "continuous", "", "0.5 1")
                         + characters.formatted("two", "dna", "eliminate 2;", "AC")
                         + "begin sets; link characters = gene_one; charset x = 1; exset * e (characters = shape) = 1; end;");
         assertThat(matrices.get(0).codes()[0]).containsExactly(5, 8);
@@ -119,7 +119,7 @@ class NexusAssumptionsTest {
                 .containsExactly("{}", "{1}");
         assertThat(matrices.get(1).taxsets()).containsEntry("first", List.of("a"));
         assertThat(notices)
-                .anyMatch(notice -> notice.contains("this matrix is not used") && notice.contains("morphological"));
+                .anyMatch(notice -> notice.contains("this matrix is not used") && notice.contains("continuous"));
     }
 
     private List<Subset> partitionFile(String text) {

@@ -17,6 +17,7 @@ import java.util.function.UnaryOperator;
  * @param weights how many sites each column stands for
  * @param charsets named sets of columns, counted from 0
  * @param taxsets named sets of taxa
+ * @param characters for morphology, one for each column; otherwise none
  */
 public record Alignment(
         Taxa taxa,
@@ -25,7 +26,8 @@ public record Alignment(
         int[] weights,
         Map<String, BitSet> charsets,
         Map<String, List<String>> taxsets,
-        Assumptions assumptions) {
+        Assumptions assumptions,
+        List<DiscreteCharacter> characters) {
 
     public Alignment(
             Taxa taxa,
@@ -34,7 +36,7 @@ public record Alignment(
             int[] weights,
             Map<String, BitSet> charsets,
             Map<String, List<String>> taxsets) {
-        this(taxa, alphabet, codes, weights, charsets, taxsets, Assumptions.none());
+        this(taxa, alphabet, codes, weights, charsets, taxsets, Assumptions.none(), List.of());
     }
 
     /** An alignment with one site per column and no named sets. */
@@ -50,7 +52,11 @@ public record Alignment(
 
     /** The same matrix, with what its file says of it. */
     public Alignment with(Map<String, BitSet> sites, Map<String, List<String>> members, Assumptions assumed) {
-        return new Alignment(taxa, alphabet, codes, weights, sites, members, assumed);
+        return new Alignment(taxa, alphabet, codes, weights, sites, members, assumed, characters);
+    }
+
+    public Alignment withCharacters(List<DiscreteCharacter> others) {
+        return new Alignment(taxa, alphabet, codes, weights, charsets, taxsets, assumptions, others);
     }
 
     /** The rows for which {@code naming} gives a name, under that name, here and in the taxsets. */
@@ -79,7 +85,8 @@ public record Alignment(
                         assumptions.excludedSites(),
                         renamed.apply(assumptions.excludedTaxa()),
                         assumptions.partition(),
-                        assumptions.codonPositions()));
+                        assumptions.codonPositions()),
+                characters);
     }
 
     /** Whether the taxon is here, with a known state at some site that is not excluded. */

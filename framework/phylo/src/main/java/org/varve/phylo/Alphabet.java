@@ -12,6 +12,16 @@ public enum Alphabet {
             IntStream.concat(
                             IntStream.range(0, 20).map(state -> 1 << state),
                             IntStream.of(0b11 << 2, 0b11 << 5, 0b11 << 9, (1 << 20) - 1))
+                    .toArray()),
+
+    /**
+     * Morphology. Codes 0 to 31 are states. What any other stands for, and how many states a column has, is for its
+     * {@link DiscreteCharacter} to say.
+     */
+    STANDARD(
+            "0123456789ABCDEFGHIJKLMNOPQRSTUV",
+            IntStream.rangeClosed(0, Byte.MAX_VALUE)
+                    .map(code -> code < DiscreteCharacter.MOST_STATES ? 1 << code : -1)
                     .toArray());
 
     private final String letters;
@@ -58,6 +68,6 @@ public enum Alphabet {
     }
 
     public String label() {
-        return this == DNA ? "DNA" : "protein";
+        return this == DNA ? "DNA" : this == PROTEIN ? "protein" : "morphology";
     }
 }

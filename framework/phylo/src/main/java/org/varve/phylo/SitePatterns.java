@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
 
@@ -14,10 +15,20 @@ public final class SitePatterns {
     private final byte[][] columns;
     private final int[] weights;
 
-    private SitePatterns(Alphabet alphabet, int taxa, Map<ByteBuffer, Integer> counts) {
+    private final List<DiscreteCharacter> characters;
+    private final Ascertainment ascertainment;
+
+    /** Columns of morphology are the same only if their characters are too. */
+    private record Column(ByteBuffer codes, List<DiscreteCharacter> character) {}
+
+    private SitePatterns(Alphabet alphabet, int taxa, Map<Column, Integer> counts, Ascertainment ascertainment) {
+        this.ascertainment = ascertainment;
+        characters = counts.keySet().stream()
+                .flatMap(column -> column.character.stream())
+                .toList();
         this.alphabet = alphabet;
         this.taxa = taxa;
-        columns = counts.keySet().stream().map(SitePatterns::bytes).toArray(byte[][]::new);
+        columns = counts.keySet().stream().map(column -> bytes(column.codes)).toArray(byte[][]::new);
         weights = counts.values().stream().mapToInt(Integer::intValue).toArray();
     }
 
@@ -31,7 +42,7 @@ public final class SitePatterns {
     public static final class Builder {
         private final Taxa taxa;
         private final Alphabet alphabet;
-        private final Map<ByteBuffer, Integer> counts = new LinkedHashMap<>();
+        private final Map<Column, Integer> counts = new LinkedHashMap<>();
 
         public Builder(Taxa taxa, Alphabet alphabet) {
             this.taxa = taxa;
@@ -48,14 +59,21 @@ public final class SitePatterns {
                         column[taxon] =
                                 rows[taxon] < 0 ? alphabet.missing() : alignment.codes()[rows[taxon]][site];
                     }
-                    counts.merge(ByteBuffer.wrap(column), alignment.weights()[site], Math::addExact);
+                    counts.merge(
+                            new Column(
+                                    ByteBuffer.wrap(column),
+                                    alphabet == Alphabet.STANDARD
+                                            ? List.of(alignment.characters().get(site))
+                                            : List.of()),
+                            alignment.weights()[site],
+                            Math::addExact);
                 }
             }
             return this;
         }
 
         public SitePatterns build() {
-            return new SitePatterns(alphabet, taxa.size(), counts);
+            return new SitePatterns(alphabet, taxa.size(), counts, Ascertainment.NONE);
         }
     }
 
@@ -81,6 +99,60 @@ public final class SitePatterns {
         return columns[pattern][taxon];
     }
 
+    /** The states that a cell allows, one bit each. */
+    public int stateSet(int pattern, int taxon) {
+        return characters.isEmpty()
+                ? alphabet.stateSet(code(pattern, taxon))
+                : character(pattern).stateSet(code(pattern, taxon));
+    }
+
+    /** A pattern's states and their order. Only morphology has them. */
+    public DiscreteCharacter character(int pattern) {
+        return characters.get(pattern);
+    }
+
+    /** The alphabet's states or, for morphology, the mean number that a pattern has, rounded up. */
+    public int typicalStates() {
+        return (int) Math.ceil(characters.stream()
+                .mapToInt(DiscreteCharacter::states)
+                .average()
+                .orElse(alphabet.states()));
+    }
+
+    public Ascertainment ascertainment() {
+        return ascertainment;
+    }
+
+    /** The patterns that could have been collected in this way. Where only variable ones were, one that may be constant is left out. */
+    public SitePatterns given(Ascertainment collected) {
+        if (collected == ascertainment) {
+            return this;
+        }
+        Map<Column, Integer> counts = new LinkedHashMap<>();
+        for (int pattern = 0; pattern < count(); pattern++) {
+            if (collected == Ascertainment.NONE || commonStates(pattern) == 0) {
+                counts.put(
+                        new Column(ByteBuffer.wrap(columns[pattern]), List.of(character(pattern))), weights[pattern]);
+            }
+        }
+        return new SitePatterns(alphabet, taxa, counts, collected);
+    }
+
+    /** The taxa on which a pattern's likelihood depends: those that are scored for it, or all among which it had to vary. */
+    public BitSet varyingAmong(int pattern) {
+        BitSet among = new BitSet();
+        for (int taxon = 0; taxon < taxa; taxon++) {
+            among.set(taxon, matters(pattern, taxon));
+        }
+        return among;
+    }
+
+    private boolean matters(int pattern, int taxon) {
+        return columns[pattern][taxon] != alphabet.missing()
+                || ascertainment == Ascertainment.ALL_TAXA
+                || ascertainment == Ascertainment.AS_BINARY;
+    }
+
     public int weight(int pattern) {
         return weights[pattern];
     }
@@ -92,18 +164,18 @@ public final class SitePatterns {
     /** The states at which a pattern could be constant, one bit each. */
     public int commonStates(int pattern) {
         int common = -1;
-        for (byte code : columns[pattern]) {
-            common &= alphabet.stateSet(code);
+        for (int taxon = 0; taxon < taxa; taxon++) {
+            common &= stateSet(pattern, taxon);
         }
         return common;
     }
 
-    /** The taxa that have any data here. */
+    /** The taxa on which the likelihood depends: those that have any data here, or all among which characters had to vary. */
     public BitSet observedTaxa() {
         BitSet observed = new BitSet();
         for (int taxon = 0; taxon < taxa; taxon++) {
             for (int pattern = 0; pattern < columns.length && !observed.get(taxon); pattern++) {
-                observed.set(taxon, columns[pattern][taxon] != alphabet.missing());
+                observed.set(taxon, matters(pattern, taxon));
             }
         }
         return observed;

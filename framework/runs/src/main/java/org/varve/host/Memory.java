@@ -41,10 +41,7 @@ public final class Memory {
                         : model.partitions().stream()
                                         .mapToDouble(partition ->
                                                 (double) partition.patterns().count()
-                                                        * partition
-                                                                .patterns()
-                                                                .alphabet()
-                                                                .states()
+                                                        * partition.patterns().typicalStates()
                                                         * (2 * partition.model().categories() + 1))
                                         .sum()
                                 * model.tips()

@@ -109,6 +109,26 @@ class FuzzTest {
                     alignment + " --set partitions=charsets",
                     "4 6 G\nG 2\n121122\n>A\nACG 3\nTAC 6\n>B\nACGTAATAG\nC  ...TAA\nD  ACTTAC\nNotes.\n"
                 },
+                new String[] {
+                    "mixed",
+                    alignment + " --set partitions=charsets",
+                    "#NEXUS\nbegin data; dimensions ntax=4 nchar=5; format datatype=mixed(standard:1-3, dna:4-5) symbols=\"0~3\"; matrix\nA 0{12}0AC\nB 102AT\nC 2(0,1)-A{CT}\nD 01?GT;\nend;\nbegin assumptions; options deftype=unord; typeset * t = ord: 1 2; charset x=1-3; charset y=4 5; end;"
+                },
+                new String[] {
+                    "transposed",
+                    alignment,
+                    "#NEXUS\nbegin taxa; taxlabels A B C D; end; begin characters; dimensions nchar=2; format transpose; matrix\nx 01{01}2\ny 0011; end;"
+                },
+                new String[] {
+                    "TNT",
+                    alignment,
+                    "nstates 8; xread 'a title' 3 4\nA 0[12]0\nB 102\nC 2?-\nD 011\n;\nccode +[/1 0.1 -] 2; taxcode + A; proc/;"
+                },
+                new String[] {
+                    "TNT blocks",
+                    alignment,
+                    "xread 4 4\n&[num]\nA 0[12]\nB 10\nC 2?\nD 01\n&[dna]\nA AC\nD A[CT]\n;\nxgroup =0 (x) 0.1;"
+                },
                 new String[] {"assumptions", alignment + " --set partitions=codon", ASSUMPTIONS},
                 new String[] {"NeXML", "check @a.toml --alignment @f --tree @f", NEXML},
                 new String[] {

@@ -92,7 +92,7 @@ final class CorrectedBlock {
     }
 
     private static double exactCost(Partition partition) {
-        double states = partition.patterns().alphabet().states();
+        double states = partition.patterns().typicalStates();
         double perTip = partition.patterns().count() * 0.08 * states * states + 8 * states * states * states;
         return 5000 + partition.patterns().taxa() * Math.ceil(partition.model().categories() / 4.0) * perTip;
     }

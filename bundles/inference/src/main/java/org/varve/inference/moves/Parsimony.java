@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.varve.api.model.Partition;
 import org.varve.inference.state.MutableTree;
+import org.varve.phylo.Alphabet;
 import org.varve.phylo.CladeKeys;
 import org.varve.phylo.SitePatterns;
 
@@ -24,13 +25,15 @@ final class Parsimony {
     private final long[] edge;
 
     Parsimony(List<Partition> partitions, int tips) {
-        states = partitions.get(0).patterns().alphabet().states();
+        states = partitions.stream().anyMatch(partition -> partition.patterns().alphabet() == Alphabet.PROTEIN)
+                ? Alphabet.PROTEIN.states()
+                : Alphabet.DNA.states();
         List<int[]> sites = new ArrayList<>();
         for (Partition partition : partitions) {
             SitePatterns patterns = partition.patterns();
             IntStream.range(0, patterns.count()).forEach(pattern -> {
                 int[] sets = IntStream.range(0, tips)
-                        .map(tip -> patterns.alphabet().stateSet(patterns.code(pattern, tip)))
+                        .map(tip -> folded(patterns.stateSet(pattern, tip)))
                         .toArray();
                 // If all taxa but one can share a state, the site costs the same on every tree.
                 if (IntStream.range(0, states)
@@ -59,6 +62,15 @@ final class Parsimony {
                 }
             }
         }
+    }
+
+    /** The few characters with more states than there are planes share them, which is near enough for a guide. */
+    private int folded(int set) {
+        int folded = 0;
+        for (int rest = set; rest != 0; rest >>>= states) {
+            folded |= rest & ((1 << states) - 1);
+        }
+        return folded;
     }
 
     /** The intersection of two state sets where there is one, and their union elsewhere. */

@@ -5,6 +5,9 @@ import org.osgi.service.component.annotations.Component;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PartialsKernel;
+import org.varve.api.likelihood.ProcessKind;
+import org.varve.likelihood.characters.CharacterKernel;
+import org.varve.likelihood.characters.CharacterPartials;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 
@@ -27,13 +30,20 @@ public final class VectorBackend implements LikelihoodBackend {
     }
 
     @Override
+    public boolean takes(ProcessKind kind) {
+        return kind == ProcessKind.PLAIN || kind == ProcessKind.MORPHOLOGY;
+    }
+
+    @Override
     public int rank(Alphabet alphabet, int categories) {
         return 20;
     }
 
     @Override
     public LikelihoodKernel open(SitePatterns patterns, int categories) {
-        return new VectorKernel(patterns, categories);
+        return patterns.alphabet() == Alphabet.STANDARD
+                ? new CharacterKernel(patterns, categories)
+                : new VectorKernel(patterns, categories);
     }
 
     @Override
@@ -43,6 +53,8 @@ public final class VectorBackend implements LikelihoodBackend {
 
     @Override
     public PartialsKernel openPartials(SitePatterns patterns, int categories, int buffers) {
-        return new VectorPartials(patterns, categories, buffers);
+        return patterns.alphabet() == Alphabet.STANDARD
+                ? new CharacterPartials(patterns, categories, buffers)
+                : new VectorPartials(patterns, categories, buffers);
     }
 }

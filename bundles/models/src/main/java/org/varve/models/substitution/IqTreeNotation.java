@@ -52,11 +52,16 @@ public final class IqTreeNotation implements SiteModelParser {
 
     @Override
     public Alphabet alphabet(String notation, Job job) {
-        return substitution(terms(notation).get(0), job).alphabet();
+        return CharacterModel.isNamed(notation)
+                ? Alphabet.STANDARD
+                : substitution(terms(notation).get(0), job).alphabet();
     }
 
     @Override
     public SiteModel parse(String notation, SitePatterns patterns, Binder binder, Job job) {
+        if (CharacterModel.isNamed(notation) || patterns.alphabet() == Alphabet.STANDARD) {
+            return CharacterModel.parse(notation, patterns, binder, this, job);
+        }
         List<Term> terms = terms(notation);
         SubstitutionModel substitution = substitution(terms.get(0), job);
         if (substitution.alphabet() != patterns.alphabet()) {

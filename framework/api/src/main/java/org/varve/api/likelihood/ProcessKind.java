@@ -7,7 +7,9 @@ public enum ProcessKind {
     /** Components with their own weights or rate matrices: +R, C10 to C60, LG4X and LG4M. */
     MIXTURE("free rates or a mixture"),
     /** A rate matrix for each pattern: +PMSF. */
-    SITE_PROFILES("a profile for each site");
+    SITE_PROFILES("a profile for each site"),
+    /** Mk and Mkv. The process gives the rates and their weights, and each pattern's own character its rate matrix. */
+    MORPHOLOGY("morphological characters");
 
     private final String label;
 

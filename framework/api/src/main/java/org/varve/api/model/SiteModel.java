@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.phylo.Ascertainment;
 
 /** A substitution model with its frequencies and its rates across sites, as a pure function of its parameters. */
 public interface SiteModel {
@@ -18,6 +19,11 @@ public interface SiteModel {
     /** What a backend must take to compute its process at any values. */
     default ProcessKind kind() {
         return ProcessKind.PLAIN;
+    }
+
+    /** Which sites could have been collected. A {@link Partition} keeps those alone, and its likelihood is conditioned on that. */
+    default Ascertainment ascertainment() {
+        return Ascertainment.NONE;
     }
 
     /** The process for every component of every parameter, in order. */

@@ -1,0 +1,127 @@
+package org.varve.likelihood.characters;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.likelihood.PartialsKernel;
+import org.varve.api.likelihood.SiteProcess;
+import org.varve.phylo.SitePatterns;
+
+/** Single steps of pruning for morphology. Of a process, only the rates and their weights count. */
+public final class CharacterPartials implements PartialsKernel {
+    /** Three partials of fewer tips than this meet without underflow. */
+    private static final int TIPS_PER_RESCALING = 32;
+
+    private static final class Partial {
+        final double[] entries;
+        /** By column, the power of two that was taken out. */
+        final int[] exponents;
+
+        int tipsSinceRescaling;
+
+        Partial(CharacterColumns columns) {
+            entries = new double[columns.entries];
+            exponents = new int[columns.count];
+        }
+    }
+
+    private final CharacterColumns columns;
+    private final double[][] observed;
+    private final @Nullable Partial[] buffers;
+    private final Partial nothing;
+    private final double[] likelihoods;
+    private final int[] exponents;
+
+    public CharacterPartials(SitePatterns patterns, int categories, int buffers) {
+        columns = new CharacterColumns(patterns, categories);
+        observed = new double[patterns.taxa()][];
+        Arrays.setAll(observed, columns::observed);
+        this.buffers = new Partial[buffers];
+        nothing = new Partial(columns);
+        Arrays.fill(nothing.entries, 1);
+        likelihoods = new double[columns.count];
+        exponents = new int[columns.count];
+    }
+
+    private Partial buffer(int index) {
+        Partial partial = index == NONE ? nothing : buffers[index];
+        if (partial == null) {
+            partial = new Partial(columns);
+            buffers[index] = partial;
+        }
+        return partial;
+    }
+
+    @Override
+    public void tip(int target, int taxon, double length, SiteProcess process) {
+        Partial out = buffer(target);
+        for (CharacterGroup group : columns.groups) {
+            group.propagate(
+                    length + columns.tipExtension, process.components(), observed[taxon], nothing.entries, out.entries);
+        }
+        Arrays.fill(out.exponents, 0);
+        out.tipsSinceRescaling = 1;
+    }
+
+    @Override
+    public void join(int target, int first, int second, double length, SiteProcess process) {
+        Partial a = buffer(first);
+        Partial b = buffer(second);
+        Partial out = buffer(target);
+        for (int column = 0; column < out.exponents.length; column++) {
+            out.exponents[column] = a.exponents[column] + b.exponents[column];
+        }
+        int tips = a.tipsSinceRescaling + b.tipsSinceRescaling;
+        for (CharacterGroup group : columns.groups) {
+            group.propagate(length, process.components(), a.entries, b.entries, out.entries);
+            if (tips >= TIPS_PER_RESCALING) {
+                group.rescale(out.entries, out.exponents);
+            }
+        }
+        out.tipsSinceRescaling = tips >= TIPS_PER_RESCALING ? 0 : tips;
+    }
+
+    @Override
+    public double logLikelihood(int first, int second, int third, SiteProcess process) {
+        Partial a = buffer(first);
+        Partial b = buffer(second);
+        Partial c = buffer(third);
+        contract(a.entries, b.entries, c.entries, process, likelihoods);
+        for (int column = 0; column < exponents.length; column++) {
+            exponents[column] = a.exponents[column] + b.exponents[column] + c.exponents[column];
+        }
+        return columns.logLikelihood(likelihoods, exponents);
+    }
+
+    private void contract(double[] a, double[] b, double[] c, SiteProcess process, double[] results) {
+        double[] weights = new double[process.components().size()];
+        Arrays.setAll(weights, category -> process.components().get(category).weight());
+        for (CharacterGroup group : columns.groups) {
+            group.contract(weights, a, b, c, results);
+        }
+    }
+
+    /** The derivative of the last log likelihood by the log likelihood of each column. */
+    double[] influences() {
+        return columns.influences(likelihoods, exponents);
+    }
+
+    /** The derivative by the length of the first subtree's branch. The spare buffer is overwritten. */
+    double slope(int first, int second, int third, int spare, double[] influences, SiteProcess process) {
+        double[] own = buffer(first).entries;
+        double[] changed = buffer(spare).entries;
+        for (CharacterGroup group : columns.groups) {
+            group.differentiate(process.components(), own, nothing.entries, changed);
+        }
+        double[] slopes = new double[columns.count];
+        contract(changed, buffer(second).entries, buffer(third).entries, process, slopes);
+        contract(own, buffer(second).entries, buffer(third).entries, process, likelihoods);
+        double sum = 0;
+        for (int column = 0; column < slopes.length; column++) {
+            sum += influences[column] == 0 ? 0 : influences[column] * slopes[column] / likelihoods[column];
+        }
+        return sum;
+    }
+
+    @Override
+    public void close() {}
+}
