@@ -55,8 +55,10 @@ record DatedAnalysis(AnalysisInputs read) {
         double timeScale = ages.timeScale();
         PriorBinder priors = new PriorBinder(settings, read.densities, timeScale, read.taxa.size());
         Chronology chronology = ages.build(read.names, relativeAges, priors);
-        SequenceModelBuilder.Clocked sequences =
-                sequences(tree.topology, new SequenceModelBuilder(settings, read.taxa, priors, read.job));
+        SequenceModelBuilder.Clocked sequences = sequences(
+                tree.topology,
+                new SequenceModelBuilder(
+                        settings, read.taxa, Optional.of(tree.topology).filter(any -> fixed), priors, read.job));
         priors.checkUnused(read.job);
         Model model = new Model(
                 new TreeSpace(tree.topology, fixed, read.requirements.all()),

@@ -3,11 +3,13 @@ package org.varve.analysis;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import org.varve.analysis.fitting.GuideTree;
 import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.InputException;
@@ -55,9 +57,33 @@ public record Division(Map<String, SitePatterns> patterns, Map<String, Setting> 
                 : (int) source.text().substring(0, place + 1).lines().count();
     }
 
+    /** With the model that BIC chooses wherever the analysis says auto. */
+    Division chosen(GuideTree guide) {
+        Map<String, SitePatterns> open = new LinkedHashMap<>(patterns);
+        open.keySet().removeIf(name -> !PartitionModels.isAuto(model(name)));
+        Map<String, Setting> all = new HashMap<>(models);
+        open.keySet().stream()
+                .findFirst()
+                .ifPresent(first -> model(first)
+                        .location()
+                        .blame(() -> guide.choose(open))
+                        .forEach((name, notation) -> all.put(
+                                name,
+                                new Setting(
+                                        model(name).key(),
+                                        List.of(notation),
+                                        model(name).location(),
+                                        model(name).folder()))));
+        return new Division(patterns, all);
+    }
+
+    public Setting model(String partition) {
+        return requireNonNull(models.get(partition));
+    }
+
     /** Reads a partition's model, and places any fault where the model was named. */
     public <T> T read(String partition, BiFunction<String, SitePatterns, T> reader) {
-        return requireNonNull(models.get(partition)).parse(notation -> {
+        return model(partition).parse(notation -> {
             try {
                 return reader.apply(notation, requireNonNull(patterns.get(partition)));
             } catch (InputException e) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.varve.analysis.fitting.GuideTree;
 import org.varve.analysis.settings.PartitionKey;
 import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
@@ -36,23 +37,30 @@ final class PartitionModels {
         List<String> foreign = new ArrayList<>();
         Optional<Setting> stated = settings.find(KEY);
         // A model for none of the alphabets is left to fail where it is read.
-        boolean mixed =
-                stated.isPresent() && partitions.values().stream().anyMatch(patterns -> suits(stated.get(), patterns));
-        partitions.forEach((name, patterns) ->
-                models.put(name, tables.find(name, PartitionKey.SUBSTITUTION).orElseGet(() -> {
-                    if (stated.isPresent() && (!mixed || suits(stated.get(), patterns))) {
-                        if (filed.containsKey(name)) {
-                            overruled.add(name);
-                        }
-                        return stated.get();
-                    }
-                    Setting own = filed.getOrDefault(
-                            name,
-                            new Setting(
-                                    KEY, List.of(usual(patterns.alphabet())), settings.location(), job.directory()));
-                    stated.ifPresent(any -> foreign.add(name + " (" + own.text() + ")"));
-                    return own;
-                })));
+        boolean mixed = stated.isPresent()
+                && (isAuto(stated.get())
+                        || partitions.values().stream().anyMatch(patterns -> suits(stated.get(), patterns)));
+        partitions.forEach((name, patterns) -> models.put(
+                name,
+                tables.find(name, PartitionKey.SUBSTITUTION)
+                        .filter(own -> !isAuto(own) || suits(own, patterns))
+                        .orElseGet(() -> {
+                            if (stated.isPresent() && (!mixed || suits(stated.get(), patterns))) {
+                                if (filed.containsKey(name)) {
+                                    overruled.add(name);
+                                }
+                                return stated.get();
+                            }
+                            Setting own = filed.getOrDefault(
+                                    name,
+                                    new Setting(
+                                            KEY,
+                                            List.of(usual(patterns.alphabet())),
+                                            settings.location(),
+                                            job.directory()));
+                            stated.ifPresent(any -> foreign.add(name + " (" + own.text() + ")"));
+                            return own;
+                        })));
         if (!overruled.isEmpty()) {
             job.notice("The partitions' own models are not used, since "
                     + stated.orElseThrow().location() + " names one for all.");
@@ -66,9 +74,15 @@ final class PartitionModels {
         return models;
     }
 
+    static boolean isAuto(Setting model) {
+        return model.text().strip().equalsIgnoreCase(GuideTree.AUTO);
+    }
+
     private boolean suits(Setting model, SitePatterns patterns) {
-        return model.parse(text -> Providers.only(job, SiteModelParser.class).alphabet(text, job))
-                == patterns.alphabet();
+        return isAuto(model)
+                ? GuideTree.isMolecular(patterns)
+                : model.parse(text -> Providers.only(job, SiteModelParser.class).alphabet(text, job))
+                        == patterns.alphabet();
     }
 
     private static String usual(Alphabet alphabet) {

@@ -56,6 +56,9 @@ final class PriorBinder {
             "partition_rates",
             "frequencies",
             "invariant",
+            "rate_weights",
+            "free_rates",
+            "profile_weights",
             "alpha",
             "branch_length",
             TreePrior.SAMPLING_FRACTION);

@@ -1,13 +1,16 @@
 package org.varve.analysis;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.varve.analysis.fitting.GuideTree;
 import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.InputException;
@@ -23,12 +26,13 @@ import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.SiteModelParser;
 import org.varve.domain.SplitMatch;
+import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.runs.Providers;
 
-/** Builds the clocks and the substitution models that join a chronology to its sequences. */
-record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Job job) {
+/** Builds the clocks and the substitution models that join a chronology to its sequences. {@code given} is the topology, if it is fixed. */
+record SequenceModelBuilder(Settings settings, Taxa taxa, Optional<Topology> given, PriorBinder priors, Job job) {
     /** Sequences with their clocks, of which there are none without sequences. */
     record Clocked(@Nullable Clocks clocks, SequenceData data) {}
 
@@ -46,7 +50,9 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
     }
 
     /** {@code clocks} names each partition's. */
-    private SequenceData alignments(Division division, List<String> clocks, SequenceData.Use use) {
+    private SequenceData alignments(Division written, List<String> clocks, SequenceData.Use use) {
+        GuideTree guide = new GuideTree(taxa, given, written.patterns().values(), job);
+        Division division = written.chosen(guide);
         SiteModelParser parser = Providers.only(job, SiteModelParser.class);
         SiteParameters parameters =
                 new SiteParameters(settings, new PartitionTables(settings), priors, division.patterns());
@@ -61,7 +67,8 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
                                 (notation, own) -> parser.parse(
                                         notation,
                                         own,
-                                        (declared, fixed) -> parameters.bind(name, declared, fixed),
+                                        new Binder(
+                                                name, own, division.model(name).folder(), parameters, guide),
                                         job)),
                         distinct.indexOf(clocks.get(partitions.size())))));
         parameters.check(partitions);
@@ -76,6 +83,20 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, PriorBinder priors, Jo
                     }
                 });
         return new SequenceData.Alignments(List.copyOf(partitions), shares, use);
+    }
+
+    private record Binder(
+            String partition, SitePatterns patterns, Path folder, SiteParameters parameters, GuideTree guide)
+            implements SiteModelParser.Binder {
+        @Override
+        public ModelParameter bind(ParameterDeclaration declared, double @Nullable [] fixed) {
+            return parameters.bind(partition, declared, fixed);
+        }
+
+        @Override
+        public List<double[]> siteProfiles(String mixture) {
+            return guide.profiles(patterns, mixture, folder);
+        }
     }
 
     /** A trace holds each partition's share of its clock's substitutions, not its rate. */

@@ -79,6 +79,13 @@ final class SiteParameters {
                                         : Spelling.suggest(name, declared));
             }
         }
+        if (linked.contains("free_rates") && !linked.contains("rate_weights")) {
+            throw settings.get(Settings.LINKED, "")
+                    .location()
+                    .error(
+                            "Free rates have the mean 1 under their weights, so they cannot be linked without those.",
+                            "Add rate_weights to the list.");
+        }
         for (Partition partition : bound) {
             partition.model().jump().ifPresent(jump -> {
                 if (partition.model().parameters().subList(0, 2).stream().anyMatch(shared::containsValue)

@@ -2,6 +2,7 @@ package org.varve.analysis;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.varve.analysis.settings.PartitionKey;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.model.Analysis;
@@ -41,7 +42,9 @@ record UnrootedAnalysis(AnalysisInputs read) {
         Branches branches = priors.unrootedBranches();
         SequenceData data = read.loci.isEmpty()
                 ? new SequenceData.None()
-                : new SequenceModelBuilder(settings, read.taxa, priors, read.job).unclocked(read.loci, read.use());
+                : new SequenceModelBuilder(
+                                settings, read.taxa, Optional.of(example).filter(any -> fixed), priors, read.job)
+                        .unclocked(read.loci, read.use());
         requireSequences();
         priors.checkUnused(read.job);
         Model model = new Model(new TreeSpace(example, fixed, read.requirements.all()), branches, data);

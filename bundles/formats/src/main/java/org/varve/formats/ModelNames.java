@@ -7,12 +7,12 @@ import java.util.regex.Pattern;
 /** The names by which partition files give substitution models. */
 final class ModelNames {
     private static final String DNA =
-            "JC(?:69)?|F8[14]|K80|K2P|HKY(?:85)?|TN(?:93|e)?|TRN|K81u?|K3Pu?|TPM[123]u?" + "|TIM[23]?e?|TVMe?|SYM|GTR";
+            "JC(?:69)?|F8[14]|K80|K2P|HKY(?:85)?|TN(?:93|e)?|TRN|K81u?|K3Pu?|TPM[123]u?" + "|TIM[123]?e?|TVMe?|SYM|GTR";
     private static final String PROTEIN =
             "LG|LG4[MX]|WAG|JTT|JTTDCMUT|DAYHOFF|DCMUT|VT|PMB|BLOSUM62|CPREV|RTREV|STMTREV"
-                    + "|MT(?:REV|MAM|ART|ZOA|MET|VER|INV)|HIV[BW]|FLU|FLAVI|POISSON|(?:N?Q)\\.\\w+";
+                    + "|MT(?:REV|MAM|ART|ZOA|MET|VER|INV)|HIV[BW]|FLU|FLAVI|POISSON|GTR20|C[1-6]0|(?:N?Q)\\.\\w+";
     private static final Pattern MODEL = Pattern.compile(
-            "(?:" + DNA + "|" + PROTEIN + ")(?:[+{].*)?|.+\\+(?:F[OQ]?|I|[GR]\\d*+)(?:[+{].*)?",
+            "(?:" + DNA + "|" + PROTEIN + ")(?:[+{].*)?|.+\\+(?:F[OQ]?|I|[GR]\\d*+|C[1-6]0)(?:[+{].*)?",
             Pattern.CASE_INSENSITIVE);
     private static final Pattern RAXML_PROTEIN = Pattern.compile("(" + PROTEIN + ")([FX]?)");
 
@@ -32,6 +32,9 @@ final class ModelNames {
         // RAxML 8 names the matrix here, and its gamma rates on the command line.
         Matcher protein = RAXML_PROTEIN.matcher(model);
         if (protein.matches()) {
+            if (protein.group(1).startsWith("LG4")) {
+                return protein.group(1);
+            }
             return protein.group(1)
                     + (protein.group(2).isEmpty() ? "" : protein.group(2).equals("F") ? "+F" : "+FO") + "+G4";
         }

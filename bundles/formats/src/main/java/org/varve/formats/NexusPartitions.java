@@ -31,7 +31,12 @@ final class NexusPartitions {
     /** NEXUS's own form. IQ-TREE writes a model in place of each name. */
     void defineCharpartition(NexusCommand command) {
         List<NexusSets.Group> groups = sets.groups(command);
-        boolean models = groups.stream().allMatch(group -> ModelNames.isModel(group.label()));
+        // A misspelt model among others must not turn them all into names.
+        List<String> known = groups.stream()
+                .map(NexusSets.Group::label)
+                .filter(ModelNames::isModel)
+                .toList();
+        boolean models = 2 * known.size() > groups.size() || known.stream().anyMatch(label -> label.contains("+"));
         List<Subset> parts = new ArrayList<>();
         boolean rates = false;
         for (NexusSets.Group group : groups) {

@@ -16,6 +16,7 @@ import org.varve.api.calibration.CrossValidator;
 import org.varve.api.command.Command;
 import org.varve.api.format.HessianFormat;
 import org.varve.api.model.ClockModel;
+import org.varve.api.model.SiteModelParser;
 import org.varve.api.model.SubstitutionModel;
 import org.varve.api.model.TreePrior;
 import org.varve.api.trees.EvidenceEstimator;
@@ -58,6 +59,15 @@ final class Citations {
     /** The papers of one provider, if it is installed. */
     String of(Class<? extends Provider> service, String name) {
         return of(declared(service, name));
+    }
+
+    /** The papers of a substitution model's notation. */
+    String ofModel(String notation) {
+        return of(Stream.concat(
+                        declared(SubstitutionModel.class, notation.split("[+{]", 2)[0]).stream(),
+                        job.installed(SiteModelParser.class).stream()
+                                .flatMap(parser -> parser.citations(notation).stream()))
+                .toList());
     }
 
     /** The papers of whichever providers of a service the run used. */

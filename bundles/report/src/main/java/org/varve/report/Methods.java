@@ -9,7 +9,6 @@ import java.util.stream.Collectors;
 import org.varve.api.Citation;
 import org.varve.api.format.HessianFormat;
 import org.varve.api.model.ClockModel;
-import org.varve.api.model.SubstitutionModel;
 import org.varve.api.model.TreePrior;
 import org.varve.text.Numbers;
 
@@ -79,16 +78,13 @@ final class Methods {
                         .add(String.valueOf(partition.get("name"))));
         return byModel.entrySet().stream()
                 .map(model -> model.getKey() + " model"
-                        + citations.of(SubstitutionModel.class, model.getKey().split("[+{]", 2)[0])
+                        + citations.ofModel(model.getKey())
                         + (byModel.size() > 1 ? " for " + String.join(", ", model.getValue()) : ""))
                 .collect(Collectors.joining("; the "));
     }
 
     /** Each prior in full. One that all partitions have is listed once, and frequencies that were counted, or are the model's own, are no prior. */
     static List<String> priors(Map<?, ?> settings) {
-        boolean counted = Page.list(settings, "partitions").stream()
-                .allMatch(partition -> String.valueOf(((Map<?, ?>) partition).get("substitution"))
-                        .matches(".*\\+F(?:\\+.*)?|(?!.*\\+F)(?:JC|K80|LG|WAG|JTT).*"));
         Map<String, Map<String, String>> byParameter = new LinkedHashMap<>();
         Page.map(settings, "priors")
                 .forEach((name, prior) -> byParameter
@@ -96,7 +92,10 @@ final class Methods {
                         .put(name.toString(), prior.toString()));
         List<String> priors = new ArrayList<>();
         byParameter.forEach((parameter, own) -> {
-            if (!(counted && parameter.equals("frequencies"))) {
+            if (parameter.matches("frequencies|profile_weights")) {
+                own.values().removeIf(prior -> prior.startsWith("fixed at"));
+            }
+            if (!own.isEmpty()) {
                 boolean shared = Set.copyOf(own.values()).size() == 1;
                 own.entrySet().stream()
                         .limit(shared ? 1 : own.size())

@@ -1,10 +1,14 @@
 package org.varve.simulation;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.varve.api.Job;
+import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.Ancestor;
 import org.varve.api.model.Model;
@@ -15,6 +19,7 @@ import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Target;
 import org.varve.domain.NodeNames;
+import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 import org.varve.runs.Providers;
 
@@ -24,6 +29,17 @@ final class PriorTruth {
     private static final int ITERATIONS = 1500;
 
     private PriorTruth() {}
+
+    /** Repeats each pattern's profile for its sites. */
+    private static SiteProcess bySite(SiteProcess process, SitePatterns patterns) {
+        return process.withProfiles(IntStream.range(0, process.profiles().size())
+                .boxed()
+                .flatMap(pattern ->
+                        Collections.nCopies(
+                                patterns.weight(pattern), process.profiles().get(pattern))
+                                .stream())
+                .toList());
+    }
 
     /** With {@code sites} above 0, the partitions keep their proportions and have that many sites in all. */
     static Truth draw(Analysis analysis, int sites, long seed, Job job) {
@@ -39,10 +55,11 @@ final class PriorTruth {
 
         Map<String, Object> values = new LinkedHashMap<>();
         int next = 0;
+        double[] shown = model.display().orElse(UnaryOperator.identity()).apply(draw.values());
         for (ModelParameter parameter : model.parameters()) {
 
             for (String column : parameter.columns()) {
-                values.put(column, draw.values()[next++]);
+                values.put(column, shown[next++]);
             }
         }
         Topology topology = draw.topology();
@@ -75,7 +92,7 @@ final class PriorTruth {
                     partition.name(),
                     count,
                     partition.patterns().alphabet(),
-                    partition.model().process(own),
+                    bySite(partition.model().process(own), partition.patterns()),
                     lengths));
         }
         return new Truth(topology, model.isDated() ? draw.ages() : new double[0], segments, values);

@@ -1,7 +1,11 @@
 package org.varve.simulation;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
+import org.varve.api.likelihood.Eigensystem;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.Topology;
 
@@ -9,28 +13,47 @@ import org.varve.phylo.Topology;
 final class SequenceEvolver {
     private SequenceEvolver() {}
 
-    /** Each tip's states. */
+    /** Each tip's states. A process's profiles, if it has any, go to the sites in turn. */
     static byte[][] evolve(Topology topology, Truth.Segment segment, RandomGenerator random) {
         SiteProcess process = segment.process();
         int states = process.states();
+        List<SiteProcess.Component> components = process.components();
+        double[] weights =
+                components.stream().mapToDouble(SiteProcess.Component::weight).toArray();
+        boolean alike = process.kind() == ProcessKind.PLAIN;
         int[] categories = new int[segment.sites()];
         Arrays.setAll(
                 categories,
-                site -> random.nextDouble() < process.invariant() ? -1 : random.nextInt(process.rates().length));
+                site -> random.nextDouble() < process.invariant()
+                        ? -1
+                        : alike ? random.nextInt(weights.length) : pick(weights, 0, weights.length, random));
+        IntFunction<Eigensystem> systems = site -> process.system(
+                categories[site], site % Math.max(1, process.profiles().size()));
         byte[][] sequences = new byte[topology.nodes()][];
         sequences[topology.root()] = new byte[categories.length];
         for (int site = 0; site < categories.length; site++) {
-            sequences[topology.root()][site] = pick(process.frequencies(), 0, states, random);
+            sequences[topology.root()][site] = (byte) pick(
+                    categories[site] < 0
+                            ? process.frequencies()
+                            : systems.apply(site).frequencies(),
+                    0,
+                    states,
+                    random);
         }
-        double[][] matrices = new double[process.rates().length][states * states];
+        double[][] matrices = new double[weights.length][states * states];
         for (int node = topology.root() - 1; node >= 0; node--) {
-            for (int category = 0; category < matrices.length; category++) {
-                process.transitionMatrix(process.rates()[category] * segment.lengths()[node], matrices[category]);
-            }
             byte[] sequence = sequences[topology.parent(node)].clone();
+            boolean[] known = new boolean[matrices.length];
             for (int site = 0; site < sequence.length; site++) {
-                if (categories[site] >= 0) {
-                    sequence[site] = pick(matrices[categories[site]], sequence[site] * states, states, random);
+                int category = categories[site];
+                if (category >= 0) {
+                    if (!known[category]) {
+                        systems.apply(site)
+                                .transitionMatrix(
+                                        components.get(category).rate() * segment.lengths()[node], matrices[category]);
+                        known[category] = process.profiles().isEmpty();
+                    }
+                    sequence[site] = (byte) pick(matrices[category], sequence[site] * states, states, random);
                 }
             }
             sequences[node] = sequence;
@@ -38,9 +61,9 @@ final class SequenceEvolver {
         return Arrays.copyOf(sequences, topology.tips());
     }
 
-    private static byte pick(double[] probabilities, int first, int states, RandomGenerator random) {
+    private static int pick(double[] probabilities, int first, int states, RandomGenerator random) {
         double rest = random.nextDouble() - probabilities[first];
-        byte state = 0;
+        int state = 0;
         while (rest >= 0 && state + 1 < states) {
             rest -= probabilities[first + ++state];
         }

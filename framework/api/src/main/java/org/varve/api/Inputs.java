@@ -3,6 +3,7 @@ package org.varve.api;
 import java.io.BufferedReader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The one way in which users' files are read, so that a run can keep what it read and read it again. */
 public interface Inputs {
@@ -23,6 +24,15 @@ public interface Inputs {
     /** Whether these are the files of a run that began in format 1, which must mean to its end what they meant then. */
     default boolean followsFormatOne() {
         return false;
+    }
+
+    /**
+     * A text that is slow to make of the files, and that a run must have the same of when it resumes.
+     *
+     * @param name a word that changes with all that the text depends on
+     */
+    default String computed(String name, Supplier<String> making) {
+        return making.get();
     }
 
     /** The folder for temporary files. */

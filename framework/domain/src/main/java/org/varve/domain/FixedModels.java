@@ -5,11 +5,15 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.Source;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.ModelParameter;
+import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.Prior;
 import org.varve.api.model.SiteModel;
 import org.varve.api.model.SiteModelParser;
@@ -39,19 +43,34 @@ public final class FixedModels {
 
     /** A model whose values are all in braces. Frequencies that it leaves free are counted, as IQ-TREE counts them. */
     public static SiteModel siteModel(Job job, String notation, SitePatterns patterns) {
+        return siteModel(job, notation, patterns, Optional.empty());
+    }
+
+    /** The same, with a way to get the sites' profiles from a mixture's notation. */
+    public static SiteModel siteModel(
+            Job job, String notation, SitePatterns patterns, Optional<Function<String, List<double[]>>> profiles) {
         SiteModelParser parser = Providers.only(job, SiteModelParser.class);
         List<String> free = new ArrayList<>();
-        SiteModelParser.Binder binder = (declared, fixed) -> {
-            if (fixed == null) {
-                free.add(declared.name());
+        SiteModelParser.Binder binder = new SiteModelParser.Binder() {
+            @Override
+            public List<double[]> siteProfiles(String mixture) {
+                return profiles.map(source -> source.apply(mixture))
+                        .orElseGet(() -> SiteModelParser.Binder.super.siteProfiles(mixture));
             }
-            double[] values = fixed == null ? new double[declared.size()] : fixed;
-            return new ModelParameter(
-                    declared.name(),
-                    Collections.nCopies(values.length, declared.name()),
-                    declared.domain(),
-                    0,
-                    new Prior.Fixed(values, ""));
+
+            @Override
+            public ModelParameter bind(ParameterDeclaration declared, double @Nullable [] fixed) {
+                if (fixed == null) {
+                    free.add(declared.name());
+                }
+                double[] values = fixed == null ? new double[declared.size()] : fixed;
+                return new ModelParameter(
+                        declared.name(),
+                        Collections.nCopies(values.length, declared.name()),
+                        declared.domain(),
+                        0,
+                        new Prior.Fixed(values, ""));
+            }
         };
         SiteModel model = parser.parse(notation, patterns, binder, job);
         if (free.equals(List.of("frequencies"))

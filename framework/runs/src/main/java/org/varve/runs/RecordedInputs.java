@@ -9,10 +9,12 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Inputs;
@@ -24,12 +26,17 @@ import org.varve.text.Json;
 final class RecordedInputs implements Inputs {
     private static final String BEGAN_IN_FORMAT_ONE = "began_in_format_1";
 
+    private static final String COMPUTED = "(computed)";
+
     private final boolean formatOne;
     private final @Nullable Inputs live;
     private final Inputs streams;
     private final Path directory;
     private final Map<Path, Source> files = new LinkedHashMap<>();
     private final Map<String, List<String>> globs = new LinkedHashMap<>();
+
+    private final Map<Path, Source> later = new HashMap<>();
+    private boolean written;
 
     /** Records what is read from {@code live}; without it, only what was recorded can be read. */
     RecordedInputs(@Nullable Inputs live, Inputs streams, Path directory) {
@@ -63,6 +70,23 @@ final class RecordedInputs implements Inputs {
                 .toList();
     }
 
+    /** It is kept like a file, unless the copies have been written already. */
+    @Override
+    public String computed(String name, Supplier<String> making) {
+        Path path = directory.resolve(COMPUTED).resolve(name).normalize();
+        synchronized (this) {
+            Source known = files.getOrDefault(path, later.get(path));
+            if (known != null) {
+                return known.text();
+            }
+        }
+        Source made = new Source(COMPUTED + " " + name, streams.computed(name, making));
+        synchronized (this) {
+            (live == null || written ? later : files).put(path, made);
+        }
+        return made.text();
+    }
+
     /** Streams are too large to keep, so a resumed run reads the originals again. */
     @Override
     public BufferedReader open(Path file) {
@@ -92,6 +116,7 @@ final class RecordedInputs implements Inputs {
     }
 
     synchronized void writeCopies(Path folder) {
+        written = true;
         int index = 0;
         for (Source source : files.values()) {
             SafeFiles.replace(copy(folder, index++), source.bytes());

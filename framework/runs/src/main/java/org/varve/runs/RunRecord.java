@@ -98,6 +98,7 @@ public final class RunRecord implements AutoCloseable {
                                 .toList());
             }
 
+            keepReplacedModels(manifest, stored);
             Map<String, String> choices = RunOptions.choices(new Arguments(stored));
             choices.putAll(RunOptions.choices(changes));
             RunRecord record = new RunRecord(
@@ -111,6 +112,22 @@ public final class RunRecord implements AutoCloseable {
             return record;
         } catch (IOException e) {
             throw damaged(folder, e.toString());
+        }
+    }
+
+    /** Some runs of format 2 took the default in place of a model in their partition file, and must go on with it. */
+    private static void keepReplacedModels(Map<String, Object> manifest, Map<String, List<String>> arguments) {
+        if (String.valueOf(manifest.get("notes")).contains("Varve cannot use these models of the partitions")
+                && manifest.get("settings") instanceof Map<?, ?> settings
+                && settings.get("partitions") instanceof List<?> partitions) {
+            arguments.merge(
+                    AnalysisOptions.SET.name(),
+                    partitions.stream()
+                            .map(partition -> (Map<?, ?>) partition)
+                            .map(partition -> "partitions." + partition.get("name") + ".substitution="
+                                    + partition.get("substitution"))
+                            .toList(),
+                    (own, added) -> Stream.concat(own.stream(), added.stream()).toList());
         }
     }
 

@@ -3,12 +3,14 @@ package org.varve.analysis.commands;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 import org.varve.analysis.Division;
 import org.varve.analysis.Locus;
 import org.varve.analysis.PartitionFile;
 import org.varve.analysis.TipNames;
+import org.varve.analysis.fitting.SiteProfiles;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.Job;
 import org.varve.api.Source;
@@ -23,6 +25,7 @@ import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.SiteModel;
 import org.varve.domain.FixedModels;
+import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 import org.varve.phylo.Tree;
 import org.varve.runs.AnalysisOptions;
@@ -127,11 +130,27 @@ public final class LikelihoodCommand implements Command {
         return settings;
     }
 
+    /** The profiles of +PMSF, on the tree's own lengths. */
+    private static List<double[]> profiles(String notation, SitePatterns patterns, Tree.Resolution tree, Job job) {
+        SiteModel mixture = FixedModels.siteModel(job, notation, patterns);
+        try (LikelihoodKernel kernel = Providers.backend(job, Providers.AUTO, new Partition("", patterns, mixture, 0))
+                .open(patterns, mixture.categories())) {
+            return SiteProfiles.of(patterns, tree.topology(), tree.lengths(), FixedModels.process(mixture), kernel);
+        }
+    }
+
     private static Part evaluate(String name, Division division, Tree.Resolution tree, Arguments arguments, Job job) {
         Partition partition = division.read(
                 name,
-                (notation, patterns) ->
-                        new Partition(name, patterns, FixedModels.siteModel(job, notation, patterns), 0));
+                (notation, patterns) -> new Partition(
+                        name,
+                        patterns,
+                        FixedModels.siteModel(
+                                job,
+                                notation,
+                                patterns,
+                                Optional.of(mixture -> profiles(mixture, patterns, tree, job))),
+                        0));
         SiteModel model = partition.model();
         LikelihoodBackend backend =
                 Providers.backend(job, arguments.find(RunOptions.BACKEND).orElse(Providers.AUTO), partition);

@@ -166,10 +166,11 @@ final class ControlFile {
             ControlLines.Line clean = lines.get("cleandata", "0");
             put(Settings.CLEAN_DATA, Integer.toString(clean.whole(0, 1)), clean);
             ControlLines.Line model = lines.get("model", "0");
-            put(
-                    "model.substitution",
-                    (states == STATES[0] ? dnaModel(model) : proteinModel(model)) + gammaRates(),
-                    model);
+            if (states == STATES[0]) {
+                put("model.substitution", dnaModel(model) + gammaRates(), model);
+            } else {
+                putProteinModel(model);
+            }
         }
     }
 
@@ -189,7 +190,8 @@ final class ControlFile {
         return model;
     }
 
-    private String proteinModel(ControlLines.Line line) {
+    /** PAML's three usual files are known by their names, and any other is read. */
+    private void putProteinModel(ControlLines.Line line) {
         int number = line.whole(0, 10);
         if (number != 2 && number != 3) {
             throw line.lacking(
@@ -198,10 +200,18 @@ final class ControlFile {
         }
         ControlLines.Line file = lines.require("aaRatefile", "lg.dat");
         String matrix = PROTEIN_MODELS.get(path(file, 0).replaceFirst(".*/", "").toLowerCase(Locale.ROOT));
-        if (matrix == null) {
-            throw file.lacking("its own rate matrix", "Use lg.dat, wag.dat or jones.dat.");
+        String rest = (number == 3 ? "+F" : "") + gammaRates();
+        if (matrix != null) {
+            put("model.substitution", matrix + rest, line);
+            return;
         }
-        return matrix + (number == 3 ? "+F" : "");
+        String own = path(file, 0);
+        Setting found = paths.setting("model.substitution", own, file.location());
+        settings.put(new Setting(
+                found.key(),
+                List.of((own.matches(".*[./].*") ? own : "./" + own) + rest),
+                found.location(),
+                found.folder()));
     }
 
     /** Any alpha but 0 only starts MCMCTree's chain. */

@@ -8,14 +8,15 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Model;
-import org.varve.api.model.ModelJump;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.api.sampling.Draw;
@@ -61,7 +62,7 @@ public final class DrawLayout {
 
     private final List<String> columns =
             new ArrayList<>(List.of("prior", "likelihood", "exact likelihood", "peak", "tree length"));
-    private final Map<Integer, ModelJump> jumps = new LinkedHashMap<>();
+    private final Optional<UnaryOperator<double[]>> display;
     private final int valueCount;
     private final int firstValue;
     private final int firstShown;
@@ -81,10 +82,8 @@ public final class DrawLayout {
                 .toList();
         valueCount = values.size();
         firstValue = add(values.stream());
-        // Users read a model that jumps in other terms than it is kept in.
-        boolean jumping = model.partitions().stream()
-                .anyMatch(partition -> partition.model().jump().isPresent());
-        firstShown = jumping ? add(values.stream().map(name -> "shown " + name)) : firstValue;
+        display = model.display();
+        firstShown = display.isPresent() ? add(values.stream().map(name -> "shown " + name)) : firstValue;
         firstAge = add("age ", topology.tips(), model.isDated() ? topology.nodes() : 0);
         firstLength = add("length ", 0, model.clockCount() > 0 ? topology.root() : 0);
         firstParent = add("parent ", 0, model.hasFixedNodes() ? 0 : topology.root());
@@ -107,7 +106,7 @@ public final class DrawLayout {
             partition.model().jump().ifPresent(jump -> {
                 int first = requireNonNull(shown.get(
                         partition.model().parameters().get(0).columns().get(0)));
-                jumps.put(first, jump);
+
                 modelLabels.put(partition.name(), first + jump.label());
             });
         }
@@ -160,9 +159,7 @@ public final class DrawLayout {
         row[PEAK] = peaks.count() > 0 ? peaks.nearest(draw) : 0;
         row[TREE_LENGTH] = Arrays.stream(lengths).sum();
         System.arraycopy(draw.values(), 0, row, firstValue, valueCount);
-        System.arraycopy(draw.values(), 0, row, firstShown, valueCount);
-        jumps.forEach((first, jump) -> System.arraycopy(
-                jump.shown(Arrays.copyOfRange(row, first, firstAge)), 0, row, first, firstAge - first));
+        display.ifPresent(shown -> System.arraycopy(shown.apply(draw.values()), 0, row, firstShown, valueCount));
         System.arraycopy(draw.ages(), model.tips(), row, firstAge, firstLength - firstAge);
         System.arraycopy(lengths, 0, row, firstLength, firstParent - firstLength);
         IntStream.range(0, firstMark - firstParent)

@@ -1,11 +1,5 @@
 package org.varve.models.substitution;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -13,25 +7,22 @@ import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.SubstitutionModel;
 import org.varve.phylo.Alphabet;
 
-/** A published amino-acid matrix, read from the table beside this class. */
-abstract class EmpiricalProteinModel implements SubstitutionModel {
+/** An amino-acid matrix with nothing to estimate. */
+class EmpiricalProteinModel implements SubstitutionModel {
     private final String name;
     private final String authors;
     private final double[] table;
 
+    /** A published one, from its table. */
     EmpiricalProteinModel(String name, String authors) {
+        this(name, authors, PamlMatrix.read(PamlMatrix.published(name)));
+    }
+
+    /** {@code table} is as {@link PamlMatrix#read} gives it. */
+    EmpiricalProteinModel(String name, String authors, double[] table) {
         this.name = name;
         this.authors = authors;
-        try (InputStream in = requireNonNull(EmpiricalProteinModel.class.getResourceAsStream(name + ".txt"))) {
-            table = new String(in.readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .filter(line -> !line.startsWith("#"))
-                    .flatMap(line -> Arrays.stream(line.split(" ")))
-                    .mapToDouble(Double::parseDouble)
-                    .toArray();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        this.table = table;
     }
 
     @Override
@@ -56,11 +47,11 @@ abstract class EmpiricalProteinModel implements SubstitutionModel {
 
     @Override
     public final Optional<double[]> frequencies() {
-        return Optional.of(Arrays.copyOf(table, alphabet().states()));
+        return Optional.of(Arrays.copyOfRange(table, PamlMatrix.PAIRS, table.length));
     }
 
     @Override
     public final double[] exchangeRates(double[] values, double[] frequencies) {
-        return Arrays.copyOfRange(table, alphabet().states(), table.length);
+        return Arrays.copyOf(table, PamlMatrix.PAIRS);
     }
 }

@@ -2,43 +2,47 @@ package org.varve.models.substitution;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
+import org.varve.api.Citation;
 import org.varve.api.InputException;
 import org.varve.api.Job;
+import org.varve.api.likelihood.Eigensystem;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.SiteModel;
 import org.varve.api.model.SiteModelParser;
 import org.varve.api.model.SubstitutionModel;
-import org.varve.host.Limits;
+import org.varve.models.substitution.Notation.Role;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
-import org.varve.runs.Providers;
-import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
-/** Reads models such as {@code HKY{5}+F+I+G4}. */
+/** Reads models such as {@code HKY{5}+F+I+G4} and {@code LG+C20+R4}. */
 @Component
 public final class IqTreeNotation implements SiteModelParser {
-    private static final Pattern TERM = Pattern.compile("([A-Za-z0-9_]+)(?:\\{([^{}]*)})?(?:\\+(?=.)|$)");
-    private static final Map<String, String> SYNONYMS =
-            Map.of("JC69", "JC", "K2P", "K80", "HKY85", "HKY", "TN", "TN93", "TRN", "TN93", "REV", "GTR");
     private static final ParameterDeclaration INVARIANT =
             ParameterDeclaration.number("invariant", Domain.UNIT, "uniform(min=0, max=1)");
-    private static final ParameterDeclaration ALPHA =
-            ParameterDeclaration.number("alpha", Domain.POSITIVE, "exponential(mean=1)");
-    private static final int USUAL_CATEGORIES = 4;
 
-    private record Term(String name, double @Nullable [] values) {}
+    /** The papers that a notation calls for, by a pattern in it. */
+    private static final List<Map.Entry<String, Citation>> PAPERS = List.of(
+            Map.entry(
+                    "^Q\\.(?:BIRD|INSECT|LG|MAMMAL|PFAM|PLANT|YEAST)",
+                    new Citation("Minh et al. 2021", "Systematic Biology 70: 1046–1060")),
+            Map.entry(
+                    "^LG4", new Citation("Le, Dang and Gascuel 2012", "Molecular Biology and Evolution 29: 2921–2936")),
+            Map.entry(
+                    "(?:^|[+{])C[1-6]0",
+                    new Citation("Le, Gascuel and Lartillot 2008", "Bioinformatics 24: 2317–2323")),
+            Map.entry("\\+R\\d*(?:$|[+{])", new Citation("Yang 1995", "Genetics 139: 993–1005")),
+            Map.entry("\\+PMSF", new Citation("Wang et al. 2018", "Systematic Biology 67: 216–235")));
 
     @Override
     public String name() {
@@ -47,88 +51,171 @@ public final class IqTreeNotation implements SiteModelParser {
 
     @Override
     public String description() {
-        return "Substitution models in IQ-TREE's notation, with +F, +I and +G.";
+        return "Substitution models in IQ-TREE's notation, with its matrices, +F, +I, +G, +R, +C10 to +C60 and +PMSF.";
+    }
+
+    @Override
+    public List<Citation> citations(String notation) {
+        return PAPERS.stream()
+                .filter(paper -> Pattern.compile(paper.getKey(), Pattern.CASE_INSENSITIVE)
+                        .matcher(notation)
+                        .find())
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     @Override
     public Alphabet alphabet(String notation, Job job) {
-        return CharacterModel.isNamed(notation)
-                ? Alphabet.STANDARD
-                : substitution(terms(notation).get(0), job).alphabet();
+        String name = Notation.of(notation).head().written();
+        return NamedModels.find(name, job)
+                .map(found -> found.matrices().get(0).alphabet())
+                .or(() -> Optional.of(Alphabet.PROTEIN).filter(any -> NamedModels.mayBeFile(name)))
+                .orElseThrow(() -> NamedModels.unknown(name, job));
     }
 
     @Override
-    public SiteModel parse(String notation, SitePatterns patterns, Binder binder, Job job) {
-        if (CharacterModel.isNamed(notation) || patterns.alphabet() == Alphabet.STANDARD) {
-            return CharacterModel.parse(notation, patterns, binder, this, job);
-        }
-        List<Term> terms = terms(notation);
-        SubstitutionModel substitution = substitution(terms.get(0), job);
+    public SiteModel parse(String text, SitePatterns patterns, Binder binder, Job job) {
+        Notation notation = Notation.of(text);
+        NamedModels.Found found = NamedModels.require(notation.head().written(), binder.folder(), job);
+        SubstitutionModel substitution = found.matrices().get(0);
         if (substitution.alphabet() != patterns.alphabet()) {
             throw new InputException(
-                    substitution.name() + " is a model for "
-                            + substitution.alphabet().label() + ", but the sequences are "
+                    found.name() + " is a model for " + substitution.alphabet().label() + ", but the sequences are "
                             + patterns.alphabet().label() + ".",
                     "Use a model such as " + (patterns.alphabet() == Alphabet.DNA ? "GTR+G4." : "LG+G4."));
         }
-        Map<Character, Term> extras = new HashMap<>();
-        for (Term term : terms.subList(1, terms.size())) {
-            if (!term.name().matches("F[OQ]?|I|G\\d{0,4}")
-                    || extras.put(term.name().charAt(0), term) != null) {
-                throw new InputException(
-                        "Varve has no use for " + Spelling.quote("+" + term.name()) + " in " + Spelling.quote(notation)
-                                + ".",
-                        "A model may have one each of +F (or +FO, +FQ), +I and +G4.");
-            }
+        if (found.matrices().size() > 1) {
+            return fused(text, notation, found, binder, job);
+        }
+        notation.terms().values().stream().filter(Term::fused).findFirst().ifPresent(term -> {
+            throw new InputException(
+                    "Only LG4M and LG4X tie their matrices to rates, as " + term + " would.", "Write + for the star.");
+        });
+        if (notation.get(Role.PROFILES) != null || notation.get(Role.PMSF) != null) {
+            return profiled(text, notation, substitution, patterns, binder);
         }
         List<ModelParameter> parameters =
-                new ArrayList<>(bindOwn(substitution, terms.get(0).values(), binder));
-        List<String> states = patterns.alphabet()
-                .letters()
-                .chars()
-                .mapToObj(Character::toString)
-                .toList();
-        parameters.add(bind(
+                new ArrayList<>(bindOwn(substitution, notation.head().values(), binder));
+        parameters.add(Term.bind(
                 binder,
-                ParameterDeclaration.simplex("frequencies", states),
-                frequencies(extras.get('F'), substitution, patterns)));
-        Term invariant = extras.get('I');
-        if (invariant != null) {
-            parameters.add(bind(binder, INVARIANT, invariant.values()));
-        }
-        Term gamma = extras.get('G');
-        int categories = 1;
-        if (gamma != null) {
-            String count = gamma.name().substring(1);
-            categories = count.isEmpty() ? USUAL_CATEGORIES : (int) Numbers.parseWhole(count, 2, Limits.CATEGORIES);
-            parameters.add(bind(binder, ALPHA, gamma.values()));
-        }
-        return new ReversibleSiteModel(notation, substitution, List.copyOf(parameters), invariant != null, categories);
+                ParameterDeclaration.simplex(
+                        "frequencies",
+                        patterns.alphabet()
+                                .letters()
+                                .chars()
+                                .mapToObj(Character::toString)
+                                .toList()),
+                frequencies(notation.get(Role.FREQUENCIES), found, patterns)));
+        return new ReversibleSiteModel(
+                text,
+                new RateMatrices.Single(substitution, List.copyOf(parameters)),
+                invariant(notation, binder),
+                SiteRates.of(notation.get(Role.RATES), true, binder),
+                false,
+                List.of());
     }
 
-    private static List<Term> terms(String notation) {
-        String text = notation.replaceAll("\\s", "");
-        Matcher matcher = TERM.matcher(text);
-        List<Term> terms = new ArrayList<>();
-        int end = 0;
-        do {
-            if (!matcher.region(end, text.length()).lookingAt()) {
-                throw new InputException(
-                        Spelling.quote(notation) + " is not a substitution model.",
-                        "Write it like GTR+G4 or HKY{5}+F+G4{0.3}.");
-            }
-            String values = matcher.group(2);
-            terms.add(new Term(
-                    matcher.group(1).toUpperCase(Locale.ROOT),
-                    values == null ? null : Numbers.parseList(values.replace('/', ','))));
-            end = matcher.end();
-        } while (end < text.length());
-        return terms;
+    private static Optional<ModelParameter> invariant(Notation notation, Binder binder) {
+        return Optional.ofNullable(notation.get(Role.INVARIANT))
+                .map(term -> Term.bind(binder, INVARIANT, term.values()));
     }
 
-    private static SubstitutionModel substitution(Term term, Job job) {
-        return Providers.named(
-                job, SubstitutionModel.class, SYNONYMS.getOrDefault(term.name(), term.name()), "substitution model");
+    /** LG4M has gamma rates and LG4X free ones, whether or not the notation says so. */
+    private static SiteModel fused(String text, Notation notation, NamedModels.Found found, Binder binder, Job job) {
+        String own = found.name().equals("LG4M") ? "G4" : "R4";
+        Term rates = Optional.ofNullable(notation.get(Role.RATES)).orElse(new Term(own, null, true));
+        if (own.equals("R4") && rates.name().matches("G4?") && rates.braces() == null && !rates.fused()) {
+            job.notice(text + " is read as LG4X, which has free rates of its own, as in IQ-TREE.");
+            rates = new Term(own, null, true);
+        }
+        if (!own.startsWith(rates.name())
+                || (rates.braces() != null && notation.head().braces() != null)
+                || Stream.of(Role.FREQUENCIES, Role.PROFILES, Role.PMSF).anyMatch(notation.terms()::containsKey)) {
+            throw new InputException(
+                    found.name() + " has its own frequencies and rates, so " + Spelling.quote(text) + " is no model.",
+                    "Write " + found.name() + ", or with values " + found.name() + "+" + own
+                            + "{...}. Only +I may be added.");
+        }
+        return new ReversibleSiteModel(
+                text,
+                new RateMatrices.Mixed(
+                        found.matrices().stream()
+                                .map(matrix -> system(
+                                        matrix, normalised(matrix.frequencies().orElseThrow())))
+                                .toList(),
+                        List.of()),
+                invariant(notation, binder),
+                SiteRates.of(
+                        new Term(own, rates.braces() == null ? notation.head().braces() : rates.braces(), true),
+                        false,
+                        binder),
+                true,
+                List.of());
+    }
+
+    private static double[] normalised(double[] parts) {
+        double sum = Arrays.stream(parts).sum();
+        return Arrays.stream(parts).map(part -> part / sum).toArray();
+    }
+
+    private static Eigensystem system(SubstitutionModel matrix, double[] frequencies) {
+        return RateMatrices.decompose(matrix.exchangeRates(new double[0], frequencies), frequencies);
+    }
+
+    /** A profile mixture, or the site profiles that it gives. As in IQ-TREE, C10 to C60 bring +G4 with them. */
+    private static SiteModel profiled(
+            String text, Notation notation, SubstitutionModel matrix, SitePatterns patterns, Binder binder) {
+        Term term = notation.get(Role.PROFILES);
+        Term counted = notation.get(Role.FREQUENCIES);
+        if (term == null
+                || matrix.alphabet() != Alphabet.PROTEIN
+                || !matrix.parameters().isEmpty()
+                || notation.head().braces() != null) {
+            throw new InputException(
+                    Spelling.quote(text)
+                            + (term == null
+                                    ? " has no mixture from which to compute site profiles."
+                                    : " lacks an amino-acid matrix for its profiles."),
+                    "Write it like LG+C20+G4, or LG+C20+G4+PMSF.");
+        }
+        if (counted != null && !(counted.name().matches("FC?") && counted.braces() == null)) {
+            throw new InputException(
+                    "A profile mixture has no use for " + counted + ".",
+                    "Write +F to add the counted frequencies as a profile, or leave it out.");
+        }
+        Term rates = notation.get(Role.RATES) == null && term.name().startsWith("C")
+                ? new Term("G4", null, false)
+                : notation.get(Role.RATES);
+        Profiles profiles = Profiles.of(term, counted != null, patterns);
+        if (notation.get(Role.PMSF) == null) {
+            return new ReversibleSiteModel(
+                    text,
+                    new RateMatrices.Mixed(
+                            profiles.frequencies().stream()
+                                    .map(profile -> system(matrix, profile))
+                                    .toList(),
+                            List.of(Term.bind(
+                                    binder,
+                                    ParameterDeclaration.simplex(
+                                            "profile_weights",
+                                            Term.numbered(profiles.frequencies().size())),
+                                    profiles.weights()))),
+                    invariant(notation, binder),
+                    SiteRates.of(rates, true, binder),
+                    false,
+                    List.of());
+        }
+        Optional<ModelParameter> invariant = invariant(notation, binder);
+        SiteRates siteRates = SiteRates.of(rates, true, binder);
+        return new ReversibleSiteModel(
+                text,
+                new RateMatrices.Mixed(List.of(system(matrix, normalised(CountedFrequencies.of(patterns)))), List.of()),
+                invariant,
+                siteRates,
+                false,
+                binder.siteProfiles(notation.without(Role.PMSF)).stream()
+                        .map(profile -> system(matrix, profile))
+                        .toList());
     }
 
     private static List<ModelParameter> bindOwn(
@@ -149,7 +236,7 @@ public final class IqTreeNotation implements SiteModelParser {
         List<ModelParameter> parameters = new ArrayList<>();
         int next = 0;
         for (ParameterDeclaration declaration : declared) {
-            parameters.add(bind(
+            parameters.add(Term.bind(
                     binder,
                     declaration,
                     values == null ? null : Arrays.copyOfRange(values, next, next + declaration.size())));
@@ -159,11 +246,8 @@ public final class IqTreeNotation implements SiteModelParser {
     }
 
     private static double @Nullable [] frequencies(
-            @Nullable Term term, SubstitutionModel substitution, SitePatterns patterns) {
-        if (term == null) {
-            return substitution.frequencies().orElse(null);
-        }
-        double[] given = term.values();
+            @Nullable Term term, NamedModels.Found found, SitePatterns patterns) {
+        double[] given = term == null ? null : term.values();
         if (given != null) {
             if (Math.abs(Arrays.stream(given).sum() - 1) > 0.02) {
                 throw new InputException(
@@ -173,7 +257,8 @@ public final class IqTreeNotation implements SiteModelParser {
             }
             return given;
         }
-        return switch (term.name()) {
+        return switch (term == null || term.name().equals("FU") ? (found.equal() ? "FQ" : "") : term.name()) {
+            case "" -> found.matrices().get(0).frequencies().orElse(null);
             case "FO" -> null;
             case "FQ" ->
                 DoubleStream.generate(() -> 1)
@@ -181,22 +266,5 @@ public final class IqTreeNotation implements SiteModelParser {
                         .toArray();
             default -> CountedFrequencies.of(patterns);
         };
-    }
-
-    private static ModelParameter bind(Binder binder, ParameterDeclaration declaration, double @Nullable [] fixed) {
-        if (fixed == null) {
-            return binder.bind(declaration, null);
-        }
-        boolean unit = declaration.domain() == Domain.UNIT;
-        if (fixed.length != declaration.size()
-                || Arrays.stream(fixed).anyMatch(value -> unit ? value < 0 || value >= 1 : value <= 0)) {
-            throw new InputException(
-                    "{" + Numbers.exact(fixed) + "} is no value for " + declaration.name() + ".",
-                    "Give " + declaration.size() + (unit ? " from 0 to below 1." : " above 0."));
-        }
-        double sum =
-                declaration.domain() == Domain.SIMPLEX ? Arrays.stream(fixed).sum() : 1;
-        return binder.bind(
-                declaration, Arrays.stream(fixed).map(value -> value / sum).toArray());
     }
 }

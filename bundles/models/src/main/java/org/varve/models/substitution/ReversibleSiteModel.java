@@ -4,95 +4,123 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.apache.commons.math3.linear.Array2DRowRealMatrix;
-import org.apache.commons.math3.linear.EigenDecomposition;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.varve.api.likelihood.Eigensystem;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.Domain;
 import org.varve.api.model.ModelJump;
 import org.varve.api.model.ModelParameter;
-import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.Ridge;
 import org.varve.api.model.SiteModel;
-import org.varve.api.model.SubstitutionModel;
 import org.varve.phylo.Alphabet;
 
 /**
- * A reversible model with +I and +G. Its parameters are the substitution model's own, then the frequencies, then the
- * invariant proportion if it has one, then the gamma shape if it has more than one category.
+ * Reversible rate matrices, with rates across sites. Its parameters are the matrices' own, then the invariant proportion
+ * if it has one, then those of the rates.
+ *
+ * @param fused whether each rate category has a matrix of its own, as in LG4X. Otherwise each matrix has every rate.
+ * @param profiles none, or each pattern's own matrix
  */
 record ReversibleSiteModel(
         String notation,
-        SubstitutionModel substitution,
-        List<ModelParameter> parameters,
-        boolean hasInvariant,
-        int categories)
+        RateMatrices matrices,
+        Optional<ModelParameter> invariant,
+        SiteRates rates,
+        boolean fused,
+        List<Eigensystem> profiles)
         implements SiteModel {
+    @Override
+    public List<ModelParameter> parameters() {
+        return Stream.of(matrices.parameters().stream(), invariant.stream(), rates.parameters().stream())
+                .flatMap(some -> some)
+                .toList();
+    }
+
+    @Override
+    public int categories() {
+        return rates.count() * (fused ? 1 : matrices.count());
+    }
+
+    @Override
+    public ProcessKind kind() {
+        return !profiles.isEmpty()
+                ? ProcessKind.SITE_PROFILES
+                : matrices.count() > 1 || rates instanceof SiteRates.Free ? ProcessKind.MIXTURE : ProcessKind.PLAIN;
+    }
+
+    private static int size(List<ModelParameter> some) {
+        return some.stream().mapToInt(ModelParameter::size).sum();
+    }
+
+    /** The index of the first value of the rates' parameters. */
+    private int firstRate() {
+        return size(matrices.parameters()) + (invariant.isPresent() ? 1 : 0);
+    }
 
     @Override
     public SiteProcess process(double[] values) {
-        int states = substitution.alphabet().states();
-        int next = substitution.parameters().stream()
-                .mapToInt(ParameterDeclaration::size)
-                .sum();
-        double[] frequencies = Arrays.copyOfRange(values, next, next + states);
-        double[] exchange = substitution.exchangeRates(Arrays.copyOf(values, next), frequencies);
-        double invariant = hasInvariant ? values[next + states] : 0;
-        double[] rates =
-                categories > 1 ? GammaCategories.rates(values[values.length - 1], categories) : new double[] {1};
-        Arrays.setAll(rates, k -> rates[k] / (1 - invariant));
+        int first = firstRate();
+        double constant = invariant.isPresent() ? values[first - 1] : 0;
+        double[] own = Arrays.copyOfRange(values, first, values.length);
+        double[] relative = rates.rates(own);
+        List<Eigensystem> systems = matrices.systems(values);
+        List<SiteProcess.Component> components = new ArrayList<>();
+        double[] mean = new double[systems.get(0).states()];
+        for (int matrix = 0; matrix < systems.size(); matrix++) {
+            Eigensystem system = systems.get(matrix);
+            double share = matrices.weight(values, matrix);
+            for (int k = fused ? matrix : 0; k < (fused ? matrix + 1 : relative.length); k++) {
+                components.add(
+                        new SiteProcess.Component(share * rates.weight(own, k), relative[k] / (1 - constant), system));
+            }
+            // IQ-TREE gives the invariant sites the mean frequencies, and in LG4X weighs the matrices alike.
+            Arrays.setAll(
+                    mean,
+                    state -> mean[state] + (fused ? share / systems.size() : share) * system.frequencies()[state]);
+        }
+        return new SiteProcess(components, mean, constant, profiles);
+    }
 
-        // With D = diag(√π), D Q D⁻¹ is symmetric: it is U Λ Uᵀ, and so V = D⁻¹ U.
-        double[] roots = Arrays.stream(frequencies).map(Math::sqrt).toArray();
-        double[][] symmetric = new double[states][states];
-        double meanRate = 0;
-        for (int i = 0, pair = 0; i < states; i++) {
-            for (int j = i + 1; j < states; j++, pair++) {
-                symmetric[i][j] = exchange[pair] * roots[i] * roots[j];
-                symmetric[j][i] = symmetric[i][j];
-                symmetric[i][i] -= exchange[pair] * frequencies[j];
-                symmetric[j][j] -= exchange[pair] * frequencies[i];
-                meanRate += 2 * exchange[pair] * frequencies[i] * frequencies[j];
-            }
+    @Override
+    public Optional<UnaryOperator<double[]>> display() {
+        Optional<UnaryOperator<double[]>> jumping = SiteModel.super.display();
+        if (!(rates instanceof SiteRates.Free free) || !free.parameters().get(1).isFree()) {
+            return jumping;
         }
-        EigenDecomposition eigen = new EigenDecomposition(new Array2DRowRealMatrix(symmetric, false));
-        double[] eigenvalues = new double[states];
-        double[] vectors = new double[states * states];
-        double[] inverse = new double[states * states];
-        for (int k = 0; k < states; k++) {
-            // They come in falling order, and the first is 0 but for rounding.
-            eigenvalues[k] = k == 0 ? 0 : Math.min(0, eigen.getRealEigenvalue(k) / meanRate);
-            double[] vector = eigen.getEigenvector(k).toArray();
-            for (int i = 0; i < states; i++) {
-                vectors[i * states + k] = vector[i] / roots[i];
-                inverse[k * states + i] = vector[i] * roots[i];
-            }
-        }
-        return new SiteProcess(frequencies, eigenvalues, vectors, inverse, rates, invariant);
+        int first = firstRate();
+        return Optional.of(values -> {
+            double[] shown = jumping.orElse(double[]::clone).apply(values);
+            System.arraycopy(
+                    free.rates(Arrays.copyOfRange(values, first, values.length)),
+                    0,
+                    shown,
+                    first + free.count(),
+                    free.count());
+            return shown;
+        });
     }
 
     @Override
     public List<Ridge> ridges() {
         List<Ridge> ridges = new ArrayList<>();
-        int own = substitution.parameters().size();
-        int states = substitution.alphabet().states();
-        int firstFrequency = parameters.subList(0, own).stream()
-                .mapToInt(ModelParameter::size)
-                .sum();
-        if (hasInvariant
-                && categories > 1
-                && parameters.get(own + 1).isFree()
-                && parameters.get(own + 2).isFree()) {
-            ridges.add(SubstitutionRidges.keepingVariance(firstFrequency + states));
+        if (invariant.filter(ModelParameter::isFree).isPresent()
+                && rates instanceof SiteRates.Gamma gamma
+                && gamma.parameters().get(0).isFree()) {
+            ridges.add(SubstitutionRidges.keepingVariance(firstRate() - 1));
         }
         // A simplex with a part for each pair of nucleotides is their exchange rates.
-        if (own > 0
-                && substitution.alphabet() == Alphabet.DNA
-                && parameters.get(0).isFree()
-                && parameters.get(0).domain() == Domain.SIMPLEX
-                && parameters.get(0).size() == 6) {
+        List<ModelParameter> own = matrices.parameters();
+        if (matrices instanceof RateMatrices.Single single
+                && single.substitution.alphabet() == Alphabet.DNA
+                && own.get(0).isFree()
+                && own.get(0).domain() == Domain.SIMPLEX
+                && own.get(0).size() == 6) {
+            int states = Alphabet.DNA.states();
             ridges.add(SubstitutionRidges.byTransitions());
-            for (int state = 0; parameters.get(own).isFree() && state < states; state++) {
-                ridges.add(SubstitutionRidges.keepingFlows(firstFrequency, states, state));
+            for (int state = 0; own.get(own.size() - 1).isFree() && state < states; state++) {
+                ridges.add(SubstitutionRidges.keepingFlows(size(own) - states, states, state));
             }
         }
         return ridges;
@@ -101,9 +129,14 @@ record ReversibleSiteModel(
     @Override
     public Optional<ModelJump> jump() {
         // With any of the model's own values fixed, there is nothing to jump between.
-        return substitution
-                .jump()
-                .filter(jump -> parameters.subList(0, substitution.parameters().size()).stream()
-                        .allMatch(ModelParameter::isFree));
+        return matrices instanceof RateMatrices.Single single
+                ? single.substitution
+                        .jump()
+                        .filter(jump -> single
+                                .parameters()
+                                .subList(0, single.parameters().size() - 1)
+                                .stream()
+                                .allMatch(ModelParameter::isFree))
+                : Optional.empty();
     }
 }

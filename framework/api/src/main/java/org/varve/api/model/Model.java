@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.density.Range;
 import org.varve.phylo.Constraint;
@@ -134,6 +136,33 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
 
     /** The components of some parameters, out of a draw's values. */
     public double[] valuesOf(List<ModelParameter> some, double[] values) {
+        return Arrays.stream(placesOf(some)).mapToDouble(place -> values[place]).toArray();
+    }
+
+    /** Turns a draw's values into those that users read; empty if they are the same. */
+    public Optional<UnaryOperator<double[]>> display() {
+        record Part(int[] places, UnaryOperator<double[]> display) {}
+        List<Part> parts = partitions().stream()
+                .map(Partition::model)
+                .flatMap(sites ->
+                        sites.display().map(display -> new Part(placesOf(sites.parameters()), display)).stream())
+                .toList();
+        return parts.isEmpty()
+                ? Optional.empty()
+                : Optional.of(values -> {
+                    double[] shown = values.clone();
+                    for (Part part : parts) {
+                        double[] own = part.display()
+                                .apply(Arrays.stream(part.places())
+                                        .mapToDouble(place -> values[place])
+                                        .toArray());
+                        IntStream.range(0, own.length).forEach(k -> shown[part.places()[k]] = own[k]);
+                    }
+                    return shown;
+                });
+    }
+
+    private int[] placesOf(List<ModelParameter> some) {
         Map<String, Integer> firsts = new HashMap<>();
         int next = 0;
         for (ModelParameter parameter : parameters()) {
@@ -141,9 +170,9 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
             next += parameter.size();
         }
         return some.stream()
-                .flatMapToDouble(parameter -> Arrays.stream(values)
-                        .skip(requireNonNull(firsts.get(parameter.name())))
-                        .limit(parameter.size()))
+                .flatMapToInt(
+                        parameter -> IntStream.iterate(requireNonNull(firsts.get(parameter.name())), place -> place + 1)
+                                .limit(parameter.size()))
                 .toArray();
     }
 

@@ -2,6 +2,7 @@ package org.varve.api.model;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.Ascertainment;
@@ -32,6 +33,11 @@ public interface SiteModel {
     /** The moves of several free parameters together that help a chain which has no expansion of the likelihood. */
     default List<Ridge> ridges() {
         return List.of();
+    }
+
+    /** How users read the values, if that is in other terms than they are kept in. It returns a new array. */
+    default Optional<UnaryOperator<double[]>> display() {
+        return jump().map(jump -> jump::shown);
     }
 
     /** The jumps, if this averages over models. They take every component of every parameter. */
