@@ -3,6 +3,8 @@ package org.varve.models.substitution;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.varve.api.InputException;
@@ -116,9 +118,20 @@ record CharacterModel(String notation, Ascertainment ascertainment, SiteModel nu
 
     @Override
     public SiteProcess process(double[] values) {
+        return nucleotides.process(withFrequencies(values));
+    }
+
+    @Override
+    public Optional<UnaryOperator<double[]>> display() {
+        return nucleotides
+                .display()
+                .map(shown -> values -> Arrays.copyOfRange(shown.apply(withFrequencies(values)), 4, 4 + values.length));
+    }
+
+    private static double[] withFrequencies(double[] values) {
         double[] all = new double[4 + values.length];
         Arrays.fill(all, 0.25);
         System.arraycopy(values, 0, all, 4, values.length);
-        return nucleotides.process(all);
+        return all;
     }
 }

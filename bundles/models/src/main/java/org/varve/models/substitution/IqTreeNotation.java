@@ -66,6 +66,9 @@ public final class IqTreeNotation implements SiteModelParser {
 
     @Override
     public Alphabet alphabet(String notation, Job job) {
+        if (CharacterModel.isNamed(notation)) {
+            return Alphabet.STANDARD;
+        }
         String name = Notation.of(notation).head().written();
         return NamedModels.find(name, job)
                 .map(found -> found.matrices().get(0).alphabet())
@@ -75,6 +78,9 @@ public final class IqTreeNotation implements SiteModelParser {
 
     @Override
     public SiteModel parse(String text, SitePatterns patterns, Binder binder, Job job) {
+        if (CharacterModel.isNamed(text) || patterns.alphabet() == Alphabet.STANDARD) {
+            return CharacterModel.parse(text, patterns, binder, this, job);
+        }
         Notation notation = Notation.of(text);
         NamedModels.Found found = NamedModels.require(notation.head().written(), binder.folder(), job);
         SubstitutionModel substitution = found.matrices().get(0);

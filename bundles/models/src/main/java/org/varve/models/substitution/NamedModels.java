@@ -173,7 +173,7 @@ final class NamedModels {
                         job.installed(SubstitutionModel.class).stream().map(Provider::name),
                         tabled(),
                         WITH_EQUAL_FREQUENCIES.keySet().stream(),
-                        Stream.of("auto"))
+                        Stream.of("auto", "Mk", "Mkv"))
                 .flatMap(names -> names)
                 .toList();
         return new InputException(
