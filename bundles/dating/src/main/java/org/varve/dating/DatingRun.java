@@ -149,6 +149,8 @@ public final class DatingRun implements Runner {
                 : Optional.empty();
         job.progress("Writing the tables");
         Results results = new Results(outcome.draws(), summary, outcome.verdict(), outcome.converged(), priors);
+        results.tables.put(
+                "adequacy", Json.rows(withPriors ? AdequacyStep.of(model, outcome, chains, settings, job) : List.of()));
         results.write(folder);
         RunReport report = new RunReport(analysis, settings, outcome, results);
         return new Result(

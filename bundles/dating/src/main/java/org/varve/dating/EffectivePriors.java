@@ -20,7 +20,7 @@ final class EffectivePriors {
     /** A quarter of the chains' work is a fifth of the whole. */
     private static final double SHARE = 0.25;
     /** What any run costs besides its chains, such as the start and the report, in the unit of {@link Model#work}. */
-    private static final double FIXED_WORK = 1.5e9;
+    static final double FIXED_WORK = 1.5e9;
     /** The share of the time limit's slack that they may use. The tables and the report need the rest. */
     private static final double SLACK = 0.3;
 

@@ -129,6 +129,10 @@ record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outc
                                                         3)
                                                 .aligned(),
                         results.approximation.map(error -> error.text() + "\n").orElse(""),
+                        results.table("adequacy").stream()
+                                .filter(row -> Boolean.TRUE.equals(row.get("flagged")))
+                                .map(row -> row.get("advice") + "\n")
+                                .collect(Collectors.joining()),
                         verdict())
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("\n"));

@@ -1,0 +1,5 @@
+/** The posterior predictive check of the substitution models. */
+@NullMarked
+package org.varve.dating.adequacy;
+
+import org.jspecify.annotations.NullMarked;
