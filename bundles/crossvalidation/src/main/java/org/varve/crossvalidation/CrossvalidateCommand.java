@@ -91,9 +91,9 @@ public final class CrossvalidateCommand extends RecordedCommand {
                 joint.folder())));
         members.add(new Study.Member("relative ages", "relative", only.apply(""), joint.folder()));
         LeaveOneOut leftOut = new LeaveOneOut(analysis, arguments, joint.folder(), job);
-        members.addAll(leftOut.members);
+        members.addAll(leftOut.members());
         List<Runner.Result> results = study.run(members);
-        List<LeaveOneOut.Row> singly = leftOut.rows(results.subList(fossils.size() + 1, results.size()));
+        List<LeaveOneOut.Row> singly = leftOut.rows(results.subList(fossils.size() + 1, results.size()), study);
         String verdict = LeaveOneOut.verdict(singly);
 
         RoundsAnalysis rounds = new RoundsAnalysis(fossils, results.subList(0, fossils.size()), joint, validator);

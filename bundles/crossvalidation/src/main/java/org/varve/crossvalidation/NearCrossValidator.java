@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.commons.math3.special.Beta;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
 import org.varve.api.calibration.CrossValidator;
@@ -21,7 +20,7 @@ public final class NearCrossValidator implements CrossValidator {
 
     @Override
     public String description() {
-        return "Deviations of each round's ages from the other fossils, and sequential removal with F tests.";
+        return "Deviations of each round's ages from the other fossils, and sequential removal.";
     }
 
     @Override
@@ -58,17 +57,7 @@ public final class NearCrossValidator implements CrossValidator {
                 .toList();
         List<Removal> removals = new ArrayList<>();
         for (int gone = 0; count - gone > 2; gone++) {
-            int n = count - gone;
-            double after = s(deviations, order.subList(gone + 1, count));
-            double f = s(deviations, order.subList(gone, count)) / after;
-            // Each s is a mean of n(n - 1) squares, and has one degree of freedom fewer.
-            int numerator = n * (n - 1) - 1;
-            int denominator = (n - 1) * (n - 2) - 1;
-            double probability = Double.isNaN(f)
-                    ? 1
-                    : Beta.regularizedBeta(
-                            denominator / (denominator + numerator * f), denominator / 2.0, numerator / 2.0);
-            removals.add(new Removal(order.get(gone), after, f, numerator, denominator, probability));
+            removals.add(new Removal(order.get(gone), s(deviations, order.subList(gone + 1, count))));
         }
         return new Consistency(means, squares, s(deviations, order), removals);
     }

@@ -1,6 +1,7 @@
 package org.varve.crossvalidation;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +22,6 @@ import org.varve.text.TextTable;
 
 /** What the single-calibration rounds say, against minima alone and against minima and maxima. */
 final class RoundsAnalysis {
-    private static final double LEVEL = 0.05;
 
     /** One calibration alone: the deviations of the other nodes, and its own effective prior there and with all the others. */
     record Round(
@@ -38,16 +38,17 @@ final class RoundsAnalysis {
     /** One calibrated node in one round. */
     record Age(String round, String clade, double minimum, double maximum, double mean, double priorMean) {}
 
-    /** One step of sequential removal, with s after it. */
+    /**
+     * One step of sequential removal, with s after it.
+     *
+     * @param s over the nodes that remain
+     * @param sAllNodes where the rounds that remain keep their SS over all nodes, as in Warnock et al.'s Figure 2
+     */
     record Removal(
             String against,
             String removed,
             double s,
-            @Key("F") double f,
-            int df1,
-            int df2,
-            double p,
-            boolean significant) {}
+            @Key("s_all_nodes") double sAllNodes) {}
 
     /** From the largest SS against minima down. */
     final List<Round> rounds = new ArrayList<>();
@@ -103,16 +104,16 @@ final class RoundsAnalysis {
 
     private void addRemovals(String against, CrossValidator.Consistency consistency) {
         s.put(against, consistency.s());
+        double[] squares = consistency.sumsOfSquares().clone();
+        int n = squares.length;
         for (CrossValidator.Removal removal : consistency.removals()) {
+            squares[removal.removed()] = 0;
+            n--;
             removals.add(new Removal(
                     against,
                     fossils.get(removal.removed()).label(),
                     removal.s(),
-                    removal.f(),
-                    removal.numeratorDegrees(),
-                    removal.denominatorDegrees(),
-                    removal.probability(),
-                    removal.probability() < LEVEL));
+                    Arrays.stream(squares).sum() / (n * (n - 1))));
         }
     }
 

@@ -1,6 +1,7 @@
 package org.varve.crossvalidation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -32,5 +33,14 @@ class LeaveOneOutTest {
                         "old (younger than its minimum, with the probability 0.97)",
                         "tight (older than its maximum, with the probability 0.98)")
                 .doesNotContain("fine");
+    }
+
+    /** Of four draws, two break the first alone, one breaks both and one neither: the second's share is 0.05²/(2 × 0.05 + 0.05²). */
+    @Test
+    void blameGoesToTheFewestCalibrationsThatExplainTheDraws() {
+        assertThat(Blame.of(
+                        List.of(new Range(10, 99), new Range(0, 20)),
+                        List.of(new double[] {5, 6, 9, 10}, new double[] {12, 14, 21, 19})))
+                .containsExactly(new double[] {1, 1.0 / 41}, within(1e-12));
     }
 }

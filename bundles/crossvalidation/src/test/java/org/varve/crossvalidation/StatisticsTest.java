@@ -20,11 +20,8 @@ class StatisticsTest {
         assertThat(result.s()).isEqualTo(146.5);
         CrossValidator.Removal removal = result.removals().get(0);
         assertThat(result.removals()).hasSize(1);
-        assertThat(List.of(removal.removed(), removal.numeratorDegrees(), removal.denominatorDegrees()))
-                .containsExactly(2, 5, 1);
+        assertThat(removal.removed()).isEqualTo(2);
         assertThat(removal.s()).isEqualTo(14.5);
-        // From R: pf(146.5 / 14.5, 5, 1, lower.tail = FALSE).
-        assertThat(removal.probability()).isCloseTo(0.2342337, within(1e-6));
     }
 
     @Test

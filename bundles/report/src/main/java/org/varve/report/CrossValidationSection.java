@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.calibration.CrossValidator;
 import org.varve.api.command.Command;
+import org.varve.domain.CalibrationColumns;
 
 /** What a report says of a cross-validation. It adds nothing if the folder lacks its tables. */
 record CrossValidationSection(Page page) {
@@ -131,17 +132,7 @@ record CrossValidationSection(Page page) {
                         page.ageTitle(),
                         false),
                 "Each calibrated node's mean age and 95% HPD interval without its own calibration.");
-        page.table(
-                singly,
-                "Leave one out",
-                "clade",
-                "minimum",
-                "maximum",
-                "mean",
-                "hpd_low",
-                "hpd_high",
-                "p_younger_than_minimum",
-                "p_older_than_maximum");
+        page.table(singly, "Leave one out", CalibrationColumns.LEFT_OUT.toArray(String[]::new));
         page.methods.add(
                 "Each calibration was left out in turn, and its bounds compared with the age that the others gave its node.");
     }

@@ -20,6 +20,17 @@ public final class CalibrationColumns {
                     Stream.of("clade", "taxa", "mrca", "node", "density"), NUMERIC.stream())
             .toList();
 
+    /** What people are shown of leave-one-out.tsv. */
+    public static final List<String> LEFT_OUT = List.of(
+            "clade",
+            "minimum",
+            "maximum",
+            "mean",
+            "hpd_low",
+            "hpd_high",
+            "p_younger_than_minimum",
+            "p_older_than_maximum");
+
     private CalibrationColumns() {}
 
     public static Table read(Source source, Job job) {

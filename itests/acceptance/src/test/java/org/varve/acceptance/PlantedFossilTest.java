@@ -6,7 +6,12 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Sequences simulated on a known time tree, with one fossil put on a node that is far too young for it. */
@@ -56,7 +61,8 @@ class PlantedFossilTest {
                 .contains("second look: planted (younger than its minimum");
         assertThat(outcome.at("rounds", 0, "clade")).isEqualTo("planted");
         assertThat(outcome.at("removals", 0, "removed")).isEqualTo("planted");
-        assertThat(outcome.number("removals", 0, "p")).isLessThan(0.05);
+        assertThat(Tsv.read(folder.resolve("study/removals.tsv")).rows().get(0))
+                .containsOnlyKeys("against", "removed", "s", "s_all_nodes", "converged");
         assertThat(outcome.at("scaling_factors", 4, "too_old")).isEqualTo(true);
         assertThat(outcome.number("marshall", "root_minimum")).isCloseTo(90, within(15.0));
         assertThat(outcome.at("caution")).asString().contains("no evidence");
@@ -80,6 +86,82 @@ class PlantedFossilTest {
         Reports.assertDrawn(again, "deviations", "sums-of-squares", "removals", "round-priors", "scaling-factors");
         assertThat(Files.readString(again.resolve("rounds.tsv")))
                 .isEqualTo(Files.readString(folder.resolve("study/rounds.tsv")));
+    }
+
+    /** Birth-death trees of 8 taxa. Three sound fossils have 60% to 95% of their clades' ages, and a planted one 150%. */
+    @Test
+    @EnabledIfSystemProperty(
+            named = "varve.long",
+            matches = ".*",
+            disabledReason = "it runs 20 studies: give -Dvarve.long")
+    void leavingOneOutFlagsPlantedFossilsAndSparesSoundOnes() throws IOException {
+        int studies = 20;
+        int found = 0;
+        int sound = 0;
+        int accused = 0;
+        for (int seed = 1; seed <= studies; seed++) {
+            SplittableRandom random = new SplittableRandom(seed);
+            Path data = folder.resolve("data" + seed);
+            Varve.json(
+                    "simulate",
+                    "--taxa",
+                    8,
+                    "--root-age",
+                    100,
+                    "--rate",
+                    0.002,
+                    "--sigma",
+                    0.1,
+                    "--clock",
+                    "lognormal",
+                    "--sites",
+                    5000,
+                    "--seed",
+                    seed,
+                    "--out",
+                    data);
+            Varve.json("trees", "summarize", data.resolve("times.nwk"), "--out", data.resolve("truth"));
+            List<Map<String, String>> nodes = Tsv.read(data.resolve("truth/nodes.tsv")).rows().stream()
+                    .sorted(Comparator.comparingDouble(node -> Tsv.number(node, "mean")))
+                    .toList();
+            StringBuilder table = new StringBuilder("clade\ttaxa\tmin\tmax\nroot\t\t90\t110\n");
+            for (int rank = 2; rank < 6; rank++) {
+                // A minimum over the root's maximum would be refused at once.
+                double minimum = Math.min(
+                        105, Tsv.number(nodes.get(rank), "mean") * (rank == 2 ? 1.5 : random.nextDouble(0.6, 0.95)));
+                table.append((rank == 2 ? "planted" : "sound" + rank) + "\t"
+                        + nodes.get(rank).get("taxa") + "\t" + minimum + "\t110\n");
+            }
+            Path study = folder.resolve("study" + seed);
+            Varve.json(
+                    "crossvalidate",
+                    "--alignment",
+                    data.resolve("alignment.nex"),
+                    "--tree",
+                    data.resolve("times.nwk"),
+                    "--calibrations",
+                    Varve.write(data, "c.tsv", table.toString()),
+                    "--set",
+                    "substitution=JC",
+                    "--ess",
+                    100,
+                    "--seed",
+                    seed,
+                    "--out",
+                    study);
+            for (Map<String, String> row :
+                    Tsv.read(study.resolve("leave-one-out.tsv")).rows()) {
+                int flagged = row.get("suspect").equals("true") ? 1 : 0;
+                boolean isPlanted = row.get("clade").equals("planted");
+                found += isPlanted ? flagged : 0;
+                sound += isPlanted ? 0 : 1;
+                accused += isPlanted ? 0 : flagged;
+            }
+        }
+        System.out.println("Flagged: " + found + " of " + studies + " planted fossils, " + accused + " of " + sound
+                + " sound ones.");
+        assertThat(10 * found).isGreaterThanOrEqualTo(9 * studies);
+        assertThat(10 * accused).isLessThanOrEqualTo(sound);
     }
 
     @Test

@@ -1,14 +1,18 @@
 package org.varve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,5 +87,43 @@ class WarnockTest {
         assertThat(rounds).hasSize(22);
         assertThat(differing).isGreaterThan(11);
         assertThat(outcome.number("s", "bounds")).isLessThan(outcome.number("s", "minima") / 10);
+        assertSameAsTheirSecondFigure(
+                rounds,
+                Tsv.read(folder.resolve("study/removals.tsv")).rows(),
+                Tsv.read(folder.resolve("study/round-ages.tsv")).rows());
+    }
+
+    /** Their Figure 2: every mean deviation from the minima is positive, and removals raise s against minima and lower it against bounds. */
+    private static void assertSameAsTheirSecondFigure(
+            List<Map<String, String>> rounds, List<Map<String, String>> removals, List<Map<String, String>> ages) {
+        Function<String, double[]> curve = against -> removals.stream()
+                .filter(row -> row.get("against").equals(against))
+                .mapToDouble(row -> Tsv.number(row, "s_all_nodes"))
+                .toArray();
+        assertThat(curve.apply("minima")).isSorted();
+        // Their curve too wavers at its end, where s is near 0.
+        assertThat(Arrays.copyOf(curve.apply("bounds"), 12)).isSortedAccordingTo(Comparator.reverseOrder());
+        assertThat(rounds).allMatch(row -> Tsv.number(row, "mean_d_minima") > 0);
+        // Both forms of s follow from the other tables.
+        String first = removals.get(0).get("removed");
+        assertThat(Tsv.number(removals.get(0), "s_all_nodes"))
+                .isCloseTo(
+                        rounds.stream()
+                                        .skip(1)
+                                        .mapToDouble(row -> Tsv.number(row, "ss_minima"))
+                                        .sum()
+                                / (21 * 20),
+                        withinPercentage(0.01));
+        assertThat(Tsv.number(removals.get(0), "s"))
+                .isCloseTo(
+                        ages.stream()
+                                        .filter(row ->
+                                                new HashSet<>(List.of(first, row.get("round"), row.get("clade"))).size()
+                                                        == 3)
+                                        .mapToDouble(row ->
+                                                Math.pow(Tsv.number(row, "mean") - Tsv.number(row, "minimum"), 2))
+                                        .sum()
+                                / (21 * 20),
+                        withinPercentage(0.01));
     }
 }

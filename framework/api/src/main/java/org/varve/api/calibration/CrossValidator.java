@@ -13,7 +13,12 @@ public interface CrossValidator extends Provider {
      * @param s the average squared deviation among those that remain
      * @param f the ratio of s before to s after, on these degrees of freedom, with its one-tailed probability
      */
-    record Removal(int removed, double s, double f, int numeratorDegrees, int denominatorDegrees, double probability) {}
+    record Removal(int removed, double s, double f, int numeratorDegrees, int denominatorDegrees, double probability) {
+        /** Without the test, which no output shows: the deviations are not independent, so it does not hold its level. */
+        public Removal(int removed, double s) {
+            this(removed, s, Double.NaN, 0, 0, Double.NaN);
+        }
+    }
 
     /** Per round, the mean deviation and the sum of squares; s over all rounds; and the removals in their order. */
     record Consistency(double[] meanDeviations, double[] sumsOfSquares, double s, List<Removal> removals) {}
