@@ -176,8 +176,12 @@ final class ChronologyBuilder {
             }
             nodes.forEach(node -> owners[node] = Collections.max(nodes));
             ties.add(nodes.stream().map(node -> Ancestor.of(topology, node)).toList());
-            job.notice("The " + nodes.size() + " nodes labelled #" + label + " share one age.");
         });
+        job.notice("Nodes with the same label share one age: "
+                + Spelling.list(tree.ties.entrySet().stream()
+                        .map(tie -> "#" + tie.getKey() + " (" + tie.getValue().size() + " nodes)")
+                        .toList())
+                + ".");
         // A calibration that is repeated on tied nodes is one fossil, and counts once.
         Map<Integer, Calibration> ofOwner = new HashMap<>();
         for (Calibration calibration : tree.calibrations) {
@@ -251,10 +255,21 @@ final class ChronologyBuilder {
                         .map(calibration -> median(calibration.density()))
                         .max(Double::compare))
                 .orElseGet(() -> PriorBinder.USUAL_DEPTH
-                        / settings.get(Settings.CLOCK_RATE, "")
-                                .parse(text -> Numbers.isNumber(text.strip())
-                                        ? Numbers.parsePositive(text)
-                                        : median(densities.build(text).density())));
+                        / settings.get(Settings.CLOCK_RATE, "").parse(this::typicalRate));
+    }
+
+    /** In no unit of time is a real rate outside these limits. */
+    private double typicalRate(String text) {
+        double rate = Numbers.isNumber(text.strip())
+                ? Numbers.parsePositive(text)
+                : median(densities.build(text).density());
+        if (rate < 1e-15 || rate > 1e6) {
+            throw new InputException(
+                    "Without a fossil, clock_rate alone sets the ages, and half of this prior lies "
+                            + (rate < 1 ? "below 1e-15" : "above 1e6") + " substitutions per site per Myr.",
+                    "Give a prior that says what is known of the rate, such as lognormal(low=0.001, high=0.02), or add a calibration.");
+        }
+        return rate;
     }
 
     /** Of the part above 0. */

@@ -185,4 +185,13 @@ class AnalysisTest {
                             withinPercentage(1e-6));
         }
     }
+
+    @Test
+    void aVagueRateAloneIsNamedAsTooVagueToDateATree() {
+        job.with(
+                "a.toml",
+                "alignment = 'a.fasta'\ntree = 't.nwk'\npriors.clock_rate = 'gamma(shape=0.001, scale=1000)'\n");
+        assertThatThrownBy(this::model)
+                .hasMessageContainingAll("line 3", "clock_rate alone sets the ages", "below 1e-15");
+    }
 }
