@@ -61,10 +61,6 @@ public final class ImportCommand implements Command {
         String fault = fault(analysis, job);
         List<String> changes = draft.findings.changes();
         List<String> notes = draft.findings.notes();
-        if (arguments.words().containsKey("json")) {
-            // The notes of every command's JSON are its job's notices. In text they must follow the changes.
-            notes.forEach(job::notice);
-        }
         String last;
         if (!fault.isEmpty()) {
             last = "It does not run yet. " + fault;

@@ -7,27 +7,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.varve.api.Inputs;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.command.Console;
-import org.varve.host.LocalInputs;
+import org.varve.host.LocalFolder;
 
 /** One command on its own thread. It speaks to the terminal only while it is watched. */
-final class ShellJob implements Console {
+final class ShellJob extends LocalFolder implements Console {
     final int number;
     final List<String> words;
     final CompletableFuture<CommandRunner.Outcome> outcome = new CompletableFuture<>();
 
-    private final Path directory;
     private final List<String> unread = new ArrayList<>();
     private @Nullable Console watcher;
     private String progress = "";
     private volatile boolean cancelled;
 
     ShellJob(int number, List<String> words, Path directory) {
+        super(directory);
         this.number = number;
         this.words = words;
-        this.directory = directory;
     }
 
     void start(CommandRunner runner) {
@@ -71,16 +69,6 @@ final class ShellJob implements Console {
             case CommandRunner.CANCELLED -> "cancelled";
             default -> "failed";
         };
-    }
-
-    @Override
-    public Path directory() {
-        return directory;
-    }
-
-    @Override
-    public Inputs inputs() {
-        return new LocalInputs(directory);
     }
 
     @Override

@@ -3,36 +3,24 @@ package org.varve.host;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.varve.api.Inputs;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.command.Console;
 
 /** A console that speaks on a stream: with one line of progress that it rewrites on a terminal, and a rare one elsewhere. */
-public final class TerminalConsole implements Console {
+public final class TerminalConsole extends LocalFolder implements Console {
     private static final long TERMINAL_PAUSE = Duration.ofMillis(200).toNanos();
     private static final long LOG_PAUSE = Duration.ofSeconds(5).toNanos();
     private static final int TERMINAL_WIDTH = 79;
 
-    private final Path directory;
     private final PrintWriter err;
     private final boolean terminal;
     private long nextProgress = System.nanoTime();
     private int shown;
 
     public TerminalConsole(Path directory, PrintWriter err, boolean terminal) {
-        this.directory = directory;
+        super(directory);
         this.err = err;
         this.terminal = terminal;
-    }
-
-    @Override
-    public Path directory() {
-        return directory;
-    }
-
-    @Override
-    public Inputs inputs() {
-        return new LocalInputs(directory);
     }
 
     @Override

@@ -185,7 +185,11 @@ public final class Dispatcher implements CommandRunner, ToolProvider {
                 : request.command().run(arguments, job);
         Map<String, Object> data = new LinkedHashMap<>(report.data());
         data.put("providers", job.leases().stream().map(Json::of).toList());
-        data.put("notes", List.copyOf(notices));
+        Set<Object> notes = new LinkedHashSet<>(notices);
+        if (data.get("notes") instanceof List<?> own) {
+            notes.addAll(own);
+        }
+        data.put("notes", List.copyOf(notes));
         return new Outcome(
                 report.status(),
                 arguments.has(CommandSyntax.JSON) ? Json.write(data) : report.text(),

@@ -7,26 +7,24 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.varve.api.Inputs;
 import org.varve.api.Job;
 import org.varve.api.Provider;
 import org.varve.api.command.Arguments;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.SequenceData;
-import org.varve.host.LocalInputs;
+import org.varve.host.LocalFolder;
 import org.varve.runs.AnalysisOptions;
 import org.varve.runs.Providers;
 import org.varve.runs.SafeFiles;
 
 /** A job whose providers are a plain list, for tests that need no framework. It keeps its notices. */
-public final class LocalJob implements Job {
-    private final Path directory;
+public final class LocalJob extends LocalFolder implements Job {
     private final List<Provider> providers;
     private final List<String> notices = Collections.synchronizedList(new ArrayList<>());
 
     public LocalJob(Path directory, List<? extends Provider> providers) {
-        this.directory = directory.toAbsolutePath();
+        super(directory.toAbsolutePath());
         this.providers = List.copyOf(providers);
     }
 
@@ -57,16 +55,6 @@ public final class LocalJob implements Job {
     }
 
     @Override
-    public Path directory() {
-        return directory;
-    }
-
-    @Override
-    public Inputs inputs() {
-        return new LocalInputs(directory);
-    }
-
-    @Override
     public void notice(String message) {
         notices.add(message);
     }
@@ -80,7 +68,7 @@ public final class LocalJob implements Job {
 
     /** Writes a file in the job's folder, and returns this job. */
     public LocalJob with(String name, String text) {
-        SafeFiles.replace(directory.resolve(name), text);
+        SafeFiles.replace(directory().resolve(name), text);
         return this;
     }
 

@@ -3,19 +3,16 @@ package org.varve.inference.peaks;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.varve.api.density.Density;
 import org.varve.api.density.Range;
 import org.varve.api.model.Branches;
 import org.varve.api.model.Calibration;
-import org.varve.api.model.ClockModel;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
-import org.varve.api.model.ParameterDeclaration;
-import org.varve.api.model.RateDensity;
+import org.varve.api.model.OneRate;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
 import org.varve.inference.chain.StartingState;
@@ -58,7 +55,7 @@ interface Anchor {
             Model strict = new Model(
                     model.trees(),
                     new Branches.Dated(
-                            model.chronology(), new Clocks(new Strict(), clocks.rate(), clocks.parameters())),
+                            model.chronology(), new Clocks(new OneRate(), clocks.rate(), clocks.parameters())),
                     model.data());
             ChainState state = new ChainState(
                     model,
@@ -83,29 +80,6 @@ interface Anchor {
             }
             return state.position();
         };
-    }
-
-    /** Any clock's stand-in, which ignores its parameters. */
-    record Strict() implements ClockModel {
-        @Override
-        public String name() {
-            return "strict";
-        }
-
-        @Override
-        public String description() {
-            return "One rate on every branch.";
-        }
-
-        @Override
-        public List<ParameterDeclaration> parameters() {
-            return List.of();
-        }
-
-        @Override
-        public Optional<RateDensity> density(double meanRate, double[] values) {
-            return Optional.empty();
-        }
     }
 
     private static Position settle(Recipe recipe, int passes, RandomGenerator random) {
