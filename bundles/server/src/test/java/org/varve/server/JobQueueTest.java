@@ -41,6 +41,7 @@ class JobQueueTest {
         Files.createSymbolicLink(job.folder.resolve("." + file + ".part"), Path.of("/dev/full"));
     }
 
+    /** The case operations/server-readable-results. */
     @Test
     void otherUsersCannotEnterTheJobsOfAnOpenDataFolder() throws IOException {
         Path jobs = Files.createDirectory(data.resolve("jobs"));
@@ -49,6 +50,7 @@ class JobQueueTest {
         assertThat(Files.getPosixFilePermissions(jobs)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
 
+    /** The case operations/server-full-disk. */
     @Test
     void aFullDiskFailsAJobWhichCanBeResumed() throws IOException {
         try (JobQueue queue = new JobQueue(
@@ -77,6 +79,7 @@ class JobQueueTest {
         assertThat(job.details()).containsEntry("state", "failed");
     }
 
+    /** The case operations/server-oom-neighbour. */
     @Test
     void jobsThatRunOutOfMemoryTogetherAreEachTriedAlone() throws IOException {
         AtomicInteger running = new AtomicInteger();

@@ -14,6 +14,7 @@ class StorageTest {
     @TempDir
     Path parent;
 
+    /** The second half of the case operations/shm-leak. */
     @Test
     void aFullFileSystemIsNamedAndLeftClean() {
         assertThatThrownBy(() -> new Storage(parent, Long.MAX_VALUE).close())

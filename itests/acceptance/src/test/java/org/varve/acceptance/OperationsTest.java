@@ -13,6 +13,7 @@ class OperationsTest {
     @TempDir
     Path folder;
 
+    /** The cases operations/server-restart-max-time and operations/shm-leak, and the refusal in operations/server-oom-neighbour. */
     @Test
     void aKilledServerKeepsItsTimeLimitsAndLeavesNoStorageBehind() throws Exception {
         Path temporary = Files.createDirectory(folder.resolve("tmp"));
@@ -42,6 +43,7 @@ class OperationsTest {
         }
     }
 
+    /** The case operations/missing-state. */
     @Test
     void aFinishedRunWithoutItsStateIsLeftAsItIs() throws Exception {
         Path run = folder.resolve("run");
@@ -56,6 +58,7 @@ class OperationsTest {
         assertThat(Files.readString(run.resolve("run.json"))).contains("\"status\" : \"converged\"");
     }
 
+    /** The case operations/warm-up-as-sample. */
     @Test
     void warmUpDrawsDoNotPassForASample() throws Exception {
         Path run = folder.resolve("run");
@@ -79,6 +82,7 @@ class OperationsTest {
                 .doesNotContain("warm-up", "NOT CONVERGED");
     }
 
+    /** The case operations/slurm-clusters. */
     @Test
     void tasksOnAnotherClusterAreSubmittedOnce() throws Exception {
         Path mocks = Files.createDirectory(folder.resolve("bin"));

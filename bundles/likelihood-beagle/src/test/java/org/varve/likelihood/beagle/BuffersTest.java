@@ -10,7 +10,7 @@ import org.varve.phylo.SitePatterns;
 import org.varve.testkit.RandomProblems;
 
 class BuffersTest {
-    /** BEAGLE numbers its partial and compact buffers together, and its GPU code has tips - compact partials for tips. */
+    /** The case operations/beagle-gpu-ambiguity. BEAGLE numbers its partial and compact buffers together, and its GPU code has tips - compact partials for tips. */
     @Test
     void aTipWithAnAmbiguousSiteIsNotDeclaredCompact() {
         byte a = (byte) Alphabet.DNA.codeOf(0b0001);
