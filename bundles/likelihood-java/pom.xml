@@ -15,6 +15,10 @@
       <artifactId>varve-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.carrotsearch</groupId>
+      <artifactId>hppc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.varve</groupId>
       <artifactId>varve-testkit</artifactId>
       <scope>test</scope>

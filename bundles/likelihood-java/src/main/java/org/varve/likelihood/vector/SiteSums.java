@@ -1,125 +1,203 @@
 package org.varve.likelihood.vector;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
 
-/** Sums a block's likelihoods over categories, and their logs over patterns, in a fixed order. */
+/** Sums a block's likelihoods over components, and their logs over patterns, in a fixed order. Every kernel ends here. */
 final class SiteSums {
-    private static final int WIDTH = Lanes.WIDTH;
+    /** Whatever underflowed is negligible beside a likelihood above this. */
+    private static final double SAFE = 0x1p-880;
 
-    /** Unscaled partials are at most 1, so whatever underflowed is negligible beside a likelihood above this. */
-    private static final double SAFE = 1e-250;
+    /** A component with less than this share of a pattern adds nothing to a derivative. */
+    private static final double NEGLIGIBLE = 0x1p-100;
 
-    private static final double LOG_TWO = Math.log(2);
+    final int[] members;
 
-    private final SitePatterns patterns;
+    /** The number of patterns, filled up to whole groups by some that have no weight. */
+    final int padded;
+
+    private final double[] weights;
     private final int[] commonStates;
-    private final int categories;
-    private final double[] mantissas;
-    private final int[] exponents;
+    private final int[] constantPlaces;
 
-    SiteSums(SitePatterns patterns, int[] commonStates, int categories, int blockSize) {
-        this.patterns = patterns;
-        this.categories = categories;
-        this.commonStates = commonStates;
-        mantissas = new double[blockSize];
-        exponents = new int[blockSize];
+    /** Each pattern's likelihood, to be multiplied by 2 to the power of its exponent. */
+    private final double[] sites;
+
+    private final int[] siteExponents;
+    private final double[] shares;
+    private final boolean[] scaled;
+    private final double[] sums = new double[VectorMath.GROUP];
+
+    SiteSums(SitePatterns patterns, int[] members, int components) {
+        this.members = members;
+        padded = VectorMath.inGroups(members.length);
+        weights = Arrays.copyOf(
+                Arrays.stream(members).mapToDouble(patterns::weight).toArray(), padded);
+        commonStates = Arrays.stream(members).map(patterns::commonStates).toArray();
+        constantPlaces = IntStream.range(0, members.length)
+                .filter(i -> commonStates[i] != 0)
+                .toArray();
+        sites = new double[padded];
+        siteExponents = new int[padded];
+        shares = new double[components];
+        scaled = new boolean[components];
     }
 
-    /** The block's log likelihood; NaN if it is unscaled and needs scaling. */
-    double logLikelihood(RepeatPlan.Block block, Pruning[] passes, boolean scaled, SiteProcess process) {
-        int[] members = block.patterns();
-        if (scaled) {
-            sumScaled(passes, members.length);
-        } else {
-            sumPlain(passes, members.length);
-        }
-        double share = (1 - process.invariant()) / categories;
-        double sum = 0;
-        double product = 1;
-        long twos = 0;
-        for (int i = 0; i < members.length; i++) {
-            double site = share * mantissas[i];
-            double invariant = process.invariantProbability(commonStates[members[i]]);
-            if (invariant > 0) {
-                site = Math.scalb(site, exponents[i]) + invariant;
-                exponents[i] = 0;
-            }
-            mantissas[i] = site;
-            if (site < SAFE && !scaled) {
-                return Double.NaN;
-            }
-            int weight = patterns.weight(members[i]);
-            twos += (long) weight * exponents[i];
-            if (weight > 1 || site < SAFE) {
-                sum += weight * Math.log(site);
-                continue;
-            }
-            // Most patterns occur once, and their product needs one logarithm in all.
-            product *= site;
-            int exponent = Math.getExponent(product);
-            product *= Double.longBitsToDouble((long) (Double.MAX_EXPONENT - exponent) << 52);
-            twos += exponent;
-        }
-        return sum + Math.log(product) + LOG_TWO * (double) twos;
+    /** Cuts the patterns, in their order, into the fewest blocks of about one size and at most this. */
+    static List<SiteSums> inBlocks(SitePatterns patterns, int most, int components) {
+        int count = (patterns.count() + most - 1) / most;
+        int size = VectorMath.inGroups((patterns.count() + count - 1) / Math.max(1, count));
+        return IntStream.iterate(0, from -> from < patterns.count(), from -> from + size)
+                .mapToObj(from -> IntStream.range(from, Math.min(patterns.count(), from + size))
+                        .toArray())
+                .map(members -> new SiteSums(patterns, members, components))
+                .toList();
     }
 
-    private void sumPlain(Pruning[] passes, int count) {
-        Arrays.fill(mantissas, 0, count, 0);
-        Arrays.fill(exponents, 0, count, 0);
-        for (int category = 0; category < categories; category++) {
-            double[] likelihoods = passes[category / WIDTH].likelihoods;
-            for (int i = 0, at = category % WIDTH; i < count; i++, at += WIDTH) {
-                mantissas[i] += likelihoods[at];
-            }
+    /** Room for one evaluation's terms. Every component must then be written. */
+    Terms termsIn(Workspace workspace, SiteProcess process) {
+        for (int component = 0; component < shares.length; component++) {
+            shares[component] = (1 - process.invariant())
+                    * process.components().get(component).weight();
         }
+        return new Terms(process, workspace.values(Workspace.ORIGIN + 2 * padded * shares.length));
     }
 
-    private void sumScaled(Pruning[] passes, int count) {
-        for (int i = 0; i < count; i++) {
-            int largest = Integer.MIN_VALUE / 2;
-            for (int category = 0; category < categories; category++) {
-                Pruning pass = passes[category / WIDTH];
-                int at = i * WIDTH + category % WIDTH;
-                if (pass.likelihoods[at] > 0) {
-                    largest = Math.max(largest, (int) pass.exponents[at] + Math.getExponent(pass.likelihoods[at]));
+    /** Each pattern's likelihood under each component: a value and, if the component is scaled, a binary exponent. */
+    final class Terms {
+        private final SiteProcess process;
+        private final double[] data;
+
+        private Terms(SiteProcess process, double[] data) {
+            this.process = process;
+            this.data = data;
+        }
+
+        /** Sets the terms of a pass's components from the root's partials, whose classes have these places. */
+        void set(int first, StateLanes lanes, Partial root, int[] places) {
+            for (int c = 0; c < lanes.components; c++) {
+                clear(first + c, root.scaled);
+                int values = values(first + c);
+                double[] rows = root.array;
+                for (int i = 0, at = root.at + c * lanes.states, size = lanes.size;
+                        i < places.length;
+                        i++, at += size) {
+                    data[values + places[i]] = rows[at];
+                }
+                for (int i = 0; root.scaled && i < places.length; i++) {
+                    data[values + padded + places[i]] = root.exponent(i, c);
                 }
             }
-            exponents[i] = largest;
-            mantissas[i] = 0;
-            for (int category = 0; category < categories; category++) {
-                Pruning pass = passes[category / WIDTH];
-                int at = i * WIDTH + category % WIDTH;
-                mantissas[i] += Math.scalb(pass.likelihoods[at], (int) pass.exponents[at] - largest);
+        }
+
+        /** Sets one term of a component that has exponents. */
+        void set(int component, int place, double value, int exponent) {
+            data[values(component) + place] = value;
+            data[exponents(component) + place] = exponent;
+        }
+
+        private int values(int component) {
+            return Workspace.ORIGIN + 2 * padded * component;
+        }
+
+        private int exponents(int component) {
+            return values(component) + padded;
+        }
+
+        /** Sets a component's terms to 0, and says whether it has exponents. */
+        void clear(int component, boolean hasExponents) {
+            Arrays.fill(data, values(component), values(component) + (hasExponents ? 2 : 1) * padded, 0);
+            scaled[component] = hasExponents;
+        }
+
+        /** Sets all terms to 0, with exponents. */
+        void clearAll() {
+            for (int component = 0; component < shares.length; component++) {
+                clear(component, true);
             }
         }
-    }
 
-    /** Writes the derivative of the block's log likelihood by each product of the root's children, after summing. */
-    void rootAdjoint(
-            RepeatPlan.Block block,
-            Pruning pass,
-            int firstCategory,
-            boolean scaled,
-            SiteProcess process,
-            double[] out) {
-        int states = process.states();
-        double share = (1 - process.invariant()) / categories;
-        for (int i = 0; i < block.patterns().length; i++) {
-            double site = patterns.weight(block.patterns()[i]) * share / mantissas[i];
-            for (int lane = 0; lane < WIDTH; lane++) {
-                int at = i * WIDTH + lane;
-                double factor = site;
-                if (firstCategory + lane >= categories || (scaled && pass.likelihoods[at] == 0)) {
-                    factor = 0;
-                } else if (scaled) {
-                    factor = Math.scalb(site, (int) pass.exponents[at] - exponents[i]);
-                }
-                for (int state = 0; state < states; state++) {
-                    out[(i * states + state) * WIDTH + lane] = factor * process.frequencies()[state];
+        private int exponent(int component, int place) {
+            return scaled[component] ? (int) data[exponents(component) + place] : 0;
+        }
+
+        /** Writes the logarithms, by component and then by pattern. */
+        void writeLogs(double[][] logs) {
+            for (int component = 0; component < shares.length; component++) {
+                for (int place = 0; place < members.length; place++) {
+                    logs[component][members[place]] =
+                            Math.log(data[values(component) + place]) + VectorMath.LOG_TWO * exponent(component, place);
                 }
             }
+        }
+
+        double logLikelihood() {
+            Arrays.fill(sites, 0);
+            Arrays.fill(siteExponents, 0);
+            for (int i = 0; process.invariant() > 0 && i < constantPlaces.length; i++) {
+                sites[constantPlaces[i]] = process.invariantProbability(commonStates[constantPlaces[i]]);
+            }
+            for (int component = 0; component < shares.length; component++) {
+                if (scaled[component]) {
+                    VectorMath.add(shares[component], data, values(component), exponents(component), sites);
+                } else {
+                    VectorMath.add(shares[component], data, values(component), sites);
+                }
+            }
+            Arrays.fill(sites, members.length, padded, 1);
+            double total = VectorMath.allReach(sites, SAFE) ? 0 : rescueSmallSites();
+            if (!Double.isFinite(total)) {
+                return total;
+            }
+            Arrays.fill(sums, 0);
+            VectorMath.addLogs(sites, weights, sums);
+            return total + Block.sum(sums);
+        }
+
+        /** Settles each tiny likelihood, and returns the log of all their scales. */
+        private double rescueSmallSites() {
+            long twos = 0;
+            for (int place = 0; place < members.length; place++) {
+                if (!(sites[place] >= SAFE) && !settle(place)) {
+                    return Double.isNaN(sites[place]) ? Double.NaN : Double.NEGATIVE_INFINITY;
+                }
+                twos += (long) weights[place] * siteExponents[place];
+            }
+            return VectorMath.LOG_TWO * (double) twos;
+        }
+
+        /** Sums one pattern's terms on the scale of the largest, and says whether the pattern is possible. */
+        boolean settle(int place) {
+            double site = process.invariantProbability(commonStates[place]);
+            int largest = site > 0 ? Math.getExponent(site) : Integer.MIN_VALUE / 2;
+            for (int component = 0; component < shares.length; component++) {
+                double value = data[values(component) + place];
+                if (value > 0 && shares[component] > 0) {
+                    largest = Math.max(largest, exponent(component, place) + Math.getExponent(value));
+                }
+            }
+            site = Math.scalb(site, -largest);
+            for (int component = 0; component < shares.length; component++) {
+                if (shares[component] > 0) {
+                    site += shares[component]
+                            * Math.scalb(data[values(component) + place], exponent(component, place) - largest);
+                }
+            }
+            sites[place] = site;
+            siteExponents[place] = largest;
+            return site >= Double.MIN_NORMAL;
+        }
+
+        /** The log likelihood's derivative by one value, once its pattern has been summed and found possible. */
+        double adjoint(int component, int place) {
+            double value = data[values(component) + place];
+            double factor = shares[component] / sites[place];
+            int power = exponent(component, place) - siteExponents[place];
+            factor = power == 0 ? factor : Math.scalb(factor, power);
+            return factor * value > NEGLIGIBLE ? weights[place] * factor : 0;
         }
     }
 }

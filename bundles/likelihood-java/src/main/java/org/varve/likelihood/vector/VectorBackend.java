@@ -1,5 +1,7 @@
 package org.varve.likelihood.vector;
 
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.likelihood.LikelihoodBackend;
@@ -31,7 +33,7 @@ public final class VectorBackend implements LikelihoodBackend {
 
     @Override
     public boolean takes(ProcessKind kind) {
-        return kind == ProcessKind.PLAIN || kind == ProcessKind.MORPHOLOGY;
+        return true;
     }
 
     @Override
@@ -43,7 +45,18 @@ public final class VectorBackend implements LikelihoodBackend {
     public LikelihoodKernel open(SitePatterns patterns, int categories) {
         return patterns.alphabet() == Alphabet.STANDARD
                 ? new CharacterKernel(patterns, categories)
-                : new VectorKernel(patterns, categories);
+                : VectorKernel.whole(patterns, categories);
+    }
+
+    @Override
+    public Optional<LikelihoodKernel> openRestricted(SitePatterns patterns, List<BitSet> patternsByComponent) {
+        return patterns.alphabet() == Alphabet.STANDARD
+                ? Optional.empty()
+                : Optional.of(new VectorKernel(
+                        patterns,
+                        patternsByComponent.stream()
+                                .map(own -> own.get(0, patterns.count()))
+                                .toList()));
     }
 
     @Override

@@ -1,11 +1,8 @@
 package org.varve.likelihood.vector;
 
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.Parallel;
 import org.varve.api.likelihood.PartialsKernel;
 import org.varve.api.likelihood.SiteProcess;
@@ -13,95 +10,122 @@ import org.varve.phylo.SitePatterns;
 
 /**
  * Partials that are kept between steps. Steps wait until a likelihood is asked for, and then each block of patterns takes
- * them all while it is in cache. A tip's partials are quicker to compute again than to fetch, so only its matrices are kept.
+ * them all while it is in cache.
  */
 final class VectorPartials implements PartialsKernel {
-    /** The entries of one buffer in one block: 128 KiB. */
-    private static final int BLOCK_ENTRIES = 16_384;
+    private static final int MOST_PATTERNS = 1024;
+    private static final int MOST_WAITING = 512;
 
-    private static final int FEWEST_PATTERNS = 128;
-    private static final int MOST_WAITING = 256;
+    /** Fills a buffer from a taxon or, if that is {@link #NONE}, from one or two other buffers. */
+    record Step(int target, int taxon, int first, int second, double length) {}
 
-    /** A buffer that a step reads or, if it has matrices, a taxon at the far end of its branch. */
-    record Subtree(int index, double[][] matrices) {
-        static final Subtree NOTHING = new Subtree(NONE, new double[0][]);
+    /** The buffers of one block. */
+    interface Buffers {
+        void take(List<Step> steps, SiteProcess process);
 
-        boolean isTip() {
-            return matrices.length > 0;
-        }
+        /** Takes some steps, and writes the terms of the tree in which one or two buffers meet. */
+        void finish(List<Step> steps, int first, int second, SiteProcess process, SiteSums.Terms terms);
     }
 
-    /** Two subtrees, carried across a branch by one matrix for each category. */
-    record Join(int target, Subtree first, Subtree second, double[][] matrices) {}
-
+    private final SitePatterns patterns;
+    private final int components;
+    private final List<SiteSums> sums;
+    private final double[] results;
     private final long work;
-    private final PartialsBlock[] blocks;
-    private final double[] terms;
-    private final Subtree[] contents;
-    private final StepMatrices matrices;
-    private final List<Join> waiting = new ArrayList<>();
 
-    VectorPartials(SitePatterns patterns, int categories, int buffers) {
+    /** The buffers that the caller knows are followed by one of the kernel's own. */
+    private final int spare;
+
+    private final List<Step> waiting = new ArrayList<>();
+    private List<Buffers> blocks = List.of();
+    private @Nullable SiteProcess current;
+
+    VectorPartials(SitePatterns patterns, int components, int buffers) {
+        this.patterns = patterns;
+        this.components = components;
+        spare = buffers;
+        sums = SiteSums.inBlocks(patterns, MOST_PATTERNS, components);
+        results = new double[sums.size()];
         int states = patterns.alphabet().states();
-        work = (long) patterns.count() * categories * states * states / 64;
-        int[] order = IntStream.range(0, patterns.count())
-                .boxed()
-                .sorted(Comparator.comparingInt(patterns::weight))
-                .mapToInt(Integer::intValue)
-                .toArray();
-        int size = Math.max(FEWEST_PATTERNS, BLOCK_ENTRIES / (states * categories)) / 8 * 8;
-        blocks = IntStream.iterate(0, from -> from < order.length, from -> from + size)
-                .mapToObj(from -> new PartialsBlock(
-                        patterns,
-                        Arrays.copyOfRange(order, from, Math.min(order.length, from + size)),
-                        categories,
-                        buffers))
-                .toArray(PartialsBlock[]::new);
-        terms = new double[blocks.length];
-        contents = new Subtree[buffers];
-        matrices = new StepMatrices(states);
-    }
-
-    private Subtree read(int buffer) {
-        return buffer == NONE ? Subtree.NOTHING : contents[buffer];
+        work = (long) patterns.count() * components * states * states / 64;
     }
 
     @Override
     public void tip(int target, int taxon, double length, SiteProcess process) {
-        contents[target] = new Subtree(taxon, matrices.of(process, length));
+        add(new Step(target, taxon, NONE, NONE, length), process);
     }
 
     @Override
     public void join(int target, int first, int second, double length, SiteProcess process) {
-        waiting.add(new Join(target, read(first), read(second), matrices.of(process, length)));
-        contents[target] = new Subtree(target, Subtree.NOTHING.matrices);
-        if (waiting.size() == MOST_WAITING) {
-            takeSteps(block -> {});
+        if (target == first || target == second) {
+            add(new Step(spare, NONE, first, second, length), process);
+            add(new Step(target, NONE, spare, NONE, 0), process);
+        } else {
+            add(new Step(target, NONE, first == NONE ? second : first, first == NONE ? NONE : second, length), process);
         }
     }
 
-    private void takeSteps(IntConsumer then) {
-        Parallel.forEach(blocks.length, work * (waiting.size() + 1), block -> {
-            for (Join join : waiting) {
-                blocks[block].join(join);
-            }
-            then.accept(block);
-        });
+    private void add(Step step, SiteProcess process) {
+        use(process);
+        waiting.add(step);
+        if (waiting.size() == MOST_WAITING) {
+            takeSteps(process);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // a process is never written
+    private void use(SiteProcess process) {
+        SiteProcess last = current;
+        if (process == last) {
+            return;
+        }
+        process.requireShape(patterns, components);
+        if (last != null && !waiting.isEmpty()) {
+            takeSteps(last);
+        }
+        if (last == null || last.profiles().isEmpty() != process.profiles().isEmpty()) {
+            blocks = sums.stream()
+                    .map(block -> process.profiles().isEmpty()
+                            ? new RepeatBuffers(patterns, block.members, components, spare + 1)
+                            : new ProfileBuffers(patterns, block.members, spare + 1))
+                    .toList();
+        }
+        current = process;
+    }
+
+    private void takeSteps(SiteProcess process) {
+        Parallel.forEach(
+                blocks.size(), work * waiting.size(), block -> blocks.get(block).take(waiting, process));
         waiting.clear();
     }
 
     @Override
     public double logLikelihood(int first, int second, int third, SiteProcess process) {
-        takeSteps(block -> terms[block] = blocks[block].logLikelihood(read(first), read(second), read(third), process));
-        double sum = 0;
-        for (double term : terms) {
-            sum += term;
+        if (second == NONE || third == NONE) {
+            return meet(first, second == NONE ? third : second, process);
         }
-        return sum;
+        // The first two are usually sisters, with few classes between them.
+        join(spare, first, second, 0, process);
+        return meet(spare, third, process);
+    }
+
+    private double meet(int first, int second, SiteProcess process) {
+        use(process);
+        Parallel.forEach(blocks.size(), work * (waiting.size() + 1), block -> {
+            try (Workspace workspace = Workspace.borrow()) {
+                SiteSums.Terms terms = sums.get(block).termsIn(workspace, process);
+                blocks.get(block).finish(waiting, first, second, process, terms);
+                results[block] = terms.logLikelihood();
+            }
+        });
+        waiting.clear();
+        return Block.sum(results);
     }
 
     @Override
     public void close() {
         waiting.clear();
+        blocks = List.of();
+        current = null;
     }
 }

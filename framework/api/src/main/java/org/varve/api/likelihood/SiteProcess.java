@@ -2,6 +2,7 @@ package org.varve.api.likelihood;
 
 import java.util.Arrays;
 import java.util.List;
+import org.varve.phylo.SitePatterns;
 
 /**
  * A reversible substitution process with every parameter set, and one expected substitution per unit of length. A site is
@@ -67,6 +68,15 @@ public record SiteProcess(
             }
         }
         return ProcessKind.PLAIN;
+    }
+
+    /** Refuses a kernel that was opened for other patterns, or for another number of components. */
+    public void requireShape(SitePatterns patterns, int count) {
+        if (components.size() != count
+                || states() != patterns.alphabet().states()
+                || (!profiles.isEmpty() && profiles.size() != patterns.count())) {
+            throw new IllegalArgumentException("The process does not have the shape that its kernel was opened for.");
+        }
     }
 
     /** The rate matrix of a pattern in a component. */

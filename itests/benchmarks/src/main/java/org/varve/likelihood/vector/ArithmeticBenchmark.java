@@ -1,8 +1,8 @@
 package org.varve.likelihood.vector;
 
-import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorSpecies;
 import org.openjdk.jmh.annotations.AuxCounters;
@@ -48,18 +48,13 @@ public class ArithmeticBenchmark {
         public void open() {
             Workload workload = Workload.of(data, 4);
             int states = workload.patterns().alphabet().states();
-            flops = new RepeatPlan(workload.topology(), workload.patterns())
-                            .blocks.stream()
-                                    .flatMap(block -> Arrays.stream(
-                                            block.pairs(),
-                                            0,
-                                            workload.topology().root()))
-                                    .mapToLong(pairs -> pairs.length)
-                                    .sum()
-                    * 4
-                    * 2
-                    * states
-                    * states;
+            int[] all = IntStream.range(
+                            0,
+                            Math.min(
+                                    RepeatPlan.MOST_PATTERNS,
+                                    workload.patterns().count()))
+                    .toArray();
+            flops = new RepeatPlan(workload.topology(), workload.patterns(), all).classes * 4 * 2 * states * states;
             evaluation = workload.on(new VectorBackend());
         }
     }

@@ -1,0 +1,217 @@
+package org.varve.likelihood.vector;
+
+import java.util.Arrays;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/** Twenty states of one component. Classes are multiplied by a matrix four at a time, with all sums in registers. */
+final class AminoAcids extends StateLanes {
+    private static final VectorSpecies<Double> SPECIES =
+            WIDEST >= 8 ? DoubleVector.SPECIES_512 : WIDEST >= 4 ? DoubleVector.SPECIES_256 : DoubleVector.SPECIES_128;
+    private static final int WIDTH = SPECIES.length();
+    private static final int STATES = 20;
+    private static final int SIZE = (STATES + WIDTH - 1) / WIDTH * WIDTH;
+
+    /** The classes that go through each stage together. */
+    private static final int BATCH = 32;
+
+    /** A row of P beside one of Q fills whole vectors of any width. */
+    private static final int BOTH = 2 * STATES;
+
+    private static final int BOTH_MATRICES = Workspace.ORIGIN;
+    private static final int PRODUCTS = BOTH_MATRICES + STATES * BOTH;
+
+    static final StateLanes LANES = new AminoAcids();
+
+    private AminoAcids() {
+        super(STATES, 1, SIZE, (STATES + BATCH + 1) * BOTH);
+    }
+
+    private static DoubleVector load(double[] array, int index) {
+        return DoubleVector.fromArray(SPECIES, array, index);
+    }
+
+    private static DoubleVector all(double value) {
+        return DoubleVector.broadcast(SPECIES, value);
+    }
+
+    @Override
+    void propagate(double[] matrices, int p, Rows first, Rows second, int[] pairs, int count, Rows target) {
+        for (int from = 0; from < count; from += BATCH) {
+            int to = Math.min(count, from + BATCH);
+            for (int state = 0; state < STATES; state += WIDTH) {
+                multiply(state, first, second, pairs, from, to, matrices);
+            }
+            transform(matrices, p, SIZE, matrices, PRODUCTS, to - from, target.array, target.at + from * SIZE);
+        }
+    }
+
+    private static void multiply(int state, Rows first, Rows second, int[] pairs, int from, int to, double[] products) {
+        double[] lefts = first.array;
+        int left = first.at + state;
+        double[] rights = second.array;
+        int right = second.at + state;
+        for (int c = from; c < to; c++) {
+            load(lefts, left + (pairs[c] >>> 16) * SIZE)
+                    .mul(load(rights, right + (pairs[c] & 0xFFFF) * SIZE))
+                    .intoArray(products, PRODUCTS + state + (c - from) * SIZE);
+        }
+    }
+
+    @Override
+    void addProduct(double[] lefts, int left, double[] rights, int right, double[] outs, int out) {
+        for (int state = 0; state < STATES; state += WIDTH) {
+            load(lefts, left + state)
+                    .fma(load(rights, right + state), load(outs, out + state))
+                    .abs()
+                    .intoArray(outs, out + state);
+        }
+    }
+
+    @Override
+    void reverse(
+            double[] matrices, int p, int q, double[] rows, Fork partials, Fork adjoints, int[] pairs, double[] sums) {
+        for (int j = 0; j < STATES; j++) {
+            System.arraycopy(matrices, p + j * SIZE, matrices, BOTH_MATRICES + j * BOTH, STATES);
+            System.arraycopy(matrices, q + j * SIZE, matrices, BOTH_MATRICES + j * BOTH + STATES, STATES);
+        }
+        Arrays.fill(sums, 0);
+        for (int from = 0; from < pairs.length; from += BATCH) {
+            int to = Math.min(pairs.length, from + BATCH);
+            transform(matrices, BOTH_MATRICES, BOTH, rows, adjoints.own() + from * SIZE, to - from, matrices, PRODUCTS);
+            for (int state = 0; state < STATES; state += WIDTH) {
+                scatter(state, matrices, rows, partials, adjoints, pairs, from, to, sums);
+            }
+        }
+    }
+
+    private static void scatter(
+            int state,
+            double[] products,
+            double[] rows,
+            Fork partials,
+            Fork adjoints,
+            int[] pairs,
+            int from,
+            int to,
+            double[] sums) {
+        int own = partials.own() + state;
+        int left = partials.left() + state;
+        int right = partials.right() + state;
+        int toLeft = adjoints.left() + state;
+        int toRight = adjoints.right() + state;
+        DoubleVector sum = load(sums, state);
+        for (int c = from; c < to; c++) {
+            int l = (pairs[c] >>> 16) * SIZE;
+            int r = (pairs[c] & 0xFFFF) * SIZE;
+            int product = PRODUCTS + state + (c - from) * BOTH;
+            sum = load(products, product + STATES).fma(load(rows, own + c * SIZE), sum);
+            DoubleVector b = load(products, product);
+            b.fma(load(rows, right + r), load(rows, toLeft + l)).intoArray(rows, toLeft + l);
+            b.fma(load(rows, left + l), load(rows, toRight + r)).intoArray(rows, toRight + r);
+        }
+        sum.intoArray(sums, state);
+    }
+
+    /** Multiplies some rows by a matrix. Its rows and those of the result have {@code stride} entries. */
+    private static void transform(
+            double[] matrices, int matrix, int stride, double[] rows, int in, int count, double[] outs, int out) {
+        for (int c = 0; c < count; c += ROW_GROUP) {
+            for (int i = 0; i < stride; ) {
+                if (stride - i == 2 * WIDTH || stride - i == 4 * WIDTH) {
+                    twoVectors(matrices, matrix + i, stride, rows, in + c * SIZE, outs, out + c * stride + i);
+                    i += 2 * WIDTH;
+                } else {
+                    threeVectors(matrices, matrix + i, stride, rows, in + c * SIZE, outs, out + c * stride + i);
+                    i += 3 * WIDTH;
+                }
+            }
+        }
+    }
+
+    /** Twelve sums and their four factors are what sixteen registers hold. */
+    private static void threeVectors(
+            double[] matrices, int matrix, int stride, double[] rows, int in, double[] outs, int out) {
+        DoubleVector a0 = DoubleVector.zero(SPECIES);
+        DoubleVector a1 = a0;
+        DoubleVector a2 = a0;
+        DoubleVector b0 = a0;
+        DoubleVector b1 = a0;
+        DoubleVector b2 = a0;
+        DoubleVector c0 = a0;
+        DoubleVector c1 = a0;
+        DoubleVector c2 = a0;
+        DoubleVector d0 = a0;
+        DoubleVector d1 = a0;
+        DoubleVector d2 = a0;
+        for (int j = 0, m = matrix; j < STATES; j++, m += stride) {
+            DoubleVector m0 = load(matrices, m);
+            DoubleVector m1 = load(matrices, m + WIDTH);
+            DoubleVector m2 = load(matrices, m + 2 * WIDTH);
+            DoubleVector x = all(rows[in + j]);
+            a0 = x.fma(m0, a0);
+            a1 = x.fma(m1, a1);
+            a2 = x.fma(m2, a2);
+            x = all(rows[in + j + SIZE]);
+            b0 = x.fma(m0, b0);
+            b1 = x.fma(m1, b1);
+            b2 = x.fma(m2, b2);
+            x = all(rows[in + j + 2 * SIZE]);
+            c0 = x.fma(m0, c0);
+            c1 = x.fma(m1, c1);
+            c2 = x.fma(m2, c2);
+            x = all(rows[in + j + 3 * SIZE]);
+            d0 = x.fma(m0, d0);
+            d1 = x.fma(m1, d1);
+            d2 = x.fma(m2, d2);
+        }
+        a0.intoArray(outs, out);
+        a1.intoArray(outs, out + WIDTH);
+        a2.intoArray(outs, out + 2 * WIDTH);
+        b0.intoArray(outs, out + stride);
+        b1.intoArray(outs, out + stride + WIDTH);
+        b2.intoArray(outs, out + stride + 2 * WIDTH);
+        c0.intoArray(outs, out + 2 * stride);
+        c1.intoArray(outs, out + 2 * stride + WIDTH);
+        c2.intoArray(outs, out + 2 * stride + 2 * WIDTH);
+        d0.intoArray(outs, out + 3 * stride);
+        d1.intoArray(outs, out + 3 * stride + WIDTH);
+        d2.intoArray(outs, out + 3 * stride + 2 * WIDTH);
+    }
+
+    private static void twoVectors(
+            double[] matrices, int matrix, int stride, double[] rows, int in, double[] outs, int out) {
+        DoubleVector a0 = DoubleVector.zero(SPECIES);
+        DoubleVector a1 = a0;
+        DoubleVector b0 = a0;
+        DoubleVector b1 = a0;
+        DoubleVector c0 = a0;
+        DoubleVector c1 = a0;
+        DoubleVector d0 = a0;
+        DoubleVector d1 = a0;
+        for (int j = 0, m = matrix; j < STATES; j++, m += stride) {
+            DoubleVector m0 = load(matrices, m);
+            DoubleVector m1 = load(matrices, m + WIDTH);
+            DoubleVector x = all(rows[in + j]);
+            a0 = x.fma(m0, a0);
+            a1 = x.fma(m1, a1);
+            x = all(rows[in + j + SIZE]);
+            b0 = x.fma(m0, b0);
+            b1 = x.fma(m1, b1);
+            x = all(rows[in + j + 2 * SIZE]);
+            c0 = x.fma(m0, c0);
+            c1 = x.fma(m1, c1);
+            x = all(rows[in + j + 3 * SIZE]);
+            d0 = x.fma(m0, d0);
+            d1 = x.fma(m1, d1);
+        }
+        a0.intoArray(outs, out);
+        a1.intoArray(outs, out + WIDTH);
+        b0.intoArray(outs, out + stride);
+        b1.intoArray(outs, out + stride + WIDTH);
+        c0.intoArray(outs, out + 2 * stride);
+        c1.intoArray(outs, out + 2 * stride + WIDTH);
+        d0.intoArray(outs, out + 3 * stride);
+        d1.intoArray(outs, out + 3 * stride + WIDTH);
+    }
+}

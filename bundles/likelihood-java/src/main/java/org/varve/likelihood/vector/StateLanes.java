@@ -1,0 +1,68 @@
+package org.varve.likelihood.vector;
+
+import jdk.incubator.vector.DoubleVector;
+
+/**
+ * The arithmetic of pruning with states in the vector lanes. A row holds the partial of one class of patterns, for one
+ * component or two. A matrix is one row for each state j, which holds column j. A pair packs the numbers of two rows, the
+ * left in its upper 16 bits. All sums run over j in order, so no digit depends on the vector width.
+ */
+abstract class StateLanes {
+    static final int WIDEST = DoubleVector.SPECIES_PREFERRED.length();
+
+    /** Rows may be written in fours, so room for them is counted in fours. */
+    static final int ROW_GROUP = 4;
+
+    final int states;
+    final int components;
+
+    /** The entries of a row. Component c starts at c × states, and whatever follows the last is never used. */
+    final int size;
+
+    /** So many entries at the start of an array of matrices are this class's own to write. */
+    final int spare;
+
+    StateLanes(int states, int components, int size, int spare) {
+        this.states = states;
+        this.components = components;
+        this.size = size;
+        this.spare = spare;
+    }
+
+    /** The lanes that take as many as they can of so many components. */
+    static StateLanes of(int states, int components) {
+        return switch (states) {
+            case 4 -> components > 1 && WIDEST >= 8 ? NucleotidePairs.LANES : Nucleotides.LANES;
+            case 20 -> AminoAcids.LANES;
+            default -> throw new IllegalArgumentException("no kernel has " + states + " states");
+        };
+    }
+
+    static int inGroups(int rows) {
+        return (rows + ROW_GROUP - 1) / ROW_GROUP * ROW_GROUP;
+    }
+
+    final int at(int row) {
+        return Workspace.ORIGIN + row * size;
+    }
+
+    /** Writes P (left ∘ right) for the first {@code count} pairs.  */
+    abstract void propagate(double[] matrices, int p, Rows first, Rows second, int[] pairs, int count, Rows target);
+
+    /** Adds left ∘ right to one row of one component. The absolute value removes the sign of a rounding error. */
+    void addProduct(double[] lefts, int left, double[] rights, int right, double[] outs, int out) {
+        for (int state = 0; state < states; state++) {
+            outs[out + state] = Math.abs(Math.fma(lefts[left + state], rights[right + state], outs[out + state]));
+        }
+    }
+
+    /**
+     * The way back. With b = P a for each class's adjoint a, the left child's adjoint gains b ∘ right, and the right's
+     * b ∘ left. One row of {@code sums} is set to Σ (Q a) ∘ y, where y is the class's own partial.
+     */
+    abstract void reverse(
+            double[] matrices, int p, int q, double[] rows, Fork partials, Fork adjoints, int[] pairs, double[] sums);
+
+    /** Where the rows of a node and of its children start. */
+    record Fork(int own, int left, int right) {}
+}

@@ -1,0 +1,128 @@
+package org.varve.likelihood.vector;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * Functions of whole arrays. The Vector API's own exp and log differ between machines, and between the interpreter and
+ * compiled code; these use only exactly rounded operations. Every count is a multiple of {@link #GROUP}.
+ */
+final class VectorMath {
+    static final int GROUP = 8;
+    static final VectorSpecies<Double> SPECIES =
+            StateLanes.WIDEST > GROUP ? DoubleVector.SPECIES_512 : DoubleVector.SPECIES_PREFERRED;
+    static final int WIDTH = SPECIES.length();
+    static final double LOG_TWO = Math.log(2);
+    static final int MANTISSA_BITS = 52;
+
+    /** Adding this to a small integer leaves its biased form, as an exponent has it, in the lowest bits. */
+    static final double BIAS = 0x1p52 + Double.MAX_EXPONENT;
+
+    private static final long INTEGER_BITS = Double.doubleToRawLongBits(0x1p52);
+    private static final long ONE = Double.doubleToRawLongBits(1);
+    private static final long ROOT_HALF = Double.doubleToRawLongBits(Math.sqrt(0.5));
+
+    private VectorMath() {}
+
+    static int inGroups(int count) {
+        return (count + GROUP - 1) / GROUP * GROUP;
+    }
+
+    /** 2 to a power of at most 1023; 0 if that is below the normal numbers. */
+    static double twoTo(int power) {
+        return Double.longBitsToDouble((long) Math.max(0, power + Double.MAX_EXPONENT) << MANTISSA_BITS);
+    }
+
+    private static DoubleVector load(double[] array, int index) {
+        return DoubleVector.fromArray(SPECIES, array, index);
+    }
+
+    private static DoubleVector all(double value) {
+        return DoubleVector.broadcast(SPECIES, value);
+    }
+
+    /** For each x = factor × value ≤ 0, writes e^x - 1 = 2^n (e^r - 1) + (2^n - 1), with |r| ≤ ½ ln 2 and 13 terms of its series. */
+    static void expm1(double factor, double[] values, double[] out, int at, int count) {
+        for (int i = 0; i < count; i += WIDTH) {
+            DoubleVector x = load(values, i).mul(all(factor));
+            x = x.blend(all(-700), x.compare(VectorOperators.LT, all(-700)));
+            DoubleVector biased = x.fma(all(1 / LOG_TWO), all(BIAS));
+            DoubleVector r = biased.sub(all(BIAS)).fma(all(-LOG_TWO), x);
+            DoubleVector square = r.mul(r);
+            DoubleVector even = square.fma(all(1.0 / 479001600), all(1.0 / 3628800));
+            DoubleVector odd = square.fma(all(1.0 / 6227020800L), all(1.0 / 39916800));
+            even = even.fma(square, all(1.0 / 40320)).fma(square, all(1.0 / 720));
+            odd = odd.fma(square, all(1.0 / 362880)).fma(square, all(1.0 / 5040));
+            even = even.fma(square, all(1.0 / 24)).fma(square, all(1.0 / 2));
+            odd = odd.fma(square, all(1.0 / 120)).fma(square, all(1.0 / 6));
+            DoubleVector power = biased.reinterpretAsLongs()
+                    .lanewise(VectorOperators.LSHL, MANTISSA_BITS)
+                    .reinterpretAsDoubles();
+            odd.fma(r, even).fma(square, r).fma(power, power.sub(all(1))).intoArray(out, at + i);
+        }
+    }
+
+    /** Sets each value to the absolute value of its sum with another. */
+    static void addUnsigned(double[] values, int at, double[] others, int count) {
+        for (int i = 0; i < count; i += WIDTH) {
+            load(values, at + i).add(load(others, i)).abs().intoArray(values, at + i);
+        }
+    }
+
+    /** Adds factor × value to each sum. */
+    static void add(double factor, double[] values, int from, double[] sums) {
+        for (int i = 0; i < sums.length; i += WIDTH) {
+            load(values, from + i).fma(all(factor), load(sums, i)).intoArray(sums, i);
+        }
+    }
+
+    /** Adds factor × value × 2^exponent to each sum. */
+    static void add(double factor, double[] values, int from, int exponents, double[] sums) {
+        for (int i = 0; i < sums.length; i += WIDTH) {
+            DoubleVector exponent = load(values, exponents + i);
+            DoubleVector power = exponent.blend(
+                            all(-Double.MAX_EXPONENT), exponent.compare(VectorOperators.LT, all(-Double.MAX_EXPONENT)))
+                    .add(all(BIAS))
+                    .reinterpretAsLongs()
+                    .lanewise(VectorOperators.LSHL, MANTISSA_BITS)
+                    .reinterpretAsDoubles();
+            load(values, from + i).mul(power).fma(all(factor), load(sums, i)).intoArray(sums, i);
+        }
+    }
+
+    /** Whether every value is at least this, and so is a number. */
+    static boolean allReach(double[] values, double least) {
+        for (int i = 0; i < values.length; i += WIDTH) {
+            if (!load(values, i).compare(VectorOperators.GE, all(least)).allTrue()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /**
+     * Adds weight × ln(value) to one of {@link #GROUP} sums, by its place in its group. The values are normal and positive.
+     * With a value as 2^n m and m between √½ and √2, ln m = 2 artanh((m - 1)/(m + 1)).
+     */
+    static void addLogs(double[] values, double[] weights, double[] sums) {
+        for (int i = 0; i < values.length; i += WIDTH) {
+            LongVector bits = load(values, i).reinterpretAsLongs().add(ONE - ROOT_HALF);
+            DoubleVector n = bits.lanewise(VectorOperators.LSHR, MANTISSA_BITS)
+                    .add(INTEGER_BITS)
+                    .reinterpretAsDoubles()
+                    .sub(all(BIAS));
+            DoubleVector m = bits.and((1L << MANTISSA_BITS) - 1).add(ROOT_HALF).reinterpretAsDoubles();
+            DoubleVector s = m.sub(all(1)).div(m.add(all(1)));
+            DoubleVector square = s.mul(s);
+            DoubleVector fourth = square.mul(square);
+            DoubleVector even = fourth.fma(all(2.0 / 17), all(2.0 / 13)).fma(fourth, all(2.0 / 9));
+            DoubleVector odd = fourth.fma(all(2.0 / 19), all(2.0 / 15)).fma(fourth, all(2.0 / 11));
+            even = even.fma(fourth, all(2.0 / 5)).fma(fourth, all(2));
+            odd = odd.fma(fourth, all(2.0 / 7)).fma(fourth, all(2.0 / 3));
+            DoubleVector log = odd.fma(square, even).fma(s, n.mul(all(LOG_TWO)));
+            log.fma(load(weights, i), load(sums, i & (GROUP - 1))).intoArray(sums, i & (GROUP - 1));
+        }
+    }
+}
