@@ -25,6 +25,7 @@ import org.varve.api.model.TreePrior;
 import org.varve.api.model.TreeSpace;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.DiscreteCharacter;
 import org.varve.phylo.PermittedTrees;
 import org.varve.phylo.Topology;
 import org.varve.runs.Providers;
@@ -125,6 +126,16 @@ record DatedAnalysis(AnalysisInputs read) {
                 .parse(text -> Providers.only(read.job, SiteModelParser.class).alphabet(text, read.job));
         byte[] row = new byte[sites];
         Arrays.fill(row, alphabet.missing());
+        if (alphabet == Alphabet.STANDARD) {
+            // Binary characters that vary, as Mkv needs, and that every taxon has.
+            byte[][] rows = new byte[read.taxa.size()][sites];
+            Arrays.fill(rows[0], (byte) 1);
+            return new Locus(
+                    "simulated",
+                    read.settings.location(),
+                    Alignment.of(read.taxa, alphabet, rows)
+                            .withCharacters(Collections.nCopies(sites, new DiscreteCharacter(2, false, List.of()))));
+        }
         return new Locus(
                 "simulated",
                 read.settings.location(),

@@ -2,6 +2,7 @@ package org.varve.simulation;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -179,9 +180,17 @@ final class GivenTruth {
         return MODEL.location().blame(() -> {
             Alphabet alphabet = Providers.only(job, SiteModelParser.class).alphabet(notation, job);
             // Counted in no data, frequencies are equal.
-            SiteModel model =
-                    FixedModels.siteModel(job, notation, new SitePatterns.Builder(topology.taxa(), alphabet).build());
-            return new Truth.Segment("all", sites, alphabet, FixedModels.process(model), lengths);
+            SitePatterns none = new SitePatterns.Builder(topology.taxa(), alphabet).build();
+            SiteModel model = FixedModels.siteModel(job, notation, none);
+            BitSet all = topology.clade(topology.root());
+            return new Truth.Segment(
+                    "all",
+                    sites,
+                    alphabet,
+                    FixedModels.process(model),
+                    lengths,
+                    all,
+                    Truth.Characters.like(none.given(model.ascertainment()), all));
         });
     }
 }

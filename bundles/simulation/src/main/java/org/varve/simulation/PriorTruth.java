@@ -1,12 +1,15 @@
 package org.varve.simulation;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.Analysis;
@@ -14,6 +17,7 @@ import org.varve.api.model.Ancestor;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
+import org.varve.api.model.Tip;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
@@ -39,6 +43,24 @@ final class PriorTruth {
                                 patterns.weight(pattern), process.profiles().get(pattern))
                                 .stream())
                 .toList());
+    }
+
+    /** A taxon of the table of tips keeps its lack of characters. Without any sequences to go by, only the fossils lack them. */
+    private static BitSet scored(Model model, SitePatterns patterns) {
+        IntPredicate hasData = taxon -> IntStream.range(0, patterns.count())
+                .anyMatch(pattern ->
+                        patterns.code(pattern, taxon) != patterns.alphabet().missing());
+        boolean placeholder = IntStream.range(0, model.tips()).noneMatch(hasData);
+        BitSet scored = model.topology().clade(model.topology().root());
+        model.tipTable().rows().stream()
+                .filter(tip -> placeholder ? !tip.isLiving() : !hasData.test(tip.taxon()))
+                .forEach(tip -> scored.clear(tip.taxon()));
+        if (scored.isEmpty()) {
+            throw new InputException(
+                    "No taxon is living, and no alignment says which tips have sequences.",
+                    "Give an alignment, even of one site, with the tips that are to get them.");
+        }
+        return scored;
     }
 
     /** With {@code sites} above 0, the partitions keep their proportions and have that many sites in all. */
@@ -75,6 +97,12 @@ final class PriorTruth {
             });
         }
 
+        for (Tip fossil : model.tipTable().fossils()) {
+            String name = model.taxa().name(fossil.taxon());
+            values.put("age(" + name + ")", draw.ages()[fossil.taxon()]);
+            values.put("ancestor(" + name + ")", draw.isSampledAncestor(fossil.taxon()) ? 1 : 0);
+        }
+
         double allSites = model.partitions().stream()
                 .mapToDouble(partition -> (double) partition.patterns().sites())
                 .sum();
@@ -88,12 +116,15 @@ final class PriorTruth {
             }
             double[] own = model.valuesOf(partition.model().parameters(), draw.values());
             int count = (int) Math.max(1, Math.round(siteShare * (sites > 0 ? sites : allSites)));
+            BitSet scored = scored(model, partition.patterns());
             segments.add(new Truth.Segment(
                     partition.name(),
                     count,
                     partition.patterns().alphabet(),
                     bySite(partition.model().process(own), partition.patterns()),
-                    lengths));
+                    lengths,
+                    scored,
+                    Truth.Characters.like(partition.patterns(), scored)));
         }
         return new Truth(topology, model.isDated() ? draw.ages() : new double[0], segments, values);
     }

@@ -1,9 +1,15 @@
 package org.varve.simulation;
 
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.Ascertainment;
+import org.varve.phylo.DiscreteCharacter;
+import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
 /**
@@ -14,6 +20,43 @@ import org.varve.phylo.Topology;
  * @param values the parameters that were drawn or given
  */
 record Truth(Topology topology, double[] ages, List<Segment> segments, Map<String, Object> values) {
-    /** The sites of one partition, with its branch lengths in substitutions per site. */
-    record Segment(String name, int sites, Alphabet alphabet, SiteProcess process, double[] lengths) {}
+    /**
+     * The sites of one partition, with its branch lengths in substitutions per site.
+     *
+     * @param scored the taxa that have them
+     */
+    record Segment(
+            String name,
+            int sites,
+            Alphabet alphabet,
+            SiteProcess process,
+            double[] lengths,
+            BitSet scored,
+            Characters characters) {}
+
+    /**
+     * What morphology has beside its rates. Molecules have none of it.
+     *
+     * @param kinds they go to the sites in turn
+     * @param varyingAmong empty if a character may be constant
+     */
+    record Characters(List<DiscreteCharacter> kinds, BitSet varyingAmong) {
+        /** Those of some patterns or, without any, binary ones. */
+        static Characters like(SitePatterns patterns, BitSet scored) {
+            List<DiscreteCharacter> kinds = IntStream.range(
+                            0, patterns.alphabet() == Alphabet.STANDARD ? patterns.count() : 0)
+                    .boxed()
+                    .flatMap(pattern ->
+                            Collections.nCopies(patterns.weight(pattern), patterns.character(pattern)).stream())
+                    .map(kind -> new DiscreteCharacter(kind.states(), kind.ordered(), List.of()))
+                    .toList();
+            return new Characters(
+                    kinds.isEmpty() ? List.of(new DiscreteCharacter(2, false, List.of())) : kinds,
+                    patterns.ascertainment() == Ascertainment.NONE ? new BitSet() : scored);
+        }
+
+        DiscreteCharacter at(int site) {
+            return kinds.get(site % kinds.size());
+        }
+    }
 }

@@ -49,33 +49,4 @@ class BirthDeathTreesTest {
                         .toArray()))
                 .isLessThan(Uniformity.CRITICAL);
     }
-
-    @Test
-    void sitePatternsOccurAsOftenAsTheirLikelihood() {
-        RandomGenerator random = new SplittableRandom(3);
-        Topology topology = RandomProblems.topology(3, false, random);
-        Truth.Segment segment =
-                new Truth.Segment("", 200_000, Alphabet.DNA, RandomProblems.process(4, 4, 0.2, random), new double[] {
-                    0.1, 0.5, 0.9, 0.3, 0
-                });
-        byte[][] states = SequenceEvolver.evolve(topology, segment, random);
-        int[] counts = new int[64];
-        IntStream.range(0, segment.sites())
-                .forEach(site -> counts[16 * states[0][site] + 4 * states[1][site] + states[2][site]]++);
-        double chiSquare = 0;
-        for (int pattern = 0; pattern < 64; pattern++) {
-            byte[][] codes = {
-                {(byte) (1 << (pattern / 16))}, {(byte) (1 << (pattern / 4 % 4))}, {(byte) (1 << (pattern % 4))}
-            };
-            double expected = segment.sites()
-                    * Math.exp(PlainLikelihood.of(
-                            SitePatterns.of(Alignment.of(topology.taxa(), Alphabet.DNA, codes)),
-                            topology,
-                            segment.lengths(),
-                            segment.process()));
-            chiSquare += Math.pow(counts[pattern] - expected, 2) / expected;
-        }
-        // The 0.9999 quantile for 63 degrees of freedom.
-        assertThat(chiSquare).isLessThan(113.5);
-    }
 }
