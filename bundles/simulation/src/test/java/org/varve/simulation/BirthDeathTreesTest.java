@@ -8,15 +8,8 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.varve.phylo.Alignment;
-import org.varve.phylo.Alphabet;
-import org.varve.phylo.SitePatterns;
-import org.varve.phylo.Topology;
-import org.varve.testkit.PlainLikelihood;
-import org.varve.testkit.RandomProblems;
 import org.varve.testkit.Uniformity;
 
 class BirthDeathTreesTest {

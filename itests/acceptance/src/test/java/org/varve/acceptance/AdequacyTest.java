@@ -93,7 +93,7 @@ class AdequacyTest {
     void aProfileMixtureIsToldFromOneMatrix() throws IOException {
         Path alignment = simulate(MIXTURE, 600, 1).resolve("alignment.fasta");
         Path simple = date(alignment, "LG+G4");
-        assertThat(flagged(simple).get("diversity")).contains("fewer states", "Try LG+C20+G4.");
+        assertThat(flagged(simple).get("saturation")).contains("more saturated", "Try LG+C20+G4.");
         assertThat(Reports.assertDrawn(simple, "adequacy")).contains("Try LG+C20+G4.", "Bollback 2002");
         assertThat(flagged(date(alignment, MIXTURE, "--ess", 50))).isEmpty();
     }
