@@ -3,21 +3,12 @@ package org.varve.inference.likelihood;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.commons.math3.exception.MaxCountExceededException;
-import org.apache.commons.math3.linear.ArrayRealVector;
-import org.apache.commons.math3.linear.ConjugateGradient;
-import org.apache.commons.math3.linear.NonPositiveDefiniteOperatorException;
-import org.apache.commons.math3.linear.RealLinearOperator;
-import org.apache.commons.math3.linear.RealVector;
 
 /** Gives an expansion a peak within reach, since a chain would run away up one that keeps rising. */
 final class Concavity {
     private static final double LEAST_CURVATURE = 1e-4;
     private static final double FIRST_LOADING = 0.003;
     private static final double FIRST_RIDGE = 0.1;
-
-    /** The least curvature in any direction, as a share of that along the axes. */
-    private static final double MARGIN = 1e-6;
 
     /** How far the peak may be from the centre, in an axis's natural units. */
     private static final double FARTHEST = 3;
@@ -43,6 +34,7 @@ final class Concavity {
         for (double loading = FIRST_LOADING;
                 solve(precision, Arrays.copyOf(everyWay, edges)).isEmpty();
                 loading *= 2) {
+
             for (int i = 0; i < edges; i++) {
                 precision.setDiagonal(i, diagonal[i] * (1 + loading));
             }
@@ -56,6 +48,7 @@ final class Concavity {
                                         .allMatch(distance -> Math.abs(distance) <= FARTHEST))
                                 .isEmpty();
                 ridge *= 2) {
+
             for (int i = edges; i < count; i++) {
                 precision.setDiagonal(i, diagonal[i] + ridge);
             }
@@ -81,39 +74,8 @@ final class Concavity {
         }
     }
 
-    /** Solves on as many leading axes as the right side has, by conjugate gradients. Empty if they are not concave. */
+    /** Solves on as many leading axes as the right side has. Empty if they are not concave. */
     private static Optional<double[]> solve(Precision precision, double[] right) {
-        int size = right.length;
-        RealVector scales = new ArrayRealVector(
-                IntStream.range(0, size)
-                        .mapToDouble(i -> 1 / Math.sqrt(precision.get(i, i)))
-                        .toArray(),
-                false);
-        RealLinearOperator scaled = new RealLinearOperator() {
-            @Override
-            public int getRowDimension() {
-                return size;
-            }
-
-            @Override
-            public int getColumnDimension() {
-                return size;
-            }
-
-            @Override
-            public RealVector operate(RealVector x) {
-                return new ArrayRealVector(precision.times(x.ebeMultiply(scales).toArray()), false)
-                        .ebeMultiply(scales)
-                        .combineToSelf(1, -MARGIN, x);
-            }
-        };
-        try {
-            return Optional.of(new ConjugateGradient(200 + 10 * size, 1e-7, true)
-                    .solve(scaled, scales.ebeMultiply(new ArrayRealVector(right)))
-                    .ebeMultiply(scales)
-                    .toArray());
-        } catch (NonPositiveDefiniteOperatorException | MaxCountExceededException e) {
-            return Optional.empty();
-        }
+        return LinearSolver.solve(precision::times, axis -> precision.get(axis, axis), right, 1e-7);
     }
 }

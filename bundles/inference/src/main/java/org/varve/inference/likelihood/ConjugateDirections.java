@@ -23,7 +23,7 @@ public final class ConjugateDirections {
     public static final int LINKED = -1;
 
     /** Stands in for the prior where the data say nothing. */
-    private static final double PRIOR_PRECISION = 0.5;
+    static final double PRIOR_PRECISION = 0.5;
 
     /** Conjugate vectors that span one partition's parameters, on those axes alone. */
     private record Basis(int[] axes, RealMatrix precision, List<RealVector> vectors) {

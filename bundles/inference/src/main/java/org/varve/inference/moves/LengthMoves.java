@@ -43,6 +43,18 @@ public final class LengthMoves {
         };
     }
 
+    /** Each of a clock's lengths by its own weight, with parameters. */
+    static Move weighted(int clock, double[] weights, Direction along) {
+        return (state, step, random) -> {
+            for (int branch = 0; branch < weights.length; branch++) {
+                if (state.hasLength(branch)) {
+                    state.setLogLength(clock, branch, state.logLengths[clock][branch] + weights[branch] * step);
+                }
+            }
+            return along.apply(state, step, random);
+        };
+    }
+
     /** Shifts the log ratio of two branches on one unrooted edge. Their sum stays, which is all that the likelihood sees. */
     static double slide(ChainState state, int clock, int first, int second, double step) {
         double[] logLengths = state.logLengths[clock];

@@ -1,5 +1,7 @@
 package org.varve.inference.moves;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import org.varve.api.model.Partition;
 import org.varve.api.model.Ridge;
 import org.varve.api.model.SiteModel;
 import org.varve.inference.likelihood.ConjugateDirections;
+import org.varve.inference.likelihood.LengthResponse;
 import org.varve.inference.likelihood.Links;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
@@ -77,6 +80,9 @@ final class SequenceOperators {
             if (GammaMoves.areNeeded(state, clock)) {
                 addGammaMoves(clock);
             }
+            if (state.hasFreeLengths() && conjugate != null) {
+                addResponses(clock);
+            }
             if (state.hasFreeLengths() && list.guides.isByNode()) {
                 addByBranch(clock);
             } else if (state.hasFreeLengths()) {
@@ -125,6 +131,26 @@ final class SequenceOperators {
                 Reach.NONE,
                 1,
                 Operator.Role.LEAP);
+    }
+
+    private void addResponses(int clock) {
+        int number = 0;
+        for (LengthResponse.Joint joint :
+                LengthResponse.of(list.guides.expansions().get(clock), state.tree.nodes())) {
+            Map<Integer, Double> weights = new TreeMap<>(joint.parameters());
+            ModelParameter rate = requireNonNull(model.clocks()).rate();
+            if (rate.isFree()) {
+                space.raising(rate, clock)
+                        .forEach((coordinate, weight) -> weights.put(coordinate, weight * joint.mean()));
+            }
+            list.add(
+                    "substitution parameters with each length",
+                    clock + " " + number++,
+                    LengthMoves.weighted(clock, joint.logLengths(), Direction.of(weights)),
+                    Reach.ofClock(clock),
+                    1,
+                    Operator.Role.SUBSTITUTION);
+        }
     }
 
     private void addByBranch(int clock) {
