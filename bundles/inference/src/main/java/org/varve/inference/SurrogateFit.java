@@ -3,7 +3,6 @@ package org.varve.inference;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,14 +16,13 @@ import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
-import org.varve.inference.chain.Scout;
 import org.varve.inference.chain.StartingState;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.likelihood.GivenExpansion;
 import org.varve.inference.likelihood.LikelihoodFit;
-import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
+import org.varve.statistics.Sample;
 
 /**
  * Expands the likelihood around its peak, samples on that, and expands again around the sample's centre. The clock may
@@ -32,10 +30,12 @@ import org.varve.inference.state.Position;
  */
 final class SurrogateFit implements AutoCloseable {
     private static final int MOST_FITS = 8;
-    private static final int PILOT_PASSES = 120;
 
     /** The fit is kept once it errs by less than this at the posterior's centre, in log likelihood. */
     private static final double GOOD_FIT = 1;
+
+    /** An error with a smaller SD than this lets through three corrections in five. */
+    private static final double WORTH_TILTING = 0.7;
 
     private final Recipe bare;
     private final Consumer<String> progress;
@@ -66,48 +66,54 @@ final class SurrogateFit implements AutoCloseable {
     /** The pilot starts from a position that has settled, if there is one. */
     Recipe atCentre(Recipe first, Optional<Position> settled, RandomGenerator random) {
         List<Expansion> expansions = new ArrayList<>(first.expansions());
-        Position position = settled.orElseGet(() -> StartingState.draw(first, random));
-        for (int round = 1; ; round++) {
-            double[] ages = new double[position.ages().length];
-            List<double[]> centres = expansions.stream()
-                    .map(expansion -> new double[expansion.axes().count()])
-                    .toList();
-            try (Scout pilot = new Scout(first.withExpansions(expansions), position, random)) {
-                ChainState state = pilot.state();
-                for (int pass = settled.isPresent() || round > 1 ? -PILOT_PASSES / 3 : -PILOT_PASSES;
-                        pass < PILOT_PASSES;
-                        pass++) {
-                    pilot.advance(1);
-                    if (pass >= 0) {
-                        Arrays.setAll(ages, node -> ages[node] + state.ages[node] / PILOT_PASSES);
-                        for (Expansion expansion : expansions) {
-                            double[] centre = centres.get(expansion.axes().clock());
-                            Arrays.setAll(
-                                    centre,
-                                    axis -> centre[axis] + expansion.axes().read(state, axis) / PILOT_PASSES);
-                        }
-                    }
-                }
-                position = state.position();
-            }
-            boolean allGood = true;
+        Pilot pilot = new Pilot(
+                first,
+                settled.orElseGet(() -> StartingState.draw(first, random)),
+                settled.isPresent(),
+                random,
+                progress);
+        double roughness = 0;
+        int round = 1;
+        for (; round <= MOST_FITS && recentre(expansions, pilot, Math.max(GOOD_FIT, roughness), round); round++) {
+            pilot = new Pilot(first.withExpansions(expansions), pilot.last, true, random, progress);
+            roughness = roughness(expansions, pilot);
+        }
+        if (roughness > WORTH_TILTING) {
             for (int clock = 0; clock < fits.size(); clock++) {
-                LikelihoodFit fit = fits.get(clock);
-                boolean good = Math.abs(fit.error(expansions.get(clock), centres.get(clock))) < GOOD_FIT;
-                if (round == 1 || !good) {
-                    expansions.set(
-                            clock,
-                            fit.expand(
-                                    fit.toward(expansions.get(clock), centres.get(clock)),
-                                    true,
-                                    reporter(round, clock)));
-                }
-                allGood &= good;
+                fits.get(clock).tilt(expansions.get(clock), pilot.probes(clock), reporter(round - 1, clock));
             }
-            if (allGood || round == MOST_FITS) {
-                return first.withExpansions(expansions).withTypicalAges(ages);
+            pilot = new Pilot(first.withExpansions(expansions), pilot.last, true, random, progress);
+            roughness = roughness(expansions, pilot);
+        }
+        return first.withExpansions(expansions).withRoughness(roughness).withTypicalAges(pilot.ages);
+    }
+
+    /** Expands again each likelihood that errs by more than this at the pilot's centre, or at first every one. False if there is none. */
+    private boolean recentre(List<Expansion> expansions, Pilot pilot, double tolerated, int round) {
+        boolean any = false;
+        for (int clock = 0; clock < fits.size(); clock++) {
+            LikelihoodFit fit = fits.get(clock);
+            double[] centre = pilot.centre(clock);
+            if (round == 1 || !(Math.abs(fit.error(expansions.get(clock), centre)) < tolerated)) {
+                expansions.set(
+                        clock, fit.expand(fit.toward(expansions.get(clock), centre), true, reporter(round, clock)));
+                any = true;
             }
         }
+        return any;
+    }
+
+    /** The SD of the exact log likelihood less the expansions', over the pilot's states. */
+    private double roughness(List<Expansion> expansions, Pilot pilot) {
+        return new Sample(IntStream.range(0, Pilot.PROBES)
+                        .mapToDouble(probe -> IntStream.range(0, fits.size())
+                                .mapToDouble(clock -> fits.get(clock)
+                                        .error(
+                                                expansions.get(clock),
+                                                pilot.probes(clock).get(probe)))
+                                .sum())
+                        .toArray())
+                .sd();
     }
 
     private DoubleConsumer reporter(int round, int clock) {
@@ -127,6 +133,7 @@ final class SurrogateFit implements AutoCloseable {
     static Snapshot save(Recipe fitted) {
         Map<String, double[]> arrays = new LinkedHashMap<>();
         arrays.put("typical ages", fitted.typicalAges());
+        arrays.put("roughness", new double[] {fitted.roughness()});
         if (fitted.model().needsBackend()) {
             fitted.expansions().forEach(expansion -> expansion.save(arrays));
         }
@@ -140,7 +147,9 @@ final class SurrogateFit implements AutoCloseable {
                         .mapToObj(clock -> Expansion.load(model, bare.space(), clock, fit))
                         .toList()
                 : given(bare);
-        return bare.withExpansions(expansions).withTypicalAges(fit.get("typical ages"));
+        return bare.withExpansions(expansions)
+                .withRoughness(fit.arrays().getOrDefault("roughness", new double[1])[0])
+                .withTypicalAges(fit.get("typical ages"));
     }
 
     @Override

@@ -22,6 +22,7 @@ import org.varve.inference.state.ParameterSpace;
  *
  * @param backend null if the model needs none
  * @param expansions one for each clock if the likelihood is smooth, and otherwise none
+ * @param roughness the SD of the expansions' error over the posterior, or 0 if it is not known
  * @param typicalAges rough posterior ages if the nodes are fixed and moves cheap, and otherwise none
  */
 public record Recipe(
@@ -29,6 +30,7 @@ public record Recipe(
         ParameterSpace space,
         @Nullable LikelihoodBackend backend,
         List<Expansion> expansions,
+        double roughness,
         double[] typicalAges,
         List<CalibrationSketch> sketches,
         List<Move> jumps) {
@@ -38,6 +40,7 @@ public record Recipe(
                 new ParameterSpace(model.parameters()),
                 backend,
                 List.of(),
+                0,
                 new double[0],
                 model.calibrations().stream()
                         .map(calibration -> new CalibrationSketch(calibration.density()))
@@ -51,19 +54,23 @@ public record Recipe(
     }
 
     public Recipe withModel(Model other) {
-        return new Recipe(other, space, backend, expansions, typicalAges, sketches, jumps);
+        return new Recipe(other, space, backend, expansions, roughness, typicalAges, sketches, jumps);
     }
 
     public Recipe withExpansions(List<Expansion> others) {
-        return new Recipe(model, space, backend, List.copyOf(others), typicalAges, sketches, jumps);
+        return new Recipe(model, space, backend, List.copyOf(others), roughness, typicalAges, sketches, jumps);
+    }
+
+    public Recipe withRoughness(double sd) {
+        return new Recipe(model, space, backend, expansions, sd, typicalAges, sketches, jumps);
     }
 
     public Recipe withTypicalAges(double[] ages) {
-        return new Recipe(model, space, backend, expansions, ages, sketches, jumps);
+        return new Recipe(model, space, backend, expansions, roughness, ages, sketches, jumps);
     }
 
     public Recipe withJumps(List<Move> others) {
-        return new Recipe(model, space, backend, expansions, typicalAges, sketches, others);
+        return new Recipe(model, space, backend, expansions, roughness, typicalAges, sketches, others);
     }
 
     /** The surrogate if there is one, kept partials if the target needs the likelihood, and otherwise a constant. */

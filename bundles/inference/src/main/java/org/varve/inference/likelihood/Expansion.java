@@ -21,6 +21,8 @@ public record Expansion(
         double[] slope,
         Precision precision,
         Remainder[] remainders) {
+    private static final double SMALL_STEP = 1e-7;
+
     /** An expansion on the axes of alignments. */
     static Expansion around(
             Axes axes, double[] centre, double value, double[] slope, Precision precision, Remainder[] remainders) {
@@ -36,6 +38,18 @@ public record Expansion(
 
     double at(double[] point) {
         return at(point, new double[point.length + 2]);
+    }
+
+    double[] slopeAt(double[] point) {
+        double[] fall = precision.times(IntStream.range(0, point.length)
+                .mapToDouble(axis -> point[axis] - centre[axis])
+                .toArray());
+        return IntStream.range(0, point.length)
+                .mapToDouble(axis -> slope[axis]
+                        - fall[axis]
+                        + (remainder(axis, point[axis] + SMALL_STEP) - remainder(axis, point[axis] - SMALL_STEP))
+                                / (2 * SMALL_STEP))
+                .toArray();
     }
 
     /** The value at a point, and the quadratic's slope there, as {@link Precision} keeps it. */

@@ -76,6 +76,12 @@ public final class LikelihoodFit {
                 curvature[axis] = stiffness + (axis < edges ? 4 * sites : 0);
             }
         }
+        return total + exactly(point, slope, curvature);
+    }
+
+    /** The log likelihood. Its slope and a guess at its curvature in the parameters are added, unless {@code slope} is null. */
+    private double exactly(double[] point, double @Nullable [] slope, double[] curvature) {
+        double total = 0;
         double[] edgeSlopes = new double[edges];
         for (PartitionSurface surface : surfaces) {
             double here = surface.at(point, slope == null ? null : edgeSlopes);
@@ -115,6 +121,23 @@ public final class LikelihoodFit {
     /** The exact log likelihood at a point, less an expansion's. */
     public double error(Expansion expansion, double[] point) {
         return surfaces.stream().mapToDouble(surface -> surface.at(point, null)).sum() - expansion.at(point);
+    }
+
+    /**
+     * Tilts an expansion, so that its slope is right on average over some points. What it misses on each edge is small, but has one sign,
+     * and so adds up along a direction such as the tree's length.
+     */
+    public void tilt(Expansion expansion, List<double[]> points, DoubleConsumer progress) {
+        double[] missed = new double[axes.count()];
+        for (int done = 0; done < points.size(); done++) {
+            progress.accept((double) done / points.size());
+            exactly(points.get(done), missed, new double[missed.length]);
+            double[] own = expansion.slopeAt(points.get(done));
+            Arrays.setAll(missed, axis -> missed[axis] - own[axis]);
+        }
+        if (Arrays.stream(missed).allMatch(Double::isFinite)) {
+            Arrays.setAll(expansion.slope(), axis -> expansion.slope()[axis] + missed[axis] / points.size());
+        }
     }
 
     /** The expansion around a point, made concave if it is not. Remainders are measured only if it is {@code thorough}. */
