@@ -2,6 +2,7 @@ package org.varve.inference.chain;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.varve.api.model.Partition;
@@ -29,6 +30,7 @@ final class CorrectedBlock {
     /** The share of the block's foremost moves that take part. It falls when the surrogate is too rough for all at once. */
     final Tuner share;
 
+    final String name;
     final Reach reach;
     final boolean movesAges;
 
@@ -41,6 +43,10 @@ final class CorrectedBlock {
     private final int[] partitions;
     private final Step[] steps;
     private final Step[] chosen;
+
+    /** The share of its weight that a step has here, beside what other parts of an iteration do for it. */
+    private final ToDoubleFunction<Step> need;
+
     private final int leastDeference;
 
     /** The moves of substitution parameters, whose likelihood often levels off where the surrogate keeps falling. */
@@ -55,12 +61,16 @@ final class CorrectedBlock {
     private final double unguidedSteps;
 
     CorrectedBlock(
+            String name,
             Engine engine,
             Surrogates surrogates,
             ExactLikelihood exact,
             Reach reach,
             List<Step> own,
+            ToDoubleFunction<Step> need,
             double sweepCost) {
+        this.need = need;
+        this.name = name;
         this.engine = engine;
         this.surrogates = surrogates;
         this.exact = exact;
@@ -91,7 +101,7 @@ final class CorrectedBlock {
         unguidedSteps = Math.max(0.05, Math.min(steps.length, 40_000 / exactCost));
     }
 
-    private static double exactCost(Partition partition) {
+    static double exactCost(Partition partition) {
         double states = partition.patterns().typicalStates();
         double perTip = partition.patterns().count() * 0.08 * states * states + 8 * states * states * states;
         return 5000 + partition.patterns().taxa() * Math.ceil(partition.model().categories() / 4.0) * perTip;
@@ -102,10 +112,15 @@ final class CorrectedBlock {
         double factor = Math.max(LEAST_FACTOR, share.size());
         double[] shares = {share.size(), share.size() * factor, share.size() * factor * factor};
         for (Step step : steps) {
-            if (step.tries(shares[step.operator().role().deference() - leastDeference], random) > 0) {
+            if (step.tries(
+                            need.applyAsDouble(step)
+                                    * shares[step.operator().role().deference() - leastDeference],
+                            random)
+                    > 0) {
                 chosen[count++] = step;
             }
         }
+
         if (count > 0) {
             int passes = (int) Math.max(2, Math.min(MOST_PASSES, affordablePasses / share.size()));
             share.record(correct(count, passes, true, random, tuning), tuning);
@@ -141,6 +156,7 @@ final class CorrectedBlock {
         for (int i = 0; i < fresh.length; i++) {
             logRatio += state.journal.replace(state.logLikelihoods, partitions[i], fresh[i]);
         }
+
         boolean accepted = Metropolis.accepts(logRatio, random);
         if (accepted) {
             state.journal.commit();

@@ -45,6 +45,16 @@ final class Engine {
         derive();
     }
 
+    /** An engine on the same state and prior, under another form of the likelihood. */
+    Engine(Engine other, Likelihood likelihood) {
+        state = other.state;
+        prior = other.prior;
+        target = other.target;
+        reference = null;
+        power = other.power;
+        this.likelihood = likelihood;
+    }
+
     /** Tries each step as often as its weight says, or as a heated chain should. What is accepted is final. */
     void sweep(Step[] steps, boolean heated, RandomGenerator random, boolean tuning) {
         for (Step step : steps) {

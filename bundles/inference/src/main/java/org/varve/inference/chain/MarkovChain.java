@@ -83,7 +83,7 @@ public final class MarkovChain implements Chain {
                 engine -> schedules.add(new Schedule(operators, engine, recipe.isCheap(), !schedules.isEmpty())));
         corrected = recipe.isCheap() && model.uses(SequenceData.Use.EXACT);
         if (corrected) {
-            schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact());
+            schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact(), recipe.roughness());
             evaluateExactly();
         }
         if (saved != null) {
@@ -107,8 +107,7 @@ public final class MarkovChain implements Chain {
     }
 
     private void evaluateExactly() {
-        ChainState state = cold().state;
-        Arrays.setAll(state.logLikelihoods, partition -> exact().of(partition, state));
+        exact().renew(cold().state);
     }
 
     private double logLikelihood() {

@@ -1,12 +1,14 @@
 package org.varve.inference.chain;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Model;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
@@ -39,6 +41,7 @@ final class Schedule {
     private final int passes;
     private final int freeSweeps;
     private int sweepsBesideBlocks;
+    private @Nullable HistorySweeps histories;
 
     Schedule(List<Operator> operators, Engine engine, boolean cheap, boolean heated) {
         this.heated = heated;
@@ -57,24 +60,46 @@ final class Schedule {
     }
 
     /** Makes the blocks that {@link #iterateCorrected} runs. */
-    void correctBy(Engine engine, Surrogates surrogates, ExactLikelihood exact) {
-        Model model = engine.state.model;
-        Map<Reach, List<Step>> byReach = new LinkedHashMap<>();
-        for (Step step : seen) {
-            Reach own = step.operator().reach();
-            long sharing = model.partitions().stream()
-                    .filter(partition -> own.coversClock(partition.clock()))
-                    .count();
-            Reach joined = own.partition() >= 0 && sharing > MOST_JOINT_PARTITIONS
-                    ? own
-                    : sharing == model.partitions().size() ? Reach.ALL : Reach.ofClock(own.clock());
-            byReach.computeIfAbsent(joined, key -> new ArrayList<>()).add(step);
-        }
-        byReach.forEach((reach, own) -> blocks.add(
-                new CorrectedBlock(engine, surrogates, exact, reach, own, cost(own, engine.state, surrogates))));
+    void correctBy(Engine engine, Surrogates surrogates, ExactLikelihood exact, double roughness) {
+        ChainState state = engine.state;
+        Model model = state.model;
+        List<Step> local = Arrays.stream(seen)
+                .filter(step -> HistorySweeps.takes(step.operator()))
+                .toList();
+        double localCost = cost(local, state, surrogates);
+        double freeCost = cost(List.of(free), state, surrogates);
+        boolean rough =
+                HistorySweeps.pay(model, roughness, localCost + freeCost) && exact.drawsSubstitutions(state.values);
+        Map<Reach, List<Step>> byReach = Arrays.stream(seen)
+                .filter(step -> !rough || !HistorySweeps.takes(step.operator()))
+                .collect(Collectors.groupingBy(
+                        step -> joined(step.operator().reach(), model), LinkedHashMap::new, Collectors.toList()));
+        byReach.forEach((reach, own) -> blocks.add(new CorrectedBlock(
+                reach.clock() + " " + reach.partition(),
+                engine,
+                surrogates,
+                exact,
+                reach,
+                own,
+                step -> 1,
+                cost(own, state, surrogates))));
         double exactCost = blocks.stream().mapToDouble(block -> block.exactCost).sum();
-        sweepsBesideBlocks = (int) Math.max(
-                CHEAP_PASSES, Math.min(MOST_FREE_SWEEPS, exactCost / cost(List.of(free), engine.state, surrogates)));
+        sweepsBesideBlocks = (int) Math.max(CHEAP_PASSES, Math.min(MOST_FREE_SWEEPS, exactCost / freeCost));
+        if (rough) {
+            histories = new HistorySweeps(engine, surrogates, exact, local, free, localCost + freeCost);
+            blocks.add(new CorrectedBlock(
+                    "beside histories", engine, surrogates, exact, Reach.ALL, local, histories::need, localCost));
+        }
+    }
+
+    /** The reach of the block that takes a move. */
+    private static Reach joined(Reach own, Model model) {
+        long sharing = model.partitions().stream()
+                .filter(partition -> own.coversClock(partition.clock()))
+                .count();
+        return own.partition() >= 0 && sharing > MOST_JOINT_PARTITIONS
+                ? own
+                : sharing == model.partitions().size() ? Reach.ALL : Reach.ofClock(own.clock());
     }
 
     /**
@@ -116,6 +141,13 @@ final class Schedule {
     }
 
     void iterateCorrected(Engine engine, RandomGenerator random, boolean tuning) {
+        if (histories != null) {
+            histories.run(random, tuning);
+
+            blocks.forEach(block -> block.run(random, tuning));
+
+            return;
+        }
         double share = 1;
         for (CorrectedBlock block : blocks) {
             block.run(random, tuning);
@@ -151,9 +183,11 @@ final class Schedule {
     Map<String, Tuner> tuners() {
         Map<String, Tuner> tuners = new LinkedHashMap<>();
         steps.forEach(step -> tuners.put("step of " + step.operator().id(), step.tuner()));
-        blocks.forEach(block ->
-                tuners.put("share of block " + block.reach.clock() + " " + block.reach.partition(), block.share));
-        if (tuners.size() < steps.size() + blocks.size()) {
+        blocks.forEach(block -> tuners.put("share of block " + block.name, block.share));
+        List<Step> twins = histories == null ? List.of() : histories.steps();
+        twins.forEach(
+                step -> tuners.put("step on histories of " + step.operator().id(), step.tuner()));
+        if (tuners.size() < steps.size() + blocks.size() + twins.size()) {
             throw new IllegalStateException("Two moves have one name, so a snapshot could not tell them apart.");
         }
         return tuners;
@@ -163,6 +197,13 @@ final class Schedule {
         Map<String, List<Tuner>> kinds = new LinkedHashMap<>();
         steps.forEach(step -> kinds.computeIfAbsent(step.operator().kind(), key -> new ArrayList<>())
                 .add(step.tuner()));
+        if (histories != null) {
+            histories
+                    .steps()
+                    .forEach(step -> kinds.computeIfAbsent(
+                                    step.operator().kind() + ", on histories", key -> new ArrayList<>())
+                            .add(step.tuner()));
+        }
         blocks.forEach(block -> kinds.computeIfAbsent("exact correction", key -> new ArrayList<>())
                 .add(block.share));
         Map<String, Double> rates = new LinkedHashMap<>();

@@ -2,11 +2,14 @@ package org.varve.inference.likelihood;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Parallel;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.likelihood.SubstitutionCounts;
 import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.api.sampling.Draw;
@@ -52,13 +55,46 @@ public final class ExactLikelihood implements AutoCloseable {
         return values;
     }
 
+    /** Computes a state's own likelihoods afresh. */
+    public void renew(ChainState state) {
+        int count = state.logLikelihoods.length;
+        System.arraycopy(of(IntStream.range(0, count).toArray(), state), 0, state.logLikelihoods, 0, count);
+    }
+
     public double of(int partition, ChainState state) {
+        return evaluate(partition, lengthsOf(partition, state, 0), state.values, null);
+    }
+
+    private double[] lengthsOf(int partition, ChainState state, double shortest) {
         double[] logLengths = state.logLengths[model.partitions().get(partition).clock()];
         double rate = relativeRates.of(partition, state.values);
         for (int branch = 0; branch < logLengths.length - 1; branch++) {
-            lengths[partition][branch] = rate * Math.exp(logLengths[branch]);
+            lengths[partition][branch] = rate * Math.max(shortest, Math.exp(logLengths[branch]));
         }
-        return evaluate(partition, lengths[partition], state.values, null);
+        return lengths[partition];
+    }
+
+    /** Whether every partition's kernel can draw histories. */
+    public boolean drawsSubstitutions(double[] values) {
+        return IntStream.range(0, lengths.length)
+                .allMatch(partition -> kernels.get(partition)
+                        .drawsSubstitutions(processes.get(partition).of(values)));
+    }
+
+    /** A history of each partition, in a state with the model's own nodes. */
+    List<SubstitutionCounts> drawSubstitutions(ChainState state, RandomGenerator random) {
+        long[] seeds = random.longs(lengths.length).toArray();
+        SubstitutionCounts[] drawn = new SubstitutionCounts[seeds.length];
+        Parallel.forEach(
+                seeds.length,
+                (long) model.work(),
+                partition -> drawn[partition] = kernels.get(partition)
+                        .drawSubstitutions(
+                                model.topology(),
+                                lengthsOf(partition, state, PathCounts.SHORTEST),
+                                processes.get(partition).of(state.values),
+                                seeds[partition]));
+        return List.of(drawn);
     }
 
     /** The whole log likelihood of a draw, on any topology. */

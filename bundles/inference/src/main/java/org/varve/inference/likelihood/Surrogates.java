@@ -16,6 +16,10 @@ public final class Surrogates implements Likelihood {
         proposed = new Surrogate[all.length];
     }
 
+    public List<Axes> axes() {
+        return Arrays.stream(all).map(surrogate -> surrogate.expansion().axes()).toList();
+    }
+
     public Surrogates copy() {
         return new Surrogates(Arrays.stream(all).map(Surrogate::expansion).toList());
     }

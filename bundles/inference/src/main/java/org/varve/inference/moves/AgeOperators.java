@@ -177,6 +177,6 @@ record AgeOperators(Operators list) {
                                         clock, list.raising(parameter, clock), list.state.tree.nodes()),
                         Reach.ofClock(clock),
                         1,
-                        Operator.Role.GLOBAL));
+                        Operator.Role.SPREAD));
     }
 }

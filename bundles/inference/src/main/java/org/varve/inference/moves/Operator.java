@@ -21,6 +21,8 @@ public record Operator(String kind, String place, Move move, Reach reach, double
 
         /** Of the ages of several nodes, but not of all. */
         GROUP(1),
+        /** Of a clock's parameter, with every rate by its own amount. */
+        SPREAD(1),
         GLOBAL(1),
         /** To a draw from a calibration, with no step size. */
         LEAP(1),

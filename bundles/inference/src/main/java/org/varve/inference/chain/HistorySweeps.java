@@ -1,0 +1,115 @@
+package org.varve.inference.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.varve.api.model.Model;
+import org.varve.inference.likelihood.ExactLikelihood;
+import org.varve.inference.likelihood.Histories;
+import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.Operator;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Metropolis;
+
+/**
+ * Moves of ages and lengths on a drawn history of substitutions, where the surrogate is too rough to carry many at once. Drawing
+ * the history and moving given it are both Gibbs steps, so nothing is corrected. See "Drawn histories" in docs/methods.md.
+ */
+final class HistorySweeps {
+    /** A draw, with the block that follows it, costs about so many likelihoods. */
+    private static final double LIKELIHOODS_PER_DRAW = 7;
+
+    /** A move needs the surrogate from where a history holds so many times the information that the sequences do, and wholly from twice that. */
+    private static final double TOO_TIGHT = 3;
+
+    private static final int FEWEST_PASSES = 4;
+    private static final int MOST_PASSES = 12;
+
+    private final Engine engine;
+    private final Histories histories;
+    private final Surrogates surrogates;
+    private final ExactLikelihood exact;
+
+    /** For each step on the surrogate, the same move with its size on histories. */
+    private final IdentityHashMap<Step, Step> twins = new IdentityHashMap<>();
+
+    private final Step[] steps;
+    private final Step[] free;
+    private final int passes;
+
+    /** {@code passCost} is that of a sweep of the moves, by a fixed rule. */
+    HistorySweeps(
+            Engine onSurrogate,
+            Surrogates surrogates,
+            ExactLikelihood exact,
+            List<Step> seen,
+            Step[] free,
+            double passCost) {
+        Model model = onSurrogate.state.model;
+        this.surrogates = surrogates;
+        this.exact = exact;
+        this.free = free;
+        histories = new Histories(model, exact, surrogates.axes());
+        engine = new Engine(onSurrogate, histories);
+        seen.forEach(step -> twins.put(step, new Step(step.operator(), Tuner.ofStep())));
+        steps = seen.stream().map(twins::get).toArray(Step[]::new);
+        passes = (int)
+                Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, LIKELIHOODS_PER_DRAW * exactCost(model) / passCost));
+    }
+
+    private static double exactCost(Model model) {
+        return model.partitions().stream()
+                .mapToDouble(CorrectedBlock::exactCost)
+                .sum();
+    }
+
+    /**
+     * Whether histories are quicker than corrections. With an error of the SD s, the lengths are renewed by about 1 + 2.2 s²
+     * corrections, or by two histories, and each takes a few passes.
+     */
+    static boolean pay(Model model, double roughness, double passCost) {
+        double passesCost = FEWEST_PASSES * passCost;
+        return (1 + 2.2 * roughness * roughness) * (exactCost(model) + passesCost)
+                > 2 * (LIKELIHOODS_PER_DRAW * exactCost(model) + passesCost);
+    }
+
+    /** Whether a move is better made here. The others change substitution parameters, or all lengths alike, which a history holds tight. */
+    static boolean takes(Operator operator) {
+        return switch (operator.role()) {
+            case SUBSTITUTION, GLOBAL, JUMP -> false;
+            default -> true;
+        };
+    }
+
+    List<Step> steps() {
+        return List.of(steps);
+    }
+
+    /**
+     * How much a move is still needed on the surrogate, from 0 to 1. A saturated edge's history fixes its length far more tightly
+     * than the sequences do, and the squared ratio of the two tuned steps says by how much.
+     */
+    double need(Step onSurrogate) {
+        double ratio = onSurrogate.tuner().size()
+                / requireNonNull(twins.get(onSurrogate)).tuner().size();
+        return onSurrogate.operator().role() == Operator.Role.LEAP
+                ? 0
+                : Math.max(0, Math.min(1, ratio * ratio / TOO_TIGHT - 1));
+    }
+
+    void run(RandomGenerator random, boolean tuning) {
+        ChainState state = engine.state;
+        histories.draw(state, random);
+        for (int pass = 0; pass < passes; pass++) {
+            engine.sweep(steps, false, random, tuning);
+            engine.sweep(free, false, random, tuning);
+        }
+        double running = histories.value(state);
+        histories.refresh(state);
+        Metropolis.requireSame("log likelihood of a history", running, histories.value(state), "an iteration");
+        surrogates.refresh(state);
+        exact.renew(state);
+    }
+}

@@ -1,0 +1,72 @@
+package org.varve.inference.likelihood;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.varve.api.likelihood.SubstitutionCounts;
+import org.varve.api.model.Model;
+import org.varve.api.model.Partition;
+import org.varve.inference.state.ChainState;
+
+/**
+ * The likelihood of one drawn history of substitutions, as a function of the lengths. It is a product of Poisson terms, so
+ * moves on it are cheap, and need no correction. See "Drawn histories" in docs/methods.md.
+ */
+public final class Histories implements Likelihood {
+    private final ExactLikelihood exact;
+    private final List<Partition> partitions;
+    private final PathCounts[] byClock;
+
+    public Histories(Model model, ExactLikelihood exact, List<Axes> axes) {
+        this.exact = exact;
+        partitions = model.partitions();
+        byClock = axes.stream().map(own -> new PathCounts(own.clock, own.edges)).toArray(PathCounts[]::new);
+    }
+
+    /** Draws a history from its distribution given the state and the sequences. */
+    public void draw(ChainState state, RandomGenerator random) {
+        List<SubstitutionCounts> drawn = exact.drawSubstitutions(state, random);
+        for (PathCounts counts : byClock) {
+            counts.set(
+                    state,
+                    IntStream.range(0, drawn.size())
+                            .filter(index -> partitions.get(index).clock() == counts.clock)
+                            .mapToObj(drawn::get)
+                            .toList());
+        }
+    }
+
+    @Override
+    public double rise(ChainState state, Reach reach) {
+        double rise = 0;
+        for (PathCounts counts : byClock) {
+            rise += counts.propose(state, reach.coversClock(counts.clock));
+        }
+        return rise;
+    }
+
+    @Override
+    public void accept() {
+        for (PathCounts counts : byClock) {
+            counts.accept();
+        }
+    }
+
+    @Override
+    public double value(ChainState state) {
+        return Arrays.stream(byClock).mapToDouble(PathCounts::value).sum();
+    }
+
+    @Override
+    public void refresh(ChainState state) {
+        for (PathCounts counts : byClock) {
+            counts.refresh(state);
+        }
+    }
+
+    @Override
+    public boolean isCostly() {
+        return false;
+    }
+}
