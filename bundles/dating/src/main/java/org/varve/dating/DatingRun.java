@@ -84,7 +84,7 @@ public final class DatingRun implements Runner {
         Model model = analysis.model();
         RunSettings settings =
                 RunSettings.of(record.settle(analysis.runOptions().orElse(RunSettings.DEFAULTS)), model, start, job);
-        Memory.require(model, settings.chains(), !model.isSmooth());
+        Memory.require(RunMemory.bytes(model, settings), Memory.mend(!model.isSmooth()));
         // A sampler that is missing is named before there is a folder.
         Providers.only(job, Sampler.class);
         record.open(
@@ -124,8 +124,12 @@ public final class DatingRun implements Runner {
             boolean withPriors,
             Job job,
             Function<RunReport, Report> ending) {
-        return Threads.helped(
-                settings.threads(), () -> runInPool(folder, analysis, settings, fitFrom, withPriors, job, ending));
+        return Memory.reserving(
+                RunMemory.bytes(analysis.model(), settings),
+                job,
+                () -> Threads.helped(
+                        settings.threads(),
+                        () -> runInPool(folder, analysis, settings, fitFrom, withPriors, job, ending)));
     }
 
     private static Result runInPool(

@@ -52,7 +52,7 @@ final class StagedRun implements AutoCloseable {
      */
     private static final long THINNED_BYTES = 8 << 20;
 
-    private static final int THINNED_EXCESS = 4;
+    static final int THINNED_EXCESS = 4;
 
     private static final String STATE = "snapshot/state.bin";
 

@@ -133,7 +133,7 @@ public final class EvidenceCommand extends RecordedCommand {
         for (Analysis analysis : analyses) {
             String name = names.get(rows.size());
             String folder = Study.folderName(rows.size() + 1, analysis.name());
-            Arguments own = deadline.passOn(options)
+            Arguments own = RunOptions.withinMemory(deadline.passOn(options), analysis.model())
                     .with(
                             RunOptions.SEED,
                             List.of(Integer.toString(Seeds.stream(options.require(RunOptions.SEED), folder)

@@ -3,6 +3,7 @@ package org.varve.report;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.varve.api.Parallel;
 import org.varve.domain.samples.TraceLog;
 import org.varve.text.Numbers;
 
@@ -37,10 +39,9 @@ record ChainSection(Page page) {
             page.doubts.add("The likelihood was approximated, and its log is off with an SD of "
                     + Numbers.rounded(error.doubleValue(), 2) + ". Over 1 is too rough to rely on.");
         }
-        List<TraceLog> logs = page.job.inputs().expand(page.folder, "chain-*.log").stream()
-                .limit(4)
-                .map(file -> TraceLog.read(file, page.job))
-                .toList();
+        List<Path> files = page.job.inputs().expand(page.folder, "chain-*.log");
+        List<TraceLog> logs = Parallel.map(
+                Math.min(4, files.size()), Parallel.COARSE, chain -> TraceLog.read(files.get(chain), page.job));
         Map<String, Double> essOf = new HashMap<>();
         parameters.rows().forEach(row -> essOf.put(row.text("parameter"), row.number("ess")));
         page.sheet("ages.tsv")

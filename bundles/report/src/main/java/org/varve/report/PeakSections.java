@@ -2,13 +2,12 @@ package org.varve.report;
 
 import java.util.Map;
 
-/** What a report says of a posterior's peaks, of ages far outside their priors, and of a stopping rule that is not met. */
+/** What a report says of a posterior's peaks, and of ages far outside their priors. */
 record PeakSections(Page page) {
     void add() {
         Map<?, ?> result = Page.map(page.manifest, "result");
         Map<?, ?> run = result.containsKey("sample") ? Page.map(result, "sample") : result;
-        Page.list(run, "unmet")
-                .forEach(condition -> page.findings.add("The stopping rule is not met: " + condition + "."));
+
         page.doubts.addAll(
                 0, Page.list(run, "findings").stream().map(String::valueOf).toList());
         Sheet peaks = page.sheet("peaks.tsv");

@@ -141,8 +141,8 @@ public final class TopologyCommand extends RecordedCommand {
         Providers.backend(job, options, model);
         Memory.require(model, given == null ? options.find(RunOptions.CHAINS).orElse(2) : 0, true);
         Study study = new Study(record);
-        Function<Path, AuxiliaryRuns> auxiliaryRuns =
-                folder -> new AuxiliaryRuns(folder, analysis, options, new Deadline(options, start), study, job);
+        Function<Path, AuxiliaryRuns> auxiliaryRuns = folder -> new AuxiliaryRuns(
+                folder, analysis, RunOptions.withinMemory(options, model), new Deadline(options, start), study, job);
         requireTestable(analysis, query, new PriorOdds(auxiliaryRuns.apply(job.directory()), rooted));
         record.open(analysis.name() + "-topology", Study.describe(analysis));
         AuxiliaryRuns shop = auxiliaryRuns.apply(record.folder());

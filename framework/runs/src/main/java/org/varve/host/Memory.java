@@ -1,21 +1,36 @@
 package org.varve.host;
 
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import org.varve.api.InputException;
+import org.varve.api.Job;
 import org.varve.api.model.Model;
+import org.varve.api.model.Partition;
 import org.varve.text.Numbers;
 
-/** Refuses work that cannot fit, before it has begun. */
+/** Refuses work that cannot fit, before it has begun, and keeps work that fits alone from running out beside other work. */
 public final class Memory {
     /** How the message of a job that ran out of memory starts. */
     public static final String EXHAUSTED = "Varve ran out of memory.";
 
     private static final double GIB = 1 << 30;
 
+    private static final Duration LOOK = Duration.ofMillis(100);
+    /** The bytes of the work that is under way in this process. */
+    private static final AtomicLong RESERVED = new AtomicLong();
+
     private Memory() {}
 
-    /** {@code bytes} is a lower bound on what the work needs, and {@code mend} says how it could need less. */
+    private static double limit() {
+        return (double) Runtime.getRuntime().maxMemory();
+    }
+
+    /** {@code bytes} is what the work may need, and {@code mend} says how it could need less. */
     public static void require(double bytes, String mend) {
-        double limit = (double) Runtime.getRuntime().maxMemory();
+        double limit = limit();
         if (bytes > limit) {
             throw new InputException(
                     "This analysis needs at least " + Numbers.rounded(bytes / GIB, 2)
@@ -24,29 +39,56 @@ public final class Memory {
         }
     }
 
-    /**
-     * On a surrogate, each chain has moves for every branch on every clock, and keeps some hundreds of draws. Otherwise it keeps
-     * a partial below every fork and one above it, and each tip's states.
-     */
     public static void require(Model model, int chains, boolean keepsPartials) {
-        if (!keepsPartials) {
-            require(
-                    (2000.0 * model.clockCount() + 4000) * model.topology().nodes() * chains,
-                    "use fewer taxa, clocks or chains.");
-            return;
+        require(chains * ofChain(model, keepsPartials), mend(keepsPartials));
+    }
+
+    /** How chains could need less. */
+    public static String mend(boolean keepsPartials) {
+        return keepsPartials
+                ? "fix the topology with a tree, or use fewer sites."
+                : "use fewer taxa, sites, clocks or chains.";
+    }
+
+    /**
+     * The bytes of one chain. It has moves for every branch on every clock. It either keeps a partial below every fork and one above
+     * it, and each tip's states, or else only which patterns repeat, and one block's partials while it takes a gradient.
+     */
+    public static double ofChain(Model model, boolean keepsPartials) {
+        double moves = (2000.0 * model.clockCount() + 1000) * model.topology().nodes();
+        double kept = 0;
+        double passing = 0;
+        for (Partition partition : model.needsBackend() ? model.partitions() : List.<Partition>of()) {
+            double entries = (double) model.tips() * partition.patterns().typicalStates();
+            int patterns = partition.patterns().count();
+            int categories = partition.model().categories();
+            kept += keepsPartials
+                    ? entries * patterns * (2 * categories + 1) * Double.BYTES
+                    : 2.0 * model.tips() * patterns;
+            // About a quarter of a block's partials are distinct.
+            passing = Math.max(
+                    passing, Math.min(1 << 24, entries * Math.min(patterns, 2048)) * categories * Double.BYTES / 4);
         }
-        require(
-                model.isPriorOnly()
-                        ? 0
-                        : model.partitions().stream()
-                                        .mapToDouble(partition ->
-                                                (double) partition.patterns().count()
-                                                        * partition.patterns().typicalStates()
-                                                        * (2 * partition.model().categories() + 1))
-                                        .sum()
-                                * model.tips()
-                                * Double.BYTES
-                                * chains,
-                "fix the topology with a tree, or use fewer sites.");
+        return moves + kept + (keepsPartials ? 0 : passing);
+    }
+
+    /** How many pieces of work of this size can run side by side, with room to spare. It is at least 1. */
+    public static int atOnce(double bytes) {
+        return (int) Math.max(1, limit() / 2 / bytes);
+    }
+
+    /** Runs work once it fits beside the other work that came through here, or else alone. */
+    public static <T> T reserving(double bytes, Job job, Supplier<T> work) {
+        long own = (long) bytes;
+        LongPredicate fits = others -> others == 0 || (double) (others + own) <= limit();
+        while (!fits.test(RESERVED.getAndUpdate(others -> fits.test(others) ? others + own : others))) {
+            job.progress("Waiting for the memory that other runs hold");
+            Threads.pause(LOOK);
+        }
+        try {
+            return work.get();
+        } finally {
+            RESERVED.addAndGet(-own);
+        }
     }
 }

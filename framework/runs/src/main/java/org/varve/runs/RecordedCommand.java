@@ -14,6 +14,7 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.command.Resumable;
+import org.varve.host.Threads;
 import org.varve.text.Json;
 
 /** A command whose new runs and resumed runs take one path, from their record. */
@@ -45,8 +46,11 @@ public abstract class RecordedCommand implements Resumable {
                 // An earlier sitting's page must not outlive its tables, should the time run out now.
                 Folders.delete(record.folder().resolve("report.html"));
                 // The report reads the results through the caller's job, since they are no inputs to keep.
-                OutputFolders.report(
-                        DerivedJob.using(limit.job, Map.of(), record.job().choices()), record.folder());
+                Job reader = DerivedJob.using(limit.job, Map.of(), record.job().choices());
+                Threads.helped(RunOptions.threads(record.arguments()), () -> {
+                    OutputFolders.report(reader, record.folder());
+                    return report;
+                });
             }
             return report;
         });

@@ -14,6 +14,7 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Executor;
+import org.varve.host.Memory;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 import org.varve.text.Words;
@@ -86,6 +87,12 @@ public final class RunOptions {
 
     public static int threads(Arguments arguments) {
         return arguments.find(THREADS).orElse(Runtime.getRuntime().availableProcessors());
+    }
+
+    /** The arguments with no more threads than there is memory for chains that keep their partials, one on each. */
+    public static Arguments withinMemory(Arguments arguments, Model model) {
+        int fitting = Math.max(2, Memory.atOnce(Memory.ofChain(model, true)));
+        return threads(arguments) <= fitting ? arguments : arguments.with(THREADS, List.of(Integer.toString(fitting)));
     }
 
     /** How many heated chains go with each chain that is read. They are of use only between topologies that the data hold apart. */

@@ -13,7 +13,10 @@ import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.varve.api.InputException;
+import org.varve.api.Job;
+import org.varve.api.JobStopped;
 import org.varve.api.Parallel;
+import org.varve.runs.DerivedJob;
 
 class HostTest {
     @Test
@@ -44,5 +47,19 @@ class HostTest {
                             return 0;
                         }))
                         .isSameAs(fault));
+    }
+
+    @Test
+    void workThatFitsOnlyAloneWaitsForOtherWork() {
+        double most = 0.6 * (double) Runtime.getRuntime().maxMemory();
+        JobStopped waited = new JobStopped("It waited.", JobStopped.Cause.CANCELLED);
+        Job job = new DerivedJob(null, Path.of(""), new LocalInputs(Path.of("")), notice -> {}, status -> {
+            throw waited;
+        });
+        assertThat(Memory.<Integer>reserving(most, job, () -> Memory.reserving(most / 2, job, () -> 1)))
+                .isEqualTo(1);
+        assertThatThrownBy(() -> Memory.reserving(most, job, () -> Memory.reserving(most, job, () -> 1)))
+                .isSameAs(waited);
+        assertThat(Memory.<Integer>reserving(2 * most, job, () -> 1)).isEqualTo(1);
     }
 }

@@ -112,6 +112,15 @@ public final class DrawLayout {
         }
     }
 
+    /** About how many columns a model's rows have. */
+    public static int width(Model model) {
+        int branches = (model.clockCount() > 0 ? 1 : 0) + (model.hasFixedNodes() ? 0 : 1);
+        return model.tips() * (1 + 2 * branches)
+                + model.parameters().stream()
+                        .mapToInt(parameter -> parameter.columns().size())
+                        .sum();
+    }
+
     private int add(Stream<String> names) {
         int first = columns.size();
         names.forEach(columns::add);

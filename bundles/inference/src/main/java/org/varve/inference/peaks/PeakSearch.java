@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.sampling.Snapshot;
+import org.varve.host.Memory;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
 import org.varve.inference.state.Position;
@@ -185,7 +187,7 @@ public final class PeakSearch {
 
     private List<Peak> explore(
             String name, int count, BiFunction<Integer, RandomGenerator, Position> starts, int length) {
-        return Parallel.map(count, Parallel.COARSE, i -> {
+        IntFunction<Peak> scout = i -> {
             String status = "Looking for peaks, " + (length == block ? name + " scouts" : name) + ": " + (i + 1)
                     + " of " + count;
             Snapshot found = kept.once(name + " " + i, () -> {
@@ -197,7 +199,14 @@ public final class PeakSearch {
                 return new Snapshot(arrays);
             });
             return Peak.load(recipe, "", found).orElseThrow();
-        });
+        };
+        int atOnce = Memory.atOnce(Memory.ofChain(model, !recipe.isCheap()));
+        List<Peak> peaks = new ArrayList<>();
+        while (peaks.size() < count) {
+            int first = peaks.size();
+            peaks.addAll(Parallel.map(Math.min(atOnce, count - first), Parallel.COARSE, i -> scout.apply(first + i)));
+        }
+        return peaks;
     }
 
     /** Runs a scout until its density stops rising, and records a last stretch of this length. */
