@@ -29,6 +29,7 @@
     <module>bundles/densities</module>
     <module>bundles/cladeage</module>
     <module>bundles/models</module>
+    <module>bundles/fossilized</module>
     <module>bundles/likelihood-java</module>
     <module>bundles/likelihood-beagle</module>
     <module>bundles/inference</module>
@@ -146,6 +147,11 @@
       <dependency>
         <groupId>org.varve</groupId>
         <artifactId>varve-cladeage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.varve</groupId>
+        <artifactId>varve-fossilized</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

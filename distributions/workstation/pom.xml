@@ -81,6 +81,10 @@
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>
+      <artifactId>varve-fossilized</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
       <artifactId>varve-models</artifactId>
     </dependency>
     <dependency>

@@ -1,6 +1,7 @@
 package org.varve.models.ages;
 
 import java.util.List;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.model.AgeDensity;
 import org.varve.api.model.ParameterDeclaration;
@@ -34,6 +35,11 @@ public final class FlatPrior implements TreePrior {
     @Override
     public List<ParameterDeclaration> parameters() {
         return List.of();
+    }
+
+    @Override
+    public Optional<TreePrior> through(Design design) {
+        return Optional.<TreePrior>of(this).filter(any -> design.epochs().isEmpty());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.varve.models.ages;
 
 import java.util.List;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.model.AgeDensity;
 import org.varve.api.model.ParameterDeclaration;
@@ -22,6 +23,11 @@ public final class MultiplicativePrior implements TreePrior {
     @Override
     public List<ParameterDeclaration> parameters() {
         return SamplingKernel.PARAMETERS;
+    }
+
+    @Override
+    public Optional<TreePrior> through(Design design) {
+        return Optional.<TreePrior>of(this).filter(any -> design.epochs().isEmpty());
     }
 
     @Override
