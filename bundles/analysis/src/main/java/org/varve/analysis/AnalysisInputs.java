@@ -7,6 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.analysis.expression.Call;
 import org.varve.analysis.expression.DensityBuilder;
@@ -44,11 +47,16 @@ final class AnalysisInputs {
     final Taxa taxa;
     final CladeNames names;
     final List<FossilRow> rows;
+
+    /** The rows of the table of tips whose taxa are not excluded; none if the tree has no ages. */
+    final List<TipRow> tipRows;
+
     final Requirements requirements = new Requirements();
     final Map<String, Constraint> hypotheses = new LinkedHashMap<>();
     final Optional<Constraint> background;
 
-    AnalysisInputs(AnalysisRequest request, @Nullable Taxa sampled, Inputs inputs, Job job) {
+    AnalysisInputs(
+            AnalysisRequest request, AnalysisReader.Rooting rooting, @Nullable Taxa sampled, Inputs inputs, Job job) {
         this.request = request;
         this.inputs = inputs;
         this.job = job;
@@ -60,13 +68,19 @@ final class AnalysisInputs {
         Optional<Tree> written = treeFile.map(this::readTree);
         List<Locus> named =
                 written.map(one -> TipNames.adopt(read, one.taxa(), job)).orElse(read);
-        Taxa all = written.isEmpty() && named.isEmpty()
+        List<TipRow> listed = settings.find(Settings.TIPS)
+                .map(setting -> TipTable.read(setting.read(inputs), densities, job))
+                .or(() -> settings.find(Settings.TIP_DATES)
+                        .map(unit -> TipDates.rows(unit, written.orElseThrow().taxa(), job)))
+                .orElse(List.of());
+        Taxa known = written.isEmpty() && named.isEmpty() && (listed.isEmpty() || sampled != null)
                 ? Optional.ofNullable(sampled)
                         .orElseThrow(() -> settings.location()
                                 .error(
                                         "The analysis has neither an alignment nor a tree.",
                                         "Give alignment = \"FILE\" or --alignment, or tree = \"FILE\" or --tree."))
                 : Locus.taxaOf(written.map(one -> one.taxa().names()).orElse(List.of()), named);
+        Taxa all = withTips(known, listed, known);
         names = new CladeNames(all, named.isEmpty() ? "the tree" : "the alignment");
         named.forEach(locus -> names.addTaxsets(locus.alignment()));
         settings.table("clades")
@@ -74,9 +88,28 @@ final class AnalysisInputs {
         TaxonChoice choice = new TaxonChoice(settings, all, names, named, densities, job);
         loci = choice.kept(named);
         tree = written.map(one -> choice.tree(treeFile.orElseThrow(), one));
-        taxa = tree.map(labelled -> labelled.topology.taxa()).orElseGet(() -> choice.kept(all));
+        boolean undated = rooting == AnalysisReader.Rooting.UNROOTED
+                || (rooting == AnalysisReader.Rooting.AS_WRITTEN
+                        && settings.get("model.clock", "").text().equalsIgnoreCase("none"));
+        tipRows = listed.stream()
+                .filter(row -> !undated && choice.isKept(row.taxon()))
+                .toList();
+        taxa = withTips(
+                tree.map(labelled -> labelled.topology.taxa()).orElseGet(() -> choice.kept(known)), tipRows, all);
         if (!loci.isEmpty()) {
-            TipNames.match(loci, taxa, treeFile.map(Source::location).orElse(settings.location()), control, job);
+            Taxa sequenced = Locus.taxaOf(loci);
+            Set<String> bare = tipRows.stream()
+                    .filter(row -> sequenced.indexOf(row.taxon()) < 0)
+                    .map(row -> Taxa.key(row.taxon()))
+                    .collect(Collectors.toSet());
+            TipNames.match(
+                    loci,
+                    new Taxa(taxa.names().stream()
+                            .filter(name -> !bare.contains(Taxa.key(name)))
+                            .toList()),
+                    treeFile.map(Source::location).orElse(settings.location()),
+                    control,
+                    job);
         }
         rows = choice.rows(new FossilEdits(settings, names, densities).rows(inputs, job), taxa);
         names.keepOnly(taxa);
@@ -92,6 +125,15 @@ final class AnalysisInputs {
         background = settings.find("background").map(this::constraint);
     }
 
+    /** Some taxa and, after them, the tips that they lack, in the spelling that other files have for them. */
+    private static Taxa withTips(Taxa first, List<TipRow> tips, Taxa spelling) {
+        Stream<String> added = tips.stream()
+                .map(TipRow::taxon)
+                .filter(name -> first.indexOf(name) < 0)
+                .map(name -> spelling.indexOf(name) < 0 ? name : spelling.name(spelling.indexOf(name)));
+        return new Taxa(Stream.concat(first.names().stream(), added).toList());
+    }
+
     /** A list of expressions must all hold, and so an empty one asks nothing. */
     private Constraint constraint(Setting setting) {
         List<Constraint> parts = setting.values().stream()
@@ -102,7 +144,9 @@ final class AnalysisInputs {
     }
 
     boolean isFixed() {
-        return tree.isPresent() && tree.get().polytomies.isEmpty();
+        return tree.isPresent()
+                && tree.get().polytomies.isEmpty()
+                && tree.get().topology.tips() == taxa.size();
     }
 
     boolean isDated(AnalysisReader.Rooting rooting) {
@@ -110,11 +154,14 @@ final class AnalysisInputs {
             return rooting == AnalysisReader.Rooting.DATED;
         }
         // With a sample from elsewhere and no sequences, there is no model to fit.
-        boolean sampleAlone = loci.isEmpty() && tree.isEmpty() && rows.isEmpty();
+        boolean sampleAlone = loci.isEmpty() && tree.isEmpty() && rows.isEmpty() && tipRows.isEmpty();
         return !sampleAlone
                 && settings.find("model.clock")
                         .map(clock -> !clock.text().equalsIgnoreCase("none"))
-                        .orElse(!rows.isEmpty() || tree.isPresent() || settings.has(Settings.CLOCK_RATE));
+                        .orElse(!rows.isEmpty()
+                                || !tipRows.isEmpty()
+                                || tree.isPresent()
+                                || settings.has(Settings.CLOCK_RATE));
     }
 
     private boolean asksForHessians() {
@@ -146,15 +193,18 @@ final class AnalysisInputs {
         return settings.get(Settings.USE_DATA, "1").text().equals("0") ? SequenceData.Use.IGNORED : request.use();
     }
 
-    /** A tree with polytomies is a set of constraints. */
+    /** A tree with polytomies is a set of constraints, and so is one that lacks some tips: those float. */
     void requireTreesClades() {
+        BitSet added = new BitSet();
+        tree.ifPresent(given -> added.set(given.topology.tips(), taxa.size()));
         tree.ifPresent(given -> given.written.forEach(node -> requirements.addImplied(
-                given.topology.clade(node), taxa, "the tree's clade " + given.describe(node), given.location)));
+                given.topology.clade(node), added, taxa, "the tree's clade " + given.describe(node), given.location)));
     }
 
     Analysis analysis(Model model, Map<String, Object> resolved, Map<String, List<String>> inherited) {
         resolved.put("constraints", requirements.stated().text());
         ResolvedSettings.addSharing(resolved, model);
+        ResolvedSettings.addTips(resolved, model);
         Map<String, BitSet> clades = new LinkedHashMap<>(names.declared());
         tree.ifPresent(
                 given -> given.names.forEach((name, node) -> clades.putIfAbsent(name, given.topology.clade(node))));

@@ -25,7 +25,7 @@ public final class AnalysisResolver implements AnalysisReader {
 
     @Override
     public Analysis read(AnalysisRequest request, Rooting rooting, @Nullable Taxa sampled, Job job) {
-        AnalysisInputs read = new AnalysisInputs(request, sampled, job.inputs(), job);
+        AnalysisInputs read = new AnalysisInputs(request, rooting, sampled, job.inputs(), job);
         boolean dated = read.isDated(rooting);
         if (read.taxa.size() < (dated ? 2 : 3)) {
             throw read.settings

@@ -63,7 +63,7 @@ record CalibrationPlacer(Topology topology, DensityBuilder densities) {
         return row.taxa().isEmpty() ? topology.root() : topology.commonAncestor(row.taxa());
     }
 
-    private int node(FossilRow row) {
+    int node(FossilRow row) {
         int crown = crown(row);
         if (row.wholeClade()
                 && !row.taxa().isEmpty()

@@ -26,15 +26,11 @@ import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
-import org.varve.api.model.Domain;
-import org.varve.api.model.ModelParameter;
-import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.RelativeAge;
-import org.varve.api.model.TreePrior;
+import org.varve.api.model.Tips;
 import org.varve.domain.AgeBounds;
 import org.varve.domain.CladeNames;
 import org.varve.phylo.Topology;
-import org.varve.runs.Providers;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
@@ -43,13 +39,16 @@ final class ChronologyBuilder {
     private final Settings settings;
     private final LabelledTree tree;
     private final Topology topology;
+    private final Tips tips;
     private final DensityBuilder densities;
     private final Job job;
     private final List<Calibration> calibrations = new ArrayList<>();
     private final List<List<Ancestor>> ties = new ArrayList<>();
 
-    ChronologyBuilder(Settings settings, LabelledTree tree, List<FossilRow> rows, DensityBuilder densities, Job job) {
+    ChronologyBuilder(
+            Settings settings, LabelledTree tree, List<FossilRow> rows, Tips tips, DensityBuilder densities, Job job) {
         this.settings = settings;
+        this.tips = tips;
         this.tree = tree;
         this.densities = densities;
         this.job = job;
@@ -61,10 +60,13 @@ final class ChronologyBuilder {
         tieNodes();
         settings.find(Settings.ROOT_AGE).ifPresent(this::applyRootAge);
         settings.find(AnalysisRequest.ONLY).ifPresent(this::keepOnly);
+        if (settings.has(Settings.TIP_DATES) && calibrations.removeIf(calibration -> !isRoot(calibration))) {
+            job.notice("With TipDate, MCMCTree uses no calibration but the root's, and so the others are left out.");
+        }
         if (!tree.isExample) {
             reportDoubles();
         }
-        if (calibrations.isEmpty()) {
+        if (calibrations.isEmpty() && tips.fossils().isEmpty() && !settings.has(Settings.ORIGIN)) {
             requireRate();
         }
     }
@@ -72,7 +74,7 @@ final class ChronologyBuilder {
     /** Without a fossil, only a rate that the user states can turn lengths into ages. */
     private void requireRate() {
         if (settings.has(Settings.CONTROL_FILE)) {
-            throw unboundedRoot();
+            throw unboundedRoot(false);
         }
         Setting rate = settings.find(Settings.CLOCK_RATE)
                 .orElseThrow(
@@ -245,14 +247,20 @@ final class ChronologyBuilder {
     }
 
     /**
-     * The oldest median among the calibrations, from which default priors take their unit of time. Without any, it is
+     * The oldest median among the calibrations, the tips and the origin, from which default priors take their unit of time. Without any, it is
      * the time in which the median rate gives a usual distance from root to tip.
      */
     double timeScale() {
         return settings.find(Settings.TIME_SCALE)
                 .map(setting -> setting.parse(Numbers::parsePositive))
-                .or(() -> calibrations.stream()
-                        .map(calibration -> median(calibration.density()))
+                .or(() -> Stream.of(
+                                calibrations.stream().map(calibration -> median(calibration.density())),
+                                tips.fossils().stream()
+                                        .map(tip -> tip.density()
+                                                .map(ChronologyBuilder::median)
+                                                .orElse(tip.range().min())),
+                                settings.find(Settings.ORIGIN).stream().map(origin -> origin.parse(this::median)))
+                        .flatMap(ages -> ages)
                         .max(Double::compare))
                 .orElseGet(() -> PriorBinder.USUAL_DEPTH
                         / settings.get(Settings.CLOCK_RATE, "").parse(this::typicalRate));
@@ -260,9 +268,7 @@ final class ChronologyBuilder {
 
     /** In no unit of time is a real rate outside these limits. */
     private double typicalRate(String text) {
-        double rate = Numbers.isNumber(text.strip())
-                ? Numbers.parsePositive(text)
-                : median(densities.build(text).density());
+        double rate = median(text);
         if (rate < 1e-15 || rate > 1e6) {
             throw new InputException(
                     "Without a fossil, clock_rate alone sets the ages, and half of this prior lies "
@@ -272,105 +278,45 @@ final class ChronologyBuilder {
         return rate;
     }
 
+    private double median(String prior) { return Numbers.isNumber(prior.strip()) ? Numbers.parsePositive(prior) : median(densities.build(prior).density());
+    }
+
     /** Of the part above 0. */
     private static double median(Density density) {
         return Math.max(Double.MIN_NORMAL, density.quantile((1 + density.cdf(0)) / 2));
     }
 
     Chronology build(CladeNames names, List<RelativeAge> relativeAges, PriorBinder priors) {
-        Setting setting = settings.get("model.tree_prior", "birth-death");
-        Call call = setting.parse(Call::parse);
-        boolean kernel = call.name().equals("conditional")
-                || (call.name().equals("multiplicative") && !job.inputs().followsFormatOne());
-        if (settings.has(Settings.CONTROL_FILE) && kernel && !ties.isEmpty()) {
-            job.notice(
-                    "With tied nodes, MCMCTree's prior on ages is the calibrations alone, and BDparas is not used, with c or with m.");
-            call = Call.parse("flat");
-        }
-        Call chosen = call;
-        TreePrior treePrior = withSampling(
-                setting.location().blame(() -> Providers.named(job, TreePrior.class, chosen.name(), "tree prior")),
-                chosen);
-        List<ModelParameter> parameters = setting.location().blame(() -> bindTreePrior(treePrior, chosen, priors));
+        TreePriorChoice choice = new TreePriorChoice(settings, tree, tips, !ties.isEmpty(), priors, job);
         Chronology chronology = new Chronology(
                         topology,
                         List.copyOf(ties),
                         List.copyOf(calibrations),
                         tree.isExample ? Map.of() : namedNodes(names),
-                        treePrior,
-                        parameters)
+                        choice.prior,
+                        choice.parameters)
                 .withRelativeAges(relativeAges);
         AgeBounds bounds = tree.location.blame(() -> new AgeBounds(chronology));
-        if (treePrior.needsRootMaximum()
-                && Double.isInfinite(bounds.of(topology.root()).max())) {
-            throw unboundedRoot();
+        if (choice.prior.needsRootMaximum()
+                && (Double.isInfinite(bounds.of(topology.root()).max())
+                        || (!tips.isEmpty() && calibrations.stream().noneMatch(this::isRoot)))) {
+            throw unboundedRoot(choice.prior.hasSampledAncestors());
         }
-        return chronology;
+        return chronology.withTips(tips);
     }
 
-    /** The default prior learns how sparse the sample is. One that is named takes it for complete, unless the analysis says otherwise. */
-    private TreePrior withSampling(TreePrior named, Call call) {
-        Optional<Setting> scheme = settings.find("model.sampling");
-        boolean byDefault = topology.tips() >= TreePrior.FEWEST_TAXA_TO_LEARN_SAMPLING
-                && !settings.has("model.tree_prior")
-                && !settings.get(AnalysisRequest.DEFAULTS, "").text().equals("1");
-        boolean given = settings.has("priors." + TreePrior.SAMPLING_FRACTION)
-                || call.arguments().stream().anyMatch(argument -> TreePrior.SAMPLING_FRACTION.equals(argument.name()));
-        if (!byDefault && !given && scheme.isEmpty()) {
-            return named;
-        }
-        boolean diversified = scheme.filter(
-                        setting -> setting.choice("random", "diversified").equals("diversified"))
-                .isPresent();
-        Optional<TreePrior> incomplete =
-                named.incomplete(diversified ? TreePrior.Sampling.DIVERSIFIED : TreePrior.Sampling.RANDOM);
-        if (incomplete.isEmpty() && diversified) {
-            throw scheme.orElseThrow()
-                    .location()
+    private InputException unboundedRoot(boolean mayHaveOrigin) {
+        if (mayHaveOrigin) {
+            return settings.location()
                     .error(
-                            "The " + named.name() + " prior has no diversified sampling.",
-                            "Use tree_prior = \"birth-death\", or remove sampling.");
+                            "The fossilized prior needs a prior on where its process begins, which is older than every fossil.",
+                            "Give the calibration table a row for the clade 'root', or set priors.origin, such as \"uniform(40, 100)\".");
         }
-        return incomplete.orElse(named);
-    }
-
-    private InputException unboundedRoot() {
         return tree.location.error(
                 "Nothing bounds the root's age from above, and this tree prior needs a maximum on it.",
                 settings.has(Settings.CONTROL_FILE)
                         ? "Add a line such as RootAge = '<1.0' to the control file, or a calibration such as '<1.0' after the tree's last parenthesis."
                         : "Add a row for the clade 'root' with a max, or use tree_prior = \"birth-death\".");
-    }
-
-    private static List<ModelParameter> bindTreePrior(TreePrior treePrior, Call call, PriorBinder priors) {
-        List<String> names =
-                treePrior.parameters().stream().map(ParameterDeclaration::name).toList();
-        Map<String, Range> given = call.bind(names);
-        List<ModelParameter> parameters = new ArrayList<>();
-        for (ParameterDeclaration declared : treePrior.parameters()) {
-            Range range = given.get(declared.name());
-            boolean mustBeGiven = declared.defaultPrior() == null;
-            if (range == null && mustBeGiven) {
-                throw new InputException(
-                        treePrior.name() + " needs " + declared.name() + ".",
-                        "Write " + treePrior.name() + "(" + String.join("=..., ", names) + "=...).");
-            }
-            if (range != null) {
-                double value = Call.number(declared.name(), range);
-                boolean unit = declared.domain() == Domain.UNIT;
-                // A kernel's constants may lie on their bounds; a process's own parameters may not.
-                if (value < 0
-                        || (unit && value > 1)
-                        || (!mustBeGiven
-                                && value == (unit && !declared.name().equals(TreePrior.SAMPLING_FRACTION) ? 1 : 0))) {
-                    throw new InputException(
-                            declared.name() + " cannot be " + Numbers.exact(value) + ".",
-                            unit ? "Give a value between 0 and 1." : "Give a positive value.");
-                }
-            }
-            parameters.add(priors.bind(declared, "", range == null ? null : new double[] {range.min()}));
-        }
-        return parameters;
     }
 
     private Map<String, BitSet> namedNodes(CladeNames names) {

@@ -21,6 +21,7 @@ import org.varve.api.model.Model;
 import org.varve.api.model.RelativeAge;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.SiteModelParser;
+import org.varve.api.model.Tips;
 import org.varve.api.model.TreePrior;
 import org.varve.api.model.TreeSpace;
 import org.varve.phylo.Alignment;
@@ -38,7 +39,12 @@ record DatedAnalysis(AnalysisInputs read) {
         Settings settings = read.settings;
         boolean fixed = read.isFixed();
         List<RelativeAge> relativeAges = new RelativeAges(read).all();
-        LabelledTree tree = fixed ? read.tree.orElseThrow() : permittedTree(relativeAges);
+        TipPlacer placer = new TipPlacer(read);
+        Tips tips = placer.place();
+        if (!tips.isEmpty() && !fixed) {
+            refuseBesideFreeTips(relativeAges);
+        }
+        LabelledTree tree = fixed ? read.tree.orElseThrow() : permittedTree(relativeAges, placer);
         if (fixed) {
             read.requirements.check(tree.topology, true, tree.location);
             if (tree.markedUnrooted) {
@@ -51,7 +57,13 @@ record DatedAnalysis(AnalysisInputs read) {
         SequenceModelBuilder.clockModel(settings, read.job);
         ChronologyBuilder ages = read.isFirstStep()
                 ? standInAges(tree)
-                : new ChronologyBuilder(settings, tree, read.rows, read.densities, read.job);
+                : new ChronologyBuilder(
+                        settings,
+                        tree,
+                        read.rows.stream().map(placer::beside).toList(),
+                        tips,
+                        read.densities,
+                        read.job);
         read.densities.caveats().forEach(read.job::notice);
         double timeScale = ages.timeScale();
         PriorBinder priors = new PriorBinder(settings, read.densities, timeScale, read.taxa.size());
@@ -61,10 +73,11 @@ record DatedAnalysis(AnalysisInputs read) {
                 new SequenceModelBuilder(
                         settings, read.taxa, Optional.of(tree.topology).filter(any -> fixed), priors, read.job));
         priors.checkUnused(read.job);
-        Model model = new Model(
+        Model sketch = new Model(
                 new TreeSpace(tree.topology, fixed, read.requirements.all()),
                 new Branches.Dated(chronology, sequences.clocks()),
                 sequences.data());
+        Model model = chronology.tips().isEmpty() ? sketch : new TipConflicts(sketch, read.requirements).resolved();
         Map<String, Object> resolved = ResolvedSettings.of(
                 model,
                 read.loci,
@@ -85,6 +98,16 @@ record DatedAnalysis(AnalysisInputs read) {
                                 .orElse(List.of())));
     }
 
+    private void refuseBesideFreeTips(List<RelativeAge> relativeAges) {
+        String mend = "Give a binary tree with all the tips, or do without it.";
+        if (!relativeAges.isEmpty()) {
+            throw relativeAges.get(0).location().error("Varve cannot obey older while it places tips.", mend);
+        }
+        read.tree.filter(tree -> !tree.ties.isEmpty()).ifPresent(tree -> {
+            throw tree.location.error("Varve cannot obey a # label while it places tips.", mend);
+        });
+    }
+
     /** Hessians depend on no age, so any prior on ages serves to make their model. */
     private ChronologyBuilder standInAges(LabelledTree tree) {
         FossilRow root = new FossilRow(
@@ -93,6 +116,7 @@ record DatedAnalysis(AnalysisInputs read) {
                 read.settings,
                 new LabelledTree(tree.topology, Optional.empty(), tree.location, read.densities),
                 List.of(root),
+                Tips.NONE,
                 read.densities,
                 read.job);
     }
@@ -146,7 +170,7 @@ record DatedAnalysis(AnalysisInputs read) {
     }
 
     /** One topology on which the calibrations can be placed and checked as on a fixed one. */
-    private LabelledTree permittedTree(List<RelativeAge> relativeAges) {
+    private LabelledTree permittedTree(List<RelativeAge> relativeAges, TipPlacer placer) {
         List<PermittedTrees.Bound> bounds = new ArrayList<>();
         read.tree.ifPresent(tree -> {
             for (LabelledTree.Polytomy polytomy : tree.polytomies) {
@@ -155,13 +179,15 @@ record DatedAnalysis(AnalysisInputs read) {
                 }
             }
 
-            read.job.notice("The tree has a polytomy at the ancestor of "
-                    + Spelling.list(tree.polytomies.stream()
-                            .map(LabelledTree.Polytomy::clade)
-                            .toList()) + ", so its resolutions are sampled."
-                    + (tree.polytomies.stream().anyMatch(LabelledTree.Polytomy::isBasal)
-                            ? " The root is taken to lie at the basal one: if the tree is unrooted, root it first."
-                            : ""));
+            if (!tree.polytomies.isEmpty()) {
+                read.job.notice("The tree has a polytomy at the ancestor of "
+                        + Spelling.list(tree.polytomies.stream()
+                                .map(LabelledTree.Polytomy::clade)
+                                .toList()) + ", so its resolutions are sampled."
+                        + (tree.polytomies.stream().anyMatch(LabelledTree.Polytomy::isBasal)
+                                ? " The root is taken to lie at the basal one: if the tree is unrooted, root it first."
+                                : ""));
+            }
             tree.calibrations.forEach(calibration ->
                     bounds.add(bound(calibration.ancestor().taxa(), false, List.of(calibration.density()))));
         });
@@ -169,10 +195,15 @@ record DatedAnalysis(AnalysisInputs read) {
         read.rows.stream()
                 .filter(row -> !row.taxa().isEmpty() && row.wholeClade())
                 .forEach(row -> read.requirements.addImplied(
-                        row.taxa(), read.taxa, "the calibration " + row.label(), row.location()));
+                        row.taxa(),
+                        placer.floating(row.taxa()),
+                        read.taxa,
+                        "the calibration " + row.label(),
+                        row.location()));
         BitSet all = new BitSet();
         all.set(0, read.taxa.size());
         read.rows.stream()
+                .map(placer::beside)
                 .collect(Collectors.groupingBy(
                         row -> List.of(row.clade(), row.stem()), LinkedHashMap::new, Collectors.toList()))
                 .values()

@@ -196,9 +196,9 @@ final class PriorBinder {
 
     private static Prior fixed(ParameterDeclaration declared, double value) {
         boolean unit = declared.domain() == Domain.UNIT;
-        // Every species may be sampled, and some must be.
+        // Every species may be sampled. Whether none may be depends on the tips.
         boolean fraction = declared.name().equals(TreePrior.SAMPLING_FRACTION);
-        if ((unit && !fraction) ? value < 0 || value >= 1 : value <= 0 || (fraction && value > 1)) {
+        if ((unit && !fraction) ? value < 0 || value >= 1 : fraction ? value < 0 || value > 1 : value <= 0) {
             throw new InputException(
                     declared.name() + " cannot be " + Numbers.exact(value) + ".",
                     "Give a value " + (fraction ? "above 0 and at most 1." : unit ? "from 0 to below 1." : "above 0."));

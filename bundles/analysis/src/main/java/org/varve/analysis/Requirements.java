@@ -22,9 +22,9 @@ import org.varve.text.Spelling;
 /** All that an analysis asks of its topologies, with where each demand was written. */
 final class Requirements {
     /** The search for an example does not depend on a run's seed, so that an analysis is valid or not for every run. */
-    private static final long SEED = 1;
+    static final long SEED = 1;
 
-    private record Demand(Constraint constraint, String source, Location location, boolean stated) {}
+    record Demand(Constraint constraint, String source, Location location, boolean stated) {}
 
     private final List<Demand> demands = new ArrayList<>();
 
@@ -34,9 +34,24 @@ final class Requirements {
 
     /** A clade that a calibration or a tree implies. */
     void addImplied(BitSet members, Taxa taxa, String source, Location location) {
-        if (members.cardinality() > 1 && members.cardinality() < taxa.size()) {
-            demands.add(new Demand(ConstraintParser.clade(members, new BitSet(), taxa), source, location, false));
+        addImplied(members, new BitSet(), taxa, source, location);
+    }
+
+    void addImplied(BitSet members, BitSet floating, Taxa taxa, String source, Location location) {
+        if (members.cardinality() > 1 && members.cardinality() + floating.cardinality() < taxa.size()) {
+            addImplied(ConstraintParser.clade(members, floating, taxa), source, location);
         }
+    }
+
+    /** Many fossils may imply one clade, which counts once. */
+    void addImplied(Constraint constraint, String source, Location location) {
+        if (demands.stream().noneMatch(demand -> demand.constraint.equals(constraint))) {
+            demands.add(new Demand(constraint, source, location, false));
+        }
+    }
+
+    List<Demand> demands() {
+        return List.copyOf(demands);
     }
 
     Constraint all() {
@@ -48,7 +63,7 @@ final class Requirements {
         return joined(demands.stream().filter(Demand::stated).toList());
     }
 
-    private static Constraint joined(List<Demand> some) {
+    static Constraint joined(List<Demand> some) {
         return new Constraint.All(some.stream().map(Demand::constraint).toList());
     }
 

@@ -18,7 +18,9 @@ import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
+import org.varve.api.model.TreePrior;
 import org.varve.domain.NodeNames;
+import org.varve.phylo.Affinity;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
@@ -241,5 +243,39 @@ final class ResolvedSettings {
                                         "notes",
                                         fossil.notes()))
                                 .toList());
+    }
+
+    private record TipSetting(
+            String taxon, String age, double min, double max, String within, String site, String source) {}
+
+    /** The table of tips, and the ages at which the tree prior's rates shift. */
+    static void addTips(Map<String, Object> resolved, Model model) {
+        if (!model.tipTable().isEmpty()) {
+            resolved.put(
+                    "tips",
+                    Json.rows(model.tipTable().rows().stream()
+                            .map(tip -> new TipSetting(
+                                    model.taxa().name(tip.taxon()),
+                                    tip.expression(),
+                                    tip.range().min(),
+                                    tip.range().max(),
+                                    tip.affinity().map(Affinity::text).orElse(""),
+                                    tip.site(),
+                                    tip.location().toString()))
+                            .toList()));
+            resolved.put("fixed_backbone", model.tipTable().fixedBackbone());
+        }
+        if (model.isDated() && model.chronology().treePrior().hasSampledAncestors()) {
+            Chronology chronology = model.chronology();
+            resolved.put(
+                    "epochs",
+                    chronology
+                            .treePrior()
+                            .epochs(new double[chronology.parameters().size()])
+                            .stream()
+                            .skip(1)
+                            .map(TreePrior.Epoch::from)
+                            .toList());
+        }
     }
 }

@@ -59,7 +59,7 @@ final class TaxonChoice {
                 .orElseGet(BitSet::new);
     }
 
-    private boolean isKept(String name) {
+    boolean isKept(String name) {
         return !excluded.get(all.indexOf(name));
     }
 

@@ -12,17 +12,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.varve.api.InputException;
+import org.varve.api.Location;
 import org.varve.api.density.Range;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.RelativeAge;
+import org.varve.api.model.Tip;
+import org.varve.api.model.TreePrior;
 import org.varve.phylo.Topology;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
 
-/** The bounds that calibrations state, carried along the tree, across tied nodes and through relative ages. */
+/** The bounds that calibrations, tips and an origin state, carried along the tree, across tied nodes and through relative ages. */
 public final class AgeBounds {
-    private final Chronology chronology;
+    /** A calibration, a tip or the origin, and the owner of the age that it bounds. */
+    private record Limit(String label, Location location, int owner) {}
+
     private final int[] owners;
     private final List<List<Integer>> younger = new ArrayList<>();
     private final RelativeOrder relative;
@@ -33,7 +38,7 @@ public final class AgeBounds {
     /** Throws an {@code InputException} that names the calibrations and the relative ages that conflict, if any do. */
     public AgeBounds(Chronology chronology) {
         Topology topology = chronology.topology();
-        this.chronology = chronology;
+
         owners = chronology.owners();
         for (int node = 0; node < topology.nodes(); node++) {
             younger.add(new ArrayList<>());
@@ -46,8 +51,8 @@ public final class AgeBounds {
         minima = new double[topology.nodes()];
         maxima = new double[topology.nodes()];
         Arrays.fill(maxima, Double.POSITIVE_INFINITY);
-        Map<Integer, Calibration> minimumFrom = new HashMap<>();
-        Map<Integer, Calibration> maximumFrom = new HashMap<>();
+        Map<Integer, Limit> minimumFrom = new HashMap<>();
+        Map<Integer, Limit> maximumFrom = new HashMap<>();
         for (Calibration calibration : chronology.calibrations()) {
             Range stated = calibration.density().statedBounds();
             int node = owners[chronology.node(calibration)];
@@ -60,13 +65,28 @@ public final class AgeBounds {
             }
             if (stated.min() > minima[node]) {
                 minima[node] = stated.min();
-                minimumFrom.put(node, calibration);
+                minimumFrom.put(node, new Limit(calibration.label(), calibration.location(), node));
             }
             if (stated.max() < maxima[node]) {
                 maxima[node] = stated.max();
-                maximumFrom.put(node, calibration);
+                maximumFrom.put(node, new Limit(calibration.label(), calibration.location(), node));
             }
         }
+        for (Tip tip : chronology.tips().fossils()) {
+            int parent = owners[topology.parent(tip.taxon())];
+            if (tip.range().min() > minima[parent]) {
+                minima[parent] = tip.range().min();
+                minimumFrom.put(parent, new Limit(topology.taxa().name(tip.taxon()), tip.location(), parent));
+            }
+        }
+        chronology
+                .origin()
+                .filter(origin -> origin.max() < maxima[topology.root()])
+                .ifPresent(origin -> {
+                    maxima[topology.root()] = origin.max();
+                    maximumFrom.put(
+                            topology.root(), new Limit(TreePrior.ORIGIN, new Location("[priors]", 0), topology.root()));
+                });
         for (int i = order.length - 1; i >= 0; i--) {
             int node = order[i];
             for (int child : younger.get(node)) {
@@ -103,9 +123,8 @@ public final class AgeBounds {
         return sorted.stream().mapToInt(Integer::intValue).toArray();
     }
 
-    private InputException conflict(Calibration older, Calibration bounding, int node) {
-        List<RelativeAge> links =
-                relative.between(node, owners[chronology.node(older)]).orElse(List.of());
+    private InputException conflict(Limit older, Limit bounding, int node) {
+        List<RelativeAge> links = relative.between(node, older.owner()).orElse(List.of());
         if (!links.isEmpty()) {
             return links.get(0)
                     .location()
@@ -118,7 +137,7 @@ public final class AgeBounds {
                                     + Numbers.rounded(minima[node], 5) + ".",
                             "Check both fossils' ages, and that each pair has the older clade first.");
         }
-        String relation = owners[chronology.node(older)] == node ? "the same node's calibration " : "its ancestor ";
+        String relation = older.owner() == node ? "the same node's calibration " : "its ancestor ";
         return older.location()
                 .error(
                         "Two calibrations conflict: " + Spelling.quote(older.label()) + " has a minimum of "

@@ -13,7 +13,7 @@ import org.varve.api.format.TableFormat;
 import org.varve.runs.Providers;
 import org.varve.text.Spelling;
 
-/** The columns that tables of calibrations and of checkpoints share. */
+/** The columns that tables of calibrations, of checkpoints and of tips share. */
 public final class CalibrationColumns {
     public static final List<String> NUMERIC = List.of("min", "max", "fossil_min", "fossil_max", "weight");
     public static final List<String> ALL = Stream.concat(
@@ -34,22 +34,27 @@ public final class CalibrationColumns {
     private CalibrationColumns() {}
 
     public static Table read(Source source, Job job) {
-        Table read = Providers.format(job, TableFormat.class, source, "a table").read(source, "clade");
+        return read(source, "clade", ALL, NUMERIC, job);
+    }
+
+    /** Any table of ages, given its columns: the one that names a row, all of them, and those with numbers. */
+    public static Table read(Source source, String key, List<String> known, List<String> numeric, Job job) {
+        Table read = Providers.format(job, TableFormat.class, source, "a table").read(source, key);
         Table table = new Table(
                 read.header(),
                 read.columns(),
-                read.rows().stream().map(CalibrationColumns::withoutNa).toList());
+                read.rows().stream().map(row -> withoutNa(row, key)).toList());
         table.columns().stream()
-                .filter(column -> !ALL.contains(column))
-                .forEach(column -> refuseIfMisnamed(table, column));
+                .filter(column -> !known.contains(column))
+                .forEach(column -> refuseIfMisnamed(table, column, numeric));
         return table;
     }
 
     /** R writes NA for an empty cell. */
-    private static Table.Row withoutNa(Table.Row row) {
+    private static Table.Row withoutNa(Table.Row row, String key) {
         Map<String, String> cells = new LinkedHashMap<>(row.cells());
         cells.entrySet()
-                .removeIf(cell -> cell.getValue().equals("NA") && !cell.getKey().equals("clade"));
+                .removeIf(cell -> cell.getValue().equals("NA") && !cell.getKey().equals(key));
         return new Table.Row(row.location(), cells);
     }
 
@@ -66,13 +71,13 @@ public final class CalibrationColumns {
     }
 
     /** A column such as "maximum" would otherwise pass as a note, and its bounds be lost. */
-    private static void refuseIfMisnamed(Table table, String column) {
+    private static void refuseIfMisnamed(Table table, String column, List<String> numeric) {
         List<String> cells = table.rows().stream()
                 .filter(row -> row.has(column))
                 .map(row -> row.text(column))
                 .toList();
         Optional<String> meant = Optional.empty();
-        if (cells.stream().allMatch(cell -> cell.matches("(?i)crown|stem"))) {
+        if (cells.stream().allMatch(cell -> cell.matches("(?i)crown|stem|total"))) {
             meant = Optional.of("node");
         } else if (cells.stream().allMatch(cell -> cell.matches("[A-Za-z]\\w*\\(.*\\d.*\\)"))) {
             meant = Optional.of("density");
@@ -85,8 +90,8 @@ public final class CalibrationColumns {
                     || table.columns().stream()
                             .anyMatch(known -> known.equals("fossil_min") || known.equals("fossil_max"));
             meant = bound.isEmpty()
-                    ? Spelling.nearest(column, NUMERIC).filter(near -> near.charAt(0) == column.charAt(0))
-                    : Optional.of((ofFossil ? "fossil_" : "") + bound);
+                    ? Spelling.nearest(column, numeric).filter(near -> near.charAt(0) == column.charAt(0))
+                    : Optional.of((ofFossil && numeric.contains("fossil_min") ? "fossil_" : "") + bound);
         }
         meant.filter(name -> !cells.isEmpty() && !table.columns().contains(name))
                 .ifPresent(name -> {

@@ -104,7 +104,7 @@ public final class AnalysisOptions {
                     .error(Spelling.quote(setting) + " is not KEY=VALUE.", "Write it like model.clock=strict.");
         }
         String key = setting.substring(0, equals).strip();
-        String table = key.matches("partitions|substitution|clocks?|tree_prior")
+        String table = key.matches("partitions|substitution|clocks?|tree_prior|epochs")
                 ? "model."
                 : key.matches("diversification|turnover|sampling") ? "cladeage." : "";
         return Map.entry(table + key, setting.substring(equals + 1).strip());

@@ -18,6 +18,7 @@ import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.Calibration;
+import org.varve.api.model.Tips;
 import org.varve.runs.AnalysisOptions;
 import org.varve.runs.Providers;
 import org.varve.runs.RunOptions;
@@ -69,6 +70,18 @@ public final class CheckCommand implements Command {
                 !resolved.model().isDated()
                         ? ", unrooted and without a clock.\n"
                         : ", under the " + data.get("tree_prior") + " prior.\n");
+        Tips tips = resolved.model().tipTable();
+        if (!tips.isEmpty()) {
+            text.append("Tips: " + tips.fossils().size() + " with ages, "
+                    + tips.affinities().size() + " placed in clades"
+                    + (tips.fixedBackbone() && !resolved.model().trees().fixed()
+                            ? ", on a given tree of " + tips.backbone().cardinality() + " taxa"
+                            : "")
+                    + ".\n");
+        }
+        if (data.get("epochs") instanceof List<?> epochs && !epochs.isEmpty()) {
+            text.append("Rates may shift at: ").append(names(epochs)).append(".\n");
+        }
         if (!"".equals(data.getOrDefault("constraints", ""))) {
             text.append("Constraints: ").append(data.get("constraints")).append('\n');
         }

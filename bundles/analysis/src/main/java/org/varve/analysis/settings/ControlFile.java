@@ -55,7 +55,12 @@ final class ControlFile {
     }
 
     void translate() {
-        refuse("TipDate", 0, "dated tips", "Varve dates trees whose tips are all of today.");
+        lines.find("TipDate").filter(line -> line.numbers(1)[0] != 0).ifPresent(line -> {
+            if (line.numbers(1).length < 2 || line.numbers(2)[1] == 0) {
+                throw line.location().error("TipDate has no unit of time.", "Write it like TipDate = 1 100.");
+            }
+            put(Settings.TIP_DATES, Numbers.exact(line.numbers(2)[1]), line);
+        });
         refuse(
                 "fossilerror",
                 0,
@@ -113,9 +118,18 @@ final class ControlFile {
                     + " 'BDparas = 1 1 0 m' (multiplicative). For 4.9j's conditional prior, add 'BDparas = 1 1 0 c'.");
         }
         double[] values = line.numbers(3);
-        if (values.length > 3 && values[3] != 0) {
+        boolean serial = values.length > 3 && values[3] != 0;
+        if (settings.has(Settings.TIP_DATES)) {
+            put(
+                    "model.tree_prior",
+                    (serial ? "serial(" : "multiplicative(") + Numbers.exact(Arrays.copyOf(values, serial ? 4 : 3))
+                            + ")",
+                    line);
+            return;
+        }
+        if (serial) {
             throw line.lacking(
-                    "fossil sampling through time",
+                    "sampling through time without TipDate",
                     "Give only the birth rate, the death rate and the sampling fraction.");
         }
         String flag = line.words().size() > values.length

@@ -26,10 +26,13 @@ import org.varve.text.Spelling;
 public final class Settings {
     public static final String TIME_SCALE = "priors.time_scale";
 
+    public static final String ORIGIN = "priors.origin";
     public static final String CLOCK_RATE = "priors.clock_rate";
     public static final String OUTGROUP = "outgroup";
     public static final String EXCLUDE = "exclude";
     public static final String OLDER = "older";
+    public static final String TIPS = "tips";
+    public static final String EPOCHS = "model.epochs";
     public static final String PARTITION_FILE = "partition_file";
     public static final String PARTITIONS = "model.partitions";
 
@@ -46,6 +49,7 @@ public final class Settings {
     public static final String STATES = "mcmctree.states";
     public static final String TRANSFORM = "mcmctree.transform";
     public static final String MISSING_PRIOR = "mcmctree.missing_prior";
+    public static final String TIP_DATES = "mcmctree.TipDate";
     public static final String TIES = "mcmctree.duplication";
 
     static final List<String> TABLES = List.of("model", "priors", "cladeage", "clades", "hypotheses", "run");
@@ -56,6 +60,7 @@ public final class Settings {
                             "alignment",
                             "tree",
                             "calibrations",
+                            TIPS,
                             OUTGROUP,
                             EXCLUDE,
                             OLDER,
@@ -75,6 +80,7 @@ public final class Settings {
                             LINKED,
                             "model.tree_prior",
                             "model.sampling",
+                            EPOCHS,
                             "cladeage.diversification",
                             "cladeage.turnover",
                             "cladeage.sampling"),

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.varve.api.density.Range;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.ConstraintMatcher;
+import org.varve.phylo.FossilTrees;
 import org.varve.phylo.IndexedTree;
 import org.varve.phylo.OrderedTrees;
 import org.varve.phylo.PermittedTrees;
@@ -195,7 +196,7 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
 
     /** A random permitted topology that also obeys another constraint; empty if none is found. */
     public Optional<Topology> permitted(Constraint more, RandomGenerator random) {
-        if (trees.fixed()) {
+        if (trees.fixed() && tipTable().isEmpty()) {
             return Optional.of(topology())
                     .filter(only -> new ConstraintMatcher(more, tips(), isDated())
                             .matches(IndexedTree.of(only, new double[only.nodes()])));
@@ -207,6 +208,10 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
                             calibration.ancestor().taxa(), calibration.stem(), stated.min(), stated.max());
                 })
                 .toList();
+        if (!tipTable().isEmpty()) {
+            FossilTrees search = tipTable().trees(trees.constraint().and(more), taxa(), bounds);
+            return trees.fixed() ? Optional.of(topology()).filter(search::permits) : search.find(random);
+        }
         if (isDated() && !chronology().relativeAges().isEmpty()) {
             List<OrderedTrees.Pair> pairs =
                     chronology().relativeAges().stream().map(RelativeAge::pair).toList();

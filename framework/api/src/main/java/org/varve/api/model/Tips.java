@@ -5,12 +5,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.varve.phylo.Affinity;
+import org.varve.phylo.Constraint;
+import org.varve.phylo.FossilTrees;
+import org.varve.phylo.PermittedTrees;
+import org.varve.phylo.Taxa;
 
 /**
  * A model's table of tips. A taxon without a row is living.
  *
  * @param backbone the taxa that delimit the clades of affinities: those of the given tree or, without one, the living
- *     taxa that have no row. It is empty if there are no rows.
+ *     taxa that have no affinity. It is empty if there are no rows.
  * @param fixedBackbone whether those taxa have one topology, that of the model's example
  */
 public record Tips(List<Tip> rows, BitSet backbone, boolean fixedBackbone) {
@@ -45,5 +49,12 @@ public record Tips(List<Tip> rows, BitSet backbone, boolean fixedBackbone) {
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values());
+    }
+
+    /** The search for trees on which these tips, a constraint and the calibrations' bounds can all hold. */
+    FossilTrees trees(Constraint constraint, Taxa taxa, List<PermittedTrees.Bound> bounds) {
+        double[] minima = new double[taxa.size()];
+        rows.forEach(tip -> minima[tip.taxon()] = tip.range().min());
+        return new FossilTrees(constraint, taxa, bounds, minima, backbone, affinities());
     }
 }
