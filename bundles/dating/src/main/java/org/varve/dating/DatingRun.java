@@ -147,12 +147,12 @@ public final class DatingRun implements Runner {
             outcome = run.run();
         }
         job.progress("Summarising the draws");
-        SummaryNodes summary = new SummaryNodes(outcome.draws());
+        SummaryNodes summary = outcome.draws().summary();
         Optional<EffectivePrior.Marginals> priors = withPriors
                 ? EffectivePriors.of(folder, model, summary, outcome.iterations(), settings, job)
                 : Optional.empty();
         job.progress("Writing the tables");
-        Results results = new Results(outcome.draws(), summary, outcome.verdict(), outcome.converged(), priors);
+        Results results = new Results(outcome.draws(), summary, outcome.verdict(), outcome.converged(), settings.ess(), priors);
         results.tables.put(
                 "adequacy", Json.rows(withPriors ? AdequacyStep.of(model, outcome, chains, settings, job) : List.of()));
         results.write(folder);

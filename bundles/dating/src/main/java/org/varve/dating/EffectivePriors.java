@@ -33,7 +33,11 @@ final class EffectivePriors {
             return Optional.empty();
         }
         List<Ancestor> nodes = Stream.concat(
-                        summary.nodes.stream().map(NodeAge::node),
+                        summary.nodes.stream()
+                                // Beside a tree of living taxa, the other nodes are many and seldom clades.
+                                .filter(node ->
+                                        node.named() || node.tree() != NodeAge.Tree.ALL || !summary.hasLivingTree())
+                                .map(NodeAge::node),
                         model.calibrations().stream().map(Calibration::ancestor))
                 .distinct()
                 .toList();

@@ -13,6 +13,7 @@ import org.varve.api.model.Analysis;
 import org.varve.dating.folder.Results;
 import org.varve.dating.summary.ApproximationError;
 import org.varve.dating.summary.Estimate;
+import org.varve.dating.summary.FossilTips;
 import org.varve.dating.summary.NodeAge;
 import org.varve.dating.summary.Verdict;
 import org.varve.runs.RunRecord;
@@ -114,7 +115,13 @@ record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outc
                                 .map(finding -> finding + "\n")
                                 .collect(Collectors.joining()),
                         outcome.stage().isWarmUp() ? "" : results.comparison.text(),
-                        hasClades() ? clades(results.table("clades")) : "",
+                        hasClades()
+                                ? clades(outcome.draws()
+                                        .living()
+                                        .map(living -> living.census.rows())
+                                        .orElse(results.table("clades")))
+                                : "",
+                        tips(),
                         firstRecords.isEmpty()
                                 ? ""
                                 : "The probability that each competing fossil is its clade's first record:\n"
@@ -148,9 +155,14 @@ record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outc
     }
 
     private String ages() {
-        boolean all = results.nodes.size() <= MOST_ROWS;
+        List<NodeAge> quoted = results.nodes.stream()
+                .filter(node -> node.named()
+                        || node.tree() != NodeAge.Tree.ALL
+                        || outcome.draws().living().isEmpty())
+                .toList();
+        boolean all = quoted.size() <= MOST_ROWS;
         TextTable table = new TextTable("mean", "95% HPD", "ESS", "prior", "specified", "clade");
-        for (NodeAge node : results.nodes) {
+        for (NodeAge node : quoted) {
             Estimate age = node.estimate();
             if (all || node.named()) {
                 table.add(
@@ -172,10 +184,24 @@ record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outc
                         node.label());
             }
         }
-        return (analysis.model().isPriorOnly() ? "Prior" : "Posterior") + " ages" + (all ? "" : " of the named nodes")
+        return (analysis.model().isPriorOnly() ? "Prior" : "Posterior") + " ages"
+                + (!all
+                        ? " of the named nodes"
+                        : quoted.size() < results.nodes.size()
+                                ? " of the named nodes and the living taxa's clades"
+                                : "")
                 + ", in "
                 + (analysis.timeUnit().isEmpty() ? "the control file's unit" : analysis.timeUnit())
                 + ", beside the means of the effective and the specified priors:\n" + table.aligned();
+    }
+
+    private String tips() {
+        List<Map<String, Object>> rows = results.table("tips");
+        return rows.size() > MOST_ROWS || !FossilTips.areFossils(analysis.model())
+                ? ""
+                : "The fossils' ages, and the probability that each is a sampled ancestor:\n"
+                        + TextTable.of(rows, List.of("mean", "hpd_low", "hpd_high", "ancestor", "taxon"), 3)
+                                .aligned();
     }
 
     private static String clades(List<Map<String, Object>> rows) {

@@ -24,6 +24,7 @@ import org.varve.dating.folder.DrawFile;
 import org.varve.dating.folder.FormatOneDraws;
 import org.varve.dating.summary.DrawLayout;
 import org.varve.dating.summary.Draws;
+import org.varve.dating.summary.FossilRule;
 import org.varve.dating.summary.StoppingRule;
 import org.varve.dating.summary.Verdict;
 import org.varve.runs.Folders;
@@ -144,7 +145,7 @@ final class StagedRun implements AutoCloseable {
         boolean outOfTime = settings.isOutOfTime();
         Verdict verdict = stage.isWarmUp() ? StoppingRule.ofWarmUp(draws) : StoppingRule.rough(draws);
         if (!stage.isWarmUp() && verdict.unmet(target).isEmpty()) {
-            verdict = StoppingRule.of(draws);
+            verdict = FossilRule.withFossils(StoppingRule.of(draws), draws, target, outOfTime);
             int spare = stage.wantsSpareDraws() ? StoppingRule.spareDraws(draws, verdict, stage.thinning()) : 0;
             if (verdict.unmet(target).isEmpty()) {
                 // The stage stays as it is when the time cuts it, so that a resumed run ends as an unbroken one.

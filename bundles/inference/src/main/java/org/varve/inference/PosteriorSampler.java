@@ -25,6 +25,7 @@ import org.varve.inference.peaks.FoundPeaks;
 import org.varve.inference.peaks.KeptWork;
 import org.varve.inference.peaks.PeakSearch;
 import org.varve.inference.reference.FittedReference;
+import org.varve.inference.state.Embedding;
 import org.varve.inference.state.Position;
 import org.varve.statistics.Seeds;
 
@@ -43,12 +44,13 @@ public final class PosteriorSampler implements Sampler {
 
     @Override
     public Chains prepare(
-            Model model,
+            Model whole,
             @Nullable LikelihoodBackend backend,
             long seed,
             Saved earlier,
             Consumer<Saved> keep,
             Consumer<String> progress) {
+        Model model = Embedding.coreOf(whole);
         Recipe bare = new Recipe(model, backend);
         boolean fits = model.isSmooth() || (model.hasFixedNodes() && model.isPriorOnly());
         KeptWork kept = new KeptWork(earlier.search(), unfinished -> keep.accept(new Saved(null, unfinished)));
@@ -111,6 +113,12 @@ public final class PosteriorSampler implements Sampler {
 
         @Override
         public Target.Reference reference(List<Draw> posterior) {
+            Embedding.of(recipe.model())
+                    .map(Embedding::whole)
+                    .orElse(recipe.model())
+                    .requireNoTips(
+                            "A reference density that is fitted to the posterior",
+                            "Use --method stepping-stone, which starts from the prior.");
             return new FittedReference(recipe.model(), posterior, seed);
         }
     }

@@ -50,9 +50,11 @@ final class Lattice {
     static List<Point> of(Chronology chronology, AgeGrid grid) {
         Lattice lattice = new Lattice(chronology, grid);
         if (chronology.hasTies()
+                || !chronology.tips().isEmpty()
                 || !chronology.relativeAges().isEmpty()
                 || lattice.free.size() > MOST_DIMENSIONS
-                || lattice.point(new double[lattice.free.size()]).density().isCoupled()) {
+                || lattice.point(new double[lattice.free.size()]).density().isCoupled()
+                || lattice.point(new double[lattice.free.size()]).density().dependsOnYoungest()) {
             return List.of();
         }
         return lattice.spread();

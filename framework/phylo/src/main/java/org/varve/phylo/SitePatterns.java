@@ -32,6 +32,25 @@ public final class SitePatterns {
         weights = counts.values().stream().mapToInt(Integer::intValue).toArray();
     }
 
+    private SitePatterns(SitePatterns all, int[] kept) {
+        alphabet = all.alphabet;
+        taxa = kept.length;
+        weights = all.weights;
+        characters = all.characters;
+        ascertainment = all.ascertainment;
+        columns = new byte[all.count()][taxa];
+        for (int pattern = 0; pattern < columns.length; pattern++) {
+            for (int taxon = 0; taxon < taxa; taxon++) {
+                columns[pattern][taxon] = all.columns[pattern][kept[taxon]];
+            }
+        }
+    }
+
+    /** The same patterns in the same order, on some of the taxa. */
+    public SitePatterns on(BitSet kept) {
+        return new SitePatterns(this, kept.stream().toArray());
+    }
+
     private static byte[] bytes(ByteBuffer column) {
         byte[] bytes = new byte[column.capacity()];
         column.get(0, bytes);

@@ -33,7 +33,7 @@ public final class ChainLogs {
         trace = folder.resolve("chain-" + (chain + 1) + ".log");
         trees = folder.resolve("chain-" + (chain + 1) + ".trees");
         title = "Varve chain " + (chain + 1);
-        columns = layout.traced().values().stream().mapToInt(Integer::intValue).toArray();
+        columns = layout.logged().values().stream().mapToInt(Integer::intValue).toArray();
     }
 
     /** Forgets what was written, since the rows are others now. */
@@ -45,7 +45,7 @@ public final class ChainLogs {
     public void extend(List<double[]> rows, int thinning, boolean warmUp, Job job) {
         if (written < 0) {
             List<String> header = new ArrayList<>(List.of("state", "posterior", "prior", "likelihood"));
-            header.addAll(layout.traced().keySet());
+            header.addAll(layout.logged().keySet());
             SafeFiles.replace(trace, (warmUp ? "# " + UnfinishedRun.WARM_UP + "\n" : "") + TextTable.tsvLine(header));
             SafeFiles.replace(
                     trees,

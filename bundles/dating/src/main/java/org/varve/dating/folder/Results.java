@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -34,7 +35,12 @@ import org.varve.text.TextTable;
 
 /** The tables and the summary tree of a run. */
 public final class Results {
-    /** @param peaks how many the age has */
+    /**
+     * A row of ages.tsv.
+     *
+     * @param peaks how many the age has
+     * @param tree where fossils are tips: whether it is a clade of all taxa, of the living ones, or both
+     */
     private record AgeRow(
             String clade,
             String taxa,
@@ -43,7 +49,8 @@ public final class Results {
             boolean converged,
             @Inline("prior_") Optional<DensityFigures.Summary> prior,
             Optional<String> note,
-            int peaks) {}
+            int peaks,
+            Optional<String> tree) {}
 
     private record ParameterRow(String parameter, @Inline Estimate.Figures figures, boolean converged) {}
 
@@ -59,12 +66,15 @@ public final class Results {
 
     private final List<Map<String, Object>> curves = new ArrayList<>();
     private final String summaryTree;
+    private final Optional<String> livingTree;
+    private final List<String> ofFossils;
 
     public Results(
             Draws draws,
             SummaryNodes summary,
             Verdict verdict,
             boolean converged,
+            int targetEss,
             Optional<EffectivePrior.Marginals> priors) {
         DrawLayout layout = draws.layout;
         Model model = layout.model;
@@ -72,8 +82,12 @@ public final class Results {
         comparison = new PriorComparison(model, nodes, priors);
         peaks = new PeakSummary(draws, nodes, verdict);
         approximation = ApproximationError.of(draws);
-        summaryTree = summary.nexus(
-                (converged ? "" : "NOT CONVERGED. ") + "Varve: " + (model.isPriorOnly() ? "prior " : "posterior "));
+        String title =
+                (converged ? "" : "NOT CONVERGED. ") + "Varve: " + (model.isPriorOnly() ? "prior " : "posterior ");
+        summaryTree = summary.nexus(title);
+        livingTree = summary.livingNexus(title);
+        FossilTables fossils = new FossilTables(draws, summary, converged, targetEss);
+        ofFossils = fossils.findings();
         put(
                 "ages",
                 nodes.stream()
@@ -82,10 +96,11 @@ public final class Results {
                                 CladeCensus.cell(node.taxa()),
                                 node.probability(),
                                 node.estimate().figures(),
-                                converged,
+                                fossils.isConverged(node),
                                 comparison.prior(node).map(DensityFigures::of),
                                 priors.map(any -> comparison.note(node)),
-                                Math.max(1, node.modes().size()))));
+                                Math.max(1, node.modes().size()),
+                                draws.living().map(any -> node.tree().name().toLowerCase(Locale.ROOT)))));
         Map<String, Integer> columns = new LinkedHashMap<>(
                 draws.likelihoodVaries() ? Map.of("likelihood", DrawLayout.LOG_LIKELIHOOD) : Map.of());
         columns.putAll(layout.parameters);
@@ -100,6 +115,10 @@ public final class Results {
         put("first_records", FirstRecords.of(draws).stream());
         put("calibrations", comparison.calibrations.stream());
         put("peaks", peaks.rows.stream());
+        put("tips", fossils.tips());
+        put("attachments", fossils.attachments());
+        put("rates", fossils.rates());
+        List.of("tips", "attachments", "rates").forEach(key -> tables.remove(key, List.of()));
         if (!model.isSmooth()) {
             tables.put("clades", draws.census().rows());
             put(
@@ -134,7 +153,8 @@ public final class Results {
 
     /** What a reader must know before quoting any age, in sentences. */
     public List<String> findings() {
-        return Stream.concat(peaks.sentences.stream(), comparison.conflicts.stream())
+        return Stream.of(peaks.sentences, comparison.conflicts, ofFossils)
+                .flatMap(List::stream)
                 .toList();
     }
 
@@ -151,5 +171,6 @@ public final class Results {
             }
         });
         SafeFiles.replace(folder.resolve("summary.tree"), summaryTree);
+        livingTree.ifPresent(text -> SafeFiles.replace(folder.resolve("living.tree"), text));
     }
 }

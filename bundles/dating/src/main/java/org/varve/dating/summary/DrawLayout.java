@@ -19,6 +19,7 @@ import org.varve.api.model.Calibration;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
+import org.varve.api.model.Tip;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Peaks;
 import org.varve.domain.NodeNames;
@@ -30,7 +31,7 @@ import org.varve.text.Numbers;
 
 /**
  * A draw as one row of numbers: its log densities, its peak and its tree's length; the parameters; the internal nodes' ages;
- * each branch's length, averaged over the clocks; and, unless the nodes are fixed, each node's parent and each mark's age.
+ * each branch's length, averaged over the clocks; and, unless the nodes are fixed, each node's parent and each mark's age. The ages of any fossil tips come last.
  */
 public final class DrawLayout {
     public static final int LOG_PRIOR = 0;
@@ -70,6 +71,8 @@ public final class DrawLayout {
     private final int firstLength;
     private final int firstParent;
     private final int firstMark;
+    private final int firstFossil;
+    private final List<Tip> fossils;
 
     public DrawLayout(Analysis analysis, Peaks peaks) {
         this.analysis = analysis;
@@ -88,6 +91,8 @@ public final class DrawLayout {
         firstLength = add("length ", 0, model.clockCount() > 0 ? topology.root() : 0);
         firstParent = add("parent ", 0, model.hasFixedNodes() ? 0 : topology.root());
         firstMark = add("mark ", 0, marks.size());
+        fossils = model.tipTable().fossils();
+        firstFossil = add("fossil ", 0, fossils.size());
         if (model.hasFixedNodes()) {
             new NodeNames(model.chronology()).traceNames().forEach((name, node) -> ages.put(name, age(node)));
         }
@@ -159,6 +164,17 @@ public final class DrawLayout {
         return traced;
     }
 
+    /** The same with the fossils' uncertain ages, which the stopping rule judges apart. */
+    public Map<String, Integer> logged() {
+        Map<String, Integer> logged = traced();
+        for (int k = 0; k < fossils.size(); k++) {
+            if (!fossils.get(k).range().isPoint()) {
+                logged.put("tip_age(" + model.taxa().name(fossils.get(k).taxon()) + ")", firstFossil + k);
+            }
+        }
+        return logged;
+    }
+
     public double[] row(Draw draw, double exactLogLikelihood) {
         double[] row = new double[columns.size()];
         double[] lengths = draw.meanLengths();
@@ -177,6 +193,9 @@ public final class DrawLayout {
         for (Mark mark : marks.values()) {
             row[column++] = draw.age(mark.node());
         }
+        for (Tip fossil : fossils) {
+            row[column++] = draw.ages()[fossil.taxon()];
+        }
         return row;
     }
 
@@ -184,6 +203,9 @@ public final class DrawLayout {
         int nodes = model.topology().nodes();
         double[] nodeAges = new double[nodes];
         System.arraycopy(row, firstAge, nodeAges, model.tips(), firstLength - firstAge);
+        for (int k = 0; k < fossils.size(); k++) {
+            nodeAges[fossils.get(k).taxon()] = row[firstFossil + k];
+        }
         double[] lengths = new double[nodes];
         System.arraycopy(row, firstLength, lengths, 0, firstParent - firstLength);
         return new Draw(
@@ -211,10 +233,9 @@ public final class DrawLayout {
     /** A row's tree as a NEXUS command. */
     public String treeLine(String name, double[] row) {
         Draw draw = draw(row);
-        IntFunction<String> rates =
-                node -> model.clocks() != null && node != draw.topology().root()
-                        ? "rate=" + Numbers.shortest((float) (draw.lengths()[0][node] / draw.duration(node)))
-                        : "";
+        IntFunction<String> rates = node -> model.clocks() != null && draw.duration(node) > 0
+                ? "rate=" + Numbers.shortest((float) (draw.lengths()[0][node] / draw.duration(node)))
+                : "";
         if (model.hasFixedNodes()) {
             return NexusWriter.tree(name, draw.topology(), draw.ages(), rates);
         }

@@ -3,6 +3,7 @@ package org.varve.dating.summary;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
@@ -21,6 +22,8 @@ public final class Draws {
     private final Map<Integer, Mixing> mixing = new ConcurrentHashMap<>();
     private double[] normalScores = {};
     private @Nullable CladeCensus census;
+    private @Nullable LivingTree living;
+    private @Nullable SummaryNodes summary;
 
     public Draws(DrawLayout layout, List<List<double[]>> rows) {
         this.layout = layout;
@@ -60,6 +63,21 @@ public final class Draws {
             census = new CladeCensus(TreeSample.of(layout.model, draws()));
         }
         return census;
+    }
+
+    /** Empty unless the tree has fossils, and two or more living taxa beside them. Sequences with dates are no fossils. */
+    public Optional<LivingTree> living() {
+        if (living == null && LivingTree.isNeeded(layout.model)) {
+            living = new LivingTree(layout.model, draws());
+        }
+        return Optional.ofNullable(living);
+    }
+
+    public SummaryNodes summary() {
+        if (summary == null) {
+            summary = new SummaryNodes(this);
+        }
+        return summary;
     }
 
     /** A function of each row, by chain. */

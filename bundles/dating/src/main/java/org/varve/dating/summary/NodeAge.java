@@ -11,6 +11,7 @@ import org.varve.api.model.Calibration;
  * @param probability that its taxa are a clade
  * @param modes its peaks, if it has several
  * @param calibrations those that date it
+ * @param tree of which it is a clade
  */
 public record NodeAge(
         String label,
@@ -20,4 +21,12 @@ public record NodeAge(
         double probability,
         Estimate estimate,
         List<Mode> modes,
-        List<Calibration> calibrations) {}
+        List<Calibration> calibrations,
+        Tree tree) {
+    /** Where fossils are tips, there is a tree of all taxa and one of the living alone. */
+    public enum Tree {
+        ALL,
+        LIVING,
+        BOTH
+    }
+}

@@ -95,7 +95,7 @@ public final class PriorComparison {
     }
 
     public Optional<Density> prior(NodeAge node) {
-        return priors.map(marginals -> marginals.of(node.node()));
+        return priors.map(marginals -> marginals.byNode().get(node.node()));
     }
 
     private Row row(Calibration calibration, NodeAge node, Density prior) {

@@ -125,13 +125,20 @@ public final class StoppingRule {
     }
 
     private static Verdict withClades(Verdict scalars, Draws draws) {
-        if (draws.layout.model.trees().fixed()) {
+        Model model = draws.layout.model;
+        if (model.trees().fixed()
+                || (FossilTips.areFossils(model) && draws.living().isEmpty())) {
             return scalars;
         }
-        CladeCensus census = draws.census();
-        Verdict verdict = scalars.withSplits(census.meanDifference());
+        return draws.living()
+                .map(living -> withClades(FossilRule.withLivingAges(scalars, living), living.census, draws.count()))
+                .orElseGet(() -> withClades(scalars, draws.census(), draws.count()));
+    }
+
+    static Verdict withClades(Verdict others, CladeCensus census, int draws) {
+        Verdict verdict = others.withSplits(census.meanDifference());
         for (CladeCensus.Clade clade : census.common) {
-            if (Math.abs((double) clade.trees().cardinality() / draws.count() - 0.5) < 0.5 - DOUBTFUL) {
+            if (Math.abs((double) clade.trees().cardinality() / draws - 0.5) < 0.5 - DOUBTFUL) {
                 verdict = verdict.with(
                         "the clade of " + Spelling.list(census.names(clade.taxa())),
                         new Mixing(census.sample.share(clade.trees()).ess(), 0));
@@ -187,7 +194,7 @@ public final class StoppingRule {
      * and thinning by it would throw their precision away. Large trees fill the disk sooner.
      */
     public static double drawsPerEss(Model model) {
-        return model.trees().fixed() ? 4 : model.tips() <= 100 ? 40 : 20;
+        return model.trees().fixed() || model.tipTable().fixedBackbone() ? 4 : model.tips() <= 100 ? 40 : 20;
     }
 
     /** The draws that a run makes, time permitting, even if fewer meet the rule: a probability of a few percent needs more than a mean does. */

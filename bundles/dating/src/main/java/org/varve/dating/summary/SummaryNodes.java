@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,11 +19,11 @@ import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Model;
-import org.varve.api.sampling.Draw;
 import org.varve.domain.NodeNames;
 import org.varve.domain.samples.SummaryMethod;
 import org.varve.domain.samples.SummaryTree;
 import org.varve.phylo.CladeKeys;
+import org.varve.phylo.IndexedTree;
 import org.varve.phylo.Topology;
 import org.varve.text.NexusWriter;
 
@@ -30,6 +31,13 @@ import org.varve.text.NexusWriter;
 public final class SummaryNodes {
     /** A row of ages.tsv before its figures: a node of the summary tree, or a named node that is not always one. */
     private record Place(Ancestor node, int summaryNode, boolean isSummaryNode, double[][] ages, List<Mark> marks) {}
+
+    public final FossilTips fossils;
+
+    /** The nodes of the living taxa's summary tree by their taxa, and the rows that they have got. */
+    private final Map<BitSet, Integer> livingNodes = new LinkedHashMap<>();
+
+    private final Map<Integer, NodeAge> byLivingNode = new HashMap<>();
 
     public final List<NodeAge> nodes = new ArrayList<>();
     private final Draws draws;
@@ -44,11 +52,49 @@ public final class SummaryNodes {
         this.draws = draws;
         model = draws.layout.model;
         credible = model.hasFixedNodes() ? null : new SummaryTree(draws.census(), SummaryMethod.MCC);
+        fossils = new FossilTips(draws);
+        draws.living()
+                .ifPresent(living -> Arrays.stream(living.summary.nodes())
+                        .forEach(node -> livingNodes.put(living.clades[node], node)));
         if (credible == null) {
             addFixedNodes();
         } else if (model.isDated()) {
             places(credible).forEach(place -> add(place, credible));
         }
+        draws.living().ifPresent(this::addLivingNodes);
+    }
+
+    /** A living clade that is no row yet takes the names that mean just its taxa. */
+    private void addLivingNodes(LivingTree living) {
+        livingNodes.forEach((taxa, node) -> {
+            if (!byLivingNode.containsKey(node)) {
+                List<Mark> marks = marksOf(taxa);
+                Estimate estimate = Estimate.of(living.ages[node]);
+                String label = marks.isEmpty()
+                        ? living.summary.spanning(node)
+                        : marks.stream().map(Mark::label).distinct().collect(Collectors.joining("; "));
+                boolean taken = nodes.stream().anyMatch(other -> other.label().equals(label));
+                nodes.add(new NodeAge(
+                        taken ? label + " (living)" : label,
+                        !marks.isEmpty(),
+                        new Ancestor(taxa, false),
+                        model.taxa().names(taxa),
+                        living.summary.probability(node),
+                        estimate,
+                        Mode.of(living.ages[node], estimate.mixing().ess()),
+                        marks.stream()
+                                .flatMap(mark -> mark.calibrations().stream())
+                                .toList(),
+                        NodeAge.Tree.LIVING));
+                byLivingNode.put(node, nodes.get(nodes.size() - 1));
+            }
+        });
+    }
+
+    private List<Mark> marksOf(BitSet taxa) {
+        return draws.layout.marks.values().stream()
+                .filter(mark -> mark.node().equals(new Ancestor(taxa, false)))
+                .toList();
     }
 
     private void add(
@@ -60,16 +106,23 @@ public final class SummaryNodes {
             double[][] ages,
             Estimate estimate,
             List<Calibration> calibrations) {
+        Integer living = node.stem() || !node.taxa().equals(taxa) ? null : livingNodes.get(taxa);
         nodes.add(new NodeAge(
                 label,
                 named,
                 node,
                 model.taxa().names(taxa),
-                credible == null ? 1 : draws.census().probability(CladeKeys.of(taxa)),
+                living != null
+                        ? draws.living().orElseThrow().summary.probability(living)
+                        : credible == null ? 1 : draws.census().probability(CladeKeys.of(taxa)),
                 estimate,
                 Mode.of(ages, estimate.mixing().ess()),
-                calibrations));
+                calibrations,
+                living == null ? NodeAge.Tree.ALL : NodeAge.Tree.BOTH));
         byNode.putIfAbsent(summaryNode, nodes.get(nodes.size() - 1));
+        if (living != null) {
+            byLivingNode.putIfAbsent(living, nodes.get(nodes.size() - 1));
+        }
     }
 
     private void addFixedNodes() {
@@ -96,19 +149,19 @@ public final class SummaryNodes {
     }
 
     private List<Place> places(SummaryTree summary) {
-        List<List<Draw>> chains = draws.draws().stream().map(List::copyOf).toList();
+        double[][][] byShape = CommonAncestors.ages(
+                summary.shape, IntStream.range(0, model.tips()).toArray(), draws.draws());
         List<Place> places = new ArrayList<>();
         for (int node : summary.nodes()) {
-            Ancestor ancestor = new Ancestor(summary.clades[node], false);
-            double[][] ages = chains.stream()
-                    .map(chain -> chain.stream()
-                            .mapToDouble(draw -> draw.age(ancestor))
-                            .toArray())
-                    .toArray(double[][]::new);
-            places.add(new Place(ancestor, node, true, ages, new ArrayList<>()));
+            places.add(
+                    new Place(new Ancestor(summary.clades[node], false), node, true, byShape[node], new ArrayList<>()));
         }
         // A name goes on the row whose age it has in every draw.
         draws.layout.marks.forEach((name, mark) -> {
+            if (!mark.node().stem() && livingNodes.containsKey(mark.node().taxa())) {
+                places.stream().filter(place -> place.node.equals(mark.node())).forEach(place -> place.marks.add(mark));
+                return;
+            }
             double[][] ages = draws.series(requireNonNull(draws.layout.ages.get(name)));
             places.stream()
                     .filter(place -> Arrays.deepEquals(place.ages, ages))
@@ -151,8 +204,30 @@ public final class SummaryNodes {
                         .toList());
     }
 
+    public boolean hasLivingTree() {
+        return !livingNodes.isEmpty();
+    }
+
+    /** The living taxa's own summary tree, where there are fossils beside them. */
+    public Optional<String> livingNexus(String title) {
+        return draws.living()
+                .map(living -> living.summary.nexus(
+                        title + "tree of the living taxa",
+                        node -> requireNonNull(byLivingNode.get(node)).label()));
+    }
+
     /** The tree as a NEXUS file, whose title begins with these words. */
     public String nexus(String title) {
+        if (!fossils.all.isEmpty()) {
+            IndexedTree shape = credible != null ? credible.shape : IndexedTree.of(model.topology(), new double[0]);
+            return new FossilTreeFile(
+                            model.taxa(),
+                            shape,
+                            byNode,
+                            fossils.all,
+                            node -> credible == null ? 1 : credible.probability(node))
+                    .nexus(title + (credible == null ? "mean ages" : "tree of maximum clade credibility"));
+        }
         if (credible != null) {
             return credible.nexus(
                     title + "tree of maximum clade credibility",

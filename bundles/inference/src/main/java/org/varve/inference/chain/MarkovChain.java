@@ -27,6 +27,7 @@ import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
 import org.varve.inference.state.Position;
+import org.varve.inference.state.WholeTree;
 import org.varve.statistics.Seeds;
 
 /**
@@ -170,6 +171,12 @@ public final class MarkovChain implements Chain {
 
     @Override
     public Draw draw() {
+        WholeTree whole = cold().state.whole;
+        return whole == null ? ownDraw() : whole.around(ownDraw());
+    }
+
+    /** On the taxa of the recipe's model. */
+    private Draw ownDraw() {
         return cold().state.draw(cold().prior.total(), logLikelihood(), cold().logReference());
     }
 
@@ -177,11 +184,11 @@ public final class MarkovChain implements Chain {
     @Override
     public double exactLogLikelihood() {
         if (recipe.isCheap()) {
-            return exact().of(draw());
+            return exact().of(ownDraw());
         }
         try (ExactLikelihood whole =
                 new ExactLikelihood(recipe.model(), recipe.space(), requireNonNull(recipe.backend()))) {
-            return whole.of(draw());
+            return whole.of(ownDraw());
         }
     }
 

@@ -13,6 +13,8 @@ import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.moves.Rooting;
 import org.varve.inference.prior.LogPrior;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Embedding;
+import org.varve.inference.state.FossilStart;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.inference.state.Position;
 import org.varve.inference.state.StartingAges;
@@ -33,23 +35,17 @@ public final class StartingState {
     public static Position draw(Recipe recipe, RandomGenerator random) {
         Model model = recipe.model();
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            Topology topology = model.permitted(Constraint.none(), random).orElse(model.topology());
-            double[] ages = model.isDated()
-                    ? StartingAges.draw(model.chronology().on(topology), random)
-                    : new double[topology.nodes()];
             ChainState state = new ChainState(
                     model,
                     recipe.space(),
-                    Position.of(
-                            topology,
-                            ages,
-                            new double[model.clockCount()][ages.length],
-                            recipe.space().typicalCoordinates()));
+                    Embedding.hasTips(model)
+                            ? FossilStart.draw(model, recipe.space(), random)
+                            : withoutLengths(recipe, random));
             if (model.isDated()) {
                 fit(state, recipe.expansions());
             } else {
                 Rooting.hangFrom(state, 0);
-                IntStream.range(0, ages.length)
+                IntStream.range(0, state.ages.length)
                         .filter(state::hasLength)
                         .forEach(branch -> state.setLogLength(0, branch, Math.log(length(model.branches(), random))));
             }
@@ -59,7 +55,22 @@ public final class StartingState {
         }
         throw new InputException(
                 "No starting tree was found to which the prior gives any density.",
-                "Check that the priors on the branches allow lengths above 0.");
+                Embedding.hasTips(model)
+                        ? "Check that the tree prior allows a fossil at the age of each tip."
+                        : "Check that the priors on the branches allow lengths above 0.");
+    }
+
+    private static Position withoutLengths(Recipe recipe, RandomGenerator random) {
+        Model model = recipe.model();
+        Topology topology = model.permitted(Constraint.none(), random).orElse(model.topology());
+        double[] ages = model.isDated()
+                ? StartingAges.draw(model.chronology().on(topology), random)
+                : new double[topology.nodes()];
+        return Position.of(
+                topology,
+                ages,
+                new double[model.clockCount()][ages.length],
+                recipe.space().typicalCoordinates());
     }
 
     private static double length(Branches branches, RandomGenerator random) {

@@ -51,18 +51,17 @@ record AgeOperators(Operators list) {
         }
     }
 
+    /** Under a strict clock, the rate can make up for a scaling only if no tip has an age. */
+    private Reach reach(Scaling scaling) {
+        return scaling.keepsRates() || (list.state.tips.any && !list.state.isRelaxed()) ? Reach.ALL : Reach.NONE;
+    }
+
     private static String keeping(boolean rates) {
         return rates ? ", rates fixed" : ", lengths fixed";
     }
 
     private void add(String what, Object place, Scaling scaling, double weight, Operator.Role role) {
-        list.add(
-                what + keeping(scaling.keepsRates()),
-                place,
-                scaling,
-                scaling.keepsRates() ? Reach.ALL : Reach.NONE,
-                weight,
-                role);
+        list.add(what + keeping(scaling.keepsRates()), place, scaling, reach(scaling), weight, role);
     }
 
     private void addScalings(boolean keepsRates) {
@@ -137,7 +136,7 @@ record AgeOperators(Operators list) {
                 "a leap of " + what + keeping(rates),
                 place,
                 new Leap(scaling, list.guides.sketches()),
-                rates ? Reach.ALL : Reach.NONE,
+                reach(scaling),
                 rates ? COSTLY_LEAP * weight : weight,
                 Operator.Role.LEAP);
     }

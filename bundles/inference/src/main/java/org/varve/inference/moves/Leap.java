@@ -19,6 +19,9 @@ record Leap(Scaling scaling, List<CalibrationSketch> sketches) implements Move {
         double[] logAges = new double[within.length];
         int count = 0;
         for (int owner : owners) {
+            if (state.tips.isPinned(owner)) {
+                continue;
+            }
             int node = owner;
             do {
                 for (int k = placement.firstCalibration[node]; k >= 0; k = placement.nextCalibration[k]) {

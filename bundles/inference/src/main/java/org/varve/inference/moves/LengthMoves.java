@@ -57,6 +57,9 @@ public final class LengthMoves {
 
     /** Shifts the log ratio of two branches on one unrooted edge. Their sum stays, which is all that the likelihood sees. */
     static double slide(ChainState state, int clock, int first, int second, double step) {
+        if (state.tips.isAncestor(first) || state.tips.isAncestor(second)) {
+            return Move.SKIP;
+        }
         double[] logLengths = state.logLengths[clock];
         double logRatio = logLengths[first] - logLengths[second];
         double shrink = logSum(logRatio + step, 0) - logSum(logRatio, 0);
@@ -76,11 +79,11 @@ public final class LengthMoves {
             double logJacobian = 0;
             RateDensity before = state.rateDensity(clock);
             for (int node = tree.tips; node < nodes; node++) {
+                logJacobian += state.logRateDensity(clock, node);
                 RateDensity.Fork fork = state.fork(clock, node);
-                logJacobian += before.logDensity(fork);
                 before.standardise(fork);
-                scores[tree.left[node]] = fork.left;
-                scores[tree.right[node]] = fork.right;
+                scores[state.tips.firstLineage(node)] = fork.left;
+                scores[tree.sibling(state.tips.firstLineage(node))] = fork.right;
             }
             if (!parameter.follow(state, step)) {
                 return Move.REJECT;
@@ -89,15 +92,15 @@ public final class LengthMoves {
             for (int i = nodes - 1; i >= 0; i--) {
                 int node = tree.order[i];
                 if (!tree.isTip(node)) {
-                    int left = tree.left[node];
-                    int right = tree.right[node];
+                    int left = state.tips.firstLineage(node);
+                    int right = tree.sibling(left);
                     RateDensity.Fork fork = state.fork(clock, node);
                     fork.left = scores[left];
                     fork.right = scores[right];
                     after.realise(fork);
-                    logJacobian -= after.logDensity(fork);
                     state.setLogLength(clock, left, fork.left + state.logDurations[left]);
                     state.setLogLength(clock, right, fork.right + state.logDurations[right]);
+                    logJacobian -= state.logRateDensity(clock, node);
                 }
             }
             return logJacobian;

@@ -1,6 +1,7 @@
 package org.varve.inference.moves;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
@@ -31,10 +32,16 @@ public final class Operators {
         sequences.addSubstitutionMoves();
         sequences.addLengthMoves();
         if (!list.model.trees().fixed()) {
-            list.addTopologyMoves();
+            // On a given backbone the fossils' own moves do the work, but for the islands that constraints may leave.
+            if (list.model.tipTable().fixedBackbone()) {
+                list.addWalks();
+            } else {
+                list.addTopologyMoves();
+            }
         }
         if (list.model.isDated()) {
             new AgeOperators(list).addAll();
+            new FossilOperators(list).addAll();
         }
         for (int i = 0; i < guides.jumps().size(); i++) {
             list.add(
@@ -49,8 +56,13 @@ public final class Operators {
     }
 
     void add(String kind, Object place, Move move, Reach reach, double weight, Operator.Role role) {
-        operators.add(
-                new Operator(kind, place.toString(), move, model.clockCount() == 0 ? Reach.NONE : reach, weight, role));
+        operators.add(new Operator(
+                kind,
+                place.toString(),
+                state.whole == null ? move : new FossilOperators.Followed(move),
+                model.clockCount() == 0 ? Reach.NONE : reach,
+                weight,
+                role));
     }
 
     void add(String kind, Move move, Reach reach, double weight) {
@@ -67,7 +79,7 @@ public final class Operators {
     }
 
     private void addTopologyMoves() {
-        TopologyMoves moves = new TopologyMoves(model, guides.hasSequences());
+        TopologyMoves moves = new TopologyMoves(model, guides.hasSequences() ? model.partitions() : List.of());
         boolean relaxed = state.isRelaxed();
         boolean free = state.hasFreeLengths();
         int tips = model.tips();
@@ -100,14 +112,7 @@ public final class Operators {
                         (rule == Regraft.Lengths.CARRIED ? 1 : 0.4) * (relaxed ? 0.4 : 1) * tips);
             }
         }
-        boolean mayHaveIslands = model.trees().constraint().conjuncts().stream()
-                .anyMatch(part -> !(part instanceof Constraint.Clade clade)
-                        || !clade.floating().isEmpty());
-        add(
-                "several SPRs",
-                (state, step, random) -> TopologyMoves.walk(state, random),
-                Reach.ALL,
-                mayHaveIslands || !guides.hasSequences() ? tips : 0.25);
+        addWalks();
         if (model.isDated()) {
             add(
                     "new root",
@@ -115,5 +120,24 @@ public final class Operators {
                     relaxed ? Reach.NONE : Reach.ALL,
                     relaxed && !guides.hasSequences() ? 20 : 2);
         }
+    }
+
+    private void addWalks() {
+        boolean mayHaveIslands = model.trees().constraint().conjuncts().stream()
+                .anyMatch(part -> !(part instanceof Constraint.Clade clade)
+                        || (!clade.floating().isEmpty() && !isFloatingFossils(clade)));
+        add(
+                "several SPRs",
+                (state, step, random) -> TopologyMoves.walk(state, random),
+                Reach.ALL,
+                mayHaveIslands || !guides.hasSequences() ? model.tips() : 0.25);
+    }
+
+    /** Constraints that let the same taxa float leave no islands, as those on a backbone do. */
+    private boolean isFloatingFossils(Constraint.Clade clade) {
+        BitSet backbone = model.tipTable().backbone();
+        return !backbone.isEmpty()
+                && !clade.floating().intersects(backbone)
+                && clade.floating().cardinality() + backbone.cardinality() == model.tips();
     }
 }

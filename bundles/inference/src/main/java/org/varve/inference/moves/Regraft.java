@@ -12,7 +12,7 @@ import org.varve.inference.state.MutableTree;
  */
 final class Regraft {
     /** A new root is older than its children by a share of their age with this mean. */
-    private static final double ROOT_GAP = 0.15;
+    static final double ROOT_GAP = 0.15;
 
     /** What becomes of the lengths. */
     enum Lengths {
@@ -32,21 +32,22 @@ final class Regraft {
 
     private Regraft() {}
 
-    /** Whether a subtree may leave its place. In an unrooted tree the root's children stay, and a tied node always does. */
+    /** Whether a subtree may leave its place. In an unrooted tree the root's children stay, and a tied node always does, as does the place of a sampled ancestor. */
     static boolean isMobile(ChainState state, int subtree) {
         int node = state.tree.parent[subtree];
         return node >= 0
-                && (state.model.isDated() ? state.placement.nextTied[node] == node : node != state.tree.root());
+                && (state.model.isDated()
+                        ? state.placement.nextTied[node] == node && !state.tips.isPinned(node)
+                        : node != state.tree.root());
     }
 
     /** Whether a node outside the subtree, and not its parent, has a branch with room for it. */
     static boolean hasRoom(ChainState state, int subtree, int target) {
-        int[] parent = state.tree.parent;
         if (!state.model.isDated()) {
             return state.hasLength(target);
         }
-        int above = parent[target] == parent[subtree] ? parent[parent[target]] : parent[target];
-        return above < 0 || state.ages[above] > state.ages[subtree];
+        int above = Reattachment.above(state, subtree, target);
+        return (above < 0 || state.ages[above] > state.ages[subtree]) && !state.tips.isAncestor(target);
     }
 
     /** The target is not the subtree's sibling. */
@@ -56,6 +57,9 @@ final class Regraft {
         int sibling = tree.sibling(subtree);
         int root = tree.root();
         if (rule == Lengths.CUT && (node == root || target == root)) {
+            return Move.REJECT;
+        }
+        if (state.tips.isAncestor(target)) {
             return Move.REJECT;
         }
         boolean dated = state.model.isDated();

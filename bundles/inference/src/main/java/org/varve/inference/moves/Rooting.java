@@ -15,7 +15,10 @@ public final class Rooting {
         MutableTree tree = state.tree;
         int root = tree.root();
         int middle = (random.nextBoolean() ? tree.left : tree.right)[root];
-        if (tree.isTip(middle) || state.placement.nextTied[middle] != middle) {
+        if (tree.isTip(middle)
+                || state.tips.isPinned(middle)
+                || state.tips.isPinned(root)
+                || state.placement.nextTied[middle] != middle) {
             return Move.SKIP;
         }
         int grandchild = (random.nextBoolean() ? tree.left : tree.right)[middle];

@@ -21,17 +21,41 @@ record Scaling(Nodes nodes, boolean keepsRates, Direction along) implements Move
 
     double scale(ChainState state, int[] owners, double step) {
         double factor = Math.exp(step);
+        int count = 0;
         for (int owner : owners) {
-            state.setAge(owner, state.ages[owner] * factor);
+            if (!state.tips.isPinned(owner)) {
+                state.setAge(owner, state.ages[owner] * factor);
+                count++;
+            }
         }
-        return state.deriveDurations(keepsRates) && along.follow(state, step) ? owners.length * step : REJECT;
+        return state.deriveDurations(keepsRates) && along.follow(state, step) ? count * step : REJECT;
+    }
+
+    /** Multiplies the height of every split above the oldest tip below it. Lengths that are free stay. */
+    static Move aboveTips(Direction along, int nodes) {
+        double[] floors = new double[nodes];
+        return (state, step, random) -> {
+            MutableTree tree = state.tree;
+            double factor = Math.exp(step);
+            int count = 0;
+            for (int node : tree.order) {
+                floors[node] = tree.isTip(node)
+                        ? state.ages[node]
+                        : Math.max(floors[tree.left[node]], floors[tree.right[node]]);
+                if (!tree.isTip(node) && !state.tips.isPinned(node)) {
+                    state.setAge(node, floors[node] + (state.ages[node] - floors[node]) * factor);
+                    count++;
+                }
+            }
+            return state.deriveDurations(false) && along.follow(state, step) ? count * step : REJECT;
+        };
     }
 
     /** One node's step in the log odds of its place between its bounds or, for the root, in the log of its gap. */
     static Move.Local oneAge(boolean keepsRates) {
         return (state, owner, step) -> {
             MutableTree tree = state.tree;
-            if (tree.isTip(owner) || state.placement.owners[owner] != owner) {
+            if (tree.isTip(owner) || state.tips.isPinned(owner) || state.placement.owners[owner] != owner) {
                 return SKIP;
             }
             double floor = 0;

@@ -3,9 +3,11 @@ package org.varve.inference.moves;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Model;
+import org.varve.api.model.Partition;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Memo;
 import org.varve.inference.state.Metropolis;
@@ -24,8 +26,8 @@ final class TopologyMoves {
     private final double[] weights;
     private final Memo lengths;
 
-    TopologyMoves(Model model, boolean guided) {
-        parsimony = guided ? new Parsimony(model.partitions(), model.tips()) : null;
+    TopologyMoves(Model model, List<Partition> guiding) {
+        parsimony = guiding.isEmpty() ? null : new Parsimony(guiding, model.tips());
         costs = new int[2 * model.tips() - 1];
         weights = new double[costs.length];
         lengths = new Memo(costs.length, Math::exp);
@@ -97,17 +99,7 @@ final class TopologyMoves {
         if (!Regraft.isMobile(state, subtree)) {
             return Move.SKIP;
         }
-        requireNonNull(parsimony).costs(state.tree, subtree, costs);
-        int least = Integer.MAX_VALUE;
-        for (int node = 0; node < costs.length; node++) {
-            costs[node] = costs[node] >= 0 && Regraft.hasRoom(state, subtree, node) ? costs[node] : -1;
-            least = costs[node] < 0 ? least : Math.min(least, costs[node]);
-        }
-        double guidance = state.likelihoodPower * GUIDANCE[random.nextInt(GUIDANCE.length)];
-        for (int node = 0; node < costs.length; node++) {
-            double handicap = guidance * (costs[node] - least);
-            weights[node] = costs[node] < 0 ? 0 : handicap > 18 ? 1e-8 : Math.exp(-handicap);
-        }
+        weigh(state, subtree, random);
         int sibling = state.tree.sibling(subtree);
         double back = weights[sibling];
         weights[sibling] = 0;
@@ -124,6 +116,29 @@ final class TopologyMoves {
         return Math.log(back / (total(target) + back) * forward / weights[target])
                 + (extra > 0 ? -logScreen : logScreen)
                 + Regraft.apply(state, subtree, target, rule, random);
+    }
+
+    /** The same for a subtree of fossils, which may also stay on its branch, and become an ancestor or cease to be one. */
+    double reattach(ChainState state, int subtree, RandomGenerator random) {
+        weigh(state, subtree, random);
+        int target = pick(total(-1), random);
+        return Math.log(weights[state.tree.sibling(subtree)] / weights[target])
+                + Reattachment.anywhereOn(state, subtree, target, random);
+    }
+
+    /** Gives each branch with room for the subtree a weight by its parsimony. */
+    private void weigh(ChainState state, int subtree, RandomGenerator random) {
+        requireNonNull(parsimony).costs(state.tree, subtree, costs);
+        int least = Integer.MAX_VALUE;
+        for (int node = 0; node < costs.length; node++) {
+            costs[node] = costs[node] >= 0 && Regraft.hasRoom(state, subtree, node) ? costs[node] : -1;
+            least = costs[node] < 0 ? least : Math.min(least, costs[node]);
+        }
+        double guidance = state.likelihoodPower * GUIDANCE[random.nextInt(GUIDANCE.length)];
+        for (int node = 0; node < costs.length; node++) {
+            double handicap = guidance * (costs[node] - least);
+            weights[node] = costs[node] < 0 ? 0 : handicap > 18 ? 1e-8 : Math.exp(-handicap);
+        }
     }
 
     /**

@@ -28,6 +28,7 @@ import org.varve.api.sampling.Snapshot;
 import org.varve.host.Memory;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
+import org.varve.inference.state.Embedding;
 import org.varve.inference.state.Position;
 import org.varve.statistics.Seeds;
 
@@ -48,6 +49,7 @@ public final class PeakSearch {
 
     private static final int MOST_TOPOLOGY_SCOUTS = 40;
     private static final double SPARE_WORK = 400_000;
+    private static final int SCOUTS_WITH_TIPS = 4;
     private static final int ANCHORS_IN_CASE = 3;
     private static final int MOST_DOUBTED = 8;
 
@@ -99,6 +101,9 @@ public final class PeakSearch {
                         && clockAnchors().isEmpty())) {
             return new FoundPeaks(recipe, List.of(), new BitSet(), List.of());
         }
+        if (Embedding.hasTips(model)) {
+            return startsAlone();
+        }
         List<Peak> scouts = new ArrayList<>(
                 send("first", Collections.nCopies(model.trees().fixed() ? 1 : topologyScouts(), Anchor.NONE)));
         scouts.addAll(send("anchored", anchors(viable(scouts))));
@@ -116,6 +121,15 @@ public final class PeakSearch {
                 (peaks.isEmpty() ? viable : peaks).stream().map(Peak::last).toList();
         return new FoundPeaks(
                 recipe, peaks, escapable(new FoundPeaks(recipe, peaks, new BitSet(), starts), peaks), starts);
+    }
+
+    /** Jumps do not know fossil tips, and one that wanders would pass for many peaks. Chains start from the best scouts, each from another. */
+    private FoundPeaks startsAlone() {
+        List<Position> starts = send("first", Collections.nCopies(SCOUTS_WITH_TIPS, Anchor.NONE)).stream()
+                .sorted(Comparator.comparingDouble(scout -> -scout.logLikelihood.mean))
+                .map(Peak::last)
+                .toList();
+        return new FoundPeaks(recipe, List.of(), new BitSet(), starts);
     }
 
     private int topologyScouts() {

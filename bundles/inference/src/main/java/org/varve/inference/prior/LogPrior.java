@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Model;
-import org.varve.api.model.RateDensity;
 import org.varve.api.sampling.Target;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Changes;
@@ -33,9 +32,24 @@ public final class LogPrior {
     private final List<ConstraintMatcher> biased;
     private final double[] logBias = new double[1];
 
+    /** The prior of the state's whole tree, if it has one. That also judges the biases. */
+    private final @Nullable LogPrior whole;
+
+    /** A whole tree's moves cost a few steps each, so it is reordered only if something reads its order. */
+    private final boolean keepsOrder;
+
     public LogPrior(ChainState state, List<Target.Bias> biases) {
+        this(state, biases, true);
+    }
+
+    private LogPrior(ChainState state, List<Target.Bias> all, boolean isCore) {
         this.state = state;
-        this.biases = biases;
+        whole = state.whole == null ? null : new LogPrior(state.whole.state, all, false);
+        biases = whole == null ? all : List.of();
+        keepsOrder = isCore
+                || state.placement.needsOrder
+                || !biases.isEmpty()
+                || !state.model.trees().constraint().conjuncts().isEmpty();
         journal = state.journal;
         Model model = state.model;
         ages = model.isDated() ? new AgePrior(state) : null;
@@ -63,10 +77,13 @@ public final class LogPrior {
         }
         for (int clock = 0; clock < rateTerms.length; clock++) {
             for (int node = state.tree.tips; node < state.ages.length; node++) {
-                rateTerms[clock][node] = state.rateDensity(clock).logDensity(state.fork(clock, node));
+                rateTerms[clock][node] = state.logRateDensity(clock, node);
             }
         }
         logBias[0] = bias();
+        if (whole != null) {
+            whole.refresh();
+        }
     }
 
     /** Follows the state's changes, and returns the rise in {@link #logDensity}. */
@@ -76,6 +93,9 @@ public final class LogPrior {
             return Double.NEGATIVE_INFINITY;
         }
         double rise = 0;
+        if (whole != null) {
+            rise = requireNonNull(state.whole).keepsAffinities() ? whole.update() : Double.NEGATIVE_INFINITY;
+        }
         for (int i = 0; i < changes.parameters.size(); i++) {
             int parameter = changes.parameters.get(i);
             rise += journal.replace(parameterTerms, parameter, state.space.logPrior(parameter, state.values));
@@ -86,20 +106,22 @@ public final class LogPrior {
         for (int clock = changes.firstClock;
                 clock <= changes.lastClock && forks.size() > 0 && rise > Double.NEGATIVE_INFINITY;
                 clock++) {
-            RateDensity density = state.rateDensity(clock);
+
             for (int i = 0; i < forks.size(); i++) {
                 rise += ratePower
-                        * journal.replace(
-                                rateTerms[clock], forks.get(i), density.logDensity(state.fork(clock, forks.get(i))));
+                        * journal.replace(rateTerms[clock], forks.get(i), state.logRateDensity(clock, forks.get(i)));
             }
         }
         return rise;
     }
 
     private boolean followTopology() {
-        state.tree.reorder();
+        if (keepsOrder) {
+            state.tree.reorder();
+        }
         if (!constraint.matches(state.tree.parent, state.tree.order)
-                || !state.placement.follow(state.ages, state.changes)) {
+                || !state.placement.follow(state.ages, state.changes)
+                || !state.affinities.follow()) {
             return false;
         }
         journal.set(logBias, 0, bias());
@@ -118,7 +140,7 @@ public final class LogPrior {
 
     /** The target's factor on this topology, which is no part of the other figures. */
     public double logBias() {
-        return logBias[0];
+        return whole == null ? logBias[0] : whole.logBias();
     }
 
     /** The log prior that a draw reports. */
@@ -134,7 +156,7 @@ public final class LogPrior {
         for (double[] terms : rateTerms) {
             total += sum(terms);
         }
-        return total;
+        return whole == null ? total : total + whole.total();
     }
 
     /** The log density in the chain's own variables. */

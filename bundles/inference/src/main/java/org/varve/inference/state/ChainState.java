@@ -25,10 +25,16 @@ import org.varve.phylo.Topology;
 public final class ChainState {
     public final Model model;
     public final ParameterSpace space;
-    public final Journal journal = new Journal();
+    public final Journal journal;
     public final Changes changes;
     public final MutableTree tree;
     public final Placement placement;
+    public final DatedTips tips;
+    public final Affinities affinities;
+
+    /** Null unless this is the core of a tree with fossils that have no characters. */
+    public final @Nullable WholeTree whole;
+
     public final double[] ages;
 
     /** By clock and node. The root's have no meaning. */
@@ -60,6 +66,11 @@ public final class ChainState {
 
     /** The position is copied. It must be one that {@link #moveTo} takes. */
     public ChainState(Model model, ParameterSpace space, Position position) {
+        this(model, space, position, new Journal());
+    }
+
+    ChainState(Model model, ParameterSpace space, Position position, Journal journal) {
+        this.journal = journal;
         this.model = model;
         this.space = space;
         dated = model.isDated();
@@ -67,6 +78,9 @@ public final class ChainState {
         changes = new Changes(nodes, space.count());
         tree = new MutableTree(model.tips(), journal, changes);
         placement = new Placement(model, tree, journal);
+        tips = new DatedTips(model, tree);
+        Embedding embedding = Embedding.of(model).orElse(null);
+        affinities = new Affinities(model, embedding == null ? List.of() : embedding.affinities(), tree, journal);
         ages = new double[nodes];
         logLengths = new double[model.clockCount()][nodes];
         coordinates = new double[space.coordinateCount()];
@@ -90,6 +104,7 @@ public final class ChainState {
         logMeanRates = new double[clockValues.length];
         rateDensities = new RateDensity[clockValues.length];
         staleClocks = new IndexSet(clockValues.length);
+        whole = embedding == null ? null : new WholeTree(this, embedding, requireNonNull(position.whole()));
         moveTo(position);
     }
 
@@ -109,6 +124,13 @@ public final class ChainState {
         if (!placement.reset()) {
             throw new IllegalArgumentException("a calibration is on the stem of the root");
         }
+        if (!affinities.follow()) {
+            throw new IllegalArgumentException("a fossil is outside its clade");
+        }
+        tips.reset(ages);
+        if (whole != null) {
+            whole.moveTo(requireNonNull(position.whole()));
+        }
         refresh();
     }
 
@@ -120,7 +142,8 @@ public final class ChainState {
                 tree.root(),
                 ages.clone(),
                 Arrays.stream(logLengths).map(double[]::clone).toArray(double[][]::new),
-                coordinates.clone());
+                coordinates.clone(),
+                whole == null ? null : whole.state.position());
     }
 
     /** Derives the values and the durations from scratch. Nothing before it can be undone. */
@@ -136,6 +159,9 @@ public final class ChainState {
         }
         for (int clock = 0; clock < clockValues.length; clock++) {
             bindClock(clock);
+        }
+        if (whole != null) {
+            whole.refresh();
         }
         journal.commit();
         changes.clear();
@@ -168,19 +194,26 @@ public final class ChainState {
         return branch == tree.root() ? logMeanRates[clock] : logLengths[clock][branch] - logDurations[branch];
     }
 
-    /** Whether a branch has a length to move: the root has none, and an unrooted tree's first tip shares its sibling's. */
+    /** Whether a branch has a length to move: the root and a sampled ancestor have none, and an unrooted tree's first tip shares its sibling's. */
     public boolean hasLength(int branch) {
-        return branch != tree.root() && (dated || branch != tree.left[tree.root()]);
+        return branch != tree.root() && (dated ? !tips.isAncestor(branch) : branch != tree.left[tree.root()]);
     }
 
     public RateDensity rateDensity(int clock) {
         return requireNonNull(rateDensities[clock]);
     }
 
-    /** The branches at a node, in an object that the next call overwrites. */
+    /** The density of the log rates below a node. */
+    public double logRateDensity(int clock, int node) {
+        return tips.isPinned(node)
+                ? rateDensity(clock).logDensityOfLeft(fork(clock, node))
+                : rateDensity(clock).logDensity(fork(clock, node));
+    }
+
+    /** The branches at a node, in an object that the next call overwrites. Below a sampled ancestor, the one branch is on both sides. */
     public RateDensity.Fork fork(int clock, int node) {
-        int left = tree.left[node];
-        int right = tree.right[node];
+        int left = tips.firstLineage(node);
+        int right = tips.isPinned(node) ? left : tree.right[node];
         if (correlated) {
             fork.logRateAbove = logRate(clock, node);
             fork.durationAbove = node == tree.root() ? 0 : duration(node);
@@ -210,6 +243,32 @@ public final class ChainState {
         }
     }
 
+    /** Sets the age of a fossil, of the others of its site, and of the nodes at which any of them are ancestors. */
+    public void setTipAge(int tip, double age) {
+        int member = tip;
+        do {
+            setAge(member, age);
+            if (tips.isAncestor(member)) {
+                setAge(tree.parent[member], age);
+            }
+            member = tips.nextOfSite[member];
+        } while (member != tip);
+    }
+
+    /** Says whether a fossil is a sampled ancestor. Its parent's age must be made to agree. */
+    public void setAncestor(int tip, boolean ancestor) {
+        journal.set(tips.ancestral, tip, ancestor ? 1 : 0);
+        changes.nodes.add(tip);
+        changes.nodes.add(tree.parent[tip]);
+        changes.stretched.add(tip);
+    }
+
+    private boolean isInOrder(int branch) {
+        return tips.isAncestor(branch)
+                ? duration(branch) == 0 && !tips.isAncestor(tree.sibling(branch))
+                : duration(branch) > 0 && duration(branch) < Double.MAX_VALUE;
+    }
+
     /**
      * Follows changes of ages or of the topology. Under a relaxed clock, either the rates stay or the lengths do. False if
      * the ages are out of order.
@@ -219,7 +278,7 @@ public final class ChainState {
         int root = tree.root();
         for (int i = 0; dated && i < stretched.size(); i++) {
             int branch = stretched.get(i);
-            if (branch != root && !(duration(branch) > 0 && duration(branch) < Double.MAX_VALUE)) {
+            if (branch != root && !isInOrder(branch)) {
                 return false;
             }
         }
@@ -231,11 +290,14 @@ public final class ChainState {
                 changes.lengths.add(branch);
             } else if (branch != root) {
                 double stretch = journal.replace(logDurations, branch, Math.log(duration(branch)));
-                for (int clock = 0; (keepRates || !relaxed) && clock < logLengths.length; clock++) {
+                boolean derived = !relaxed || tips.isAncestor(branch);
+                for (int clock = 0; (keepRates || derived) && clock < logLengths.length; clock++) {
                     journal.set(
                             logLengths[clock],
                             branch,
-                            relaxed ? logLengths[clock][branch] + stretch : logMeanRates[clock] + logDurations[branch]);
+                            !derived
+                                    ? logLengths[clock][branch] + stretch
+                                    : logMeanRates[clock] + logDurations[branch]);
                     changes.lengths.add(branch);
                 }
             }
@@ -313,10 +375,20 @@ public final class ChainState {
 
     /** The state with its nodes numbered as a {@link Topology} has them. */
     public Draw draw(double logPrior, double logLikelihood, double logReference) {
+        double[][] lengths = new double[logLengths.length][ages.length];
+        for (int clock = 0; clock < lengths.length; clock++) {
+            for (int node = 0; node < ages.length; node++) {
+                lengths[clock][node] = length(clock, node);
+            }
+        }
+        return draw(lengths, values.clone(), logPrior, logLikelihood, logReference);
+    }
+
+    Draw draw(double[][] byNode, double[] drawn, double logPrior, double logLikelihood, double logReference) {
         int[] numbers = new int[ages.length];
         int[][] children = new int[2][tree.tips - 1];
         double[] numberedAges = new double[ages.length];
-        double[][] lengths = new double[logLengths.length][ages.length];
+        double[][] lengths = new double[byNode.length][ages.length];
         boolean fixed = model.hasFixedNodes();
         int forks = 0;
         for (int node : tree.order) {
@@ -327,14 +399,14 @@ public final class ChainState {
             }
             numberedAges[numbers[node]] = ages[node];
             for (int clock = 0; clock < lengths.length && node != tree.root(); clock++) {
-                lengths[clock][numbers[node]] = length(clock, node);
+                lengths[clock][numbers[node]] = byNode[clock][node];
             }
         }
         return new Draw(
                 fixed ? model.topology() : new Topology(model.taxa(), children[0], children[1]),
                 numberedAges,
                 lengths,
-                values.clone(),
+                drawn,
                 logPrior,
                 logLikelihood,
                 logReference);

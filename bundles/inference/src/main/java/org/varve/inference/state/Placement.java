@@ -34,6 +34,9 @@ public final class Placement {
     private final Journal journal;
     private final int[] ranks;
 
+    /** Whether {@link #follow} needs the tree's order. It does not if every node is the root. */
+    public final boolean needsOrder;
+
     Placement(Model model, MutableTree tree, Journal journal) {
         this.tree = tree;
         this.journal = journal;
@@ -57,6 +60,7 @@ public final class Placement {
         nextTied = new int[owners.length];
         firstCalibration = new int[owners.length];
         ranks = new int[owners.length];
+        needsOrder = all.stream().anyMatch(node -> node.stem() || !node.isAlwaysRoot(tree.tips));
     }
 
     /** Places everything anew. False if a calibration is on the stem of the root. */
@@ -118,13 +122,16 @@ public final class Placement {
     }
 
     private void rank() {
-        for (int i = 0; i < ranks.length; i++) {
+        for (int i = 0; needsOrder && i < ranks.length; i++) {
             ranks[tree.order[i]] = i;
         }
     }
 
     /** The common ancestor of some tips is that of the first and the last of them in depth-first order. */
     private int find(int k) {
+        if (!needsOrder) {
+            return tree.root();
+        }
         int first = ranks.length;
         int last = 0;
         for (int taxon : taxa[k]) {

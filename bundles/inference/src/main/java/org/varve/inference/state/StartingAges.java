@@ -7,6 +7,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
+import org.varve.api.model.Tip;
 import org.varve.domain.AgeBounds;
 import org.varve.text.Spelling;
 
@@ -50,6 +51,7 @@ public final class StartingAges {
             stuck = fill(ages);
             if (stuck < 0) {
                 Arrays.setAll(ages, node -> ages[chronology.owners()[node]]);
+                chronology.tips().sites().forEach(site -> drawSite(site, ages));
                 return ages;
             }
         }
@@ -62,6 +64,21 @@ public final class StartingAges {
                                         .map(Calibration::label)
                                         .toList()) + " and the calibrations above and below it.",
                         "Widen the densities, or check the gaps between a mixture's parts.");
+    }
+
+    /** The nodes are older than the site's minimum, so there is room below them. */
+    private void drawSite(List<Tip> site, double[] ages) {
+        Tip first = site.get(0);
+        double ceiling = site.stream()
+                .mapToDouble(tip -> ages[chronology.topology().parent(tip.taxon())])
+                .reduce(first.range().max(), Math::min);
+        double age = first.density()
+                .map(density -> {
+                    double low = density.cdf(first.range().min());
+                    return density.quantile(low + (density.cdf(ceiling) - low) * random.nextDouble(0.1, 0.9));
+                })
+                .orElse(first.range().min());
+        site.forEach(tip -> ages[tip.taxon()] = age);
     }
 
     /** Returns the node for which no age was found, or -1. */

@@ -3,6 +3,7 @@ package org.varve.api.model;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,6 +57,18 @@ public sealed interface SequenceData {
                         partitions().stream().flatMap(partition -> partition.model().parameters().stream()))
                 .distinct()
                 .toList();
+    }
+
+    /** The same data on fewer taxa, which must include all that have any. */
+    default SequenceData on(BitSet taxa) {
+        return this instanceof Alignments all
+                ? new Alignments(
+                        all.partitions().stream()
+                                .map(partition -> partition.on(taxa))
+                                .toList(),
+                        all.shares(),
+                        all.use())
+                : this;
     }
 
     /** No sequences. */

@@ -1,0 +1,193 @@
+package org.varve.inference.moves;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.BitSet;
+import java.util.function.IntPredicate;
+import java.util.random.RandomGenerator;
+import org.varve.api.model.Model;
+import org.varve.api.model.Tip;
+import org.varve.api.model.Tips;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.MutableTree;
+
+/**
+ * Moves of the fossils in a chain's own tree or, if they are {@code hanging}, of those without characters in its whole tree.
+ * Each costs a few steps, however large the tree. See "Moving fossils" in docs/methods.md.
+ */
+final class FossilMoves {
+    private static final double LOG_2 = Math.log(2);
+
+    /** A subtree is a tip, or with this probability at each step its parent. */
+    private static final double CLIMBING = 0.3;
+
+    private static final int TARGETS_TRIED = 24;
+
+    final boolean hanging;
+
+    /** The tips outside the backbone, all the fossils, and one of each site whose age is uncertain. */
+    final int[] loose;
+
+    final int[] fossils;
+    final int[] uncertain;
+
+    /** By tip, the range of its age. */
+    private final double[] widths;
+
+    private final BitSet backbone;
+
+    /** The whole tree's backbone is the core, whose fossils and sites the core's moves serve. */
+    FossilMoves(ChainState core, boolean hanging) {
+        this.hanging = hanging;
+        Model model = of(core).model;
+        Tips tips = model.tipTable();
+        backbone = tips.backbone();
+        IntPredicate own = tip -> !(hanging && backbone.get(tip));
+        loose = tips.rows().stream()
+                .mapToInt(Tip::taxon)
+                .filter(tip -> !backbone.get(tip))
+                .toArray();
+        fossils = tips.fossils().stream().mapToInt(Tip::taxon).filter(own).toArray();
+        uncertain = tips.sites().stream()
+                .filter(site -> !site.get(0).range().isPoint()
+                        && site.stream().mapToInt(Tip::taxon).allMatch(own))
+                .mapToInt(site -> site.get(0).taxon())
+                .toArray();
+        widths = new double[model.tips()];
+
+        tips.fossils().forEach(tip -> widths[tip.taxon()] = tip.range().width());
+    }
+
+    private ChainState of(ChainState core) {
+        return hanging ? requireNonNull(core.whole).state : core;
+    }
+
+    private static int any(int[] some, RandomGenerator random) {
+        return some[random.nextInt(some.length)];
+    }
+
+    /** A mobile subtree without a taxon of the backbone, or -1. Its probability depends on nothing outside it. */
+    int subtree(ChainState core, RandomGenerator random) {
+        ChainState state = of(core);
+        int node = any(loose, random);
+        while (random.nextDouble() < CLIMBING) {
+            if (node == state.tree.root() || !isLoose(core, state.tree.sibling(node))) {
+                return -1;
+            }
+            node = state.tree.parent[node];
+        }
+        return Reattachment.isMobile(state, node) ? node : -1;
+    }
+
+    private boolean isLoose(ChainState core, int node) {
+        if (hanging) {
+            return requireNonNull(core.whole).hangs(node);
+        }
+        MutableTree tree = core.tree;
+        return backbone.isEmpty()
+                || (tree.isTip(node)
+                        ? !backbone.get(node)
+                        : isLoose(core, tree.left[node]) && isLoose(core, tree.right[node]));
+    }
+
+    private double put(ChainState core, int subtree, int target, double age, boolean ancestor, RandomGenerator random) {
+        double logRatio = Reattachment.apply(of(core), subtree, target, age, ancestor, random);
+        if (hanging && logRatio > Move.REJECT) {
+            requireNonNull(core.whole).rehang(subtree);
+        }
+        return logRatio;
+    }
+
+    /** A step in the age of a fossil or a site, in units of its range. */
+    double age(ChainState core, double step, RandomGenerator random) {
+        ChainState state = of(core);
+        int tip = any(uncertain, random);
+        double age = state.ages[tip] + step * widths[tip];
+        state.setTipAge(tip, age);
+        return age > 0 && state.deriveDurations(false) ? 0 : Move.REJECT;
+    }
+
+    /** A tip becomes an ancestor of its sibling, or an ancestor a tip that parts from its lineage higher up. */
+    double flip(ChainState core, RandomGenerator random) {
+        ChainState state = of(core);
+        int tip = any(fossils, random);
+        int sibling = state.tree.sibling(tip);
+        if (!Reattachment.isMobile(state, tip) || !Reattachment.mayPrecede(state, tip, sibling)) {
+            return Move.SKIP;
+        }
+        if (state.tips.isAncestor(tip)) {
+            double age = Reattachment.drawAge(state, tip, sibling, random);
+            return -Reattachment.logAgeDensity(state, tip, sibling, age) + put(core, tip, sibling, age, false, random);
+        }
+        return Reattachment.logAgeDensity(state, tip, sibling, state.ages[state.tree.parent[tip]])
+                + put(core, tip, sibling, state.ages[tip], true, random);
+    }
+
+    /** A subtree's parent takes a step in the log of its height above the subtree. */
+    double slide(ChainState core, double step, RandomGenerator random) {
+        ChainState state = of(core);
+        int subtree = subtree(core, random);
+        if (subtree < 0 || state.tips.isAncestor(subtree)) {
+            return Move.SKIP;
+        }
+        return step + walk(core, subtree, state.ages[subtree] + state.duration(subtree) * Math.exp(step), random);
+    }
+
+    /** A sampled ancestor takes a step in its age, past any nodes. */
+    double drift(ChainState core, double step, RandomGenerator random) {
+        ChainState state = of(core);
+        int tip = any(uncertain, random);
+        boolean sharesAge = state.tips.sharesAge(tip) || (!hanging && core.whole != null && core.whole.sharesAge(tip));
+        if (!state.tips.isAncestor(tip) || sharesAge || backbone.get(tip)) {
+            return Move.SKIP;
+        }
+        double age = state.ages[tip] + step * widths[tip];
+        return age > 0 ? walk(core, tip, age, random) : Move.REJECT;
+    }
+
+    /** Takes a subtree's parent to an age: up its lineage, or down by a random side of each split, which has the ratio 2. */
+    private double walk(ChainState core, int subtree, double age, RandomGenerator random) {
+        ChainState state = of(core);
+        MutableTree tree = state.tree;
+        int target = tree.sibling(subtree);
+        int splits = 0;
+        for (int above = tree.parent[tree.parent[subtree]];
+                above >= 0 && state.ages[above] < age;
+                above = tree.parent[above]) {
+            target = above;
+            splits -= state.tips.isPinned(above) ? 0 : 1;
+        }
+        while (state.ages[target] > age) {
+            if (tree.isTip(target)) {
+                return Move.REJECT;
+            }
+            boolean pinned = state.tips.isPinned(target);
+            splits += pinned ? 0 : 1;
+            target = pinned || random.nextBoolean() ? state.tips.firstLineage(target) : tree.right[target];
+        }
+        return splits * LOG_2 + put(core, subtree, target, age, state.tips.isAncestor(subtree), random);
+    }
+
+    /** To a random one of the other lineages at the same age, among which the tree prior has no preference. */
+    double exchange(ChainState core, RandomGenerator random) {
+        ChainState state = of(core);
+        int subtree = subtree(core, random);
+        if (subtree < 0) {
+            return Move.SKIP;
+        }
+        int[] parent = state.tree.parent;
+        double age = state.ages[parent[subtree]];
+        for (int tries = 0; tries < TARGETS_TRIED; tries++) {
+            int target = random.nextInt(parent.length);
+            if (state.ages[target] < age
+                    && parent[target] >= 0
+                    && state.ages[parent[target]] > age
+                    && (!hanging
+                            || !state.tree.isTip(subtree)
+                            || requireNonNull(core.whole).allows(subtree, target))) {
+                return put(core, subtree, target, age, state.tips.isAncestor(subtree), random);
+            }
+        }
+        return Move.SKIP;
+    }
+}

@@ -1,0 +1,135 @@
+package org.varve.inference.moves;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.varve.api.model.Clocks;
+import org.varve.api.model.Partition;
+import org.varve.inference.likelihood.Reach;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.WholeTree;
+
+/** Lists the moves of a model with a table of tips. */
+record FossilOperators(Operators list) {
+    /** The tries in a sweep for each fossil without characters. Such sweeps are many, since they need no likelihood. */
+    private static final double HANGING_SHARE = 0.3;
+
+    /** A move, after which the whole tree follows the core. */
+    record Followed(Move move) implements Move {
+        @Override
+        public void begin(ChainState state, RandomGenerator random) {
+            move.begin(state, random);
+        }
+
+        @Override
+        public double apply(ChainState state, double step, RandomGenerator random) {
+            WholeTree whole = requireNonNull(state.whole);
+            whole.begin();
+            double logRatio = move.apply(state, step, random);
+            return logRatio > REJECT ? logRatio + whole.follow(random) : logRatio;
+        }
+    }
+
+    void addAll() {
+        ChainState state = list.state;
+        if (!list.model.tipTable().isEmpty()) {
+            FossilMoves moves = new FossilMoves(state, false);
+            addMoves(moves, "a fossil", 1, Reach.ALL);
+            addGuided(moves);
+        }
+        if (state.tips.any && !list.model.chronology().hasTies()) {
+            addStretches();
+        }
+        if (state.whole != null) {
+            addMoves(new FossilMoves(state, true), "a fossil without characters", HANGING_SHARE, Reach.NONE);
+            Move.Local one = Scaling.oneAge(false);
+            list.add(
+                    "the root above fossils without characters",
+                    (now, step, random) -> {
+                        WholeTree whole = requireNonNull(now.whole);
+                        int root = whole.state.tree.root();
+                        return whole.isAdded(root) ? one.apply(whole.state, root, step) : Move.SKIP;
+                    },
+                    Reach.NONE,
+                    1);
+        }
+    }
+
+    private void add(String kind, Move move, Reach reach, double weight, Operator.Role role) {
+        if (weight > 0) {
+            list.add(kind, "", move, reach, weight, role);
+        }
+    }
+
+    private void addMoves(FossilMoves moves, String what, double share, Reach reach) {
+        add(
+                "the age of " + what,
+                moves::age,
+                list.state.isRelaxed() ? Reach.NONE : reach,
+                share * moves.uncertain.length,
+                Operator.Role.AGE);
+        if (list.model.chronology().treePrior().hasSampledAncestors()) {
+            add(
+                    what + " to or from an ancestor",
+                    (state, step, random) -> moves.flip(state, random),
+                    reach,
+                    share * moves.fossils.length,
+                    Operator.Role.LEAP);
+            add(
+                    what + " along its descendants' lineage",
+                    moves::drift,
+                    reach,
+                    moves.loose.length == 0 ? 0 : share * moves.uncertain.length / 2,
+                    Operator.Role.LOCAL);
+        }
+        add("a slide of " + what, moves::slide, reach, share * moves.loose.length, Operator.Role.LOCAL);
+        add(
+                what + " to another lineage",
+                (state, step, random) -> moves.exchange(state, random),
+                reach,
+                share * moves.loose.length * (isGuided(moves) ? 0.25 : 1),
+                Operator.Role.LEAP);
+    }
+
+    private boolean isGuided(FossilMoves moves) {
+        return !moves.hanging && list.guides.hasSequences();
+    }
+
+    /** Only the partitions in which fossils have characters can say where those belong. */
+    private void addGuided(FossilMoves moves) {
+        List<Partition> telling = list.model.partitions().stream()
+                .filter(partition ->
+                        Arrays.stream(moves.loose).anyMatch(partition.patterns().observedTaxa()::get))
+                .toList();
+        if (isGuided(moves) && !telling.isEmpty()) {
+            TopologyMoves guide = new TopologyMoves(list.model, telling);
+            add(
+                    "guided SPR of a fossil",
+                    (state, step, random) -> {
+                        int subtree = moves.subtree(state, random);
+                        return subtree < 0 ? Move.SKIP : guide.reattach(state, subtree, random);
+                    },
+                    Reach.ALL,
+                    2 * moves.loose.length,
+                    Operator.Role.LEAP);
+        }
+    }
+
+    /** Where tips have ages, a scaling about 0 soon puts some node below one. */
+    private void addStretches() {
+        Clocks clocks = list.model.clocks();
+        Direction rates =
+                clocks == null ? Direction.NONE : Direction.withTime(list.state.space, List.of(clocks.rate()));
+        Reach reach = list.state.isRelaxed() ? Reach.NONE : Reach.ALL;
+        list.add("all ages above their tips", Scaling.aboveTips(Direction.NONE, list.state.tree.nodes()), reach, 1);
+        if (rates.coordinates().length > 0) {
+            list.add(
+                    "all ages above their tips, with the rates",
+                    Scaling.aboveTips(rates, list.state.tree.nodes()),
+                    reach,
+                    2);
+        }
+    }
+}
