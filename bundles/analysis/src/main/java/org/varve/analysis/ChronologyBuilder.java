@@ -278,7 +278,10 @@ final class ChronologyBuilder {
         return rate;
     }
 
-    private double median(String prior) { return Numbers.isNumber(prior.strip()) ? Numbers.parsePositive(prior) : median(densities.build(prior).density());
+    private double median(String prior) {
+        return Numbers.isNumber(prior.strip())
+                ? Numbers.parsePositive(prior)
+                : median(densities.build(prior).density());
     }
 
     /** Of the part above 0. */

@@ -106,8 +106,8 @@ class ControlFileTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "TipDate = 1 100|TipDate", "fossilerror = 1 10 2|fossilerror", "BayesFactorBeta = 0.5|BayesFactorBeta",
-                        "model = 5|T92", "seqtype = 1|codon",
+                "TipDate = 1 100|finds no date", "fossilerror = 1 10 2|fossilerror",
+                        "BayesFactorBeta = 0.5|BayesFactorBeta", "model = 5|T92", "seqtype = 1|codon",
                 "rgene_gamma = 2 20 1 1|i.i.d.", "BDparas = 1 1 0 0.5|through time", "BDparas = 1 1|3 numbers",
                         "BDparas = 1 1 0,1|3 numbers", "clok = 3|Did you mean 'clock'?",
                 "usedata = 2 in.BV 4|from 0 to 3", "ndata = 3|has 2", "clock = 4|from 1 to 3"

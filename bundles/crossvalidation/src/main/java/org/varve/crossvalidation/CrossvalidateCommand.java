@@ -73,6 +73,10 @@ public final class CrossvalidateCommand extends RecordedCommand {
         Job job = record.job();
         Study study = new Study(record);
         Analysis analysis = AnalysisOptions.read(record.arguments(), job);
+        analysis.model()
+                .requireNoTips(
+                        "Cross-validation",
+                        "It compares node calibrations. To see what one fossil tip does, use 'varve sensitivity'.");
         List<Calibration> fossils = withMinima(analysis.model().chronology(), job);
         CrossValidator validator = Providers.only(job, CrossValidator.class);
         Arguments arguments = AnalysisOptions.overriding(record.settle(analysis.runOptions()), analysis.inherited());

@@ -110,6 +110,13 @@ public final class EvidenceCommand extends RecordedCommand {
                                 "An approximate likelihood holds only near the best lengths, and a marginal likelihood is an integral over all of them.",
                                 "Set usedata = 1.");
             }
+            if (estimator.usesReference()) {
+                analyses.get(i)
+                        .model()
+                        .requireNoTips(
+                                "The method " + estimator.name(),
+                                "Use --method stepping-stone, which starts from the prior.");
+            }
             Memory.require(
                     analyses.get(i).model(), given.find(RunOptions.CHAINS).orElse(2), true);
             Providers.backend(

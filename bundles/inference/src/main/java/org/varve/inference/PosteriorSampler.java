@@ -108,7 +108,9 @@ public final class PosteriorSampler implements Sampler {
 
         @Override
         public Optional<Route> route(Snapshot settled, Runnable proceed) {
-            return SurrogateRoute.of(recipe, settled, seed, proceed);
+            return Embedding.hasTips(recipe.model())
+                    ? Optional.empty()
+                    : SurrogateRoute.of(recipe, settled, seed, proceed);
         }
 
         @Override

@@ -147,7 +147,7 @@ public final class LogPrior {
     public double total() {
         double total = sum(parameterTerms)
                 + (ages != null ? ages.total() : requireNonNull(lengths).total());
-        return total + ratePower * ofRates();
+        return total + ratePower * ofRates() + (whole == null ? 0 : whole.total());
     }
 
     /** The log density of the log rates. */
@@ -156,7 +156,7 @@ public final class LogPrior {
         for (double[] terms : rateTerms) {
             total += sum(terms);
         }
-        return whole == null ? total : total + whole.total();
+        return total;
     }
 
     /** The log density in the chain's own variables. */
