@@ -85,6 +85,7 @@ final class AnalysisInputs {
         named.forEach(locus -> names.addTaxsets(locus.alignment()));
         settings.table("clades")
                 .forEach((name, setting) -> setting.location().blame(() -> names.declare(name, setting.values())));
+        TipEdits tipEdits = new TipEdits(settings, listed);
         TaxonChoice choice = new TaxonChoice(settings, all, names, named, densities, job);
         loci = choice.kept(named);
         tree = written.map(one -> choice.tree(treeFile.orElseThrow(), one));
@@ -111,7 +112,10 @@ final class AnalysisInputs {
                     control,
                     job);
         }
-        rows = choice.rows(new FossilEdits(settings, names, densities).rows(inputs, job), taxa);
+        rows = choice.rows(
+                tipEdits.rows(
+                        new FossilEdits(settings, names, densities).rows(inputs, job), all, names, densities, job),
+                taxa);
         names.keepOnly(taxa);
         if (tree.isEmpty()) {
             choice.requireRoot(requirements, taxa);

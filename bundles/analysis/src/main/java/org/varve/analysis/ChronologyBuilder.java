@@ -99,6 +99,10 @@ final class ChronologyBuilder {
 
     private void leaveOut(Setting without, List<FossilRow> rows, List<FossilRow> kept) {
         for (String name : without.values()) {
+            if (settings.get(Settings.EXCLUDE, "").values().contains(name)) {
+                // It is a tip, and is gone already.
+                continue;
+            }
             String clade = name.replaceFirst("#\\d{1,6}$", "");
             List<FossilRow> own =
                     rows.stream().filter(row -> row.clade().equals(clade)).toList();

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.varve.api.Job;
 import org.varve.api.Location;
 import org.varve.api.Source;
@@ -88,10 +89,20 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         Tree.Resolution resolution = summary.resolve();
         Topology topology = resolution.topology();
         Map<?, ?> settings = (Map<?, ?>) requireNonNull(manifest.get("settings"));
-        CheckpointNodes nodes = new CheckpointNodes(checkpoints, name, namedClades(settings, topology));
+        CheckpointNodes nodes =
+                new CheckpointNodes(checkpoints, name, namedClades(settings, topology), placedFossils(settings));
         int[] scored = nodes.find(summary, resolution);
         nodes.reportPolyphyly(job);
         Set<String> calibrations = new HashSet<>();
+        fossils(settings)
+                .forEach(tip ->
+                        calibrations.add("tip " + Taxa.key(String.valueOf(tip.get("taxon"))) + " " + tip.get("age")));
+        if (fossils(settings).count() == topology.tips()) {
+            throw new Location(name, 0)
+                    .error(
+                            "The run has no living taxon, so its trees' lengths do not give their ages.",
+                            "Score a table of its ages instead: name its ages.tsv.");
+        }
         BitSet calibrated = new BitSet();
         for (Object item : (List<?>) requireNonNull(settings.get("calibrations"))) {
             Map<?, ?> calibration = (Map<?, ?>) item;
@@ -120,6 +131,21 @@ record CandidateReader(List<Checkpoint> checkpoints, Arguments arguments, Job jo
         }
         return new Candidate(
                 name, draws, burnin, Optional.of(calibrations), calibrated, "converged".equals(manifest.get("status")));
+    }
+
+    private static Stream<Map<?, ?>> fossils(Map<?, ?> settings) {
+        return (settings.get("tips") instanceof List<?> rows ? rows : List.of())
+                .stream()
+                        .<Map<?, ?>>map(row -> (Map<?, ?>) row)
+                        .filter(tip -> tip.get("max") instanceof Number max && max.doubleValue() > 0);
+    }
+
+    /** The fossil tips whose places were sampled. */
+    static List<String> placedFossils(Map<?, ?> settings) {
+        return fossils(settings)
+                .filter(tip -> "inferred".equals(settings.get("topology")))
+                .map(tip -> String.valueOf(tip.get("taxon")))
+                .toList();
     }
 
     /** The taxa of each node that an analysis's resolved settings name. */

@@ -19,12 +19,23 @@ final class CheckpointNodes {
     private final List<Checkpoint> checkpoints;
     private final String candidate;
     private final Map<String, List<String>> namedClades;
+    private final List<String> fossils;
     private final int[] notMonophyletic;
     private List<List<String>> members = List.of();
     private int trees;
 
     /** {@code namedClades} gives the taxa below the nodes that the candidate names, by label. */
     CheckpointNodes(List<Checkpoint> checkpoints, String candidate, Map<String, List<String>> namedClades) {
+        this(checkpoints, candidate, namedClades, List.of());
+    }
+
+    /** The same with fossil tips, which may attach anywhere. So they neither break a clade nor end its stem. */
+    CheckpointNodes(
+            List<Checkpoint> checkpoints,
+            String candidate,
+            Map<String, List<String>> namedClades,
+            List<String> fossils) {
+        this.fossils = fossils;
         this.checkpoints = checkpoints;
         this.candidate = candidate;
         this.namedClades = new HashMap<>(namedClades);
@@ -44,6 +55,7 @@ final class CheckpointNodes {
                     .map(checkpoint -> checkpoint.location().blame(() -> members(checkpoint, topology.taxa())))
                     .toList();
         }
+        BitSet floating = topology.taxa().among(fossils);
         int[] nodes = new int[checkpoints.size()];
         for (int k = 0; k < nodes.length; k++) {
             Checkpoint checkpoint = checkpoints.get(k);
@@ -58,8 +70,14 @@ final class CheckpointNodes {
                 tips.set(topology.taxa().indexOf(name));
             }
             int crown = topology.commonAncestor(tips);
-            notMonophyletic[k] += checkpoint.wholeClade() && topology.tipCount(crown) != tips.cardinality() ? 1 : 0;
+            BitSet others = topology.clade(crown);
+            others.andNot(tips);
+            others.andNot(floating);
+            notMonophyletic[k] += checkpoint.wholeClade() && !others.isEmpty() ? 1 : 0;
             boolean climbs = checkpoint.stem() && !isNamedItself(checkpoint);
+            while (climbs && crown != topology.root() && isAmong(topology, sibling(topology, crown), floating)) {
+                crown = topology.parent(crown);
+            }
             if (climbs ? crown == topology.root() : topology.isTip(crown)) {
                 throw checkpoint
                         .location()
@@ -72,6 +90,15 @@ final class CheckpointNodes {
             nodes[k] = climbs ? topology.parent(crown) : crown;
         }
         return nodes;
+    }
+
+    private static int sibling(Topology topology, int node) {
+        int parent = topology.parent(node);
+        return topology.left(parent) + topology.right(parent) - node;
+    }
+
+    private static boolean isAmong(Topology topology, int node, BitSet taxa) {
+        return topology.clade(node).stream().allMatch(taxa::get);
     }
 
     /** A run names a stem's node after the clade below it. */

@@ -153,6 +153,8 @@ final class Procedure {
                                 tip -> NexusWriter.quote(topology.taxa().name(tip)),
                                 branch -> 1,
                                 node -> "")));
-        new CheckpointNodes(checkpoints, "the analysis's tree", named).find(tree, tree.resolve());
+        new CheckpointNodes(
+                        checkpoints, "the analysis's tree", named, CandidateReader.placedFossils(analysis.settings()))
+                .find(tree, tree.resolve());
     }
 }

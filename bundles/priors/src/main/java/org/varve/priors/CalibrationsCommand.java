@@ -118,7 +118,8 @@ public final class CalibrationsCommand implements Command {
         Taxa taxa = summary.taxa();
         BitSet shared = taxa.among(next.taxa().names());
         boolean inferred = run.manifest.get("settings") instanceof Map<?, ?> settings
-                && "inferred".equals(settings.get("topology"));
+                && "inferred".equals(settings.get("topology"))
+                && !Boolean.TRUE.equals(settings.get("fixed_backbone"));
         List<Row> rows = new ArrayList<>();
         List<String> broken = new ArrayList<>();
         Set<List<Double>> seen = new HashSet<>();

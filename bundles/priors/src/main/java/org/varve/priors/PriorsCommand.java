@@ -6,8 +6,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
+import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.command.Arguments;
@@ -81,13 +83,14 @@ public final class PriorsCommand implements Command {
             String method,
             long seed,
             List<Entry> calibrations,
+            Optional<List<TipPriors.Row>> tips,
             @Inline Optional<Match.Summary> match) {}
 
     private static final Parameter<Boolean> MATCH =
             Parameter.flag("match", "Write an analysis whose effective priors are the specified ones.");
     private static final Parameter<Integer> ESS = RunOptions.count(
             "ess",
-            "The effective sample size, where the priors must be sampled. Default: 10000, or without --match 1000 if the topology is inferred.",
+            "The effective sample size, where the priors must be sampled. Default: 10000, or without --match 1000 with fossil tips or an inferred topology.",
             100,
             1_000_000);
 
@@ -126,15 +129,31 @@ public final class PriorsCommand implements Command {
         AnalysisRequest request = AnalysisOptions.request(arguments, job).using(SequenceData.Use.IGNORED);
         Analysis resolved = Providers.only(job, AnalysisReader.class).read(request, AnalysisReader.Rooting.DATED, job);
         Model model = resolved.model();
+        if (arguments.has(MATCH)) {
+            model.requireNoTips(
+                    "--match",
+                    "Leave it out: the fossils are meant to shape the prior, and 'varve priors' shows how they do.");
+        }
+        TipPriors tips = new TipPriors(resolved);
+        List<Ancestor> nodes = Stream.concat(calibratedNodes(model).stream(), tips.nodes().stream())
+                .distinct()
+                .toList();
+        if (nodes.isEmpty()) {
+            throw new InputException(
+                    "The analysis has no calibration and no fossil tip, so there is no prior on an age to compare.",
+                    "'varve date --prior-only' gives every node's prior.");
+        }
 
         long seed =
                 arguments.orElse(resolved.runOptions()).find(RunOptions.SEED).orElseGet(Seeds::fresh);
-        int ess = arguments.find(ESS).orElse(model.trees().fixed() || arguments.has(MATCH) ? 10_000 : 1000);
+        int ess = arguments
+                .find(ESS)
+                .orElse((model.trees().fixed() && model.tipTable().isEmpty()) || arguments.has(MATCH) ? 10_000 : 1000);
         Optional<Path> folder = arguments.has(MATCH) || arguments.has(RunOptions.OUT)
                 ? Optional.of(OutputFolders.create(job, arguments.find(RunOptions.OUT), resolved.name() + "-matched"))
                 : Optional.empty();
         EffectivePrior.Marginals joint =
-                Providers.only(job, EffectivePrior.class).compute(model, calibratedNodes(model), seed, ess, job);
+                Providers.only(job, EffectivePrior.class).compute(model, nodes, seed, ess, job);
         List<Diagnosis.Finding> findings = new Diagnosis(model, joint, seed, ess, job).findings;
         Optional<Match> match = folder.filter(place -> arguments.has(MATCH))
                 .map(place -> Match.write(request, resolved, place, seed, ess, job));
@@ -142,18 +161,32 @@ public final class PriorsCommand implements Command {
                 .mapToObj(k -> describe(findings.get(k), k, match))
                 .toList();
         folder.ifPresent(place -> {
-            SafeFiles.replace(
+            write(
                     place.resolve("priors.tsv"),
-                    TextTable.ofRecords(entries.stream()
-                                    .map(entry -> new Row(entry, joint.method()))
-                                    .toList())
-                            .tsv());
+                    entries.stream()
+                            .map(entry -> new Row(entry, joint.method()))
+                            .toList());
+            write(place.resolve("tip-priors.tsv"), tips.rows(joint));
             OutputFolders.report(job, place);
         });
         return new Report(
-                Json.of(new Result(joint.method(), seed, entries, match.map(Match::summary))),
-                text(findings, joint.method())
+                Json.of(new Result(
+                        joint.method(),
+                        seed,
+                        entries,
+                        Optional.of(tips.rows(joint)).filter(rows -> !rows.isEmpty()),
+                        match.map(Match::summary))),
+                tips.text(joint)
+                        + (findings.isEmpty()
+                                ? ""
+                                : (tips.nodes().isEmpty() ? "" : "\n") + text(findings, joint.method()))
                         + match.map(made -> "\n" + made.text(findings, job)).orElse(""));
+    }
+
+    private static void write(Path file, List<? extends Record> rows) {
+        if (!rows.isEmpty()) {
+            SafeFiles.replace(file, TextTable.ofRecords(rows).tsv());
+        }
     }
 
     private static List<Ancestor> calibratedNodes(Model model) {
@@ -176,8 +209,7 @@ public final class PriorsCommand implements Command {
     }
 
     private static String text(List<Diagnosis.Finding> findings, String method) {
-        Function<Density, String> cell =
-                density -> Numbers.rounded(density.mean(), 4) + " (" + DensityFigures.interval(density) + ")";
+        Function<Density, String> cell = TipPriors::cell;
         TextTable table =
                 new TextTable("calibration", "specified", "effective, alone", "effective, with all", "distance");
         findings.forEach(finding -> table.add(

@@ -54,7 +54,9 @@ final class RunAges {
         if (!Files.exists(folder.resolve("ages.tsv"))) {
             throw run.error("The folder holds no dated tree.", "Name the folder of one run of 'varve date'.");
         }
-        summary = Providers.tree(job, job.inputs().read(folder.resolve("summary.tree")))
+        // Fossil tips come and go, and the next analysis seldom has them.
+        boolean living = Files.exists(folder.resolve("living.tree"));
+        summary = Providers.tree(job, job.inputs().read(folder.resolve(living ? "living.tree" : "summary.tree")))
                 .resolve()
                 .topology();
         Source source = job.inputs().read(folder.resolve("ages.tsv"));
@@ -65,6 +67,9 @@ final class RunAges {
         for (Table.Row row : Providers.format(job, TableFormat.class, source, "a table")
                 .read(source, "clade")
                 .rows()) {
+            if (living && row.text("tree").equals("all")) {
+                continue;
+            }
             BitSet taxa = row.location().blame(() -> names.resolve(row.text("taxa"), "The row"));
             if (number(row, "probability") > 0.5 && taxa.cardinality() > 1 && seen.add(taxa)) {
                 rows.add(row);

@@ -281,9 +281,24 @@ record StudySections(Page page) {
         if (ages.isEmpty()) {
             return;
         }
-        page.heading("Sensitivity");
-        Map<String, Sheet> variants =
-                ages.where(row -> !row.text("variant").equals("baseline")).by(row -> row.text("variant"));
+        Sheet fossils = page.sheet("fossils.tsv");
+        page.heading(fossils.isEmpty() ? "Sensitivity" : "Node dating beside tip dating");
+        page.table(
+                fossils,
+                "The living taxa from whose ancestor each fossil descends",
+                "taxon",
+                "minimum",
+                "taxa",
+                "probability");
+        if (!fossils.isEmpty()) {
+            page.methods.add(
+                    "For comparison, the living taxa were also dated alone under the birth-death prior"
+                            + page.citations.of(Command.class, "fossils")
+                            + ". Each fossil was then a minimum for the least inclusive node from which it descended with a probability of 0.95.");
+        }
+        Map<String, Sheet> variants = ages.where(
+                        row -> !row.text("variant").equals(ages.texts("variant").get(0)))
+                .by(row -> row.text("variant"));
         variants.forEach((variant, own) -> own.rows().stream()
                 .max(Comparator.comparingDouble(row -> Math.abs(row.number("shift_in_sd"))))
                 .filter(row -> page.converged)
@@ -326,6 +341,22 @@ record StudySections(Page page) {
     }
 
     private void addPriors() {
+        Sheet tips = page.sheet("tip-priors.tsv");
+        if (!tips.isEmpty()) {
+            page.heading("What the fossil tips say without characters");
+            page.figure(
+                    "tip-priors",
+                    Charts.rows(
+                            intervals(
+                                    tips.map(row -> row.with("clade", row.text("name"))),
+                                    "specified_",
+                                    "specified",
+                                    "effective_",
+                                    "effective"),
+                            "Age",
+                            false),
+                    "Medians and central 95% intervals, of clades and of the fossils' own ages.");
+        }
         Sheet priors = page.sheet("priors.tsv");
         if (!priors.isEmpty()) {
             page.heading("Effective priors");

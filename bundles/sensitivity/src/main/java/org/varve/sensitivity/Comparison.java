@@ -50,7 +50,8 @@ final class Comparison {
                 Runner.Node node = baseline.nodes().get(row);
                 double[] draws = match(
                                 baseline.analysis().model(),
-                                node,
+                                withoutLostFossils(
+                                        baseline, node, result.analysis().model()),
                                 result.analysis().model())
                         .map(result::ages)
                         .orElse(new double[0]);
@@ -88,8 +89,30 @@ final class Comparison {
                 .forEach(row -> sideBySide.add(cells.get(row).toArray(String[]::new)));
     }
 
+    private static BitSet othersIn(Model model, Ancestor node) {
+        BitSet others = model.topology().clade(node.in(model.topology()));
+        others.andNot(node.taxa());
+        others.and(model.tipTable().living(model.tips()));
+        return others;
+    }
+
+    /** A node outlives the fossils that another analysis leaves out, if its other taxa had it as their ancestor in every draw. */
+    private static Runner.Node withoutLostFossils(Runner.Result baseline, Runner.Node node, Model other) {
+        Model model = baseline.analysis().model();
+        BitSet taxa = (BitSet) node.ancestor().taxa().clone();
+        model.tipTable().fossils().stream()
+                .filter(tip -> other.taxa().indexOf(model.taxa().name(tip.taxon())) < 0)
+                .forEach(tip -> taxa.clear(tip.taxon()));
+        Ancestor rest = new Ancestor(taxa, node.ancestor().stem());
+        return !rest.equals(node.ancestor())
+                        && taxa.cardinality() > 1
+                        && Arrays.equals(baseline.ages(rest), baseline.ages(node.ancestor()))
+                ? new Runner.Node(node.label(), node.named(), rest)
+                : node;
+    }
+
     /**
-     * The common ancestor of the same taxa, which between two fixed topologies must have no others; or else the node that the
+     * The common ancestor of the same taxa, which between two fixed topologies must have no others but fossils; or else the node that the
      * same calibration dates.
      */
     static Optional<Ancestor> match(Model baseline, Runner.Node node, Model other) {
@@ -102,7 +125,7 @@ final class Comparison {
                     node.ancestor().stem());
             if (!baseline.trees().fixed()
                     || !other.trees().fixed()
-                    || other.topology().tipCount(same.in(other.topology())) == tips.length) {
+                    || othersIn(other, same).isEmpty()) {
                 return Optional.of(same);
             }
         }

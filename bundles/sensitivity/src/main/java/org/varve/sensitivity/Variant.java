@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
 import org.varve.api.model.Analysis;
@@ -17,7 +18,7 @@ record Variant(String name, Map<String, List<String>> settings) {
     static final Parameter<String> VARY = Parameter.repeated(
             "vary",
             "KEY=A,B",
-            "A setting and its other values, each of which gets a run: clock=strict,autocorrelated, tree=other.nwk, sampling=x0.5,x2, or without=CLADE,CLADE#2 (or without=each) to leave fossils out. A semicolon joins fossils that are left out together.");
+            "A setting and its other values, each of which gets a run: clock=strict,autocorrelated, tree=other.nwk, sampling=x0.5,x2, or without=CLADE,CLADE#2,TIP (or without=each) to leave fossils out. A semicolon joins fossils that are left out together.");
 
     static List<Variant> parse(Arguments arguments, Analysis baseline) {
         arguments.require(VARY);
@@ -27,8 +28,11 @@ record Variant(String name, Map<String, List<String>> settings) {
             String key = entry.getKey();
             boolean without = key.equals(AnalysisRequest.WITHOUT);
             List<String> values = without && entry.getValue().equals("each")
-                    ? baseline.model().dispensableCalibrations().stream()
-                            .map(Calibration::clade)
+                    ? Stream.concat(
+                                    baseline.model().dispensableCalibrations().stream()
+                                            .map(Calibration::clade),
+                                    baseline.model().tipTable().fossils().stream()
+                                            .map(tip -> baseline.model().taxa().name(tip.taxon())))
                             .distinct()
                             .toList()
                     : split(entry.getValue());

@@ -59,7 +59,11 @@ record AuxiliaryRuns(Path folder, Analysis analysis, Arguments options, Deadline
                 .estimate(
                         folder.resolve(name),
                         constrained,
-                        Providers.named(job, EvidenceEstimator.class, "generalized-stepping-stone", "estimator"),
+                        Providers.named(
+                                job,
+                                EvidenceEstimator.class,
+                                model().tipTable().isEmpty() ? "generalized-stepping-stone" : "stepping-stone",
+                                "estimator"),
                         target,
                         deadline.passOn(options).with(RunOptions.SEED, List.of(Long.toString(seed(name)))),
                         DerivedJob.part(job, label));

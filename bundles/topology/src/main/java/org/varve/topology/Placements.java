@@ -13,7 +13,7 @@ import org.varve.domain.samples.TreeSample;
 import org.varve.phylo.Constraint;
 import org.varve.statistics.MonteCarlo;
 
-/** The branches on which a sample puts one query sequence. */
+/** The branches on which a sample puts one query, in the tree of the taxa that do not float. */
 final class Placements {
     private static final int MOST_TESTED = 4;
     private static final double LEAST_LISTED = 0.01;
@@ -26,8 +26,11 @@ final class Placements {
     /** The most probable branches, as hypotheses. */
     final Map<String, Constraint> hypotheses = new LinkedHashMap<>();
 
-    Placements(Tally tally, BitSet query) {
+    /** The floating taxa include the query. */
+    Placements(Tally tally, BitSet query, BitSet floating) {
         TreeSample sample = tally.sample;
+        BitSet others = (BitSet) floating.clone();
+        others.andNot(query);
         Map<BitSet, Integer> counts = new LinkedHashMap<>();
         sample.forEach((tree, number) -> {
             int parent = tree.parents()[query.nextSetBit(0)];
@@ -39,16 +42,20 @@ final class Placements {
                             .filter(child -> !query.get(child))
                             .findFirst()
                             .orElseThrow();
-            clades[node].andNot(query);
+            clades[node].andNot(floating);
+            while (clades[node].isEmpty()) {
+                node = tree.parents()[node];
+                clades[node].andNot(floating);
+            }
             counts.merge(Background.smallerSide(clades[node], query, sample), 1, Integer::sum);
         });
         counts.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .filter(entry -> rows.isEmpty() || entry.getValue() >= LEAST_LISTED * sample.size())
                 .forEach(entry -> {
-                    Constraint place = ConstraintParser.clade(entry.getKey(), new BitSet(), sample.taxa())
+                    Constraint place = ConstraintParser.clade(entry.getKey(), others, sample.taxa())
                             .and(ConstraintParser.clade(
-                                    Background.union(entry.getKey(), query.stream()), new BitSet(), sample.taxa()));
+                                    Background.union(entry.getKey(), query.stream()), others, sample.taxa()));
                     MonteCarlo share = tally.share(place);
                     String name = "place" + (rows.size() + 1);
                     rows.add(new Place(

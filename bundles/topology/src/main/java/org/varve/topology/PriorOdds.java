@@ -16,7 +16,7 @@ final class PriorOdds {
     private final Model model;
     private final TreeCounts.Kind kind;
 
-    /** A calibration below the root favours some histories over others. */
+    /** A calibration below the root, or a fossil tip, favours some histories over others. */
     private final boolean uniform;
 
     private final Map<Constraint, Optional<BigInteger>> counts = new HashMap<>();
@@ -27,6 +27,7 @@ final class PriorOdds {
         kind = rooted ? TreeCounts.Kind.RANKED : TreeCounts.Kind.UNROOTED;
         uniform = model.calibrations().stream()
                         .allMatch(calibration -> calibration.ancestor().taxa().cardinality() == model.tips())
+                && model.tipTable().isEmpty()
                 && !(model.isDated()
                         && (model.chronology().hasTies()
                                 || !model.chronology().relativeAges().isEmpty()));

@@ -24,6 +24,7 @@ import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
+import org.varve.api.model.Tip;
 import org.varve.api.sampling.Runner;
 import org.varve.api.trees.TreeFilter;
 import org.varve.domain.CladeNames;
@@ -66,7 +67,7 @@ public final class TopologyCommand extends RecordedCommand {
     private static final Parameter<String> QUERY = Parameter.text(
             "query",
             "TAXON",
-            "Place this sequence: it floats in the background, and without hypotheses its likeliest places are tested.");
+            "Place this sequence or fossil: it floats in the background, and without hypotheses its likeliest places are tested.");
     private static final Parameter<Double> SUPPORT = Parameter.option(
             "support", "P", "The posterior probability that a background clade needs. Default: 0.95.", text -> {
                 double support = Numbers.parse(text);
@@ -161,8 +162,9 @@ public final class TopologyCommand extends RecordedCommand {
         }
         Tally tally = new Tally(sample, Providers.only(job, TreeFilter.class));
         Map<String, Constraint> hypotheses = analysis.hypotheses();
+        BitSet floating = floating(model, query);
         if (!query.isEmpty()) {
-            Placements placements = new Placements(tally, query);
+            Placements placements = new Placements(tally, query, floating);
             hypotheses = hypotheses.isEmpty() ? placements.hypotheses : hypotheses;
             places = Optional.of(placements.rows);
             sampled += "\nThe places of " + model.taxa().name(query.nextSetBit(0)) + ":\n"
@@ -170,7 +172,7 @@ public final class TopologyCommand extends RecordedCommand {
                             .aligned();
         }
         TestReport report =
-                compare(withAlternative(hypotheses), query, tally, new PriorOdds(shop, rooted), shop, given != null);
+                compare(withAlternative(hypotheses), floating, tally, new PriorOdds(shop, rooted), shop, given != null);
         study.write("hypotheses.tsv", report.hypotheses);
         study.write("comparisons.tsv", report.comparisons);
         study.write("background.tsv", report.background);
@@ -229,6 +231,13 @@ public final class TopologyCommand extends RecordedCommand {
                 .forEach(level -> report.addThreshold(
                         Numbers.exact(level), InformedTest.ofSample(hypotheses, finder.at(level), tally, prior)));
         return report;
+    }
+
+    /** A query is placed among the living taxa, if there are enough: the fossils around it come and go. */
+    private static BitSet floating(Model model, BitSet query) {
+        BitSet floating =
+                Background.union(query, model.tipTable().fossils().stream().mapToInt(Tip::taxon));
+        return query.isEmpty() || model.tips() - floating.cardinality() < 3 ? query : floating;
     }
 
     /** One hypothesis alone is set against its opposite. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.varve.api.Inputs;
 import org.varve.api.Job;
@@ -70,6 +71,7 @@ public final class Settings {
                             AnalysisRequest.WITHOUT,
                             AnalysisRequest.ONLY,
                             AnalysisRequest.PLACE,
+                            AnalysisRequest.AS_NODES,
                             AnalysisRequest.CHECKPOINTS,
                             AnalysisRequest.BASE,
                             AnalysisRequest.DEFAULTS,
@@ -206,6 +208,15 @@ public final class Settings {
 
     void put(Setting setting) {
         entries.put(setting.key(), setting);
+    }
+
+    /** Gives a key other values, at the place where it was written if it was. */
+    public void replace(String key, List<String> values) {
+        put(key, values, get(key, "").location());
+    }
+
+    public void remove(Predicate<String> keys) {
+        entries.keySet().removeIf(keys);
     }
 
     /** The analysis as a whole. */

@@ -22,7 +22,7 @@ public record AnalysisRequest(
         SequenceData.Use use,
         int placeholderSites) {
 
-    /** The key whose values name fossils to leave out: a clade, or {@code clade#2} for its second row. */
+    /** The key whose values name fossils to leave out: a tip, a clade, or {@code clade#2} for its second row. */
     public static final String WITHOUT = "without";
 
     /**
@@ -33,6 +33,12 @@ public record AnalysisRequest(
 
     /** The key whose values move fossils: {@code clade=stem}, {@code clade=crown Taxon1 Taxon2}, and so on. */
     public static final String PLACE = "place";
+
+    /**
+     * The key that takes the fossil tips out of the tree. Each value {@code fossil=taxa} makes a fossil the minimum of those living
+     * taxa's common ancestor.
+     */
+    public static final String AS_NODES = "as_nodes";
 
     /** The key of a table of checkpoints to add as calibrations, by their bounds. */
     public static final String CHECKPOINTS = "checkpoints";
