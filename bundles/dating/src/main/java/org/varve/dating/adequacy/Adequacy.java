@@ -205,10 +205,15 @@ public final class Adequacy {
         double z =
                 excess.mean() / Math.max(excess.sd(), statistic == Statistic.COMPOSITION ? 0.1 / sites : 1.0 / sites);
         boolean flagged = (statistic == Statistic.COMPOSITION ? z : Math.abs(z)) > FLAGGED;
-        Partition largest = chosen.stream()
-                .map(some -> model.partitions().get(some.partition))
-                .max(Comparator.comparingLong(partition -> partition.patterns().sites()))
+        int worst = IntStream.range(0, chosen.size())
+                .boxed()
+                .max(Comparator.comparingDouble(k -> z
+                        * pairs.stream()
+                                .mapToLong(
+                                        pair -> pair.real.countIn(k, statistic) - pair.simulated.countIn(k, statistic))
+                                .sum()))
                 .orElseThrow();
+        Partition culprit = model.partitions().get(chosen.get(worst).partition);
         return new Row(
                 alphabet.label(),
                 statistic.name().toLowerCase(Locale.ROOT),
@@ -220,7 +225,7 @@ public final class Adequacy {
                 sites,
                 pairs.size(),
                 flagged
-                        ? new Advice(alphabet, largest.model().notation(), chosen.size())
+                        ? new Advice(alphabet, culprit.model().notation(), chosen.size() > 1 ? culprit.name() : "")
                                 .of(statistic, z > 0, strays(pairs))
                         : "");
     }

@@ -8,9 +8,10 @@ import org.varve.phylo.Alphabet;
 /**
  * What a failed check means, and what to try.
  *
- * @param notation the model of the largest partition
+ * @param notation the model of the partition that fails most
+ * @param partition its name, or empty if it is the only one
  */
-record Advice(Alphabet alphabet, String notation, int partitions) {
+record Advice(Alphabet alphabet, String notation, String partition) {
     private static final Pattern RATES = Pattern.compile("\\+([GR])(\\d*)");
     private static final Pattern PROFILES = Pattern.compile("\\+C(\\d+)");
     private static final int MOST_RATES = 10;
@@ -41,12 +42,13 @@ record Advice(Alphabet alphabet, String notation, int partitions) {
     private String richer(boolean sitesAreNarrower) {
         String bare = notation.replaceAll("\\{[^}]*}", "");
         String next = next(sitesAreNarrower);
-        String division = partitions == 1
+        String division = partition.isEmpty()
                 ? "partitions by " + (alphabet == Alphabet.DNA ? "codon position" : "gene")
                 : "finer partitions";
         return next.equals(bare)
                 ? "Try " + division + ", or leave out the fastest genes."
-                : "Try " + next + (alphabet == Alphabet.DNA ? ", and " + division : "") + ".";
+                : "Try " + next + (partition.isEmpty() ? "" : ", first for " + partition)
+                        + (alphabet == Alphabet.DNA ? ", and " + division : "") + ".";
     }
 
     /** The next richer model. Where sites keep to fewer amino acids than it allows, that has more profiles. */

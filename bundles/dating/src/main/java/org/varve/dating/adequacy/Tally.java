@@ -1,6 +1,8 @@
 package org.varve.dating.adequacy;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.varve.phylo.Topology;
 
 /** The statistics of one alignment, real or simulated, as its sites come, partition by partition. */
@@ -10,6 +12,9 @@ final class Tally {
 
     /** By taxon: over the partitions, the squared surplus of each state in the taxon, per residue. */
     final double[] strays;
+
+    /** The running counts of states and of repeated changes, at the start and after each partition. */
+    private final List<long[]> counted = new ArrayList<>(List.<long[]>of(new long[2]));
 
     private final Topology topology;
     private final int states;
@@ -87,7 +92,14 @@ final class Tally {
         }
     }
 
+    /** What one partition adds to the count behind diversity or saturation. */
+    long countIn(int partition, Statistic statistic) {
+        int kind = statistic == Statistic.DIVERSITY ? 0 : 1;
+        return counted.get(partition + 1)[kind] - counted.get(partition)[kind];
+    }
+
     void endPartition() {
+        counted.add(new long[] {distinct, repeats});
         for (int cell = 0; cell < surpluses.length; cell++) {
             strays[cell / states] += surpluses[cell] * surpluses[cell] / Math.max(1, residues[cell / states]);
         }

@@ -37,6 +37,6 @@ class TallyTest {
         "DNA, GTR+R4, false, GTR+R6"
     })
     void theNextModelIsRicher(Alphabet alphabet, String notation, boolean narrower, String next) {
-        assertThat(new Advice(alphabet, notation, 1).next(narrower)).isEqualTo(next);
+        assertThat(new Advice(alphabet, notation, "").next(narrower)).isEqualTo(next);
     }
 }
