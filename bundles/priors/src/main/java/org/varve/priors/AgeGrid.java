@@ -13,6 +13,7 @@ final class AgeGrid {
     private static final double BESIDE = 1e-9;
     private static final double YOUNGEST = 1e-7;
     private static final double OLDEST = 1e4;
+    private static final double FEW_TIPS = 150;
 
     final double[] ages;
 
@@ -51,12 +52,15 @@ final class AgeGrid {
             }
         }
         double last = Math.min(top, OLDEST * scale);
+        // Every node adds its integral's error, which is in proportion to the square of the spacing.
+        double fineness =
+                resolution * Math.sqrt(Math.max(1, chronology.topology().tips() / FEW_TIPS));
         for (double age = YOUNGEST * scale; age < last; ) {
             points.add(age);
             double relative = age / scale;
             age *= 1
                     + Math.min(0.5, relative < 1 ? 0.02 / Math.sqrt(relative) : 0.02 * Math.min(relative, 8))
-                            / resolution;
+                            / fineness;
         }
         double first = YOUNGEST * scale;
         double[] sorted = points.add(last)

@@ -172,4 +172,14 @@ class MarginalPriorsTest {
         assertThat(method.apply(1e5)).startsWith("sampling");
         assertThat(method.apply(1e12)).isEqualTo("message passing");
     }
+
+    /** On a grid that suits a small tree, the errors of 5,000 nodes add up to a false ridge, which no lattice covers. */
+    @Test
+    void aLargeTreeKeepsItsLattice() {
+        String tree = "(".repeat(4999) + "t0"
+                + IntStream.range(1, 5000).mapToObj(tip -> ",t" + tip + ")").collect(Collectors.joining())
+                + "'B(90, 110)';";
+        Chronology chronology = chronology(tree, "birth-death");
+        assertThat(Lattice.of(chronology, new AgeGrid(chronology, 1))).hasSizeBetween(50, 200);
+    }
 }
