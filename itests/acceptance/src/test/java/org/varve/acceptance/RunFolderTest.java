@@ -135,6 +135,30 @@ class RunFolderTest {
         assertSameAsUnbroken(run);
     }
 
+    /** Without slack, the limit falls in whatever phase this machine has reached, most often the fit. */
+    @Test
+    void aRunThatIsCutOffAnywhereGoesOn() throws Exception {
+        Path run = folder.resolve("run");
+        Varve.Outcome cut = Varve.execute(
+                        folder,
+                        "env",
+                        "VARVE_JAVA_OPTS=-Dvarve.slack=0",
+                        Varve.launcher(),
+                        DATE,
+                        "--max-time",
+                        "1s",
+                        "--out",
+                        run)
+                .expect(3);
+        assertThat(cut.out() + cut.err()).contains("NOT CONVERGED: the time ran out");
+        if (Files.exists(run.resolve("run.json"))) {
+            Varve.json("resume", run);
+        } else {
+            Varve.json(DATE, "--out", run);
+        }
+        assertSameAsUnbroken(run);
+    }
+
     @Test
     void aRunIsExtendedButNeverOverwrittenOrChanged() throws IOException {
         Path table = Files.copy(Varve.example("calibrations.csv"), folder.resolve("fossils.csv"));
