@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>org.varve</groupId>
+      <artifactId>varve-fossilized</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.varve</groupId>
       <artifactId>varve-densities</artifactId>
       <scope>test</scope>
     </dependency>

@@ -50,7 +50,10 @@ final class TreePriorChoice {
                 !tree.isExample,
                 tips,
                 epochs(),
-                settings.has(Settings.ORIGIN) || names(call, TreePrior.ORIGIN));
+                settings.has(Settings.ORIGIN) || names(call, TreePrior.ORIGIN),
+                settings.get(Settings.CONDITION, "sample")
+                        .choice("sample", "living")
+                        .equals("living"));
         TreePrior named =
                 setting.location().blame(() -> Providers.named(job, TreePrior.class, chosen.name(), "tree prior"));
         prior = withSampling(setting.location().blame(() -> throughTime(named)), chosen);
@@ -98,11 +101,19 @@ final class TreePriorChoice {
 
     /** Refuses fixed values under which the tips could not have been sampled. */
     private void requirePossible(Setting setting) {
+        if (design.givenLiving() && (!prior.hasSampledAncestors() || living() == 0)) {
+            throw settings.get(Settings.CONDITION, "")
+                    .location()
+                    .error(
+                            "Only the fossilized prior, with living tips, can be conditioned on a living sample.",
+                            "Remove condition.");
+        }
         for (ModelParameter parameter : parameters) {
             boolean fraction = parameter.name().equals(TreePrior.SAMPLING_FRACTION);
             boolean needed = fraction
                     ? !prior.hasSampledAncestors()
                             || isDiversified()
+                            || design.givenLiving()
                             || design.tips().fossils().isEmpty()
                     : prior.hasSampledAncestors()
                             && design.epochs().isEmpty()

@@ -152,6 +152,8 @@ record MixedMatrix(int columns, List<Part> parts) {
         Map<String, BitSet> own = new LinkedHashMap<>(charsets);
         own.replaceAll((name, sites) -> within.apply(sites));
         own.values().removeIf(BitSet::isEmpty);
+        BitSet source = new BitSet();
+        Arrays.stream(part.columns).forEach(source::set);
         List<BitSet> frame = whole.codonPositions().stream().map(within).toList();
         return part.alignment.with(
                 own,
@@ -164,7 +166,8 @@ record MixedMatrix(int columns, List<Part> parts) {
                                         subset.name(), subset.file(), within.apply(subset.sites()), subset.model()))
                                 .filter(subset -> !subset.sites().isEmpty())
                                 .toList(),
-                        frame.stream().allMatch(BitSet::isEmpty) ? List.of() : frame));
+                        frame.stream().allMatch(BitSet::isEmpty) ? List.of() : frame,
+                        source));
     }
 
     private static Alignment ordering(Alignment alignment, BitSet ordered) {

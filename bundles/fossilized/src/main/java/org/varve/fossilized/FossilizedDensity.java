@@ -18,7 +18,13 @@ final class FossilizedDensity implements AgeDensity {
      *
      * @param origin NaN if the process is conditioned on the root
      */
-    record Conditions(List<TreePrior.Epoch> epochs, double fraction, boolean diversified, int living, double origin) {}
+    record Conditions(
+            List<TreePrior.Epoch> epochs,
+            double fraction,
+            boolean diversified,
+            int living,
+            double origin,
+            boolean givenLiving) {}
 
     private final Conditions process;
     private final Interval[] intervals;
@@ -77,7 +83,20 @@ final class FossilizedDensity implements AgeDensity {
     /** q/(1 - p₀): a lineage that is known to leave a sample. */
     private double logSurviving(double age) {
         Interval interval = at(age);
-        return interval.logQ(age) - Math.log(interval.sampled(age));
+        return interval.logQ(age) - Math.log((process.givenLiving ? withoutFossils(age) : interval).sampled(age));
+    }
+
+    /** The same process with ψ = 0, whose only samples are living ones. */
+    private Interval withoutFossils(double age) {
+        TreePrior.Epoch last = process.epochs.get(0);
+        Interval interval =
+                new Interval(last.speciation(), last.extinction(), 0, process.diversified ? 1 : process.fraction);
+        for (TreePrior.Epoch epoch : process.epochs.subList(1, process.epochs.size())) {
+            interval = epoch.from() > age
+                    ? interval
+                    : interval.before(epoch.from(), epoch.speciation(), epoch.extinction(), 0);
+        }
+        return interval;
     }
 
     @Override

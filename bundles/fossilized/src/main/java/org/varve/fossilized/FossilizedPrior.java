@@ -14,7 +14,8 @@ public final class FossilizedPrior implements TreePrior {
     static final String NAME = "fossilized";
 
     /** The process as the catalogue lists it: one epoch, and every parameter that it can have. */
-    private static final TreePrior GENERAL = new FossilizedProcess(List.of(), 0, true, Optional.of(Sampling.RANDOM));
+    private static final TreePrior GENERAL =
+            new FossilizedProcess(List.of(), 0, true, false, Optional.of(Sampling.RANDOM));
 
     @Override
     public String name() {
@@ -39,7 +40,8 @@ public final class FossilizedPrior implements TreePrior {
     @Override
     public Optional<TreePrior> through(Design design) {
         int living = design.tips().living(design.topology().tips()).cardinality();
-        return Optional.of(new FossilizedProcess(design.epochs(), living, design.hasOrigin(), Optional.empty()));
+        return Optional.of(new FossilizedProcess(
+                design.epochs(), living, design.hasOrigin(), design.givenLiving(), Optional.empty()));
     }
 
     @Override
@@ -50,7 +52,11 @@ public final class FossilizedPrior implements TreePrior {
     @Override
     public AgeDensity density(double[] values, int root, int[] calibrated, int[] uncalibrated) {
         return new FossilizedProcess(
-                        List.of(), calibrated.length + uncalibrated.length + 2, true, Optional.of(Sampling.RANDOM))
+                        List.of(),
+                        calibrated.length + uncalibrated.length + 2,
+                        true,
+                        false,
+                        Optional.of(Sampling.RANDOM))
                 .density(values, root, calibrated, uncalibrated);
     }
 }

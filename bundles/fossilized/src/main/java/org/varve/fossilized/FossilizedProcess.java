@@ -20,7 +20,8 @@ import org.varve.text.Numbers;
  * @param shifts the ages between the epochs, rising
  * @param sampling empty if ρ is no parameter: it is then 1 or, without a living tip, 0
  */
-record FossilizedProcess(List<Double> shifts, int living, boolean hasOrigin, Optional<Sampling> sampling)
+record FossilizedProcess(
+        List<Double> shifts, int living, boolean hasOrigin, boolean givenLiving, Optional<Sampling> sampling)
         implements TreePrior {
     private static final int PER_EPOCH = 3;
     private static final String UNIFORM = "uniform(min=0, max=1)";
@@ -52,7 +53,8 @@ record FossilizedProcess(List<Double> shifts, int living, boolean hasOrigin, Opt
 
     @Override
     public Optional<TreePrior> incomplete(Sampling scheme) {
-        return Optional.<TreePrior>of(new FossilizedProcess(shifts, living, hasOrigin, Optional.of(scheme)))
+        return Optional.<TreePrior>of(
+                        new FossilizedProcess(shifts, living, hasOrigin, givenLiving, Optional.of(scheme)))
                 .filter(any -> living > 0 || scheme == Sampling.RANDOM);
     }
 
@@ -117,7 +119,8 @@ record FossilizedProcess(List<Double> shifts, int living, boolean hasOrigin, Opt
                         sampling.isPresent() ? values[values.length - 1] : Math.min(living, 1),
                         isDiversified(),
                         living,
-                        hasOrigin ? values[PER_EPOCH * (shifts.size() + 1)] : Double.NaN),
+                        hasOrigin ? values[PER_EPOCH * (shifts.size() + 1)] : Double.NaN,
+                        givenLiving),
                 1);
     }
 

@@ -71,7 +71,7 @@ class Beast1ImportTest {
     void whatVarveLacksIsAChange() {
         base("</beast>", "<mcmc/></beast>").changing("several analyses");
         base("<taxon id=\"A\"/>", "<taxon id='A'><date value='3' direction='backwards'/></taxon>")
-                .changing("tip dating");
+                .changing("dates are not carried over");
         base("logNormalDistributionModel", "gammaDistributionModel").changing("gammaDistributionModel");
         base(
                         CROWN,

@@ -167,7 +167,8 @@ class Beast2ImportTest {
     @Test
     void partitionsThatShareEverythingAreOne() {
         String shared = edited(RELAXED, "mutationRate=\"@mu.$(n)\"", "", "kappa=\"@kappa.$(n)\"", "kappa='@kappa.one'");
-        Imported.of(folder, shared).changing("rates are equal", "linked");
+        assertThat(Imported.of(folder, shared).changing("rates are equal").setting("linked"))
+                .isEqualTo("kappa");
         assertThat(Imported.of(folder, edited(shared, "frequencies=\"@pi.$(n)\"", "frequencies='@pi.one'"))
                         .whole()
                         .setting("partitions"))
@@ -214,13 +215,13 @@ class Beast2ImportTest {
     void datedTipsAreReportedHoweverTheyAreGiven() {
         String trait = "<trait spec='TraitSet' traitname='date-backward' value='A=0,B=%s'/><taxonset id=\"all\"";
         base("<taxonset id=\"all\"", trait.replace("%s", "0.0")).whole();
-        base("<taxonset id=\"all\"", trait.replace("%s", "3")).changing("tip dating");
+        base("<taxonset id=\"all\"", trait.replace("%s", "3")).changing("need the fossilized", "calibration of root");
         String fixed = edited(
                 Imported.resource("peers/beast2-fixed.xml"),
                 "IsLabelledNewick",
                 "adjustTipHeights='false' IsLabelledNewick");
         Imported.of(folder, fixed).whole();
-        Imported.of(folder, edited(fixed, "D:45", "D:25")).changing("tip dating");
+        Imported.of(folder, edited(fixed, "D:45", "D:25")).changing("dates are not carried over");
     }
 
     @Test
@@ -263,7 +264,7 @@ class Beast2ImportTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        dataType="nucleotide" | dataType='binary'                                  | of the type 'binary'
+        dataType="nucleotide" | dataType='integer'                                  | of the type 'integer'
         ACTTACC               | AC7TACC                                            | has '7' at site 3
         x="@rate"             | x='@rat'                                           | line 16
         sigma="10"            | sigma='$(sd)'                                      | '$(sd)' is not a number

@@ -81,13 +81,19 @@ class MrBayesImportTest {
     }
 
     @Test
-    void priorsThatDifferAmongPartitionsAreAChange() {
-        Imported imported = named("mb-per-partition-prior").changing("alpha (0.1, 50)", "linked");
-        assertThat(imported.setting("alpha")).isEmpty();
+    void eachPartitionKeepsItsModelItsPriorsAndItsLinks() {
+        Imported imported = named("mb-per-partition-prior").whole();
+        assertThat(imported.file("analysis.toml"))
+                .containsSubsequence("priors.alpha = \"0.1\"", "priors.alpha = \"50\"");
+        assertThat(imported.setting("linked")).contains("frequencies");
         assertThat(block(HALVES + "lset applyto=(2) nst=6; prset ratepr=var; unlink statefreq=(all);")
-                        .changing("(F81, GTR)")
-                        .setting("substitution"))
-                .isEqualTo("GTR");
+                        .whole()
+                        .file("analysis.toml"))
+                .contains(
+                        "[partitions.\"1-part1\"]\nsubstitution = \"F81\"",
+                        "[partitions.\"2-part2\"]\nsubstitution = \"GTR\"");
+        block("partition p = 3: 1-5, 6-10, 11-.; set part=p; prset ratepr=var; unlink statefreq=(3);")
+                .changing("among only some");
     }
 
     @Test
@@ -134,7 +140,7 @@ class MrBayesImportTest {
         assertThat(block(calibrated + "prset nodeagepr=calibrated;").whole().calibration("ab"))
                 .isEmpty();
         block(CLOCK + "calibrate A = fixed(0) B = fixed(3); prset nodeagepr=calibrated;")
-                .changing("The tips B have ages");
+                .changing("need the fossilized");
     }
 
     @Test

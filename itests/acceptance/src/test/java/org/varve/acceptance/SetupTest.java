@@ -145,7 +145,9 @@ end;
         Path out = folder.resolve("out");
         Varve.Outcome outcome = Varve.json("import", Varve.write(folder, "m.nex", MRBAYES), "--out", out);
         assertThat(outcome.at("fault")).isEqualTo("");
-        assertThat(outcome.at("changes").toString()).contains("The tips E have ages", "igr");
+        assertThat(outcome.at("changes").toString())
+                .contains("need the fossilized")
+                .doesNotContain("igr");
         assertThat(out.resolve("alignments/1-one.fasta")).content().startsWith(">A\nGTAC\n");
         assertThat(out.resolve("alignments/2-two.fasta")).content().endsWith(">E\nGAACTR\n");
         assertThat(out.resolve("analysis.toml"))

@@ -34,6 +34,7 @@ public final class Settings {
     public static final String OLDER = "older";
     public static final String TIPS = "tips";
     public static final String EPOCHS = "model.epochs";
+    public static final String CONDITION = "model.condition";
     public static final String PARTITION_FILE = "partition_file";
     public static final String PARTITIONS = "model.partitions";
 
@@ -83,6 +84,7 @@ public final class Settings {
                             "model.tree_prior",
                             "model.sampling",
                             EPOCHS,
+                            CONDITION,
                             "cladeage.diversification",
                             "cladeage.turnover",
                             "cladeage.sampling"),

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.host.Limits;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.DiscreteCharacter;
 import org.varve.setup.draft.Sequences;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
@@ -27,6 +28,7 @@ final class Alignments {
     private static final Pattern STRAY = Pattern.compile("[^A-Za-z?*.-]");
 
     private final Map<Element, Sequences> known = new HashMap<>();
+    private final Set<Element> conditioned = new HashSet<>();
     private final Set<String> dates = new HashSet<>();
 
     /** Whether the taxa of a BEAST 1 alignment were not all sampled at once. */
@@ -61,18 +63,26 @@ final class Alignments {
             type.ifPresent(Element::settle);
             String named = data.setting("dataType").orElse("nucleotide");
             if (data.is("FilteredAlignment")) {
-                type.ifPresent(given -> alphabet(data, given.kind));
+                type.ifPresent(given -> beast2Alphabet(data, given.kind));
                 Element filtered = data.required("data");
                 Sequences whole = ofBeast2(filtered, depth + 1);
                 if (filtered.attributes.containsKey("weights")) {
                     throw new ForeignData(data, "a filter of weighted sites");
                 }
-                return withConstantSites(data, whole.columns(filter(data, whole.sites())));
+                Sequences chosen = whole.columns(filter(data, whole.sites()));
+                if (whole.alphabet() != Alphabet.STANDARD) {
+                    return withConstantSites(data, chosen);
+                }
+                return ascertained(
+                        data,
+                        type.map(given -> StandardData.recoded(data, chosen, states(given), false, true))
+                                .orElse(chosen));
             }
             if (data.attributes.containsKey("spec") && !data.is("Alignment")) {
                 throw new ForeignData(data, "of the class " + data.kind + ", which Varve does not read");
             }
-            Alphabet alphabet = alphabet(data, type.map(given -> given.kind).orElse(named));
+            Alphabet alphabet =
+                    beast2Alphabet(data, type.map(given -> given.kind).orElse(named));
             if (data.text.indexOf("$(") >= 0) {
                 throw new ForeignData(
                         data,
@@ -84,15 +94,66 @@ final class Alignments {
                 if (sequence.flag("uncertain", false) || sequence.value().contains(";")) {
                     throw new ForeignData(data, "probabilities of states, and not letters");
                 }
-                addRow(rows, sequence, sequence.setting("taxon").orElseThrow(() -> sequence.missing("taxon")));
+                addRow(
+                        rows,
+                        sequence,
+                        sequence.setting("taxon").orElseThrow(() -> sequence.missing("taxon")),
+                        alphabet);
+            }
+            if (alphabet == Alphabet.STANDARD) {
+                return ascertained(
+                        data,
+                        weighted(
+                                data,
+                                nonEmpty(
+                                        data,
+                                        StandardData.read(
+                                                data,
+                                                rows,
+                                                type.map(Alignments::states).orElse(2)))));
             }
             if (rows.values().stream().map(String::length).distinct().count() > 1) {
                 throw data.location.error(
                         "The sequences of " + Spelling.quote(data.name()) + " differ in length.",
                         "Check that BEAST runs the file.");
             }
-            return weighted(data, sequences(data, alphabet, rows));
+            return weighted(data, nonEmpty(data, new Sequences(alphabet, rows)));
         });
+    }
+
+    private static int states(Element type) {
+        return type.whole("nrOfStates", 2, -1, DiscreteCharacter.MOST_STATES);
+    }
+
+    /** Without the constant columns that stand for what could not have been scored. Any other ascertainment is left over. */
+    private Sequences ascertained(Element data, Sequences all) {
+        if (!data.peek("ascertained").equalsIgnoreCase("true")
+                || !(data.peek("excludefrom") + " " + data.peek("excludeto")).matches("\\d{1,9} \\d{1,9}")) {
+            return all;
+        }
+        int from = Integer.parseInt(data.peek("excludefrom"));
+        int to = Math.min(all.sites(), Integer.parseInt(data.peek("excludeto")));
+        if (from >= to
+                || !StandardData.areConstant(
+                        all.columns(IntStream.range(from, to).toArray()))) {
+            return all;
+        }
+        data.dismiss("ascertained", "excludefrom", "excludeto");
+        conditioned.add(data);
+        return nonEmpty(
+                data,
+                all.columns(IntStream.range(0, all.sites())
+                        .filter(site -> site < from || site >= to)
+                        .toArray()));
+    }
+
+    /** Whether morphology that was read is conditioned on varying. */
+    boolean isConditioned(Element data) {
+        return conditioned.contains(data);
+    }
+
+    private static Alphabet beast2Alphabet(Element data, String type) {
+        return type.matches(StandardData.TYPES) ? Alphabet.STANDARD : alphabet(data, type);
     }
 
     private static Alphabet alphabet(Element data, String type) {
@@ -102,10 +163,10 @@ final class Alignments {
         return type.equalsIgnoreCase("nucleotide") ? Alphabet.DNA : Alphabet.PROTEIN;
     }
 
-    private static void addRow(Map<String, String> rows, Element sequence, String taxon) {
+    private static void addRow(Map<String, String> rows, Element sequence, String taxon, Alphabet alphabet) {
         String row = sequence.value().replaceAll("[\\s\\h]", "");
         Matcher stray = STRAY.matcher(row);
-        if (stray.find()) {
+        if (alphabet != Alphabet.STANDARD && stray.find()) {
             throw sequence.location.error(
                     "The sequence of " + Spelling.quote(taxon) + " has " + Spelling.quote(stray.group()) + " at site "
                             + stray.end() + ".",
@@ -116,8 +177,7 @@ final class Alignments {
         }
     }
 
-    private static Sequences sequences(Element data, Alphabet alphabet, Map<String, String> rows) {
-        Sequences sequences = new Sequences(alphabet, rows);
+    private static Sequences nonEmpty(Element data, Sequences sequences) {
         if (sequences.sites() == 0) {
             throw new ForeignData(data, "empty");
         }
@@ -232,12 +292,12 @@ final class Alignments {
                 dates.add(date.map(Element::value)
                         .map(value -> Numbers.isNumber(value) ? Numbers.exact(Numbers.parse(value)) : value)
                         .orElse("0"));
-                addRow(rows, sequence, taxon.id());
+                addRow(rows, sequence, taxon.id(), alphabet);
             }
             // BEAST 1 fills short sequences with gaps.
             int sites = rows.values().stream().mapToInt(String::length).max().orElse(0);
             rows.replaceAll((taxon, row) -> row + "-".repeat(sites - row.length()));
-            return sequences(data, alphabet, rows);
+            return nonEmpty(data, new Sequences(alphabet, rows));
         });
     }
 }

@@ -248,7 +248,8 @@ final class Beast1Import extends BeastImport {
                 .map(Element::content);
         if (!clock.is("(?:discretized|continuous)BranchRates")
                 || vector.isEmpty()
-                || !density.map(given -> given.is("logNormalDistributionModel")).orElse(false)) {
+                || !density.map(given -> given.is("(?:logNormal|exponential)DistributionModel"))
+                        .orElse(false)) {
             Stream.concat(density.stream(), vector.stream()).forEach(Element::settle);
             Quantity rate = density.flatMap(given -> parameters.input(given, "mean"))
                     .or(() -> parameters.input(clock, "clockRate"))
@@ -264,6 +265,12 @@ final class Beast1Import extends BeastImport {
         clock.dismiss("treeModel", "overSampling", "randomizeRates", "keepRates", "cachedRates");
         clock.dismissIf("normalize", "false");
         clock.dismissIf("singleRootRate", "false");
+        if (density.get().is("exponential.*")) {
+            density.get().dismissIf("offset", "0(?:\\.0*)?");
+            return new ClockAndRate(
+                    relaxedClock(clock, vector.get(), null, clock.is("discretized.*")),
+                    parameters.required(density.get(), "mean"));
+        }
         Element lognormal = density.get();
         lognormal.dismissIf("offset", "0(?:\\.0*)?");
         lognormal.dismissIf("stdevInRealSpace", densities.beforeOnePointTen() ? "false" : "true");
@@ -279,7 +286,7 @@ final class Beast1Import extends BeastImport {
         boolean real = mu.isEmpty() && densities.hasRealMean(lognormal);
         Quantity sigma = real && !densities.beforeOnePointTen() ? sigmaOfMoments(centre, spread) : spread;
         return new ClockAndRate(
-                lognormalClock(clock, vector.get(), sigma, clock.is("discretized.*")),
+                relaxedClock(clock, vector.get(), sigma, clock.is("discretized.*")),
                 real ? centre : lognormalMean(centre, spread));
     }
 
@@ -412,7 +419,7 @@ final class Beast1Import extends BeastImport {
             boolean stem = subject.flag("includeStem", false) || subject.flag("forParent", false);
             Distribution density = densities.ofBeast1(prior.get().density);
             if (members.size() == 1 && !stem) {
-                findings.change("The prior on the ages of the tips {} is left out: Varve has no tip dating.", name);
+                findings.change("The prior on the ages of the tips {} is left out. Give it in a table of tips.", name);
             } else {
                 draft.clades.calibrate(name, members, false, stem, density);
             }

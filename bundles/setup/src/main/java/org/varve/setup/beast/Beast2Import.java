@@ -26,6 +26,7 @@ final class Beast2Import extends BeastImport {
 
     private final Element run;
     private final Alignments alignments = new Alignments();
+    private final TipDates tips = new TipDates(draft);
     private final Densities densities = new Densities(parameters, findings, false);
     private final Map<Element, ClockAndRate> clocks = new HashMap<>();
 
@@ -166,7 +167,14 @@ final class Beast2Import extends BeastImport {
         Sequences sequences = usable.get();
         term.dismiss("scaling", "threads", "proportions", "implementation", "useJava");
         term.dismissIf("useTipLikelihoods", "false");
-        siteModels.noteAmbiguities(term.flag("useAmbiguities", false), sequences);
+        boolean standard = sequences.alphabet() == Alphabet.STANDARD;
+        boolean ambiguities = term.flag("useAmbiguities", false);
+        if (!standard) {
+            siteModels.noteAmbiguities(ambiguities, sequences);
+        } else if (!ambiguities && sequences.hasAmbiguities()) {
+            findings.note(
+                    "BEAST reads a set of states as missing unless useAmbiguities is set, so such cells are written as '?'.");
+        }
         term.input("tree").ifPresent(trees::add);
         Element site = term.required("siteModel");
         site.dismiss("useBeast1Gamma");
@@ -179,13 +187,22 @@ final class Beast2Import extends BeastImport {
         }
         Map<String, Quantity> roles = new LinkedHashMap<>();
         Element model = site.required("substModel");
-        String matrix = siteModels.matrix(model, sequences.alphabet(), roles);
-        if (!matrix.equals("JC") && !roles.containsKey("frequencies")) {
+        String matrix = standard
+                ? siteModels.characterModel(model, alignments.isConditioned(data))
+                : siteModels.matrix(model, sequences.alphabet(), roles);
+        if (standard) {
+            sequences = StandardData.recoded(
+                    data, sequences, sequences.characters().get(0).states(), model.is("Ordinal"), ambiguities);
+        } else if (!matrix.equals("JC") && !roles.containsKey("frequencies")) {
             model.input("frequencies")
-                    .ifPresent(given -> roles.put("frequencies", frequencies(given, sequences.alphabet())));
+                    .ifPresent(given -> roles.put(
+                            "frequencies", frequencies(given, usable.get().alphabet())));
         }
         int categories = site.whole("gammaCategoryCount", 0, -1, Limits.CATEGORIES);
         siteModels.addRatesAmongSites(site, parameters.input(site, "shape"), categories, roles);
+        if (standard && roles.remove("invariant") != null) {
+            findings.change("Invariant characters are not carried over to the partitions {}.", data.name());
+        }
         ClockAndRate clock = term.input("branchRateModel")
                 .map(given -> clocks.computeIfAbsent(given, this::clock))
                 .orElse(new ClockAndRate(Partition.Clock.STRICT, List.of()));
@@ -232,7 +249,7 @@ final class Beast2Import extends BeastImport {
         Optional<Element> density = rates.isPresent() ? rates.map(priorDensities::get) : clock.input("distr");
         if (!clock.is("UCRelaxedClockModel")
                 || vector.isEmpty()
-                || !density.map(given -> given.is("LogNormal.*")).orElse(false)) {
+                || !density.map(given -> given.is("LogNormal.*|Exponential")).orElse(false)) {
             Stream.concat(density.stream(), vector.stream()).forEach(Element::settle);
             return new ClockAndRate(
                     replacedClock(
@@ -248,19 +265,19 @@ final class Beast2Import extends BeastImport {
         clock.dismiss("tree", "distr");
         clock.dismissIf("normalize", "false");
         clock.dismissIf("numberOfDiscreteRates", "-?[01]|-\\d+|[1-9]\\d+");
+        boolean discrete = !clock.peekInputs("rateCategories").isEmpty();
+        density.get().dismissIf("offset", "0(?:\\.0*)?");
+        if (density.get().is("Exponential")) {
+            return new ClockAndRate(
+                    relaxedClock(clock, vector.get(), null, discrete),
+                    List.of(rate, parameters.input(density.get(), "mean", 1)));
+        }
         Element lognormal = density.get();
-        lognormal.dismissIf("offset", "0(?:\\.0*)?");
         Quantity sigma = parameters.input(lognormal, "S", 1);
         Quantity mean = lognormal.flag("meanInRealSpace", false)
                 ? parameters.required(lognormal, "M")
                 : lognormalMean(parameters.input(lognormal, "M", 0), sigma);
-        return new ClockAndRate(
-                lognormalClock(
-                        clock,
-                        vector.get(),
-                        sigma,
-                        !clock.peekInputs("rateCategories").isEmpty()),
-                List.of(rate, mean));
+        return new ClockAndRate(relaxedClock(clock, vector.get(), sigma, discrete), List.of(rate, mean));
     }
 
     @Override
@@ -284,14 +301,20 @@ final class Beast2Import extends BeastImport {
         Optional<Element> parser =
                 sources.stream().filter(source -> source.is("TreeParser")).reduce((first, last) -> last);
         Optional<String> newick = parser.map(given -> given.setting("newick").orElseGet(given::value));
-        boolean dated = sources.stream()
+        double offset = xml.all.stream()
+                .filter(wrapper ->
+                        wrapper.is("TreeWOffset") && wrapper.peekInputs("tree").contains(tree))
+                .mapToDouble(wrapper -> wrapper.number("offset", 0))
+                .findFirst()
+                .orElse(0);
+        sources.stream()
                 .flatMap(source -> source.peekInputs("trait").stream())
-                .anyMatch(Beast2Import::datesTips);
-        if (dated
-                || operators.moveTips(tree)
-                || (newick.isPresent()
-                        && !parser.get().flag("adjustTipHeights", true)
-                        && !Newick.isLevel(newick.get()))) {
+                .distinct()
+                .forEach(trait -> tips.read(trait, offset));
+        if (tips.isEmpty()
+                && newick.isPresent()
+                && !parser.get().flag("adjustTipHeights", true)
+                && !Newick.isLevel(newick.get())) {
             reportTipDates();
         }
         addFixedParts(
@@ -301,15 +324,9 @@ final class Beast2Import extends BeastImport {
                 operators.moveInnerNodes(tree));
     }
 
-    /** Only ages of 0 leave the tips level and the calibrations as ages. */
-    private static boolean datesTips(Element trait) {
-        String name = trait.setting("traitname").orElse("");
-        String values = trait.value();
-        return name.matches("date.*|age")
-                && !values.isEmpty()
-                && !(name.matches("date-backward|age")
-                        && Stream.of(values.split(",", 0))
-                                .allMatch(pair -> pair.matches("(?s)[^=]*=\\s*0(?:\\.0*)?\\s*")));
+    @Override
+    void addTips(Element tree) {
+        tips.carry(operators.onTips(tree), this::taxa);
     }
 
     /** Unless it is labelled, a starting tree numbers the taxa of its alignment. */
@@ -340,17 +357,16 @@ final class Beast2Import extends BeastImport {
         boolean monophyletic = term.flag("monophyletic", false);
         boolean stem = term.flag("useOriginate", false) || fossil;
         if (term.flag("tipsonly", false) || (taxa.size() == 1 && !stem)) {
-            density.ifPresent(given -> {
-                given.settle();
-                findings.change("The prior on the ages of the tips {} is left out: Varve has no tip dating.", name);
-            });
+            density.map(densities::ofBeast2).ifPresent(prior -> taxa.forEach(taxon -> tips.addPrior(taxon, prior)));
         } else {
             draft.clades.calibrate(
                     name,
                     taxa,
                     monophyletic,
                     stem,
-                    density.map(densities::ofBeast2).orElse(Distribution.uniform(0, Double.POSITIVE_INFINITY)));
+                    density.map(densities::ofBeast2)
+                            .map(tips::onAge)
+                            .orElse(Distribution.uniform(0, Double.POSITIVE_INFINITY)));
         }
         return true;
     }
@@ -378,8 +394,13 @@ final class Beast2Import extends BeastImport {
 
     @Override
     boolean addTreePrior(Element term) {
-        if (!term.is("YuleModel|BirthDeathGernhard08Model|CalibratedYuleModel") || !isOnTheTree(term.input("tree"))) {
+        if (!term.is("YuleModel|BirthDeathGernhard08Model|CalibratedYuleModel|" + SampledAncestorModel.KINDS)
+                || !isOnTheTree(term.input("tree"))) {
             return false;
+        }
+        if (term.is(SampledAncestorModel.KINDS)) {
+            new SampledAncestorModel(term, parameters, draft).carry();
+            return true;
         }
         if (term.is("CalibratedYuleModel")) {
             for (Element point : term.inputs("calibrations")) {
@@ -389,7 +410,7 @@ final class Beast2Import extends BeastImport {
                         taxa(set),
                         true,
                         point.flag("parentOf", false),
-                        densities.ofBeast2(point.required("distr")));
+                        tips.onAge(densities.ofBeast2(point.required("distr"))));
             }
             if (!term.setting("type").orElse("full").equals("none")) {
                 reportCalibratedYule();

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.api.Source;
 import org.varve.setup.draft.BirthDeath;
@@ -67,6 +68,9 @@ public abstract class BeastImport {
     /** Reads the tips' dates, and what the operators leave fixed. */
     abstract void addTree(Element tree);
 
+    /** Called once the priors on the tips' ages are known. */
+    void addTips(Element tree) {}
+
     private Draft translate() {
         Set<Element> terms = new LinkedHashSet<>();
         addTerms(posterior(), terms, new HashSet<>(), 0);
@@ -87,7 +91,7 @@ public abstract class BeastImport {
                             "Give the file of an analysis of DNA or protein sequences.")
                     : new InputException(
                             withoutData.get(0),
-                            "Varve imports analyses of DNA or protein sequences that stand in the file.");
+                            "Varve imports analyses of DNA, protein or BEAST 2's standard characters that stand in the file.");
         }
         partitions.forEach(
                 partition -> draft.clades.addTaxa(partition.sequences().rows().keySet()));
@@ -97,6 +101,7 @@ public abstract class BeastImport {
         trees.stream().skip(1).forEach(Element::settle);
         trees.stream().findFirst().ifPresent(this::addTree);
         terms.removeIf(this::addCalibration);
+        trees.stream().findFirst().ifPresent(this::addTips);
         terms.stream().filter(term -> !term.is(TREE_PRIOR)).forEach(parameters::addLostPrior);
         terms.removeIf(term -> !draft.model.containsKey("tree_prior") && addTreePrior(term));
         addUnknown(terms);
@@ -160,7 +165,8 @@ public abstract class BeastImport {
     }
 
     void reportTipDates() {
-        findings.change("The tips have dates, and Varve has no tip dating. All tips are now of today.");
+        findings.change(
+                "The tips' dates are not carried over, and all tips are now of today. List their ages in a table of tips.");
     }
 
     /** Fixes the topology if no operator changes it, and reports ages that none moves. */
@@ -208,17 +214,17 @@ public abstract class BeastImport {
         return new Partition.Clock("lognormal", null);
     }
 
-    /** A lognormal clock, whose branches' rates are held in a vector. */
-    Partition.Clock lognormalClock(Element clock, Element vector, Quantity sigma, boolean discrete) {
+    /** A lognormal clock or, without a sigma, an exponential one, whose branches' rates are held in a vector. */
+    Partition.Clock relaxedClock(Element clock, Element vector, @Nullable Quantity sigma, boolean discrete) {
         parameters.use(vector);
         if (!operators.isEmpty() && !operators.moves(vector)) {
             findings.change("No operator moves the branches' rates of {}. They are now estimated.", clock.name());
         }
         if (discrete) {
             findings.note(
-                    "BEAST draws the branches' rates from a set of quantiles of the lognormal density. Varve uses the density itself.");
+                    "BEAST draws the branches' rates from a set of quantiles of their density. Varve uses the density itself.");
         }
-        return new Partition.Clock("lognormal", sigma);
+        return new Partition.Clock(sigma == null ? "exponential" : "lognormal", sigma);
     }
 
     /** The mean of a lognormal variable whose log has the mean mu and the SD sigma. */

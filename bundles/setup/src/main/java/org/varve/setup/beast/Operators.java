@@ -16,7 +16,7 @@ final class Operators {
 
     /** Operators on the tree that keep its topology. Any other is taken to change it. */
     private static final String AGES_ONLY =
-            "(?:Bactrian)?(?:Scale|ScaleTree|UpDown|Uniform|Node|NodeHeight(?:Scale)?|EpochFlex|TreeStretch|Interval"
+            "(?:Bactrian|SA)?(?:Scale|ScaleTree|UpDown|Uniform|Node|NodeHeight(?:Scale)?|EpochFlex|TreeStretch|Interval"
                     + "|IntervalScale|RandomWalk|AdaptableVarianceMultivariateNormal|HamiltonianMonteCarlo|(?:In)?ConstantDistance|SimpleDistance|SmallPulley)(?:Operator)?";
 
     private static final String KEEPS_ROOT =
@@ -128,8 +128,8 @@ final class Operators {
         return on(tree).stream().anyMatch(operator -> !operator.is(AGES_ONLY) && !operator.is(TIP_DATES));
     }
 
-    boolean moveTips(Element tree) {
-        return on(tree).stream().anyMatch(operator -> operator.is(TIP_DATES));
+    List<Element> onTips(Element tree) {
+        return on(tree).stream().filter(operator -> operator.is(TIP_DATES)).toList();
     }
 
     boolean moveRoot(Element tree) {

@@ -23,7 +23,7 @@ record SiteModels(Parameters parameters, Findings findings) {
         model.dismiss("eigenSystem");
         if (alphabet == Alphabet.PROTEIN) {
             String name = model.is("aminoAcidModel") ? model.attribute("type").orElse("") : model.kind;
-            return name.matches("LG|WAG|JTT") ? name : replaced(model, name, "LG");
+            return name.matches("(?i)LG|WAG|JTT|Dayhoff|mtREV|cpREV|Blosum62|FLU") ? name : replaced(model, name, "LG");
         }
         if (model.is("JukesCantor")) {
             return "JC";
@@ -49,6 +49,13 @@ record SiteModels(Parameters parameters, Findings findings) {
         }
         roles.put("frequencies", Quantity.estimated("the frequencies", Distribution.uniform(0, 1)));
         return replaced(model, model.kind, model.is("NucleotideRevJumpSubstModel") ? "RJ" : "GTR");
+    }
+
+    /** BEAST's Mkv conditions on the constant characters of all taxa. Whether a character is ordered is for the data to say. */
+    String characterModel(Element model, boolean conditioned) {
+        String ours = conditioned ? "Mkv{all}" : "Mk";
+        model.dismiss("eigenSystem", "datatype", "stateNumber");
+        return model.is("LewisMK|Ordinal") ? ours : replaced(model, model.kind, ours);
     }
 
     private String replaced(Element model, String theirs, String ours) {

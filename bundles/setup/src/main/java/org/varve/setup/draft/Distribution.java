@@ -117,6 +117,16 @@ public record Distribution(
         };
     }
 
+    /** The distribution of minus this variable. */
+    public Distribution negated() {
+        return switch (family) {
+            case FLAT -> uniform(-upper, -lower);
+            case NORMAL -> normal(-values.get(0), values.get(1)).within(-upper, -lower);
+            case FOREIGN -> this;
+            default -> foreign("on a date that runs forward, and Varve has no mirror image of it");
+        };
+    }
+
     /** The distribution of this variable times a positive factor. */
     public Distribution scaled(double factor) {
         if (Math.abs(factor - 1) < 1e-12) {

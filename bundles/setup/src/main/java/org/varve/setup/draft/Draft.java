@@ -1,18 +1,19 @@
 package org.varve.setup.draft;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.varve.phylo.Alphabet;
 
 /** An analysis as it is carried over from another program, with all that could not be. */
 public final class Draft {
     public final Findings findings = new Findings();
     public final Clades clades = new Clades(findings);
+    public final TipAges tips = new TipAges(findings);
     public final Map<String, String> model = new LinkedHashMap<>();
     public final Map<String, String> priors = new LinkedHashMap<>();
 
@@ -27,19 +28,18 @@ public final class Draft {
 
     private final Set<Quantity> claimed = new HashSet<>();
 
-    /** Carries over the data, the substitution models and the rates. The calibrations must be known. */
+    private final Map<Integer, Map<String, String>> tables = new HashMap<>();
+
+    /** The settings of one alignment's partition, by its index. */
+    public Map<String, String> table(int alignment) {
+        return tables.computeIfAbsent(alignment, any -> new LinkedHashMap<>());
+    }
+
+    /** Carries over the data, the substitution models and the rates. The tips, the calibrations and the tree prior must be known. */
     public void setPartitions(List<Partition> all, boolean dated) {
-        Alphabet alphabet = all.get(0).sequences().alphabet();
         Map<Object, List<Partition>> alike = new LinkedHashMap<>();
-        for (Partition partition : all) {
-            if (partition.sequences().alphabet() == alphabet) {
-                alike.computeIfAbsent(partition.model(), key -> new ArrayList<>())
-                        .add(partition);
-            } else {
-                findings.change(
-                        "Varve cannot mix DNA and protein, so these partitions are left out: {}.", partition.name());
-            }
-        }
+        all.forEach(partition -> alike.computeIfAbsent(partition.model(), key -> new ArrayList<>())
+                .add(partition));
         List<Partition> distinct =
                 alike.values().stream().map(Partition::joined).toList();
         // Varve joins files that are not partitions, so these can stay as they were named.
@@ -65,6 +65,9 @@ public final class Draft {
                 .flatMap(partition -> partition.factors().stream())
                 .distinct()
                 .forEach(this::claim);
+        if (!tips.isEmpty()) {
+            Fossilized.reconcile(this);
+        }
         clades.timeScale().ifPresent(scale -> priors.put("time_scale", Distribution.number(scale)));
     }
 

@@ -26,12 +26,12 @@ public record Partition(
         public static final Clock STRICT = new Clock("strict", null);
 
         final String kind;
-        final @Nullable Quantity sigma;
+        final @Nullable Quantity spread;
 
-        /** Without a sigma, Varve's default prior applies. */
-        public Clock(String kind, @Nullable Quantity sigma) {
+        /** The spread is the variance of igr, or any other's sigma. Without it, Varve's default prior applies. */
+        public Clock(String kind, @Nullable Quantity spread) {
             this.kind = kind;
-            this.sigma = sigma;
+            this.spread = spread;
         }
     }
 

@@ -74,15 +74,26 @@ record Rates(Draft draft, List<Partition> partitions) {
                 .findFirst()
                 .orElse(Partition.Clock.STRICT);
         draft.model.put("clock", chosen.kind);
-        if (chosen.sigma != null) {
-            draft.setPrior("clock_sigma", chosen.sigma, INFINITY);
+        if (chosen.spread != null) {
+            draft.setPrior(chosen.kind.equals("igr") ? "clock_variance" : "clock_sigma", chosen.spread, INFINITY);
         }
         if (clocks.size() > 1) {
-            draft.model.put("clocks", "per-partition");
+            if (clocks.size() == partitions.size()) {
+                draft.model.put("clocks", "per-partition");
+            } else {
+                IntStream.range(0, partitions.size())
+                        .forEach(index -> draft.table(index)
+                                .put(
+                                        "clock",
+                                        "clock"
+                                                + (clocks.indexOf(partitions
+                                                                .get(index)
+                                                                .clock())
+                                                        + 1)));
+            }
             draft.findings.change(
-                    "There are " + clocks.size() + " clocks. Each of the " + partitions.size()
-                            + " partitions now has a " + chosen.kind
-                            + " clock of its own, with the first relaxed clock's prior on sigma, and the prior on the rate is on their average.");
+                    "There are " + clocks.size() + " clocks. Each is now " + chosen.kind
+                            + ", with the first relaxed clock's prior on its spread, and the prior on the rate is on their average.");
         }
         return clocks.size() == 1;
     }

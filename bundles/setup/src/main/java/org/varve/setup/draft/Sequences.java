@@ -6,16 +6,48 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.varve.api.InputException;
+import org.varve.domain.CharacterMatrix;
 import org.varve.host.Limits;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.DiscreteCharacter;
 
 /**
- * Aligned letters.
+ * Aligned letters or, for morphology, codes.
  *
  * @param rows by taxon, all of one length
+ * @param characters for morphology, one for each column; otherwise none
  */
-public record Sequences(Alphabet alphabet, Map<String, String> rows) {
+public record Sequences(Alphabet alphabet, Map<String, String> rows, List<DiscreteCharacter> characters) {
+    public Sequences(Alphabet alphabet, Map<String, String> rows) {
+        this(alphabet, rows, List.of());
+    }
+
+    /** The cells of morphology. */
+    public CharacterMatrix matrix() {
+        Map<String, int[]> cells = new LinkedHashMap<>();
+        rows.forEach((taxon, row) -> cells.put(
+                taxon,
+                IntStream.range(0, row.length())
+                        .map(site -> characters.get(site).stateSet(row.charAt(site)))
+                        .toArray()));
+        return new CharacterMatrix(characters, cells);
+    }
+
+    /** The symbols that say nothing, of which the first fills a missing row. */
+    private String missing() {
+        return switch (alphabet) {
+            case DNA -> "-?NXnx";
+            case PROTEIN -> "-?Xx*";
+            case STANDARD -> Character.toString(alphabet.missing());
+        };
+    }
+
+    boolean hasData(String taxon) {
+        return rows.getOrDefault(taxon, "").chars().anyMatch(symbol -> missing().indexOf(symbol) < 0);
+    }
+
     public int sites() {
         return rows.values().stream().findFirst().map(String::length).orElse(0);
     }
@@ -30,7 +62,12 @@ public record Sequences(Alphabet alphabet, Map<String, String> rows) {
             }
             kept.put(taxon, letters.toString());
         });
-        return new Sequences(alphabet, kept);
+        return new Sequences(
+                alphabet,
+                kept,
+                characters.isEmpty()
+                        ? characters
+                        : Arrays.stream(chosen).mapToObj(characters::get).toList());
     }
 
     /** One after another. A taxon that a part lacks is missing there. */
@@ -48,9 +85,13 @@ public record Sequences(Alphabet alphabet, Map<String, String> rows) {
                         taxon,
                         parts.stream()
                                 .map(part -> Objects.requireNonNullElseGet(
-                                        part.rows.get(taxon), () -> "-".repeat(part.sites())))
+                                        part.rows.get(taxon),
+                                        () -> part.missing().substring(0, 1).repeat(part.sites())))
                                 .collect(Collectors.joining())));
-        return new Sequences(parts.get(0).alphabet, whole);
+        return new Sequences(
+                parts.get(0).alphabet,
+                whole,
+                parts.stream().flatMap(part -> part.characters.stream()).toList());
     }
 
     /** The shares of the states among the unambiguous letters. None is 0. */
@@ -66,6 +107,9 @@ public record Sequences(Alphabet alphabet, Map<String, String> rows) {
 
     /** Whether any letter stands for some of the states, but not for all. */
     public boolean hasAmbiguities() {
+        if (alphabet == Alphabet.STANDARD) {
+            return characters.stream().anyMatch(character -> !character.sets().isEmpty());
+        }
         String partial = alphabet == Alphabet.DNA ? "RYKMSWBDHV" : "BZJ";
         return rows.values().stream()
                 .flatMapToInt(String::chars)

@@ -37,6 +37,12 @@ final class Divisions {
                     "clockratepr=fixed(1)",
                     "clockvarpr=strict",
                     "ilnvarpr=exponential(1)",
+                    "igrvarpr=exponential(10)",
+                    "ibrvarpr=exponential(10)",
+                    "wnvarpr=exponential(10)",
+                    "fossilizationpr=beta(1,1)",
+                    "coding=variable",
+                    "symdirihyperpr=fixed(infinity)",
                     "speciationpr=exponential(10)",
                     "extinctionpr=beta(1,1)",
                     "sampleprob=1",
@@ -128,6 +134,10 @@ final class Divisions {
                 settings.get(part).getOrDefault(key, new Setting(key, requireNonNull(DEFAULTS.get(key)), file));
         asked.add(setting);
         return setting;
+    }
+
+    boolean has(String key, int part) {
+        return settings.get(part).containsKey(key);
     }
 
     /** A setting of the tree, which Varve has once. */

@@ -18,8 +18,6 @@ import org.varve.api.Job;
 import org.varve.api.Location;
 import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
-import org.varve.phylo.Alignment;
-import org.varve.phylo.Alphabet;
 import org.varve.runs.Providers;
 import org.varve.setup.draft.Draft;
 import org.varve.setup.draft.Findings;
@@ -32,25 +30,38 @@ public final class MrBayesImport {
     private static final Pattern DATA = Pattern.compile("(?i)\\bda(?:ta?)?\\s*=\\s*(\\w+)");
     private static final Pattern MOVE_OFF = Pattern.compile("(?i)\\$\\s*pr\\w*\\s*=\\s*0*\\.?0+(?![\\d.])");
 
+    private static final Pattern DIGITS = Pattern.compile("(?i)\\bsymbols\\h*+=\\h*+\"[\\d\\h~]*+\"");
+    private static final Pattern RESTRICTION =
+            Pattern.compile("(?i)\\bdatatype\\s*+=\\s*+(?:mixed[^);]*?)?restriction");
+
     private final Draft draft = new Draft();
     private final Findings findings = draft.findings;
-    private final Alignment alignment;
+    private final Matrix matrix;
     private final Location file;
     private final Members sites;
     private final Members taxa;
     private final TreeModel tree;
     private final Map<String, Supplier<Divisions>> partitionings = new LinkedHashMap<>();
     private final BitSet excluded = new BitSet();
+    private final BitSet ordered = new BitSet();
     private Divisions divisions;
     private boolean usesData = true;
 
-    private MrBayesImport(Alignment alignment, Location file) {
-        this.alignment = alignment;
+    private MrBayesImport(Matrix matrix, Location file) {
+        this.matrix = matrix;
         this.file = file;
-        sites = new Members("sites", alignment.columns(), List.of());
-        taxa = new Members("taxa", alignment.taxa().size(), alignment.taxa().names());
-        tree = new TreeModel(draft, alignment.taxa().names(), taxa);
-        Supplier<Divisions> whole = () -> new Divisions(List.of("all"), List.of(sites.read("all", file)), file);
+        sites = new Members("sites", matrix.columns(), List.of());
+        taxa = new Members("taxa", matrix.taxa().size(), matrix.taxa().names());
+        tree = new TreeModel(draft, matrix.taxa().names(), taxa);
+        List<BitSet> stretches = matrix.stretches();
+        Supplier<Divisions> whole = () -> new Divisions(
+                stretches.stream()
+                        .map(stretch -> stretches.size() == 1
+                                ? "all"
+                                : matrix.alphabet(stretch.nextSetBit(0)).label())
+                        .toList(),
+                stretches,
+                file);
         partitionings.put("default", whole);
         divisions = whole.get();
     }
@@ -66,10 +77,16 @@ public final class MrBayesImport {
                 "The file has no matrix, and executes none.",
                 "Add a line such as 'execute data.nex;' at the head of the MrBayes block."));
         List<String> notices = new ArrayList<>();
-        Alignment alignment = Providers.format(job, AlignmentFormat.class, matrix, "an alignment")
-                .read(matrix, 1, notices::add)
-                .get(0);
-        MrBayesImport importer = new MrBayesImport(alignment, source.location());
+        // MrBayes counts states from 0, whatever digits the format lists.
+        Source plain = new Source(matrix.name(), DIGITS.matcher(matrix.text()).replaceFirst(""));
+        MrBayesImport importer = new MrBayesImport(
+                new Matrix(Providers.format(job, AlignmentFormat.class, plain, "an alignment")
+                        .read(plain, Integer.MAX_VALUE, notices::add)),
+                source.location());
+        if (RESTRICTION.matcher(matrix.text()).find()) {
+            importer.findings.change(
+                    "Restriction sites have frequencies of their own in MrBayes. They are now morphological characters, with two equally likely states.");
+        }
         notices.forEach(importer.findings::note);
         importer.run(script.commands);
         return importer.translate();
@@ -130,13 +147,24 @@ public final class MrBayesImport {
             case "outgroup" ->
                 findings.note(
                         "In MrBayes the outgroup only orders the trees that it writes, and roots none, so it is left out.");
-            case "ctype", "pairs", "databreaks", "speciespartition" ->
+            case "ctype" -> setType(command);
+            case "pairs", "databreaks", "speciespartition" ->
                 findings.note("These commands are for models that the imported one is not: {}.", command.name());
             default -> {
                 if (!Vocabulary.PASSIVE.has(command.name())) {
                     findings.change("These commands are unknown, and are not carried over: {}.", command.toString());
                 }
             }
+        }
+    }
+
+    private void setType(Script.Command command) {
+        String type = new Setting("ctype", command.text().replaceFirst("\\s*:", ":"), command.location())
+                .choice("ordered unordered dollo irreversible");
+        BitSet characters = sites.read(command.text().substring(command.text().indexOf(':') + 1), command.location());
+        characters.stream().forEach(site -> ordered.set(site, type.equals("ordered")));
+        if (!type.endsWith("ordered")) {
+            findings.change("The type " + type + " is not carried over. Its characters are unordered.");
         }
     }
 
@@ -174,10 +202,10 @@ public final class MrBayesImport {
                 lists.stream().map(list -> sites.read(list, location)).toList();
         BitSet covered = new BitSet();
         parts.forEach(covered::or);
-        if (covered.cardinality() != alignment.columns()
-                || parts.stream().mapToInt(BitSet::cardinality).sum() != alignment.columns()) {
+        if (covered.cardinality() != matrix.columns()
+                || parts.stream().mapToInt(BitSet::cardinality).sum() != matrix.columns()) {
             throw location.error(
-                    "The partition " + Spelling.quote(name.strip()) + " does not put each of the " + alignment.columns()
+                    "The partition " + Spelling.quote(name.strip()) + " does not put each of the " + matrix.columns()
                             + " sites in exactly one part.",
                     "MrBayes demands that too. To leave sites out, use 'exclude'.");
         }
@@ -208,34 +236,21 @@ public final class MrBayesImport {
 
     /** The sequences of each part that has any sites left. */
     private Map<Integer, Sequences> data() {
-        String letters = alignment.alphabet() == Alphabet.DNA
-                ? "-ACMGRSVTWYHKDBN"
-                : alignment.alphabet().letters() + "BZJX";
-        Map<String, String> rows = new LinkedHashMap<>();
-        IntStream.range(0, alignment.taxa().size())
-                .filter(taxon -> !tree.deleted.get(taxon))
-                .forEach(taxon -> {
-                    StringBuilder row = new StringBuilder();
-                    for (byte code : alignment.codes()[taxon]) {
-                        row.append(letters.charAt(code));
-                    }
-                    rows.put(alignment.taxa().name(taxon), row.toString());
-                });
-        Sequences whole = new Sequences(alignment.alphabet(), rows);
         Map<Integer, Sequences> data = new LinkedHashMap<>();
         for (int part = 0; part < divisions.size(); part++) {
             int[] columns = divisions.sites.get(part).stream()
                     .filter(site -> !excluded.get(site))
                     .toArray();
             if (columns.length > 0) {
-                data.put(part, whole.columns(columns));
+                data.put(part, matrix.sequences(divisions.names.get(part), columns, ordered, tree.deleted));
             }
         }
-        if (data.isEmpty() || rows.isEmpty()) {
+        List<String> kept = tree.kept(taxa.read("all", file));
+        if (data.isEmpty() || kept.isEmpty()) {
             throw new InputException(
                     "The block excludes every site, or deletes every taxon.", "Include or restore some.");
         }
-        draft.clades.addTaxa(rows.keySet());
+        draft.clades.addTaxa(kept);
         return data;
     }
 

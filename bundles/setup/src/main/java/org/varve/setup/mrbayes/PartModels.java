@@ -24,8 +24,10 @@ import org.varve.text.Numbers;
 
 /** The substitution model, the rate and the clock of each part that has sites. */
 final class PartModels {
-    private static final Map<String, String> MATRICES =
-            Map.of("1", "F81", "2", "HKY", "6", "GTR", "mixed", "RJ", "lg", "LG", "wag", "WAG", "jones", "JTT");
+    private static final Map<String, String> MATRICES = Map.of("1", "F81", "2", "HKY", "6", "GTR", "mixed", "RJ");
+    private static final Map<String, String> PROTEIN_MATRICES = Map.of(
+            "lg", "LG", "wag", "WAG", "jones", "JTT", "poisson", "Poisson", "dayhoff", "Dayhoff", "mtrev", "mtREV",
+            "mtmam", "mtMAM", "rtrev", "rtREV", "cprev", "cpREV", "vt", "VT");
 
     private final Divisions divisions;
     private final Map<Integer, Sequences> data;
@@ -45,7 +47,11 @@ final class PartModels {
         List<Partition> partitions = new ArrayList<>();
         data.forEach((part, sequences) -> {
             Map<String, Quantity> roles = new LinkedHashMap<>();
-            String matrix = sequences.alphabet() == Alphabet.DNA ? nucleotideModel(part, roles) : proteinModel(part);
+            String matrix = switch (sequences.alphabet()) {
+                case DNA -> nucleotideModel(part, roles);
+                case PROTEIN -> proteinModel(part);
+                case STANDARD -> characterModel(part);
+            };
             int categories = ratesAmongSites(part, roles);
             partitions.add(new Partition(
                     divisions.names.get(part),
@@ -60,11 +66,17 @@ final class PartModels {
         return partitions;
     }
 
+    private Alphabet alphabet(int part) {
+        return requireNonNull(data.get(part)).alphabet();
+    }
+
+    /** Parts of different datatypes never share a parameter. */
     private Quantity linked(String parameter, String key, int part, Function<Setting, Quantity> reader) {
         Setting setting = divisions.get(key, part);
         Quantity own = reader.apply(setting);
         return own.isEstimated()
-                ? linked.computeIfAbsent(List.of(parameter, divisions.group(parameter, part), own.prior()), any -> own)
+                ? linked.computeIfAbsent(
+                        List.of(parameter, divisions.group(parameter, part), own.prior(), alphabet(part)), any -> own)
                 : own;
     }
 
@@ -132,11 +144,34 @@ final class PartModels {
                 .frequencies());
     }
 
+    private String characterModel(int part) {
+        Setting frequencies = divisions.get("symdirihyperpr", part);
+        if (!frequencies.value().matches("f\\w*\\(i\\w*\\)")) {
+            findings.change(
+                    "The setting " + frequencies + " is not carried over. A character's states are equally likely.");
+        }
+        Setting setting = divisions.get("coding", part);
+        String coding = setting.value().contains("|")
+                ? ""
+                : setting.choice(
+                        "all variable informative nosingletons noabsencesites nopresencesites nosingletonabsence nosingletonpresence");
+        if (!coding.matches("all|variable")) {
+            findings.change("The setting " + setting
+                    + " is not carried over. Characters are conditioned on being variable, and on nothing else.");
+        }
+        if (coding.equals("all")) {
+            return "Mk";
+        }
+        findings.note(
+                "Mkv{mrbayes} conditions each character as MrBayes does: as if it were binary, and scored in all taxa. Mkv would use its own states and taxa.");
+        return "Mkv{mrbayes}";
+    }
+
     /** A fixed matrix brings its own frequencies, whatever statefreqpr says. */
     private String proteinModel(int part) {
         Setting setting = divisions.get("aamodelpr", part);
         String matrix = setting.choice("fixed mixed").equals("fixed")
-                ? MATRICES.get(setting.inside()
+                ? PROTEIN_MATRICES.get(setting.inside()
                         .choice("poisson equalin jones dayhoff mtrev mtmam wag rtrev cprev vt blosum lg gtr"))
                 : null;
         if (matrix == null) {
@@ -153,7 +188,8 @@ final class PartModels {
             findings.change(
                     "The setting rates=" + rates + " is not carried over. Independent gamma rates take its place.");
         }
-        if (rates.contains("inv")) {
+        // MrBayes has no invariant characters either.
+        if (rates.contains("inv") && alphabet(part) != Alphabet.STANDARD) {
             Quantity share = linked("pinvar", "pinvarpr", part, prior -> Priors.parameter(prior, "uniform fixed"));
             if (!share.isFixedAt(0)) {
                 roles.put("invariant", share);
@@ -212,6 +248,15 @@ final class PartModels {
     }
 
     private Partition.Clock relaxedClock(String kind, int part) {
+        if (kind.matches("igr|ibr|wn")) {
+            // In 3.2.7, ibr is another word for igr. Later versions call that clock wn.
+            String key = kind.equals("wn") ? "wnvarpr" : divisions.has("ibrvarpr", part) ? "ibrvarpr" : "igrvarpr";
+            if (kind.equals("igr")) {
+                findings.note(
+                        "The clock igr is that of MrBayes 3.2.7, in which a rate varies less on a longer branch. Later versions give the name to another.");
+            }
+            return new Partition.Clock("igr", Priors.parameter(divisions.get(key, part), "fixed exponential uniform"));
+        }
         if (kind.equals("iln")) {
             // Its variance is that of the rates, whose mean is 1.
             Quantity variance = Priors.parameter(divisions.get("ilnvarpr", part), "fixed exponential uniform");

@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.varve.api.Location;
-import org.varve.setup.draft.BirthDeath;
 import org.varve.setup.draft.Distribution;
 import org.varve.setup.draft.Draft;
 import org.varve.setup.draft.Newick;
@@ -120,7 +119,7 @@ final class TreeModel {
                     false,
                     Priors.age(settings.apply("treeagepr"), draft.findings));
         }
-        addProcess(process, settings);
+        new TreeProcess(draft, settings).carry(process);
         return Optional.of(Priors.parameter(settings.apply("clockratepr"), "fixed normal lognormal exponential gamma"));
     }
 
@@ -186,10 +185,13 @@ final class TreeModel {
             if (!calibrated) {
                 notInForce(calibration, "nodeagepr is not 'calibrated'");
             } else if (tip.isPresent()) {
-                if (!deleted.get(tip.get()) && !calibration.value().matches("un?c.*|f\\w*\\(0(?:\\.0*)?\\)")) {
-                    draft.findings.change(
-                            "The tips {} have ages, and Varve has no tip dating. All tips are now of today.",
-                            calibration.key());
+                String family = Priors.familyOfAge(calibration);
+                if (!deleted.get(tip.get()) && !family.equals("unconstrained")) {
+                    draft.tips.add(
+                            taxa.get(tip.get()),
+                            family.equals("fixed")
+                                    ? Quantity.fixed(calibration.numbers(1))
+                                    : Quantity.estimated(calibration.key(), Priors.age(calibration, draft.findings)));
                 }
             } else if (constraint == null) {
                 draft.clades.calibrate(
@@ -224,43 +226,6 @@ final class TreeModel {
             default ->
                 draft.findings.change("The prior " + prior
                         + " is not carried over. Varve's default prior on branch lengths takes its place.");
-        }
-    }
-
-    private void addProcess(String process, Function<String, Setting> settings) {
-        if (process.equals("uniform")) {
-            // With equal rates and no sampling, MCMCTree's kernel is flat up to the root.
-            draft.model.put("tree_prior", BirthDeath.multiplicative(1, 1, 0));
-            if (draft.clades.hasInnerCalibration()) {
-                draft.findings.change(
-                        "MrBayes's uniform prior spreads the other nodes between the calibrated ones. Varve's spreads all nodes evenly below the root, and multiplies by the calibrations.");
-            }
-            return;
-        }
-        if (process.contains("coalescence")) {
-            BirthDeath.replace("clock:" + process, draft);
-            return;
-        }
-        draft.findings.change(
-                process.equals("birthdeath")
-                        ? "MrBayes conditions the birth-death process on the root's age, and Varve on the number of tips. The priors on its rates are kept, but the two weigh them and the root's age differently."
-                        : "The tree prior clock:fossilization is not carried over. A birth-death prior with the same priors on diversification and turnover takes its place.");
-        Quantity sampling = Quantity.fixed(settings.apply("sampleprob").number());
-        new BirthDeath(
-                        Priors.parameter(settings.apply("speciationpr"), "uniform exponential fixed"),
-                        Priors.parameter(settings.apply("extinctionpr"), "beta exponential fixed"),
-                        sampling)
-                .carry(draft);
-        Setting strategy = settings.apply("samplestrat");
-        // Times at which rates shift may follow the word.
-        String kind = new Setting(strategy.key(), strategy.value().split("[ :]", 2)[0], strategy.location())
-                .choice("random diversity cluster fossiltip");
-        if (kind.equals("diversity") && !sampling.isFixedAt(1)) {
-            draft.model.put("sampling", "diversified");
-        }
-        if (kind.equals("cluster") || strategy.value().contains(":")) {
-            draft.findings.change("The setting " + strategy
-                    + " is not carried over in full: Varve has no sampling of clusters, and no shifts in rates.");
         }
     }
 }

@@ -25,8 +25,10 @@ public interface TreePrior extends Provider {
      * @param topology the only one, or an example
      * @param epochs the ages at which rates may shift, rising
      * @param hasOrigin whether the analysis gives {@link #ORIGIN} a prior
+     * @param givenLiving whether the process is conditioned on leaving a living sample, and not just any
      */
-    record Design(Topology topology, boolean fixed, Tips tips, List<Double> epochs, boolean hasOrigin) {}
+    record Design(
+            Topology topology, boolean fixed, Tips tips, List<Double> epochs, boolean hasOrigin, boolean givenLiving) {}
 
     /** The rates of a process with fossils between two ages. */
     record Epoch(double from, double to, double speciation, double extinction, double fossilSampling) {}

@@ -1,0 +1,148 @@
+package org.varve.setup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.varve.setup.Imported.edited;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.varve.testkit.Prerequisites;
+
+/** The expected values follow from the sources of MrBayes 3.2.7a, and of BEAST 2's packages SA and MM. */
+class TipDatingImportTest {
+    private static final String MRBAYES = Imported.resource("peers/mrbayes-fossils.nex");
+    private static final String BEAST = Imported.resource("peers/beast2-fossils.xml");
+    private static final String STRATEGY = "samplestrat=random 1: 12, 1: 12, 1: 12";
+
+    @TempDir
+    Path folder;
+
+    private Imported of(String text, String... pairs) {
+        return Imported.of(folder, edited(text, pairs));
+    }
+
+    @Test
+    void aTotalEvidenceAnalysisOfMrBayesIsCarriedOverWhole() {
+        Imported imported = of(MRBAYES).whole();
+        assertThat(Stream.of(
+                                "tree_prior",
+                                "epochs",
+                                "sampling_fraction",
+                                "fossil_proportion",
+                                "clock",
+                                "clock_variance")
+                        .map(imported::setting))
+                .containsExactly("fossilized", "12", "0.5", "beta(alpha=2, beta=3)", "igr", "exponential(mean=0.05)");
+        assertThat(imported.file("tips.tsv").lines().skip(1))
+                .containsExactly("X\t8\t11\t\t", "Y\t\t\t15\t", "Z\t\t\t\texponential(offset=3, mean=2)");
+        assertThat(imported.file("analysis.toml"))
+                .contains(
+                        "[partitions.\"1-bones\"]\nsubstitution = \"Mkv{mrbayes}+G4\"",
+                        "[partitions.\"2-gene\"]\nsubstitution = \"GTR+G4\"");
+        // The morphology stands in the matrix's columns 9 to 12.
+        assertThat(imported.file("alignments/1-bones.nex")).contains("A  0{01}0\n", "X  1?2\n", "ctype ordered: 3;");
+    }
+
+    @Test
+    void aCharacterKeepsTheStatesOfADeletedTaxon() {
+        assertThat(of(MRBAYES, "exclude 10;", "exclude 10; delete X;").whole().file("alignments/1-bones.nex"))
+                .contains("highest_states  122", "delete highest_states");
+    }
+
+    @Test
+    void shiftsAreReadInBothOfMrBayessForms() {
+        Imported old =
+                of(MRBAYES, STRATEGY, "samplestrat=diversity 2: 20 0, 12 0").whole();
+        assertThat(Stream.of("epochs", "sampling").map(old::setting)).containsExactly("12, 20", "diversified");
+        of(MRBAYES, STRATEGY, "samplestrat=random 2: 20 12").changing("shift at fewer: diversification");
+        of(MRBAYES, STRATEGY, "samplestrat=random 1: 20 0.1").changing("share of all lineages");
+    }
+
+    @Test
+    void whatMrBayesHasAndVarveLacksIsAChange() {
+        of(MRBAYES, STRATEGY, "samplestrat=fossiltip")
+                .changing("a lineage ends", "parameters of samplestrat=fossiltip");
+        of(MRBAYES, "clock:fossilization", "clock:uniform").changing("need the fossilized");
+        of(MRBAYES, "coding=variable", "coding=informative").changing("coding=informative");
+        of(MRBAYES, "ctype ordered", "ctype irrev").changing("irreversible");
+        of(MRBAYES, "clockvarpr=igr", "clockvarpr=iln ilnvarpr=fixed(1)").changing("without characters");
+        assertThat(of(MRBAYES, "coding=variable", "coding=all").whole().file("analysis.toml"))
+                .contains("\"Mk+G4\"");
+    }
+
+    @Test
+    void aTotalEvidenceAnalysisOfBeastIsCarriedOverWhole() {
+        Imported imported = of(BEAST).whole();
+        assertThat(Stream.of("tree_prior", "origin", "sampling_fraction", "substitution", "clock")
+                        .map(imported::setting))
+                .containsExactly("fossilized", "uniform(min=20.5, max=60.5)", "0.5", "Mkv{all}", "exponential");
+        assertThat(imported.file("tips.tsv").lines().skip(1)).containsExactly("X\t8.5\t11.5\t\t", "Y\t\t\t15.5\t");
+        // The constant columns are gone, and BEAST would not have used the set of states.
+        assertThat(imported.file("alignments/1-two.nex")).contains("nchar=2", "A  0?\n");
+        assertThat(imported.file("alignments/2-three.nex")).contains("ctype ordered: 1 2;", "highest_states  22");
+    }
+
+    @Test
+    void datesRunEitherWayFromTheYoungestTip() {
+        Imported forward = of(
+                        BEAST,
+                        "date-backward",
+                        "date",
+                        "A=0,B=0,C=0,X=9.5,Y=15.5",
+                        "A=2000,B=2000-01-01,C=2000,X=1990,Y=1984.5",
+                        "lower=\"8.5\" upper=\"11.5\"",
+                        "lower='1988.5' upper='1991.5'")
+                .whole();
+        assertThat(forward.file("tips.tsv")).isEqualTo(of(BEAST).file("tips.tsv"));
+        assertThat(of(BEAST, "A=0,B=0,C=0", "A=2,B=2,C=2")
+                        .changing("is 2 less than")
+                        .file("tips.tsv"))
+                .contains("X\t6.5\t9.5", "Y\t\t\t13.5");
+    }
+
+    @Test
+    void fixedRatesOfBirthAndDeathAreConverted() {
+        Imported imported = of(
+                        BEAST,
+                        "diversificationRate=\"@net\" turnover=\"0.5\" samplingProportion=\"0.3\"",
+                        "birthRate='0.3' deathRate='0.2' samplingRate='0.1'")
+                .whole();
+        assertThat(Stream.of("diversification", "turnover", "fossil_proportion").map(imported::setting))
+                .containsExactly("0.1", "0.666666666667", "0.333333333333");
+    }
+
+    @Test
+    void whatBeastHasAndVarveLacksIsAChange() {
+        of(BEAST, "removalProbability=\"0\"", "removalProbability='0.5'").changing("removalProbability");
+        assertThat(of(BEAST, "conditionOnSampling", "conditionOnRhoSampling")
+                        .whole()
+                        .setting("condition"))
+                .isEqualTo("living");
+        of(BEAST, "conditionOnSampling=\"true\"", "").changing("conditioned on nothing");
+        of(BEAST, "upper=\"60.5\"", "upper='Infinity'").changing("now flat up to 1550");
+        assertThat(of(BEAST, "origin=\"@origin\"", "conditionOnRoot='true'")
+                        .changing("flat above its minimum")
+                        .density("root"))
+                .isEqualTo("uniform(min=15.5, max=1550)");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "bears/fossils-only/mrbayes.nex, 14, 1",
+        "bears/total-evidence/mrbayes.nex, 14, 0",
+        "hymenoptera/small.nex, 10, 0",
+        "hymenoptera/hymfossil.nex, 45, 0",
+        "bears/fossils-only/beast.xml, 14, 2"
+    })
+    void realAnalysesImportAndAreValid(String file, int fossils, int changes) throws IOException {
+        Imported imported = Imported.of(folder, Files.readString(Prerequisites.shared("data/" + file)));
+        assertThat(imported.report().data().get("fault")).isEqualTo("");
+        assertThat(imported.file("tips.tsv").lines()).hasSize(1 + fossils);
+        assertThat(imported.changes()).hasSize(changes);
+    }
+}
