@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.analysis.expression.Call;
 import org.varve.analysis.expression.DensityBuilder;
+import org.varve.analysis.settings.PartitionKey;
 import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
 import org.varve.api.InputException;
@@ -209,6 +210,12 @@ final class AnalysisInputs {
         resolved.put("constraints", requirements.stated().text());
         ResolvedSettings.addSharing(resolved, model);
         ResolvedSettings.addTips(resolved, model);
+        if (Stream.concat(
+                        settings.find(PartitionModels.KEY).stream(),
+                        new PartitionTables(settings).all(PartitionKey.SUBSTITUTION).stream())
+                .anyMatch(PartitionModels::isAuto)) {
+            resolved.put("models_chosen_by", "BIC");
+        }
         Map<String, BitSet> clades = new LinkedHashMap<>(names.declared());
         tree.ifPresent(
                 given -> given.names.forEach((name, node) -> clades.putIfAbsent(name, given.topology.clade(node))));

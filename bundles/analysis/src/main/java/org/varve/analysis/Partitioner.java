@@ -139,16 +139,18 @@ final class Partitioner {
     }
 
     private SitePatterns patterns(List<Locus> some, Function<Locus, BitSet> sites) {
-        SitePatterns.Builder builder =
-                new SitePatterns.Builder(taxa, some.get(0).alignment().alphabet());
+        SitePatterns.Builder builder = null;
         for (Locus locus : some) {
-            Alignment alignment = locus.alignment();
             BitSet kept = included(locus);
             kept.and(sites.apply(locus));
+            Alignment alignment = some.size() > 1 || job.inputs().followsFormatOne()
+                    ? locus.alignment()
+                    : EmbeddedDna.read(locus, kept);
+            builder = builder == null ? new SitePatterns.Builder(taxa, alignment.alphabet()) : builder;
             IntPredicate wanted = kept::get;
             builder.add(alignment, clean ? wanted.and(site -> isClean(alignment, site)) : wanted);
         }
-        return builder.build();
+        return requireNonNull(builder).build();
     }
 
     private static boolean isClean(Alignment alignment, int site) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -14,9 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.InputException;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
+import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.testkit.LocalJob;
 
@@ -123,6 +126,23 @@ class PartitionModelsTest {
         assertThatThrownBy(() -> model(more))
                 .isInstanceOf(InputException.class)
                 .hasMessageContainingAll(place, message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {30, 300})
+    void oneFileMayHoldDnaAndProtein(int repeats) {
+        String dna = "ACGT".repeat(repeats);
+        String protein = "MLEFPQIKW".repeat(4);
+        job.with("both.fa", ">A\n" + protein + dna + "A\n>B\n" + protein + dna + "R\n>C\n" + protein + dna + "N\n")
+                .with("p.txt", "WAG, p = 1-36\nDNA, d = 37-" + (37 + dna.length()) + "\n");
+        List<Partition> partitions =
+                model("partition_file = 'p.txt'", "alignment=both.fa").partitions();
+        assertThat(partitions).extracting(one -> one.model().notation()).containsExactly("WAG+G4", "GTR+G4");
+        assertThat(IntStream.range(0, 3)
+                        .map(taxon -> partitions.get(1).patterns().code(4, taxon)))
+                .containsExactly(1, 5, 15);
+        assertThatThrownBy(() -> model("", "alignment=both.fa"))
+                .hasMessageContainingAll("both.fa", "from site 35 on", "look like DNA");
     }
 
     @Test

@@ -25,6 +25,8 @@ final class Sequences {
     /** Below this share of A, C, G, T, U and N among the letters, a matrix that is not all DNA codes is protein. */
     private static final double DNA_SHARE = 0.75;
 
+    private static final int PROTEIN_COLUMNS = 10;
+
     private static final Pattern INNER_DOT = Pattern.compile("\\p{Alpha}\\.++\\p{Alpha}");
 
     /** In a row, a set of states is one of Unicode's private symbols. */
@@ -309,6 +311,20 @@ final class Sequences {
         if (hasMostlyDigits(counts)) {
             throw notMolecular(source.location(), "digits, as binary or morphological characters are");
         }
-        return foreign == 0 || bases >= DNA_SHARE * (double) letters ? Alphabet.DNA : Alphabet.PROTEIN;
+        return foreign == 0 || (bases >= DNA_SHARE * (double) letters && !hasProteinColumns())
+                ? Alphabet.DNA
+                : Alphabet.PROTEIN;
+    }
+
+    /** Whether a matrix of mostly DNA also has protein, which a partition file then parts from it. A slip of the pen is in one row. */
+    private boolean hasProteinColumns() {
+        return IntStream.range(0, usualLength())
+                        .filter(site -> rows.values().stream()
+                                        .filter(row -> "EFILPQefilpq".indexOf(row.symbols.charAt(site)) >= 0)
+                                        .count()
+                                > 1)
+                        .limit(PROTEIN_COLUMNS)
+                        .count()
+                == PROTEIN_COLUMNS;
     }
 }

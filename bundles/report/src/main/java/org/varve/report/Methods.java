@@ -144,7 +144,10 @@ final class Methods {
                                             : ",")
                             : "")
                     + " under the " + substitution(partitions, citations) + ", with the " + settings.get("likelihood")
-                    + " likelihood.");
+                    + " likelihood."
+                    + (settings.containsKey("models_chosen_by")
+                            ? " Models that we did not name were chosen by " + settings.get("models_chosen_by") + "."
+                            : ""));
         }
         if (settings.get("clocks") instanceof Integer clocks && clocks > 0) {
             text.append(" The clock was " + settings.get("clock")
