@@ -18,6 +18,9 @@ import org.varve.text.Spelling;
 
 /** The sets of frequencies of a profile mixture, with their weights unless those are estimated. */
 record Profiles(List<double[]> frequencies, double @Nullable [] weights) {
+    /** IQ-TREE 2.0.7 raises a lower weight to this. Only the 46th of C60 is. */
+    private static final double LEAST_WEIGHT = 0.001;
+
     private static final Pattern MEMBER = Pattern.compile("(C[1-6]0)PI(\\d\\d?)(?::1(?:\\.0*)?(?::(.+))?)?");
 
     /**
@@ -40,7 +43,9 @@ record Profiles(List<double[]> frequencies, double @Nullable [] weights) {
                 frequencies,
                 given != null || counted || term.name().endsWith("OPT")
                         ? given
-                        : rows.stream().mapToDouble(row -> row[0]).toArray());
+                        : rows.stream()
+                                .mapToDouble(row -> Math.max(LEAST_WEIGHT, row[0]))
+                                .toArray());
     }
 
     private static Profiles listed(Term term, List<double[]> frequencies, SitePatterns patterns) {
