@@ -1,14 +1,15 @@
 package org.varve.likelihood.vector;
 
+import static org.varve.likelihood.vector.VectorMath.SPECIES;
+import static org.varve.likelihood.vector.VectorMath.WIDTH;
+import static org.varve.likelihood.vector.VectorMath.all;
+import static org.varve.likelihood.vector.VectorMath.load;
+
 import java.util.Arrays;
 import jdk.incubator.vector.DoubleVector;
-import jdk.incubator.vector.VectorSpecies;
 
 /** Twenty states of one component. Classes are multiplied by a matrix four at a time, with all sums in registers. */
 final class AminoAcids extends StateLanes {
-    private static final VectorSpecies<Double> SPECIES =
-            WIDEST >= 8 ? DoubleVector.SPECIES_512 : WIDEST >= 4 ? DoubleVector.SPECIES_256 : DoubleVector.SPECIES_128;
-    private static final int WIDTH = SPECIES.length();
     private static final int STATES = 20;
     private static final int SIZE = (STATES + WIDTH - 1) / WIDTH * WIDTH;
 
@@ -24,15 +25,7 @@ final class AminoAcids extends StateLanes {
     static final StateLanes LANES = new AminoAcids();
 
     private AminoAcids() {
-        super(STATES, 1, SIZE, (STATES + BATCH + 1) * BOTH);
-    }
-
-    private static DoubleVector load(double[] array, int index) {
-        return DoubleVector.fromArray(SPECIES, array, index);
-    }
-
-    private static DoubleVector all(double value) {
-        return DoubleVector.broadcast(SPECIES, value);
+        super(STATES, 1, SIZE, SIZE, (STATES + BATCH + 1) * BOTH);
     }
 
     @Override
@@ -69,8 +62,7 @@ final class AminoAcids extends StateLanes {
     }
 
     @Override
-    void reverse(
-            double[] matrices, int p, int q, double[] rows, Fork partials, Fork adjoints, int[] pairs, double[] sums) {
+    void reverse(double[] matrices, int p, int q, Fork partials, Fork adjoints, int[] pairs, double[] sums) {
         for (int j = 0; j < STATES; j++) {
             System.arraycopy(matrices, p + j * SIZE, matrices, BOTH_MATRICES + j * BOTH, STATES);
             System.arraycopy(matrices, q + j * SIZE, matrices, BOTH_MATRICES + j * BOTH + STATES, STATES);
@@ -78,23 +70,25 @@ final class AminoAcids extends StateLanes {
         Arrays.fill(sums, 0);
         for (int from = 0; from < pairs.length; from += BATCH) {
             int to = Math.min(pairs.length, from + BATCH);
-            transform(matrices, BOTH_MATRICES, BOTH, rows, adjoints.own() + from * SIZE, to - from, matrices, PRODUCTS);
+            transform(
+                    matrices,
+                    BOTH_MATRICES,
+                    BOTH,
+                    adjoints.array(),
+                    adjoints.own() + from * SIZE,
+                    to - from,
+                    matrices,
+                    PRODUCTS);
             for (int state = 0; state < STATES; state += WIDTH) {
-                scatter(state, matrices, rows, partials, adjoints, pairs, from, to, sums);
+                scatter(state, matrices, partials, adjoints, pairs, from, to, sums);
             }
         }
     }
 
     private static void scatter(
-            int state,
-            double[] products,
-            double[] rows,
-            Fork partials,
-            Fork adjoints,
-            int[] pairs,
-            int from,
-            int to,
-            double[] sums) {
+            int state, double[] products, Fork partials, Fork adjoints, int[] pairs, int from, int to, double[] sums) {
+        double[] rows = partials.array();
+        double[] backs = adjoints.array();
         int own = partials.own() + state;
         int left = partials.left() + state;
         int right = partials.right() + state;
@@ -107,8 +101,8 @@ final class AminoAcids extends StateLanes {
             int product = PRODUCTS + state + (c - from) * BOTH;
             sum = load(products, product + STATES).fma(load(rows, own + c * SIZE), sum);
             DoubleVector b = load(products, product);
-            b.fma(load(rows, right + r), load(rows, toLeft + l)).intoArray(rows, toLeft + l);
-            b.fma(load(rows, left + l), load(rows, toRight + r)).intoArray(rows, toRight + r);
+            b.fma(load(rows, right + r), load(backs, toLeft + l)).intoArray(backs, toLeft + l);
+            b.fma(load(rows, left + l), load(backs, toRight + r)).intoArray(backs, toRight + r);
         }
         sum.intoArray(sums, state);
     }

@@ -23,7 +23,7 @@ final class Partial extends Rows {
     private long[] exponents = UNSCALED;
 
     /** Whether this node itself took out powers of two, and which. */
-    private boolean rescaled;
+    boolean rescaled;
 
     private long[] shifts = UNSCALED;
 
@@ -48,8 +48,8 @@ final class Partial extends Rows {
 
     /** Gives it room of its own for so many rows. */
     Partial reserve(StateLanes lanes, int rows) {
-        if (array.length < lanes.at(StateLanes.inGroups(rows))) {
-            array = new double[lanes.at(StateLanes.inGroups(rows))];
+        if (array.length < lanes.length(rows)) {
+            array = new double[lanes.length(rows)];
         }
         at = lanes.at(0);
         return this;
@@ -171,13 +171,17 @@ final class Partial extends Rows {
         return rescaled ? half(shifts[row], component) : 0;
     }
 
-    /** Undoes this node's own rescaling, and changes the adjoints that start at {@code adjoints} to match. */
-    void restore(StateLanes lanes, int adjoints) {
+    /** Undoes this node's own rescaling, and changes the adjoints from {@code first} on to match. */
+    void restore(StateLanes lanes, double[] adjoints, int first) {
         for (int row = 0; rescaled && row < count; row++) {
             for (int component = 0; component < lanes.components; component++) {
                 int offset = row * lanes.size + component * lanes.states;
                 scale(array, at + offset, lanes.states, VectorMath.twoTo(shift(row, component)));
-                scale(array, adjoints + offset, lanes.states, VectorMath.twoTo(-shift(row, component)));
+                scale(
+                        adjoints,
+                        first + row * lanes.adjointSize + component * lanes.states,
+                        lanes.states,
+                        VectorMath.twoTo(-shift(row, component)));
             }
         }
     }

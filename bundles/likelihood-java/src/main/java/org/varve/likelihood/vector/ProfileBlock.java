@@ -1,7 +1,9 @@
 package org.varve.likelihood.vector;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.varve.api.Parallel;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
@@ -34,49 +36,104 @@ final class ProfileBlock implements Block {
                 * patterns.alphabet().states();
     }
 
+    private int runs() {
+        return (members.length + RUN - 1) / RUN;
+    }
+
+    private ProfilePruning.Site site(int place) {
+        return ProfilePruning.Site.of(topology, order, patterns, members[place]);
+    }
+
+    /** What follows the pruning of each pattern, while its partials are at hand. */
+    private interface Sequel {
+        void run(Workspace workspace, int place, ProfilePruning.Site site);
+    }
+
+    private void prune(double[] lengths, SiteProcess process, SiteSums.Terms terms, Sequel sequel) {
+        terms.clearAll();
+        Parallel.forEach(runs(), work(), run -> {
+            try (Workspace workspace = Workspace.borrow()) {
+                ProfilePruning pruning = workspace.profiles;
+                pruning.steps.start(patterns.alphabet(), process.components());
+                for (int place = run * RUN; place < Math.min(members.length, (run + 1) * RUN); place++) {
+                    ProfilePruning.Site site = site(place);
+                    pruning.steps.load(process.profiles().get(members[place]));
+                    pruning.prune(site, lengths);
+                    pruning.steps.report(terms, place);
+                    leaveOutUnused(terms, place);
+                    sequel.run(workspace, place, site);
+                }
+            }
+        });
+    }
+
+    private void leaveOutUnused(SiteSums.Terms terms, int place) {
+        for (int component = 0; component < patternsByComponent.size(); component++) {
+            if (!patternsByComponent.get(component).get(members[place])) {
+                terms.set(component, place, 0, 0);
+            }
+        }
+    }
+
     @Override
     public void prune(double[] lengths, SiteProcess process, SiteSums.Terms terms) {
-        evaluate(lengths, process, terms, 0);
+        prune(lengths, process, terms, (workspace, place, site) -> {});
     }
 
     @Override
     public double differentiate(double[] lengths, SiteProcess process, SiteSums.Terms terms, double[] gradient) {
-        Block.addAll(evaluate(lengths, process, terms, gradient.length), gradient);
+        double[][] shares = new double[runs()][gradient.length];
+        prune(lengths, process, terms, (workspace, place, site) -> {
+            if (terms.settle(place)) {
+                double[] weights = new double[patternsByComponent.size()];
+                Arrays.setAll(
+                        weights, component -> patterns.weight(members[place]) * terms.posterior(component, place));
+                workspace.profiles.differentiate(site.tree(), weights, shares[place / RUN]);
+            }
+        });
+        Block.addAll(shares, gradient);
         return terms.logLikelihood();
     }
 
-    /** Returns each run's derivatives by so many branches: all, or none. */
-    private double[][] evaluate(double[] lengths, SiteProcess process, SiteSums.Terms terms, int branches) {
-        terms.clearAll();
-        double[][] shares = new double[(members.length + RUN - 1) / RUN][branches];
-        Parallel.forEach(shares.length, work(), run -> {
-            try (Workspace workspace = Workspace.borrow()) {
-                workspace.profiles.steps.start(patterns.alphabet(), process);
-                for (int place = run * RUN; place < Math.min(members.length, (run + 1) * RUN); place++) {
-                    workspace.profiles.steps.load(process.profiles().get(members[place]));
-                    evaluate(workspace.profiles, place, lengths, terms, shares[run]);
+    @Override
+    public void trace(SitePaths paths) {
+        for (int place = 0; place < members.length; place++) {
+            site(place).trace(paths);
+        }
+    }
+
+    @Override
+    public double draw(
+            SitePaths paths,
+            double[] lengths,
+            SiteProcess process,
+            SiteSums.Terms terms,
+            SplittableRandom random,
+            List<Tally> tallies) {
+        List<Tally> byRun = Tally.streams(random, runs()).stream()
+                .map(stream -> new Tally(paths, stream))
+                .toList();
+        int[][] sites = new int[patternsByComponent.size()][members.length];
+        prune(lengths, process, terms, (workspace, place, site) -> {
+            if (!terms.settle(place)) {
+                return;
+            }
+            Tally tally = byRun.get(place / RUN);
+            terms.drawComponents(place, tally.random, new double[sites.length], sites);
+            SitePaths.Traced traced = site.trace(paths);
+            JumpChain chain = new JumpChain(process.profiles().get(members[place]));
+            for (int component = 0; component < sites.length; component++) {
+                if (sites[component][place] > 0) {
+                    workspace.descent.draw(
+                            workspace.profiles.view(traced, component),
+                            chain,
+                            process.components().get(component).rate(),
+                            new int[] {sites[component][place]},
+                            tally);
                 }
             }
         });
-        return shares;
-    }
-
-    private void evaluate(
-            ProfilePruning pruning, int place, double[] lengths, SiteSums.Terms terms, double[] gradient) {
-        int pattern = members[place];
-        PrunedTree tree = new PrunedTree(topology, order, PrunedTree.observed(patterns, pattern));
-        pruning.run(tree, taxon -> patterns.code(pattern, taxon), lengths, terms, place);
-        double[] weights = new double[patternsByComponent.size()];
-        for (int component = 0; component < weights.length; component++) {
-            if (!patternsByComponent.get(component).get(pattern)) {
-                terms.set(component, place, 0, 0);
-            }
-        }
-        if (gradient.length > 0 && terms.settle(place)) {
-            for (int component = 0; component < weights.length; component++) {
-                weights[component] = terms.adjoint(component, place) * pruning.steps.likelihood(component);
-            }
-            pruning.differentiate(tree, weights, gradient);
-        }
+        tallies.addAll(byRun);
+        return terms.logLikelihood();
     }
 }

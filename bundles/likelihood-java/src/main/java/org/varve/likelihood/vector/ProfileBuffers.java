@@ -38,7 +38,7 @@ final class ProfileBuffers implements VectorPartials.Buffers {
     }
 
     private void take(List<VectorPartials.Step> steps, SiteProcess process, IntConsumer then) {
-        arithmetic.start(patterns.alphabet(), process);
+        arithmetic.start(patterns.alphabet(), process.components());
         for (int place = 0; place < members.length; place++) {
             arithmetic.load(process.profiles().get(members[place]));
             for (VectorPartials.Step step : steps) {
@@ -57,6 +57,9 @@ final class ProfileBuffers implements VectorPartials.Buffers {
     public void finish(
             List<VectorPartials.Step> steps, int first, int second, SiteProcess process, SiteSums.Terms terms) {
         terms.clearAll();
-        take(steps, process, place -> arithmetic.finish(get(place, first), get(place, second), terms, place));
+        take(steps, process, place -> {
+            arithmetic.meet(get(place, first), get(place, second));
+            arithmetic.report(terms, place);
+        });
     }
 }

@@ -21,7 +21,7 @@ final class ProfileSteps {
     private final Partial turned = new Partial();
     private final Partial factors = new Partial();
     private final Partial root = new Partial();
-    private StateLanes lanes = Nucleotides.LANES;
+    private StateLanes lanes = Nucleotides.ONE;
     private Transitions.Bounds bounds = transitions.bounds();
     private double[] rates = {};
     private double[] exponents = {};
@@ -33,12 +33,10 @@ final class ProfileSteps {
     private int[] spread = {};
     private int[] codePairs = {};
 
-    /** Takes the rates of a process. */
-    void start(Alphabet alphabet, SiteProcess process) {
+    /** Takes the rates of some components. */
+    void start(Alphabet alphabet, List<SiteProcess.Component> components) {
         lanes = StateLanes.of(alphabet.states(), 1);
-        rates = process.components().stream()
-                .mapToDouble(SiteProcess.Component::rate)
-                .toArray();
+        rates = components.stream().mapToDouble(SiteProcess.Component::rate).toArray();
         alike = IntStream.range(0, rates.length).map(c -> c << 16 | c).toArray();
         alone = IntStream.range(0, rates.length).map(c -> c << 16).toArray();
         spread = new int[rates.length];
@@ -108,18 +106,21 @@ final class ProfileSteps {
         apply(transitions.vectors(), inEigenbasis, factors, pairs, target);
     }
 
-    /** Sets a pattern's term under each component, from the subtrees that meet at the root. */
-    void finish(Partial first, Partial second, SiteSums.Terms terms, int place) {
-        root.reserve(lanes, rates.length).prepare(lanes, bounds, PrunedTree.ENDLESS, first, second, pairsWith(second));
-        apply(transitions.endless(), first, second, pairsWith(second), root);
-        for (int c = 0; c < rates.length; c++) {
-            terms.set(c, place, likelihood(c), root.exponent(c, 0));
-        }
+    StateLanes lanes() {
+        return lanes;
     }
 
-    /** The value of the last term of a component. */
-    double likelihood(int component) {
-        return root.array[lanes.at(component)];
+    /** Joins the subtrees that meet at the root. */
+    void meet(Partial first, Partial second) {
+        root.reserve(lanes, rates.length).prepare(lanes, bounds, PrunedTree.ENDLESS, first, second, pairsWith(second));
+        apply(transitions.endless(), first, second, pairsWith(second), root);
+    }
+
+    /** Sets a pattern's term under each component, from the last meeting. */
+    void report(SiteSums.Terms terms, int place) {
+        for (int c = 0; c < rates.length; c++) {
+            terms.set(c, place, root.array[lanes.at(c)], root.exponent(c, 0));
+        }
     }
 
     /**

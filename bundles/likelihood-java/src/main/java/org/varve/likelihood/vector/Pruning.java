@@ -29,6 +29,7 @@ final class Pruning {
     private final Partial codes = new Partial();
     private final Partial nothing = new Partial();
     private double[] rows = {};
+    private double[] adjoints = {};
 
     /** Writes each pattern's likelihood to its terms. With {@code keep}, {@link #differentiate} may follow. */
     void run(
@@ -41,7 +42,7 @@ final class Pruning {
         PrunedTree tree = pass.plan.tree;
         StateLanes lanes = pass.lanes;
         int[] firstRows = keep ? pass.plan.keptRows : pass.plan.passingRows;
-        rows = Workspace.atLeast(rows, lanes.at(firstRows[tree.steps]));
+        rows = Workspace.atLeast(rows, lanes.length(firstRows[tree.steps]));
         lengths = Workspace.atLeast(lengths, tree.steps);
         partials = Partial.atLeast(partials, tree.steps);
         tree.sumLengths(branchLengths, lengths);
@@ -82,10 +83,13 @@ final class Pruning {
     void differentiate(Pass pass, SiteSums.Terms terms, double[][] gradients) {
         PrunedTree tree = pass.plan.tree;
         StateLanes lanes = pass.lanes;
+        adjoints = Workspace.atLeast(adjoints, adjointsOf(pass, tree.steps));
+        Arrays.fill(adjoints, 0, Workspace.ORIGIN + pass.plan.passingRows[0] * lanes.adjointSize, 0);
+        cleared(pass, tree.root());
         for (int c = 0; c < lanes.components; c++) {
             seed(pass, c, terms);
         }
-        double[] sums = new double[lanes.size];
+        double[] sums = new double[lanes.adjointSize];
         double[][] slopes = new double[lanes.components][tree.steps];
         for (int step = tree.root(); step >= 0; step--) {
             stepBack(pass, step, sums);
@@ -99,45 +103,47 @@ final class Pruning {
         }
     }
 
+    private static int adjointsOf(Pass pass, int step) {
+        return Workspace.ORIGIN + pass.plan.passingRows[step] * pass.lanes.adjointSize;
+    }
+
     private void seed(Pass pass, int c, SiteSums.Terms terms) {
-        StateLanes lanes = pass.lanes;
-        int from = lanes.at(pass.plan.passingRows[pass.plan.tree.root()]) + c * lanes.states;
+        int states = pass.lanes.states;
+        int from = adjointsOf(pass, pass.plan.tree.root()) + c * states;
         for (int place : pass.places) {
             double adjoint = terms.adjoint(pass.component + c, place);
             int i = from;
             do {
-                rows[i] = adjoint;
-                rows[i + 1] = adjoint;
-                rows[i + 2] = adjoint;
-                rows[i + 3] = adjoint;
+                adjoints[i] = adjoint;
+                adjoints[i + 1] = adjoint;
+                adjoints[i + 2] = adjoint;
+                adjoints[i + 3] = adjoint;
                 i += 4;
-            } while (i < from + lanes.states);
-            from += lanes.size;
+            } while (i < from + states);
+            from += pass.lanes.adjointSize;
         }
     }
 
     private void stepBack(Pass pass, int step, double[] sums) {
         PrunedTree tree = pass.plan.tree;
-        int own = pass.lanes.at(pass.plan.passingRows[step]);
-        partials[step].restore(pass.lanes, own);
-        // The codes' adjoints go to the spare rows after theirs, which nothing reads.
-        int spare = nothing.at + pass.lanes.size;
+        int own = adjointsOf(pass, step);
+        partials[step].restore(pass.lanes, adjoints, own);
+        // The codes' adjoints go to the first rows, which nothing reads.
+        int left = tree.isTip(step) ? Workspace.ORIGIN : cleared(pass, tree.left[step]);
+        int right = tree.isTip(step) ? Workspace.ORIGIN : cleared(pass, tree.right[step]);
         pass.lanes.reverse(
                 transitions.data,
                 step == tree.root() ? transitions.endless() : transitions.matrix(step),
                 transitions.generator(),
-                rows,
-                new StateLanes.Fork(partials[step].at, left(tree, step).at, right(tree, step).at),
-                tree.isTip(step)
-                        ? new StateLanes.Fork(own, spare, spare)
-                        : new StateLanes.Fork(own, cleared(pass, tree.left[step]), cleared(pass, tree.right[step])),
+                new StateLanes.Fork(rows, partials[step].at, left(tree, step).at, right(tree, step).at),
+                new StateLanes.Fork(adjoints, own, left, right),
                 pass.plan.pairs[step],
                 sums);
     }
 
     private int cleared(Pass pass, int step) {
-        int from = pass.lanes.at(pass.plan.passingRows[step]);
-        Arrays.fill(rows, from, from + pass.plan.pairs[step].length * pass.lanes.size, 0);
+        int from = adjointsOf(pass, step);
+        Arrays.fill(adjoints, from, from + pass.plan.pairs[step].length * pass.lanes.adjointSize, 0);
         return from;
     }
 }

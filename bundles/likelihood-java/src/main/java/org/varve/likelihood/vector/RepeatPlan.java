@@ -20,7 +20,7 @@ final class RepeatPlan {
     /** Each step's first row, where rows are used again as soon as the parent has read them, and then the rows in all. */
     final int[] passingRows;
 
-    /** The same where all are kept. These follow the passing ones. */
+    /** The same where all are kept. */
     final int[] keptRows;
 
     /** The classes of all steps. */
@@ -34,11 +34,11 @@ final class RepeatPlan {
         int[] slots = assignSlots();
         int[][] classOfPattern = new int[Arrays.stream(slots).max().orElseThrow() + 1][members.length];
         Classifier classifier = new Classifier(members.length);
-        // The first rows hold the codes, and as many again take the codes' adjoints.
-        int first = 2 * patterns.alphabet().codes();
+        // The first rows hold the codes.
+        int first = patterns.alphabet().codes();
         int slotRows = StateLanes.inGroups(members.length);
         passingRows[tree.steps] = first + classOfPattern.length * slotRows;
-        keptRows[0] = passingRows[tree.steps];
+        keptRows[0] = first;
         for (int step = 0; step < tree.steps; step++) {
             int[] own = classOfPattern[slots[step]];
             if (tree.isTip(step)) {

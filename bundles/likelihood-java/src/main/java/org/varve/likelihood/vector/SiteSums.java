@@ -2,6 +2,7 @@ package org.varve.likelihood.vector;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
@@ -193,11 +194,36 @@ final class SiteSums {
 
         /** The log likelihood's derivative by one value, once its pattern has been summed and found possible. */
         double adjoint(int component, int place) {
+            double factor = share(component, place);
+            return factor * data[values(component) + place] > NEGLIGIBLE ? weights[place] * factor : 0;
+        }
+
+        /** Likewise, the probability that a site with this pattern follows a component. */
+        double posterior(int component, int place) {
             double value = data[values(component) + place];
-            double factor = shares[component] / sites[place];
+            return value > 0 ? value * share(component, place) : 0;
+        }
+
+        private double share(int component, int place) {
             int power = exponent(component, place) - siteExponents[place];
-            factor = power == 0 ? factor : Math.scalb(factor, power);
-            return factor * value > NEGLIGIBLE ? weights[place] * factor : 0;
+            double factor = shares[component] / sites[place];
+            return power == 0 ? factor : Math.scalb(factor, power);
+        }
+
+        /** Draws the component of each of a pattern's sites, and counts them by component and place. Invariant ones have none. */
+        void drawComponents(int place, SplittableRandom random, double[] sums, int[][] counts) {
+            double total = 0;
+            for (int component = 0; component < shares.length; component++) {
+                total += posterior(component, place);
+                sums[component] = total;
+            }
+            double whole = process.invariantProbability(commonStates[place]) > 0 ? 1 : total;
+            for (int site = 0; site < weights[place]; site++) {
+                double target = random.nextDouble() * whole;
+                if (target < total) {
+                    counts[Bridge.pick(sums, shares.length, target)][place]++;
+                }
+            }
         }
     }
 }

@@ -1,15 +1,11 @@
 package org.varve.likelihood.vector;
 
-import jdk.incubator.vector.DoubleVector;
-
 /**
  * The arithmetic of pruning with states in the vector lanes. A row holds the partial of one class of patterns, for one
  * component or two. A matrix is one row for each state j, which holds column j. A pair packs the numbers of two rows, the
  * left in its upper 16 bits. All sums run over j in order, so no digit depends on the vector width.
  */
 abstract class StateLanes {
-    static final int WIDEST = DoubleVector.SPECIES_PREFERRED.length();
-
     /** Rows may be written in fours, so room for them is counted in fours. */
     static final int ROW_GROUP = 4;
 
@@ -19,10 +15,14 @@ abstract class StateLanes {
     /** The entries of a row. Component c starts at c × states, and whatever follows the last is never used. */
     final int size;
 
+    /** The same for a row of adjoints, which is whole vectors. */
+    final int adjointSize;
+
     /** So many entries at the start of an array of matrices are this class's own to write. */
     final int spare;
 
-    StateLanes(int states, int components, int size, int spare) {
+    StateLanes(int states, int components, int size, int adjointSize, int spare) {
+        this.adjointSize = adjointSize;
         this.states = states;
         this.components = components;
         this.size = size;
@@ -32,7 +32,7 @@ abstract class StateLanes {
     /** The lanes that take as many as they can of so many components. */
     static StateLanes of(int states, int components) {
         return switch (states) {
-            case 4 -> components > 1 && WIDEST >= 8 ? NucleotidePairs.LANES : Nucleotides.LANES;
+            case 4 -> components > 1 && VectorMath.WIDTH == 8 ? Nucleotides.TWO : Nucleotides.ONE;
             case 20 -> AminoAcids.LANES;
             default -> throw new IllegalArgumentException("no kernel has " + states + " states");
         };
@@ -40,6 +40,11 @@ abstract class StateLanes {
 
     static int inGroups(int rows) {
         return (rows + ROW_GROUP - 1) / ROW_GROUP * ROW_GROUP;
+    }
+
+    /** The length of an array for so many rows. A vector may reach past the last. */
+    final int length(int rows) {
+        return at(inGroups(rows)) + VectorMath.WIDTH;
     }
 
     final int at(int row) {
@@ -60,9 +65,8 @@ abstract class StateLanes {
      * The way back. With b = P a for each class's adjoint a, the left child's adjoint gains b ∘ right, and the right's
      * b ∘ left. One row of {@code sums} is set to Σ (Q a) ∘ y, where y is the class's own partial.
      */
-    abstract void reverse(
-            double[] matrices, int p, int q, double[] rows, Fork partials, Fork adjoints, int[] pairs, double[] sums);
+    abstract void reverse(double[] matrices, int p, int q, Fork partials, Fork adjoints, int[] pairs, double[] sums);
 
     /** Where the rows of a node and of its children start. */
-    record Fork(int own, int left, int right) {}
+    record Fork(double[] array, int own, int left, int right) {}
 }

@@ -25,7 +25,7 @@ final class Transitions {
     private final Rows factors = new Rows();
     private final Rows target = new Rows();
     private final double[] arguments = new double[BATCH_ENTRIES / 4];
-    private StateLanes lanes = Nucleotides.LANES;
+    private StateLanes lanes = Nucleotides.ONE;
     private int states;
     private int entries;
     private int batch;
@@ -61,7 +61,7 @@ final class Transitions {
         if (chosen != lanes || entries == 0) {
             layOut(chosen);
         }
-        data = Workspace.atLeast(data, matrix(Math.max(batch, branches)));
+        data = Workspace.atLeast(data, matrix(Math.max(batch, branches)) + VectorMath.WIDTH);
         inverse.set(data, row(states));
         factors.set(data, row(4 * states));
         for (int c = 0; c < lanes.components; c++) {

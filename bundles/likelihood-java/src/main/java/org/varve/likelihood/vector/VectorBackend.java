@@ -45,7 +45,7 @@ public final class VectorBackend implements LikelihoodBackend {
     public LikelihoodKernel open(SitePatterns patterns, int categories) {
         return patterns.alphabet() == Alphabet.STANDARD
                 ? new CharacterKernel(patterns, categories)
-                : VectorKernel.whole(patterns, categories);
+                : VectorKernel.whole(patterns, categories, RepeatBlock.MOST_KEPT);
     }
 
     @Override
@@ -56,7 +56,8 @@ public final class VectorBackend implements LikelihoodBackend {
                         patterns,
                         patternsByComponent.stream()
                                 .map(own -> own.get(0, patterns.count()))
-                                .toList()));
+                                .toList(),
+                        RepeatBlock.MOST_KEPT));
     }
 
     @Override

@@ -1,14 +1,18 @@
 package org.varve.likelihood.vector;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Parallel;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.likelihood.SubstitutionCounts;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
@@ -25,13 +29,16 @@ final class VectorKernel implements LikelihoodKernel {
     private final SitePatterns patterns;
     private final List<BitSet> patternsByComponent;
     private final List<SiteSums> sums;
+    private final long mostKept;
     private @Nullable Topology planned;
     private boolean plannedProfiles;
     private List<Block> blocks = List.of();
+    private @Nullable SitePaths paths;
     private long work;
 
-    /** Each component counts only for its own patterns. */
-    VectorKernel(SitePatterns patterns, List<BitSet> patternsByComponent) {
+    /** Each component counts only for its own patterns. A block keeps at most so many entries of partials. */
+    VectorKernel(SitePatterns patterns, List<BitSet> patternsByComponent, long mostKept) {
+        this.mostKept = mostKept;
         this.patterns = patterns;
         this.patternsByComponent = patternsByComponent;
         int size = Math.max(
@@ -46,10 +53,10 @@ final class VectorKernel implements LikelihoodKernel {
                 patterns, (int) Math.min(RepeatPlan.MOST_PATTERNS, stretched), patternsByComponent.size());
     }
 
-    static VectorKernel whole(SitePatterns patterns, int components) {
+    static VectorKernel whole(SitePatterns patterns, int components, long mostKept) {
         BitSet all = new BitSet();
         all.set(0, patterns.count());
-        return new VectorKernel(patterns, Collections.nCopies(components, all));
+        return new VectorKernel(patterns, Collections.nCopies(components, all), mostKept);
     }
 
     @Override
@@ -83,6 +90,34 @@ final class VectorKernel implements LikelihoodKernel {
         return new PatternLikelihoods(patterns, process, logs);
     }
 
+    @Override
+    public boolean drawsSubstitutions(SiteProcess process) {
+        return true;
+    }
+
+    @Override
+    public SubstitutionCounts drawSubstitutions(Topology topology, double[] lengths, SiteProcess process, long seed) {
+        plan(topology, !process.profiles().isEmpty());
+        SitePaths known = paths == null ? trace(topology) : paths;
+        List<SplittableRandom> streams = Tally.streams(new SplittableRandom(seed), sums.size());
+        List<List<Tally>> tallies =
+                Stream.<List<Tally>>generate(ArrayList::new).limit(sums.size()).toList();
+        double logLikelihood = sumOverBlocks(
+                topology,
+                process,
+                (block, terms) ->
+                        blocks.get(block).draw(known, lengths, process, terms, streams.get(block), tallies.get(block)));
+        return Tally.sum(
+                known.branches(), tallies.stream().flatMap(List::stream).toList(), logLikelihood);
+    }
+
+    private SitePaths trace(Topology topology) {
+        SitePaths traced = new SitePaths(topology, patterns.alphabet());
+        blocks.forEach(block -> block.trace(traced));
+        paths = traced;
+        return traced;
+    }
+
     private interface BlockTask {
         double run(int block, SiteSums.Terms terms);
     }
@@ -107,10 +142,12 @@ final class VectorKernel implements LikelihoodKernel {
                     (long) patterns.count() * topology.nodes(),
                     block -> made[block] = profiles
                             ? new ProfileBlock(topology, patterns, sums.get(block).members, patternsByComponent)
-                            : new RepeatBlock(topology, patterns, sums.get(block).members, patternsByComponent));
+                            : new RepeatBlock(
+                                    topology, patterns, sums.get(block).members, patternsByComponent, mostKept));
             blocks = List.of(made);
             work = blocks.stream().mapToLong(Block::work).sum();
             planned = topology;
+            paths = null;
             plannedProfiles = profiles;
         }
     }

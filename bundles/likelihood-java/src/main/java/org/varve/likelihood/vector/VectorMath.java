@@ -11,8 +11,12 @@ import jdk.incubator.vector.VectorSpecies;
  */
 final class VectorMath {
     static final int GROUP = 8;
-    static final VectorSpecies<Double> SPECIES =
-            StateLanes.WIDEST > GROUP ? DoubleVector.SPECIES_512 : DoubleVector.SPECIES_PREFERRED;
+
+    /** The one shape of all vectors. With two in one process, Java 17 keeps a loop's vectors on the heap, at 20 times the cost. */
+    static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED.length() > GROUP
+            ? DoubleVector.SPECIES_512
+            : DoubleVector.SPECIES_PREFERRED.length() < 2 ? DoubleVector.SPECIES_128 : DoubleVector.SPECIES_PREFERRED;
+
     static final int WIDTH = SPECIES.length();
     static final double LOG_TWO = Math.log(2);
     static final int MANTISSA_BITS = 52;
@@ -35,11 +39,11 @@ final class VectorMath {
         return Double.longBitsToDouble((long) Math.max(0, power + Double.MAX_EXPONENT) << MANTISSA_BITS);
     }
 
-    private static DoubleVector load(double[] array, int index) {
+    static DoubleVector load(double[] array, int index) {
         return DoubleVector.fromArray(SPECIES, array, index);
     }
 
-    private static DoubleVector all(double value) {
+    static DoubleVector all(double value) {
         return DoubleVector.broadcast(SPECIES, value);
     }
 

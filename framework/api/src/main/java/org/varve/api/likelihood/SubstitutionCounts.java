@@ -7,5 +7,6 @@ package org.varve.api.likelihood;
  * @param paths the branches of each path; a kernel gives the same array, never written, for as long as its topology stays
  * @param counts the substitutions on each path, over all sites
  * @param hazards the rates of leaving the states of the history, integrated along each path, over all sites
+ * @param logLikelihood that of the sequences, at the lengths of the draw; unless it is finite, the counts mean nothing
  */
-public record SubstitutionCounts(int[][] paths, int[] counts, double[] hazards) {}
+public record SubstitutionCounts(int[][] paths, int[] counts, double[] hazards, double logLikelihood) {}
