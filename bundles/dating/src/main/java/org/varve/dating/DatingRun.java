@@ -152,8 +152,14 @@ public final class DatingRun implements Runner {
                 ? EffectivePriors.of(folder, model, summary, outcome.iterations(), settings, job)
                 : Optional.empty();
         job.progress("Writing the tables");
-        Results results =
-                new Results(outcome.draws(), summary, outcome.verdict(), outcome.converged(), settings.ess(), priors);
+        Results results = new Results(
+                outcome.draws(),
+                summary,
+                outcome.verdict(),
+                outcome.converged(),
+                outcome.gaveUp(),
+                settings.ess(),
+                priors);
         results.tables.put(
                 "adequacy", Json.rows(withPriors ? AdequacyStep.of(model, outcome, chains, settings, job) : List.of()));
         results.write(folder);

@@ -202,7 +202,7 @@ class DatingRunTest {
                                 + IntStream.range(1, TIPS)
                                         .mapToObj(tip -> ",t" + tip + ")")
                                         .collect(Collectors.joining())
-                                + "'uniform(0.5, 2)';")
+                                + "'normal(mean=5, sd=0.5)';")
                 .with("a.toml", "tree = 't.nwk'\n");
     }
 
@@ -221,6 +221,7 @@ class DatingRunTest {
         List<Draw> draws = whole.chains().get(0);
         int thinning = ((Number) requireNonNull(whole.report().data().get("iterations_per_draw"))).intValue();
         assertThat(whole.report().converged()).isTrue();
+        assertThat(whole.findings()).anyMatch(finding -> finding.contains("far outside its calibration"));
         assertThat(thinning).isGreaterThan(1);
         assertThat(draws.get(0).logPrior()).isLessThanOrEqualTo(200.0 + 2 * thinning);
         assertThat(IntStream.range(1, draws.size())
@@ -239,6 +240,9 @@ class DatingRunTest {
         LocalJob job = job(new Noise(1), new EndlessPriors());
         Runner.Result result = date(job, "run", "max-time", "1ms");
         assertThat(result.priors()).isEmpty();
+        assertThat(result.findings())
+                .as("from a few draws, with the root far below its calibration")
+                .isEmpty();
         assertThat(job.notices()).anyMatch(notice -> notice.contains("before the effective priors were known"));
         assertThat(folder.resolve("run/ages.tsv")).content().hasLineCount(TIPS);
     }

@@ -12,7 +12,7 @@ record PeakSections(Page page) {
                 0, Page.list(run, "findings").stream().map(String::valueOf).toList());
         Sheet peaks = page.sheet("peaks.tsv");
         if (!peaks.isEmpty()) {
-            page.heading("The posterior has several peaks");
+            page.heading(page.converged ? "The posterior has several peaks" : "The draws so far have several peaks");
             page.table(
                     peaks,
                     "Each peak, with the mean and the 95% interval of the ages within it",

@@ -68,18 +68,24 @@ public final class Results {
     private final String summaryTree;
     private final Optional<String> livingTree;
     private final List<String> ofFossils;
+    private final boolean hasFindings;
+    private final boolean isHeldByPeaks;
 
+    /** A run that the time cut short has too few draws for any finding. One that gave up has had all that would help. */
     public Results(
             Draws draws,
             SummaryNodes summary,
             Verdict verdict,
             boolean converged,
+            boolean gaveUp,
             int targetEss,
             Optional<EffectivePrior.Marginals> priors) {
         DrawLayout layout = draws.layout;
         Model model = layout.model;
         nodes = summary.nodes;
-        comparison = new PriorComparison(model, nodes, priors);
+        hasFindings = converged || gaveUp;
+        isHeldByPeaks = !verdict.unweighed().isEmpty();
+        comparison = new PriorComparison(model, nodes, priors, hasFindings);
         peaks = new PeakSummary(draws, nodes, verdict);
         approximation = ApproximationError.of(draws);
         String title =
@@ -153,6 +159,10 @@ public final class Results {
 
     /** What a reader must know before quoting any age, in sentences. */
     public List<String> findings() {
+        if (!hasFindings) {
+            // Peaks that keep a run from converging were found by the search, and not in its few draws.
+            return isHeldByPeaks ? peaks.sentences : List.of();
+        }
         return Stream.of(peaks.sentences, comparison.conflicts, ofFossils)
                 .flatMap(List::stream)
                 .toList();

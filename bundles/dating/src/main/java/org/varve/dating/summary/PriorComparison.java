@@ -47,11 +47,14 @@ public final class PriorComparison {
     /** The ages that lie far outside their calibrations or their effective priors, in sentences. */
     public final List<String> conflicts = new ArrayList<>();
 
+    private final boolean hasFindings;
     private final Model model;
     private final List<NodeAge> nodes;
     private final Optional<EffectivePrior.Marginals> priors;
 
-    public PriorComparison(Model model, List<NodeAge> nodes, Optional<EffectivePrior.Marginals> priors) {
+    public PriorComparison(
+            Model model, List<NodeAge> nodes, Optional<EffectivePrior.Marginals> priors, boolean hasFindings) {
+        this.hasFindings = hasFindings;
         this.model = model;
         this.nodes = nodes;
         this.priors = priors;
@@ -122,7 +125,8 @@ public final class PriorComparison {
     public String note(NodeAge node) {
         Estimate posterior = node.estimate();
         return prior(node)
-                .filter(prior -> !model.isPriorOnly()
+                .filter(prior -> hasFindings
+                        && !model.isPriorOnly()
                         && Math.abs(posterior.mean() - prior.mean()) < LEAST_SHIFT * prior.sd()
                         && posterior.sd() > MOST_SD_KEPT * prior.sd())
                 .map(prior -> "the data added almost nothing")

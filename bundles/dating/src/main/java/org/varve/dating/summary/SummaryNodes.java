@@ -15,6 +15,7 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.Parallel;
 import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
@@ -31,6 +32,13 @@ import org.varve.text.NexusWriter;
 public final class SummaryNodes {
     /** A row of ages.tsv before its figures: a node of the summary tree, or a named node that is not always one. */
     private record Place(Ancestor node, int summaryNode, boolean isSummaryNode, double[][] ages, List<Mark> marks) {}
+
+    /** What takes time in a row, and is computed for all rows side by side. */
+    private record Figures(Estimate estimate, List<Mode> modes) {
+        static Figures of(double[][] ages, Estimate estimate) {
+            return new Figures(estimate, Mode.of(ages, estimate.mixing().ess()));
+        }
+    }
 
     public final FossilTips fossils;
 
@@ -59,7 +67,14 @@ public final class SummaryNodes {
         if (credible == null) {
             addFixedNodes();
         } else if (model.isDated()) {
-            places(credible).forEach(place -> add(place, credible));
+            List<Place> places = places(credible);
+            List<Figures> figures = Parallel.map(
+                    places.size(),
+                    Parallel.COARSE,
+                    i -> Figures.of(places.get(i).ages, Estimate.of(places.get(i).ages)));
+            for (int i = 0; i < places.size(); i++) {
+                add(places.get(i), figures.get(i), credible);
+            }
         }
         draws.living().ifPresent(this::addLivingNodes);
     }
@@ -103,8 +118,7 @@ public final class SummaryNodes {
             boolean named,
             Ancestor node,
             BitSet taxa,
-            double[][] ages,
-            Estimate estimate,
+            Figures figures,
             List<Calibration> calibrations) {
         Integer living = node.stem() || !node.taxa().equals(taxa) ? null : livingNodes.get(taxa);
         nodes.add(new NodeAge(
@@ -115,8 +129,8 @@ public final class SummaryNodes {
                 living != null
                         ? draws.living().orElseThrow().summary.probability(living)
                         : credible == null ? 1 : draws.census().probability(CladeKeys.of(taxa)),
-                estimate,
-                Mode.of(ages, estimate.mixing().ess()),
+                figures.estimate,
+                figures.modes,
                 calibrations,
                 living == null ? NodeAge.Tree.ALL : NodeAge.Tree.BOTH));
         byNode.putIfAbsent(summaryNode, nodes.get(nodes.size() - 1));
@@ -131,18 +145,21 @@ public final class SummaryNodes {
         NodeNames names = new NodeNames(chronology);
         Map<Integer, List<Calibration>> calibrations =
                 model.calibrations().stream().collect(Collectors.groupingBy(chronology::node));
+        List<Figures> figures = draws.ofEach(
+                IntStream.range(topology.tips(), topology.nodes())
+                        .mapToObj(draws.layout::age)
+                        .toList(),
+                column -> Figures.of(draws.series(column), Estimate.of(draws, column)));
         for (int node : topology.preorder(topology.root())) {
             if (!topology.isTip(node)) {
                 Ancestor ancestor = Ancestor.of(topology, node);
-                int column = draws.layout.age(node);
                 add(
                         node,
                         names.label(node),
                         names.isNamed(node),
                         ancestor,
                         ancestor.taxa(),
-                        draws.series(column),
-                        Estimate.of(draws, column),
+                        figures.get(node - topology.tips()),
                         calibrations.getOrDefault(node, List.of()));
             }
         }
@@ -184,7 +201,7 @@ public final class SummaryNodes {
         return places;
     }
 
-    private void add(Place place, SummaryTree summary) {
+    private void add(Place place, Figures figures, SummaryTree summary) {
         List<String> labels = place.marks.stream()
                 .map(Mark::label)
                 .distinct()
@@ -197,8 +214,7 @@ public final class SummaryNodes {
                 !labels.isEmpty(),
                 labels.isEmpty() ? place.node : place.marks.get(0).node(),
                 place.isSummaryNode || place.node.stem() ? summary.clades[place.summaryNode] : place.node.taxa(),
-                place.ages,
-                Estimate.of(place.ages),
+                figures,
                 place.marks.stream()
                         .flatMap(mark -> mark.calibrations().stream())
                         .toList());
