@@ -13,7 +13,7 @@ import org.varve.dating.adequacy.Adequacy;
 
 /** The check of the substitution models that follows a converged run. */
 final class AdequacyStep {
-    private static final double SHARE = 0.04;
+    private static final double SHARE = 0.03;
     private static final int DRAWS_PER_CHAIN = 50;
 
     private AdequacyStep() {}
