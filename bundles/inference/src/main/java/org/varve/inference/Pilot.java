@@ -1,10 +1,13 @@
 package org.varve.inference;
 
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
 import org.varve.inference.likelihood.Axes;
@@ -23,13 +26,20 @@ final class Pilot {
 
     final Position last;
 
-    /** By clock and pass, the point on the expansion's axes. */
-    private final double[][][] points;
+    private final Snapshot result;
+
+    /** From what {@link #run} returned. */
+    Pilot(Snapshot result) {
+        this.result = result;
+        ages = result.get("mean ages");
+        last = Position.load("last ", result);
+    }
 
     /** A start that has {@code settled} needs fewer passes before those that count. */
-    Pilot(Recipe recipe, Position start, boolean settled, RandomGenerator random, Consumer<String> progress) {
-        ages = new double[start.ages().length];
-        points = new double[recipe.expansions().size()][PASSES][];
+    static Snapshot run(
+            Recipe recipe, Position start, boolean settled, RandomGenerator random, Consumer<String> progress) {
+        double[] ages = new double[start.ages().length];
+        Map<String, double[]> arrays = new LinkedHashMap<>(Map.of("mean ages", ages));
         try (Scout scout = new Scout(recipe, start, random)) {
             ChainState state = scout.state();
             for (int pass = settled ? -PASSES / 3 : -PASSES; pass < PASSES; pass++) {
@@ -39,28 +49,31 @@ final class Pilot {
                     Arrays.setAll(ages, node -> ages[node] + state.ages[node] / PASSES);
                     for (Expansion expansion : recipe.expansions()) {
                         Axes axes = expansion.axes();
-                        points[axes.clock()][pass] = IntStream.range(0, axes.count())
+                        double[] point = IntStream.range(0, axes.count())
                                 .mapToDouble(axis -> axes.read(state, axis))
                                 .toArray();
+                        double[] centre =
+                                arrays.computeIfAbsent("centre " + axes.clock(), name -> new double[point.length]);
+                        Arrays.setAll(centre, axis -> centre[axis] + point[axis] / PASSES);
+                        if (pass % (PASSES / PROBES) == 0) {
+                            arrays.put("probe " + axes.clock() + " " + pass, point);
+                        }
                     }
                 }
             }
-            last = state.position();
+            state.position().save("last ", arrays);
         }
+        return new Snapshot(arrays);
     }
 
     /** Some of the points on a clock's axes, evenly spaced. */
     List<double[]> probes(int clock) {
         return IntStream.range(0, PROBES)
-                .mapToObj(probe -> points[clock][probe * PASSES / PROBES])
+                .mapToObj(probe -> result.get("probe " + clock + " " + probe * (PASSES / PROBES)))
                 .toList();
     }
 
     double[] centre(int clock) {
-        double[] centre = new double[points[clock][0].length];
-        for (double[] point : points[clock]) {
-            Arrays.setAll(centre, axis -> centre[axis] + point[axis] / PASSES);
-        }
-        return centre;
+        return result.get("centre " + clock);
     }
 }

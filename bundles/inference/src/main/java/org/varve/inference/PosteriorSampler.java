@@ -59,7 +59,7 @@ public final class PosteriorSampler implements Sampler {
             Recipe recipe = fits ? SurrogateFit.load(bare, requireNonNull(earlier.fit())) : bare;
             return new Prepared(recipe, search.apply(recipe), seed);
         }
-        try (SurrogateFit fit = new SurrogateFit(bare, progress)) {
+        try (SurrogateFit fit = new SurrogateFit(bare, kept, progress)) {
             // The search comes between the two fits, so that the second is made at the highest peak.
             Recipe rough = SurrogateFit.load(bare, kept.once("fit at the peak", () -> SurrogateFit.save(fit.atPeak())));
             FoundPeaks peaks = search.apply(rough);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,10 @@ import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.likelihood.GivenExpansion;
 import org.varve.inference.likelihood.LikelihoodFit;
+import org.varve.inference.peaks.KeptWork;
 import org.varve.inference.state.Position;
 import org.varve.statistics.Sample;
+import org.varve.statistics.Seeds;
 
 /**
  * Expands the likelihood around its peak, samples on that, and expands again around the sample's centre. The clock may
@@ -38,13 +41,15 @@ final class SurrogateFit implements AutoCloseable {
     private static final double WORTH_TILTING = 0.7;
 
     private final Recipe bare;
+    private final KeptWork kept;
     private final Consumer<String> progress;
     private final @Nullable ExactLikelihood exact;
 
     /** One for each clock; none if the expansions are given, or there are no data. */
     private final List<LikelihoodFit> fits = new ArrayList<>();
 
-    SurrogateFit(Recipe bare, Consumer<String> progress) {
+    SurrogateFit(Recipe bare, KeptWork kept, Consumer<String> progress) {
+        this.kept = kept;
         this.bare = bare;
         this.progress = progress;
         Model model = bare.model();
@@ -66,26 +71,44 @@ final class SurrogateFit implements AutoCloseable {
     /** The pilot starts from a position that has settled, if there is one. */
     Recipe atCentre(Recipe first, Optional<Position> settled, RandomGenerator random) {
         List<Expansion> expansions = new ArrayList<>(first.expansions());
-        Pilot pilot = new Pilot(
+        Pilot pilot = pilot(
+                "first",
                 first,
                 settled.orElseGet(() -> StartingState.draw(first, random)),
                 settled.isPresent(),
-                random,
-                progress);
+                random);
         double roughness = 0;
         int round = 1;
         for (; round <= MOST_FITS && recentre(expansions, pilot, Math.max(GOOD_FIT, roughness), round); round++) {
-            pilot = new Pilot(first.withExpansions(expansions), pilot.last, true, random, progress);
+            pilot = pilot("round " + round, first.withExpansions(expansions), pilot.last, true, random);
             roughness = roughness(expansions, pilot);
         }
         if (roughness > WORTH_TILTING) {
             for (int clock = 0; clock < fits.size(); clock++) {
                 fits.get(clock).tilt(expansions.get(clock), pilot.probes(clock), reporter(round - 1, clock));
             }
-            pilot = new Pilot(first.withExpansions(expansions), pilot.last, true, random, progress);
+            pilot = pilot("tilted", first.withExpansions(expansions), pilot.last, true, random);
             roughness = roughness(expansions, pilot);
         }
         return first.withExpansions(expansions).withRoughness(roughness).withTypicalAges(pilot.ages);
+    }
+
+    private Pilot pilot(String name, Recipe recipe, Position start, boolean settled, RandomGenerator random) {
+        // A pilot that was kept must leave the stream as one that runs does.
+        RandomGenerator own = Seeds.stream(random.nextLong(), name);
+        return new Pilot(kept.once("pilot " + name, () -> Pilot.run(recipe, start, settled, own, progress)));
+    }
+
+    private Expansion expansion(int round, int clock, Supplier<Expansion> fit) {
+        Snapshot saved = kept.once("expansion " + round + " of " + clock, () -> {
+            Map<String, double[]> arrays = new LinkedHashMap<>();
+            fit.get().save(arrays);
+            return new Snapshot(arrays);
+        });
+        // An expansion may be tilted in place, and what is kept must stay as it was.
+        Map<String, double[]> copy = new LinkedHashMap<>();
+        saved.arrays().forEach((name, values) -> copy.put(name, values.clone()));
+        return Expansion.load(bare.model(), bare.space(), clock, new Snapshot(copy));
     }
 
     /** Expands again each likelihood that errs by more than this at the pilot's centre, or at first every one. False if there is none. */
@@ -95,8 +118,10 @@ final class SurrogateFit implements AutoCloseable {
             LikelihoodFit fit = fits.get(clock);
             double[] centre = pilot.centre(clock);
             if (round == 1 || !(Math.abs(fit.error(expansions.get(clock), centre)) < tolerated)) {
+                Expansion old = expansions.get(clock);
+                DoubleConsumer reporter = reporter(round, clock);
                 expansions.set(
-                        clock, fit.expand(fit.toward(expansions.get(clock), centre), true, reporter(round, clock)));
+                        clock, expansion(round, clock, () -> fit.expand(fit.toward(old, centre), true, reporter)));
                 any = true;
             }
         }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.varve.api.JobStopped;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
@@ -270,5 +271,38 @@ class ChainTest {
             assertThat(IntStream.range(0, ages.length - 1))
                     .allMatch(node -> ages[node] < ages[chronology.topology().parent(node)]);
         }
+    }
+
+    @Test
+    void aPreparationThatIsStoppedAfterEveryStepEndsAsAnUnbrokenOne() {
+        Model model = twoSequences(4, 3);
+        Snapshot whole = new PosteriorSampler()
+                .prepare(model, new VectorBackend(), 1, progress -> {})
+                .saved()
+                .fit();
+        Sampler.Saved[] kept = {Sampler.Saved.NOTHING};
+        int stops = 0;
+        for (; kept[0].fit() == null; stops++) {
+            try {
+                kept[0] = new PosteriorSampler()
+                        .prepare(
+                                model,
+                                new VectorBackend(),
+                                1,
+                                kept[0],
+                                work -> {
+                                    kept[0] = work;
+                                    throw new JobStopped("Stopped.", JobStopped.Cause.OUT_OF_TIME);
+                                },
+                                progress -> {})
+                        .saved();
+            } catch (JobStopped e) {
+                assertThat(stops)
+                        .as("stops, each of which should keep one more step")
+                        .isLessThan(30);
+            }
+        }
+        assertThat(stops).isGreaterThan(4);
+        assertThat(kept[0].fit().arrays()).usingRecursiveComparison().isEqualTo(whole.arrays());
     }
 }
