@@ -115,9 +115,7 @@ public final class PosteriorSampler implements Sampler {
 
         @Override
         public Target.Reference reference(List<Draw> posterior) {
-            Embedding.of(recipe.model())
-                    .map(Embedding::whole)
-                    .orElse(recipe.model())
+            Embedding.wholeOf(recipe.model())
                     .requireNoTips(
                             "A reference density that is fitted to the posterior",
                             "Use --method stepping-stone, which starts from the prior.");

@@ -47,7 +47,7 @@ final class FossilMoves {
                 .mapToInt(Tip::taxon)
                 .filter(tip -> !backbone.get(tip))
                 .toArray();
-        fossils = tips.fossils().stream().mapToInt(Tip::taxon).filter(own).toArray();
+        fossils = tips.fossils().stream().mapToInt(Tip::taxon).toArray();
         uncertain = tips.sites().stream()
                 .filter(site -> !site.get(0).range().isPoint()
                         && site.stream().mapToInt(Tip::taxon).allMatch(own))
@@ -92,7 +92,7 @@ final class FossilMoves {
 
     private double put(ChainState core, int subtree, int target, double age, boolean ancestor, RandomGenerator random) {
         double logRatio = Reattachment.apply(of(core), subtree, target, age, ancestor, random);
-        if (hanging && logRatio > Move.REJECT) {
+        if (hanging && logRatio > Move.REJECT && isLoose(core, subtree)) {
             requireNonNull(core.whole).rehang(subtree);
         }
         return logRatio;
@@ -112,7 +112,10 @@ final class FossilMoves {
         ChainState state = of(core);
         int tip = any(fossils, random);
         int sibling = state.tree.sibling(tip);
-        if (!Reattachment.isMobile(state, tip) || !Reattachment.mayPrecede(state, tip, sibling)) {
+        // In the whole tree, a fossil of the core may be the ancestor of hanging ones alone.
+        if (!Reattachment.isMobile(state, tip)
+                || !Reattachment.mayPrecede(state, tip, sibling)
+                || (hanging && !isLoose(core, tip) && !isLoose(core, sibling))) {
             return Move.SKIP;
         }
         if (state.tips.isAncestor(tip)) {
@@ -189,5 +192,34 @@ final class FossilMoves {
             }
         }
         return Move.SKIP;
+    }
+
+    /**
+     * A hanging subtree passes the next split above or below it, and the two nodes trade ages. So the root can change, or the node
+     * that a calibration dates, while its age stays.
+     */
+    double trade(ChainState core, RandomGenerator random) {
+        ChainState state = of(core);
+        MutableTree tree = state.tree;
+        int subtree = subtree(core, random);
+        if (subtree < 0 || state.tips.isAncestor(subtree)) {
+            return Move.SKIP;
+        }
+        int node = tree.parent[subtree];
+        boolean down = random.nextBoolean();
+        int other = down ? tree.sibling(subtree) : tree.parent[node];
+        if (other < 0 || tree.isTip(other) || state.tips.isPinned(other)) {
+            return Move.SKIP;
+        }
+        double age = state.ages[other];
+        requireNonNull(core.whole).setAge(other, state.ages[node]);
+        double logRatio = put(
+                core,
+                subtree,
+                down ? (random.nextBoolean() ? tree.left : tree.right)[other] : other,
+                age,
+                false,
+                random);
+        return core.deriveDurations(false) ? logRatio + (down ? LOG_2 : -LOG_2) : Move.REJECT;
     }
 }

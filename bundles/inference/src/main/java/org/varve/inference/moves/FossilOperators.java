@@ -43,7 +43,15 @@ record FossilOperators(Operators list) {
             addStretches();
         }
         if (state.whole != null) {
-            addMoves(new FossilMoves(state, true), "a fossil without characters", HANGING_SHARE, Reach.NONE);
+            FossilMoves moves = new FossilMoves(state, true);
+            double share = HANGING_SHARE + 1.0 / moves.loose.length;
+            addMoves(moves, "a fossil without characters", share, Reach.NONE);
+            add(
+                    "a fossil without characters past a split",
+                    (now, step, random) -> moves.trade(now, random),
+                    state.isRelaxed() ? Reach.NONE : Reach.ALL,
+                    1 + share * moves.loose.length / 2,
+                    Operator.Role.LEAP);
             Move.Local one = Scaling.oneAge(false);
             list.add(
                     "the root above fossils without characters",

@@ -34,7 +34,7 @@ public final class Operators {
         if (!list.model.trees().fixed()) {
             // On a given backbone the fossils' own moves do the work, but for the islands that constraints may leave.
             if (list.model.tipTable().fixedBackbone()) {
-                list.addWalks();
+                list.addWalksAndRooting();
             } else {
                 list.addTopologyMoves();
             }
@@ -112,17 +112,11 @@ public final class Operators {
                         (rule == Regraft.Lengths.CARRIED ? 1 : 0.4) * (relaxed ? 0.4 : 1) * tips);
             }
         }
-        addWalks();
-        if (model.isDated()) {
-            add(
-                    "new root",
-                    (state, step, random) -> Rooting.cross(state, random),
-                    relaxed ? Reach.NONE : Reach.ALL,
-                    relaxed && !guides.hasSequences() ? 20 : 2);
-        }
+        addWalksAndRooting();
     }
 
-    private void addWalks() {
+    private void addWalksAndRooting() {
+        boolean relaxed = state.isRelaxed();
         boolean mayHaveIslands = model.trees().constraint().conjuncts().stream()
                 .anyMatch(part -> !(part instanceof Constraint.Clade clade)
                         || (!clade.floating().isEmpty() && !isFloatingFossils(clade)));
@@ -131,6 +125,13 @@ public final class Operators {
                 (state, step, random) -> TopologyMoves.walk(state, random),
                 Reach.ALL,
                 mayHaveIslands || !guides.hasSequences() ? model.tips() : 0.25);
+        if (model.isDated()) {
+            add(
+                    "new root",
+                    (state, step, random) -> Rooting.cross(state, random),
+                    relaxed ? Reach.NONE : Reach.ALL,
+                    relaxed && !guides.hasSequences() ? 20 : 2);
+        }
     }
 
     /** Constraints that let the same taxa float leave no islands, as those on a backbone do. */

@@ -66,9 +66,14 @@ public record Embedding(Model whole, BitSet core, Model prior, List<Affinity> af
                 : Optional.empty();
     }
 
+    /** The inverse of {@link #coreOf}. */
+    public static Model wholeOf(Model model) {
+        return of(model).map(Embedding::whole).orElse(model);
+    }
+
     /** Whether a model, or the one whose core it is, has a table of tips. */
     public static boolean hasTips(Model model) {
-        return !model.tipTable().isEmpty() || of(model).isPresent();
+        return !wholeOf(model).tipTable().isEmpty();
     }
 
     /** The model that chains run on: this very one, unless it has fossils without characters. */

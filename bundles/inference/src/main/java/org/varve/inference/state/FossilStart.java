@@ -20,17 +20,22 @@ public final class FossilStart {
     private FossilStart() {}
 
     public static Position draw(Model model, ParameterSpace space, RandomGenerator random) {
-        Optional<Embedding> embedding = Embedding.of(model);
-        Model whole = embedding.map(Embedding::whole).orElse(model);
+        Model whole = Embedding.wholeOf(model);
         Topology topology = whole.permitted(Constraint.none(), random).orElse(whole.topology());
         double[] ages = StartingAges.draw(whole.chronology().on(topology), random);
         double[] coordinates = space.typicalCoordinates();
         raiseOrigin(whole.chronology(), ages[topology.root()], space, coordinates);
+        return position(model, topology, ages, coordinates);
+    }
+
+    /** The position of a tree of all taxa, in a model that may be a core. */
+    public static Position position(Model model, Topology topology, double[] ages, double[] coordinates) {
+        Optional<Embedding> embedding = Embedding.of(model);
         double[][] logLengths = new double[model.clockCount()][model.topology().nodes()];
         if (embedding.isEmpty()) {
             return Position.of(topology, ages, logLengths, coordinates);
         }
-        Pruning.Pruned pruned = new Pruning(whole.taxa(), embedding.get().core()).of(topology);
+        Pruning.Pruned pruned = new Pruning(topology.taxa(), embedding.get().core()).of(topology);
         Topology core = model.hasFixedNodes() ? model.topology() : pruned.topology();
         // The node of the drawn tree that each of the core's is.
         int[] same = new int[core.nodes()];

@@ -25,6 +25,9 @@ public final class WholeTree {
 
     private final int[] formerParent;
 
+    /** By core node, 1 if it was then an ancestor in the core. In the whole tree it may also be one of hanging fossils alone. */
+    private final int[] formerlyAncestral;
+
     /** By node: the core's branch on which it lies or from which it hangs, and 1 if it lies on that. */
     private final int[] branchOf;
 
@@ -50,6 +53,7 @@ public final class WholeTree {
         nodeOf = IntStream.concat(embedding.core().stream(), IntStream.range(tree.tips, tree.tips + core.tree.tips - 1))
                 .toArray();
         formerParent = new int[nodeOf.length];
+        formerlyAncestral = new int[nodeOf.length];
         branchOf = new int[tree.nodes()];
         onCore = new int[tree.nodes()];
         affinityOf = new int[tree.tips];
@@ -68,6 +72,7 @@ public final class WholeTree {
     void moveTo(Position position) {
         state.moveTo(position);
         System.arraycopy(core.tree.parent, 0, formerParent, 0, formerParent.length);
+        System.arraycopy(core.tips.ancestral, 0, formerlyAncestral, 0, formerlyAncestral.length);
         Arrays.fill(onCore, 0);
         for (int branch = 0; branch < nodeOf.length; branch++) {
             int node = nodeOf[branch];
@@ -112,6 +117,14 @@ public final class WholeTree {
     /** Whether a tip of the core has a site with other fossils, in the core or not. */
     public boolean sharesAge(int coreTip) {
         return state.tips.sharesAge(nodeOf[coreTip]);
+    }
+
+    /** Sets an internal node's age, in the core too if that has the node. The core's durations are then to be derived. */
+    public void setAge(int node, double age) {
+        state.setAge(node, age);
+        if (!isAdded(node)) {
+            core.setAge(branchOf[node], age);
+        }
     }
 
     /** Called before each move. */
@@ -172,7 +185,12 @@ public final class WholeTree {
         for (int i = 0; i < affected.size() && !feetStay; i++) {
             int branch = affected.get(i);
             for (int foot = tree.parent[nodeOf[branch]]; isAdded(foot); foot = tree.parent[foot]) {
-                double age = state.ages[foot];
+                boolean carried = state.tips.isAncestor(nodeOf[branch]) && foot == tree.parent[nodeOf[branch]];
+                if (carried && core.tips.isAncestor(branch)) {
+                    return Double.NEGATIVE_INFINITY;
+                }
+                // Where a fossil of the core is the ancestor of a hanging subtree, that foot goes with it.
+                double age = carried ? core.ages[branch] : state.ages[foot];
                 int to = branch;
                 while (to != core.tree.root() && core.ages[core.tree.parent[to]] < age) {
                     to = core.tree.parent[to];
@@ -244,7 +262,8 @@ public final class WholeTree {
         }
         for (int i = 0; i < changed.size(); i++) {
             int node = changed.get(i);
-            if (core.tips.isAncestor(node) != state.tips.isAncestor(nodeOf[node])) {
+            if (core.tips.ancestral[node] != formerlyAncestral[node]) {
+                journal.set(formerlyAncestral, node, core.tips.ancestral[node]);
                 state.setAncestor(nodeOf[node], core.tips.isAncestor(node));
             }
         }
