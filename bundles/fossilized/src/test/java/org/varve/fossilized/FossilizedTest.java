@@ -54,7 +54,8 @@ class FossilizedTest {
 
     private static AgeDensity density(
             List<Double> shifts, int living, boolean origin, TreePrior.Sampling sampling, double... values) {
-        return new FossilizedProcess(shifts, living, origin, Optional.of(sampling)).density(values, 0, NONE, NONE);
+        return new FossilizedProcess(shifts, living, origin, false, Optional.of(sampling))
+                .density(values, 0, NONE, NONE);
     }
 
     @Test
@@ -143,7 +144,7 @@ class FossilizedTest {
                 new Tip(1, new Range(0.3, 0.3), Optional.empty(), "0.3", "", Optional.empty(), new Location("t", 1));
         AgeDensity kernel = new SerialPrior()
                 .through(new TreePrior.Design(
-                        tree, true, new Tips(List.of(dated), new BitSet(), true), List.of(), false))
+                        tree, true, new Tips(List.of(dated), new BitSet(), true), List.of(), false, false))
                 .orElseThrow()
                 .density(new double[] {2, 1, 0, 1.8}, 4, NONE, new int[] {3});
         double mass = IntStream.range(0, 2000)

@@ -227,7 +227,8 @@ class FossilMovesTest {
             delimiter = '|',
             value = {
                 "characters, origin|a fossil to or from an ancestor;a slide of a fossil;guided SPR of a fossil;a fossil to another lineage;all ages above their tips",
-                "given tree|a fossil without characters to or from an ancestor;a slide of a fossil without characters;a fossil without characters past a split;rates with sampling_fraction"
+                "given tree|a fossil without characters to or from an ancestor;a slide of a fossil without characters;rates with sampling_fraction",
+                "mixed site, diversified|a fossil without characters past a split;one age, rates fixed"
             })
     void anInvertedRatioIsCaught(String name, String kinds) {
         Bench bench = new Bench(new FossilDraws(name, 60_000 * FACTOR, folder), 3 * DRAWS);
@@ -254,6 +255,7 @@ class FossilMovesTest {
                         calibrations = "root.csv"
                         [model]
                         substitution = "JC"
+                        clock = "strict"
                         [priors]
                         diversification = 0.1
                         turnover = 0.666666666667
