@@ -17,6 +17,11 @@ final class ConditionalDensity implements AgeDensity {
     /** By interval, from the youngest. The last ends at the root. */
     private final double[] terms;
 
+    /** By interval, how many uncalibrated ages lie in it or below it. */
+    private final int[] counts;
+    /** Filled in as they are needed. */
+    private final double[] logFactorials;
+
     private final BitSet stale = new BitSet();
     private double total;
 
@@ -26,6 +31,9 @@ final class ConditionalDensity implements AgeDensity {
         this.calibrated = new SortedAges(calibrated);
         this.uncalibrated = new SortedAges(uncalibrated);
         terms = new double[calibrated.length + 1];
+        counts = new int[terms.length];
+        counts[calibrated.length] = uncalibrated.length;
+        logFactorials = new double[uncalibrated.length + 1];
     }
 
     @Override
@@ -47,6 +55,12 @@ final class ConditionalDensity implements AgeDensity {
     public double coupling(double[] ages) {
         calibrated.refile(ages);
         uncalibrated.refile(ages);
+        for (int interval = 0, count = 0; interval < terms.length - 1; interval++) {
+            while (count < uncalibrated.sorted.length && uncalibrated.sorted[count] <= calibrated.sorted[interval]) {
+                count++;
+            }
+            counts[interval] = count;
+        }
         total = 0;
         for (int interval = 0; interval < terms.length; interval++) {
             terms[interval] = term(interval, ages[root]);
@@ -82,6 +96,9 @@ final class ConditionalDensity implements AgeDensity {
         if (!Double.isNaN(old)) {
             int from = calibrated.below(old);
             int to = calibrated.below(age);
+            for (int interval = Math.min(from, to); interval < Math.max(from, to); interval++) {
+                counts[interval] += to > from ? -1 : 1;
+            }
             if (from != to) {
                 stale.set(from);
                 stale.set(to);
@@ -90,7 +107,13 @@ final class ConditionalDensity implements AgeDensity {
         }
         old = calibrated.move(node, age);
         if (!Double.isNaN(old)) {
-            stale.set(calibrated.below(Math.min(old, age)), calibrated.below(Math.nextUp(Math.max(old, age))) + 1);
+            double oldest = Math.max(old, age);
+            int interval = calibrated.below(Math.min(old, age));
+            for (; interval < terms.length - 1 && calibrated.sorted[interval] <= oldest; interval++) {
+                counts[interval] = uncalibrated.below(Math.nextUp(calibrated.sorted[interval]));
+                stale.set(interval);
+            }
+            stale.set(interval);
         }
     }
 
@@ -99,9 +122,11 @@ final class ConditionalDensity implements AgeDensity {
         boolean last = interval == terms.length - 1;
         double from = interval == 0 ? 0 : calibrated.sorted[interval - 1];
         double to = last ? rootAge : calibrated.sorted[interval];
-        int count = (last ? uncalibrated.sorted.length : uncalibrated.below(Math.nextUp(to)))
-                - (interval == 0 ? 0 : uncalibrated.below(Math.nextUp(from)));
-        return (count == 0 ? 0 : Gamma.logGamma(count + 1) - count * kernel.logMass(from, to))
+        int count = counts[interval] - (interval == 0 ? 0 : counts[interval - 1]);
+        if (count > 1 && logFactorials[count] == 0) {
+            logFactorials[count] = Gamma.logGamma(count + 1);
+        }
+        return (count == 0 ? 0 : logFactorials[count] - count * kernel.logMass(from, to))
                 - (last ? 0 : kernel.logDensity(to));
     }
 }

@@ -46,8 +46,13 @@ final class SortedAges {
     int below(double age) {
         int low = 0;
         for (int size = sorted.length; size > 1; size -= size / 2) {
-            low += sorted[low + size / 2 - 1] < age ? size / 2 : 0;
+            low += size / 2 & whereYounger(low + size / 2 - 1, age);
         }
-        return low + (sorted[low] < age ? 1 : 0);
+        return low - whereYounger(low, age);
+    }
+
+    /** -1 or 0, from the sign of a difference, since no processor could predict a jump. */
+    private int whereYounger(int place, double age) {
+        return (int) (Double.doubleToRawLongBits(sorted[place] - age) >> 63);
     }
 }
