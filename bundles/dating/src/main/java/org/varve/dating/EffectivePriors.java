@@ -10,6 +10,7 @@ import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.model.Ancestor;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Model;
+import org.varve.api.model.SequenceData;
 import org.varve.dating.summary.NodeAge;
 import org.varve.dating.summary.SummaryNodes;
 import org.varve.runs.DerivedJob;
@@ -44,7 +45,7 @@ final class EffectivePriors {
         // A run without sequences is made for the sake of its prior.
         double work = model.isPriorOnly()
                 ? Double.POSITIVE_INFINITY
-                : SHARE * (FIXED_WORK + (double) iterations * model.work());
+                : SHARE * (FIXED_WORK + (double) iterations * iterationWork(model));
         JobStopped late = new JobStopped(
                 "The time ran out before the effective priors were known. 'varve resume' adds them.",
                 JobStopped.Cause.OUT_OF_TIME);
@@ -69,5 +70,13 @@ final class EffectivePriors {
             job.notice(String.valueOf(late.getMessage()));
             return Optional.empty();
         }
+    }
+
+    /** Given Hessians are dense, so each move of a branch reads a whole row. */
+    private static double iterationWork(Model model) {
+        return model.work()
+                + (model.data() instanceof SequenceData.Hessians
+                        ? 5 * model.clockCount() * Math.pow(model.topology().nodes(), 2)
+                        : 0);
     }
 }

@@ -14,7 +14,7 @@ final class Forecast {
     private static final double LONG_SECONDS = 3600;
     /** The first verdicts, of chains that have not left their starts, foretell nothing. */
     private static final double FEWEST_SECONDS = 20;
-    /** With a lower ESS for each chain, the estimate is little but an upper bound. */
+    /** With a lower ESS for each chain, or from the few draws of warm-up, the estimate is little but an upper bound. */
     private static final double FEWEST_PER_CHAIN = 10;
 
     private final int target;
@@ -64,7 +64,7 @@ final class Forecast {
     }
 
     private String estimate(Verdict verdict, double left) {
-        return (verdict.ess() < FEWEST_PER_CHAIN * chains ? "at least " : "about ") + Spelling.time(left);
+        return (ofWarmUp || verdict.ess() < FEWEST_PER_CHAIN * chains ? "at least " : "about ") + Spelling.time(left);
     }
 
     private double secondsLeft(Verdict verdict, Stage stage, int drawn) {

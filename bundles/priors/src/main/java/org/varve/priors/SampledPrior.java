@@ -24,7 +24,7 @@ final class SampledPrior {
     /** Each chain makes so many draws, however little work is allowed. */
     private static final int FEWEST_DRAWS = 100;
     /** An iteration without sequences takes as long as this many times its {@link Model#work} takes with them. */
-    static final double COST = 7;
+    static final double COST = 15;
     /** About a tenth of a second. */
     private static final double WORK_BETWEEN_REPORTS = 1e8;
 
