@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.model.Partition;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
@@ -103,8 +104,10 @@ final class CorrectedBlock {
 
     static double exactCost(Partition partition) {
         double states = partition.patterns().typicalStates();
-        double perTip = partition.patterns().count() * 0.08 * states * states + 8 * states * states * states;
-        return 5000 + partition.patterns().taxa() * Math.ceil(partition.model().categories() / 4.0) * perTip;
+        double pruning = partition.model().kind() == ProcessKind.SITE_PROFILES ? 8 : 1;
+        double perTip = pruning * partition.patterns().count() * 0.02 * states * states + 2 * states * states * states;
+        return 5000
+                + partition.patterns().taxa() * Math.max(1, partition.model().categories() / 4.0) * perTip;
     }
 
     void run(RandomGenerator random, boolean tuning) {

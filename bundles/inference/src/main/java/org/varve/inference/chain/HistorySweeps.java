@@ -19,7 +19,7 @@ import org.varve.inference.state.Metropolis;
  */
 final class HistorySweeps {
     /** A draw, with the block that follows it, costs about so many likelihoods. */
-    private static final double LIKELIHOODS_PER_DRAW = 7;
+    private static final double LIKELIHOODS_PER_DRAW = 10;
 
     /** A move needs the surrogate from where a history holds so many times the information that the sequences do, and wholly from twice that. */
     private static final double TOO_TIGHT = 3;

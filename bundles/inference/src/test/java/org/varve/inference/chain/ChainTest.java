@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -201,24 +203,49 @@ class ChainTest {
         }
     }
 
-    /** Neither is the expected value: they share no code that computes a likelihood's rise, and few moves. */
+    /** Chains that take their surrogate to be as rough as this, whatever it is. */
+    private static Sampler.Chains withRoughness(Model model, double roughness) {
+        PosteriorSampler sampler = new PosteriorSampler();
+        Sampler.Saved saved =
+                sampler.prepare(model, new VectorBackend(), 1, progress -> {}).saved();
+        Map<String, double[]> fit = new HashMap<>(saved.fit().arrays());
+        fit.put("roughness", new double[] {roughness});
+        return sampler.prepare(
+                model,
+                new VectorBackend(),
+                1,
+                new Sampler.Saved(new Snapshot(fit), saved.search()),
+                unfinished -> {},
+                progress -> {});
+    }
+
+    /**
+     * Neither is the expected value: they share no code that computes a likelihood's rise, and few moves. One taxon lacks a partition,
+     * so histories have a path of two edges. Stretched twentyfold, the long edges are saturated.
+     */
     @ParameterizedTest
-    @CsvSource({"lognormal, false", "autocorrelated, true", "strict, false"})
-    void theSurrogateAndKeptPartialsGiveOnePosterior(String clock, boolean perPartition) {
+    @CsvSource({
+        "lognormal, false, false, 1",
+        "autocorrelated, true, false, 1",
+        "strict, false, false, 1",
+        "lognormal, false, true, 1",
+        "autocorrelated, true, true, 1",
+        "strict, false, true, 20"
+    })
+    void theSurrogateAndKeptPartialsGiveOnePosterior(
+            String clock, boolean perPartition, boolean histories, double stretch) {
         KnownPrior prior = new KnownPrior(clock, perPartition, "birth-death", folder);
-        Model model = prior.simulate(prior.draw(), 300, 1);
+        Model model = prior.simulate(prior.draw(), 300, stretch);
         Recipe bare = new Recipe(model, new VectorBackend());
         List<List<Draw>> samples = new ArrayList<>();
         for (Chain opened : List.of(
-                new PosteriorSampler()
-                        .prepare(model, new VectorBackend(), 1, progress -> {})
-                        .open(Target.posterior(0), 0, null),
+                withRoughness(model, histories ? 100 : 0).open(Target.posterior(0), 0, null),
                 new MarkovChain(
                         bare, Target.posterior(0), 1, () -> StartingState.draw(bare, new SplittableRandom(1)), null))) {
             try (Chain chain = opened) {
                 chain.advance(300, true);
                 // An iteration on the surrogate computes far fewer exact likelihoods.
-                int thinning = samples.isEmpty() ? 8 : 1;
+                int thinning = !samples.isEmpty() ? 1 : histories ? 3 : 8;
                 samples.add(Stream.generate(() -> {
                             chain.advance(thinning, false);
                             return chain.draw();
@@ -226,6 +253,8 @@ class ChainTest {
                         .limit(5000)
                         .toList());
                 assertThat(chain.acceptance().containsKey("exact correction")).isEqualTo(samples.size() == 1);
+                assertThat(chain.acceptance().containsKey("one age, rates fixed, on histories"))
+                        .isEqualTo(samples.size() == 1 && histories);
             }
         }
         Function<Draw, double[]> features =
