@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,8 @@ final class Schedule {
     final List<CorrectedBlock> blocks = new ArrayList<>();
     private final Step[] free;
     private final Step[] seen;
+    private final Step[] offTour;
+    private final Tour tour;
     private final boolean heated;
     private final int passes;
     private final int freeSweeps;
@@ -50,6 +53,10 @@ final class Schedule {
                 .toList();
         free = steps.stream().filter(step -> !step.operator().reach().isSeen()).toArray(Step[]::new);
         seen = steps.stream().filter(step -> step.operator().reach().isSeen()).toArray(Step[]::new);
+        Predicate<Step> toured =
+                step -> engine.likelihood.isCostly() && step.operator().move().followsTour();
+        tour = new Tour(Arrays.stream(seen).filter(toured).toArray(Step[]::new), engine.state.tree.nodes());
+        offTour = Arrays.stream(seen).filter(toured.negate()).toArray(Step[]::new);
         passes = cheap ? CHEAP_PASSES : 1;
         int patterns = engine.state.model.partitions().stream()
                 .mapToInt(partition -> partition.patterns().count())
@@ -125,10 +132,17 @@ final class Schedule {
         return cost;
     }
 
+    /** One sweep of the moves that are not local. */
+    void passOffTour(Engine engine, RandomGenerator random) {
+        engine.sweep(offTour, heated, random, true);
+        engine.sweep(free, heated, random, true);
+    }
+
     /** One sweep of every move, on the engine's own likelihood. */
     void pass(Engine engine, RandomGenerator random, boolean tuning) {
         engine.state.likelihoodPower = engine.power;
-        engine.sweep(seen, heated, random, tuning);
+        tour.run(engine, heated, random, tuning);
+        engine.sweep(offTour, heated, random, tuning);
         for (int sweep = 0; sweep < freeSweeps; sweep++) {
             engine.sweep(free, heated, random, tuning);
         }

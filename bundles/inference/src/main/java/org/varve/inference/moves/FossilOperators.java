@@ -24,6 +24,11 @@ record FossilOperators(Operators list) {
         }
 
         @Override
+        public boolean followsTour() {
+            return move.followsTour();
+        }
+
+        @Override
         public double apply(ChainState state, double step, RandomGenerator random) {
             WholeTree whole = requireNonNull(state.whole);
             whole.begin();

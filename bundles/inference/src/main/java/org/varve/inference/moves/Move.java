@@ -20,6 +20,26 @@ public interface Move {
     /** Called before each run of tries. A move may remember things within one, and nothing beyond it. */
     default void begin(ChainState state, RandomGenerator random) {}
 
+    /** Whether it acts at the stop of a tour, if the chain is on one. */
+    default boolean followsTour() {
+        return false;
+    }
+
+    /** A move at the stop of a tour, or else at a random node. The way back must be a move at the same node. */
+    interface AtStop extends Move {
+        double apply(ChainState state, double step, RandomGenerator random, int node);
+
+        @Override
+        default double apply(ChainState state, double step, RandomGenerator random) {
+            return apply(state, step, random, state.stop >= 0 ? state.stop : random.nextInt(state.tree.nodes()));
+        }
+
+        @Override
+        default boolean followsTour() {
+            return true;
+        }
+    }
+
     /** A move at one node. */
     interface Local {
         double apply(ChainState state, int node, double step);
@@ -28,7 +48,7 @@ public interface Move {
             return (state, step, random) -> apply(state, node, step);
         }
 
-        /** Each try takes the next node in depth-first order, where the partials of the last are still ready. */
+        /** Each try takes the stop of a tour, or else the next node in depth-first order. */
         default Move sweeping() {
             Local local = this;
             return new Move() {
@@ -42,7 +62,12 @@ public interface Move {
                 @Override
                 public double apply(ChainState state, double step, RandomGenerator random) {
                     place = (place == 0 ? state.tree.nodes() : place) - 1;
-                    return local.apply(state, state.tree.order[place], step);
+                    return local.apply(state, state.stop >= 0 ? state.stop : state.tree.order[place], step);
+                }
+
+                @Override
+                public boolean followsTour() {
+                    return true;
                 }
             };
         }

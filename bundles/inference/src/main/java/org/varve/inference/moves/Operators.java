@@ -83,31 +83,43 @@ public final class Operators {
         boolean relaxed = state.isRelaxed();
         boolean free = state.hasFreeLengths();
         int tips = model.tips();
-        if (free) {
+        ShortEdges edges = new ShortEdges(state.tree.nodes());
+        for (int clock = 0; free && clock < model.clockCount(); clock++) {
             add(
-                    "NNI at a short edge",
-                    "",
-                    moves.neighboursAtShortEdge(),
-                    Reach.ALL,
-                    (relaxed ? 1.5 : 2.5) * tips,
+                    "one length, at a short edge",
+                    clock,
+                    edges.length(clock),
+                    Reach.ofClock(clock),
+                    3.0 * tips,
                     Operator.Role.NEIGHBOURS);
         }
         for (Regraft.Lengths rule : List.of(Regraft.Lengths.values()).subList(0, relaxed ? 3 : free ? 2 : 1)) {
             String lengths = free ? ", lengths " + rule.label : "";
-            if (!free || rule == Regraft.Lengths.RATES) {
+            if (rule != Regraft.Lengths.CUT) {
+                // At a short edge, a kept age is accepted three times as often as a drawn one, but cannot pass an older
+                // uncle.
+                double weight = tips * (relaxed ? 7.5 : 12);
                 add(
                         "NNI" + lengths,
                         "",
-                        (state, step, random) ->
-                                TopologyMoves.neighbours(state, random.nextInt(state.tree.nodes()), rule, random),
+                        edges.neighbours(rule, false),
                         Reach.ALL,
-                        relaxed ? tips / 3.0 : 2 * tips,
+                        model.isDated() ? weight / 5 : weight,
                         Operator.Role.NEIGHBOURS);
+                if (model.isDated()) {
+                    add(
+                            "NNI" + lengths + ", age kept",
+                            "",
+                            edges.neighbours(rule, true),
+                            Reach.ALL,
+                            weight * 4 / 5,
+                            Operator.Role.NEIGHBOURS);
+                }
             }
             if (guides.hasSequences()) {
                 add(
                         "guided SPR" + lengths,
-                        (state, step, random) -> moves.guided(state, rule, random),
+                        (Move.AtStop) (state, step, random, subtree) -> moves.guided(state, subtree, rule, random),
                         Reach.ALL,
                         (rule == Regraft.Lengths.CARRIED ? 1 : 0.4) * (relaxed ? 0.4 : 1) * tips);
             }
@@ -130,7 +142,7 @@ public final class Operators {
                     "new root",
                     (state, step, random) -> Rooting.cross(state, random),
                     relaxed ? Reach.NONE : Reach.ALL,
-                    relaxed && !guides.hasSequences() ? 20 : 2);
+                    relaxed ? 16 : 2);
         }
     }
 

@@ -50,8 +50,9 @@ final class Regraft {
         return (above < 0 || state.ages[above] > state.ages[subtree]) && !state.tips.isAncestor(target);
     }
 
-    /** The target is not the subtree's sibling. */
-    static double apply(ChainState state, int subtree, int target, Lengths rule, RandomGenerator random) {
+    /** The target is not the subtree's sibling. Unless the parent {@code keepsAge}, it draws a new one. */
+    static double apply(
+            ChainState state, int subtree, int target, Lengths rule, boolean keepsAge, RandomGenerator random) {
         MutableTree tree = state.tree;
         int node = tree.parent[subtree];
         int sibling = tree.sibling(subtree);
@@ -62,10 +63,10 @@ final class Regraft {
         if (state.tips.isAncestor(target)) {
             return Move.REJECT;
         }
-        boolean dated = state.model.isDated();
+        boolean drawsAge = state.model.isDated() && !keepsAge;
         boolean down = tree.isWithin(target, sibling);
         boolean up = tree.isWithin(node, target);
-        double logRatio = dated ? logAgeDensity(state, node) : 0;
+        double logRatio = drawsAge ? logAgeDensity(state, node) : 0;
         // The branch that a new root loses gives its rate to the one that the old root gains.
         int[] branches = {subtree, sibling, node, target};
         int[] sources = {subtree, sibling, node == root ? sibling : node, target == root ? node : target};
@@ -75,7 +76,7 @@ final class Regraft {
         tree.replace(target, node);
         tree.adopt(node, subtree, target);
         state.changes.focus = node;
-        if (dated) {
+        if (drawsAge) {
             double floor = state.floor(node);
             double sine = Math.sin(Math.PI / 2 * random.nextDouble());
             state.setAge(

@@ -245,7 +245,7 @@ final class SequenceOperators {
                         partition,
                         list.raising(parameter, component),
                         links.reach(List.of(parameter)),
-                        parameter.size() == 1 || list.guides.isByNode() ? 1 : 0.5);
+                        1);
             }
         }
         sites.jump()

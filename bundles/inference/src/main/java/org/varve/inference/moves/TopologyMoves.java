@@ -2,14 +2,12 @@ package org.varve.inference.moves;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.inference.state.ChainState;
-import org.varve.inference.state.Memo;
 import org.varve.inference.state.Metropolis;
 import org.varve.inference.state.MutableTree;
 
@@ -24,69 +22,11 @@ final class TopologyMoves {
     private final @Nullable Parsimony parsimony;
     private final int[] costs;
     private final double[] weights;
-    private final Memo lengths;
 
     TopologyMoves(Model model, List<Partition> guiding) {
         parsimony = guiding.isEmpty() ? null : new Parsimony(guiding, model.tips());
         costs = new int[2 * model.tips() - 1];
         weights = new double[costs.length];
-        lengths = new Memo(costs.length, Math::exp);
-    }
-
-    /** A subtree joins its uncle, which its old sibling then is. */
-    static double neighbours(ChainState state, int subtree, Regraft.Lengths rule, RandomGenerator random) {
-        MutableTree tree = state.tree;
-        if (!Regraft.isMobile(state, subtree) || !isInner(state, tree.parent[subtree])) {
-            return Move.SKIP;
-        }
-        return Regraft.apply(state, subtree, tree.sibling(tree.parent[subtree]), rule, random);
-    }
-
-    /** Whether an internal node's branch has neighbours on both sides to exchange. */
-    private static boolean isInner(ChainState state, int node) {
-        return node != state.tree.root() && (state.model.isDated() || state.tree.parent[node] != state.tree.root());
-    }
-
-    /**
-     * NNI where lengths are free, mostly across short edges. No length changes, so the choice is symmetric. Each edge
-     * gets two tries, since the second finds the partials around it ready.
-     */
-    Move neighboursAtShortEdge() {
-        return new Move() {
-            private int remembered = -1;
-
-            @Override
-            public void begin(ChainState state, RandomGenerator random) {
-                remembered = -1;
-            }
-
-            @Override
-            public double apply(ChainState state, double step, RandomGenerator random) {
-                int edge = remembered >= 0 ? remembered : shortEdge(state, random);
-                remembered = remembered >= 0 ? -1 : edge;
-                return edge < 0
-                        ? SKIP
-                        : neighbours(
-                                state,
-                                (random.nextBoolean() ? state.tree.left : state.tree.right)[edge],
-                                Regraft.Lengths.CARRIED,
-                                random);
-            }
-        };
-    }
-
-    private int shortEdge(ChainState state, RandomGenerator random) {
-        int tips = state.tree.tips;
-        double sum = 0;
-        Arrays.fill(weights, 0);
-        for (int node = tips; node < weights.length; node++) {
-            weights[node] = isInner(state, node) ? lengths.of(node, state.logLengths[0][node]) : 0;
-            sum += weights[node];
-        }
-        for (int node = tips; node < weights.length; node++) {
-            weights[node] = weights[node] > 0 ? Math.pow(weights[node] + 0.3 * sum / tips, -2) : 0;
-        }
-        return pick(total(-1), random);
     }
 
     /**
@@ -94,8 +34,7 @@ final class TopologyMoves {
      * and after, so one set of weights gives both directions. A costly place is first screened without the likelihood,
      * and the ratio makes up for that (Christen and Fox 2005).
      */
-    double guided(ChainState state, Regraft.Lengths rule, RandomGenerator random) {
-        int subtree = random.nextInt(costs.length);
+    double guided(ChainState state, int subtree, Regraft.Lengths rule, RandomGenerator random) {
         if (!Regraft.isMobile(state, subtree)) {
             return Move.SKIP;
         }
@@ -115,7 +54,7 @@ final class TopologyMoves {
         }
         return Math.log(back / (total(target) + back) * forward / weights[target])
                 + (extra > 0 ? -logScreen : logScreen)
-                + Regraft.apply(state, subtree, target, rule, random);
+                + Regraft.apply(state, subtree, target, rule, false, random);
     }
 
     /** The same for a subtree of fossils, which may also stay on its branch, and become an ancestor or cease to be one. */
@@ -156,7 +95,7 @@ final class TopologyMoves {
                     && target != tree.sibling(subtree)
                     && !tree.isWithin(target, subtree)
                     && Regraft.hasRoom(state, subtree, target)) {
-                logRatio += Regraft.apply(state, subtree, target, Regraft.Lengths.CARRIED, random);
+                logRatio += Regraft.apply(state, subtree, target, Regraft.Lengths.CARRIED, false, random);
             }
         } while (logRatio > Move.REJECT && random.nextDouble() < 0.8);
         state.changes.focus = -1;

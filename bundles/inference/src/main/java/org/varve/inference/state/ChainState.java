@@ -50,6 +50,9 @@ public final class ChainState {
     /** The power of the likelihood in this state's target, by which guided moves are softened. */
     public double likelihoodPower = 1;
 
+    /** The node at which a tour of the tree now stops, or -1. */
+    public int stop = -1;
+
     private final boolean dated;
     private final int treePriorParameters;
 

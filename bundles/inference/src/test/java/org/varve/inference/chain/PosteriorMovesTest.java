@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
@@ -46,6 +47,9 @@ class PosteriorMovesTest {
 
     /** About 5,000 means are compared; a normal score passes this once in 1.7 million. */
     private static final double CRITICAL = 5;
+
+    /** In a sweep. A move that is seldom accepted needs several for a fault to show. */
+    private static final double FEWEST_TRIES = 3;
 
     @TempDir
     Path folder;
@@ -114,29 +118,43 @@ class PosteriorMovesTest {
                         new ChainState(model, prior.space(), truth.position()), likelihood, Target.posterior(0));
                 engine.power = misled ? 0 : 1;
                 double[] before = features(engine);
-                recipe.operators(engine).stream()
+                BiConsumer<String, Runnable> measure = (name, moves) -> {
+                    engine.moveTo(truth.position());
+                    engine.refresh(draws.random);
+                    moves.run();
+                    engine.refresh(draws.random);
+                    double[] after = features(engine);
+                    double[][] sums = moments.computeIfAbsent(name, key -> new double[2][before.length]);
+                    Arrays.setAll(sums[0], i -> sums[0][i] + after[i] - before[i]);
+                    Arrays.setAll(sums[1], i -> sums[1][i] + Math.pow(after[i] - before[i], 2));
+                };
+                Function<Operator, Step> stepOf = one -> new Step(
+                        new Operator(
+                                one.kind(),
+                                "",
+                                tampering.apply(one.move()),
+                                one.reach(),
+                                Math.max(FEWEST_TRIES, one.weight()),
+                                one.role()),
+                        new Tuner(0.4, 0.4, 0, 1));
+                List<Operator> all = recipe.operators(engine).stream()
                         .filter(operator -> !misled || operator.kind().startsWith("guided"))
+                        .toList();
+                all.stream()
                         .collect(Collectors.groupingBy(Operator::kind, TreeMap::new, Collectors.toList()))
                         .forEach((name, operators) -> {
-                            engine.moveTo(truth.position());
-                            engine.refresh(draws.random);
-                            Operator one = operators.get(draws.random.nextInt(operators.size()));
-                            Step step = new Step(
-                                    new Operator(
-                                            name,
-                                            "",
-                                            tampering.apply(one.move()),
-                                            one.reach(),
-                                            Math.max(1, one.weight()),
-                                            one.role()),
-                                    new Tuner(0.4, 0.4, 0, 1));
-                            engine.sweep(new Step[] {step, step, step}, false, draws.random, false);
-                            engine.refresh(draws.random);
-                            double[] after = features(engine);
-                            double[][] sums = moments.computeIfAbsent(name, key -> new double[2][before.length]);
-                            Arrays.setAll(sums[0], i -> sums[0][i] + after[i] - before[i]);
-                            Arrays.setAll(sums[1], i -> sums[1][i] + Math.pow(after[i] - before[i], 2));
+                            Step step = stepOf.apply(operators.get(draws.random.nextInt(operators.size())));
+                            measure.accept(
+                                    name,
+                                    () -> engine.sweep(new Step[] {step, step, step}, false, draws.random, false));
                         });
+                Tour tour = new Tour(
+                        all.stream()
+                                .filter(one -> one.move().followsTour())
+                                .map(stepOf)
+                                .toArray(Step[]::new),
+                        truth.tree.nodes());
+                measure.accept("a tour", () -> tour.run(engine, false, draws.random, false));
             }
         }
         Map<String, Double> scores = new TreeMap<>();
@@ -268,7 +286,9 @@ class PosteriorMovesTest {
         Map<String, Double> scores =
                 scores(new JointDraws("lognormal", "", folder), 8000, false, PosteriorMovesTest::withoutRatio);
         for (String name : List.of(
+                "a tour",
                 "one length",
+                "one length, at a short edge",
                 "new root",
                 "model jump",
                 "invariant and alpha",

@@ -1,0 +1,77 @@
+package org.varve.inference.chain;
+
+import java.util.random.RandomGenerator;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.MutableTree;
+
+/**
+ * One walk round the tree, which tries all the local moves at each node in turn, while the partials around it are ready. The node
+ * of the stop is one more variable, uniform over the nodes. Moves keep it, and going on to the next is a permutation for the tree as
+ * it then is, so the topology may change on the way. See "The tour" in docs/methods.md.
+ */
+final class Tour {
+    /** A stop's tries come in so many laps, so that the kinds of move take turns. */
+    private static final int LAPS = 3;
+
+    private final Step[] steps;
+    private final int[] leastTips;
+
+    Tour(Step[] steps, int nodes) {
+        this.steps = steps;
+        leastTips = new int[nodes];
+    }
+
+    void run(Engine engine, boolean heated, RandomGenerator random, boolean tuning) {
+        ChainState state = engine.state;
+        int nodes = leastTips.length;
+        if (steps.length == 0) {
+            return;
+        }
+        state.stop = random.nextInt(nodes);
+        findLeastTips(state.tree);
+        for (int visit = 0; visit < nodes; visit++) {
+            boolean reshaped = false;
+            for (int lap = 0; lap < LAPS; lap++) {
+                for (Step step : steps) {
+                    double share = (heated ? step.operator().role().heatedShare() : 1) / nodes;
+                    for (int left = triesInLap(step, share, lap, random); left > 0; left--) {
+                        reshaped |= engine.step(step, true, random, tuning) && state.changes.reshaped;
+                        state.journal.commit();
+                    }
+                }
+            }
+            if (reshaped) {
+                findLeastTips(state.tree);
+            }
+            state.stop = next(state.tree, state.stop);
+        }
+        state.stop = -1;
+    }
+
+    /** A stop's tries are spread evenly over its laps, and only their last fraction is left to chance. */
+    private static int triesInLap(Step step, double share, int lap, RandomGenerator random) {
+        double tries = share * step.operator().weight();
+        double whole = Math.floor(tries / LAPS);
+        double rest = tries - LAPS * whole - lap;
+        return (int) whole + (rest >= 1 || (rest > 0 && random.nextDouble() < rest) ? 1 : 0);
+    }
+
+    private void findLeastTips(MutableTree tree) {
+        for (int node : tree.order) {
+            leastTips[node] =
+                    tree.isTip(node) ? node : Math.min(leastTips[tree.left[node]], leastTips[tree.right[node]]);
+        }
+    }
+
+    /** In pre-order, with the child that has the least tip first. Which is left depends on the moves so far, and must have no say. */
+    private int next(MutableTree tree, int node) {
+        if (!tree.isTip(node)) {
+            return leastTips[tree.left[node]] == leastTips[node] ? tree.left[node] : tree.right[node];
+        }
+        int top = node;
+        while (top != tree.root() && leastTips[top] != leastTips[tree.parent[top]]) {
+            top = tree.parent[top];
+        }
+        return top == tree.root() ? top : tree.sibling(top);
+    }
+}
