@@ -8,6 +8,8 @@ import org.varve.inference.state.Position;
 
 /** A short chain that tunes itself as it goes, on the surrogate alone if there is one. It explores, and draws no sample. */
 public final class Scout implements AutoCloseable {
+    private static final int SETTLING_PASSES = 20;
+
     private final Engine engine;
     private final Schedule schedule;
     private final RandomGenerator random;
@@ -23,6 +25,14 @@ public final class Scout implements AutoCloseable {
     public void advance(double power) {
         engine.power = power;
         schedule.pass(engine, random, true);
+        engine.refresh(random);
+    }
+
+    /** Lets the parameters and the ages settle, at little cost, on a topology and lengths that are roughly right. */
+    void settleParameters() {
+        for (int pass = 0; pass < SETTLING_PASSES; pass++) {
+            schedule.passOffTour(engine, random);
+        }
         engine.refresh(random);
     }
 

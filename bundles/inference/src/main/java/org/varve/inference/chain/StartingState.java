@@ -9,7 +9,9 @@ import java.util.stream.IntStream;
 import org.varve.api.InputException;
 import org.varve.api.model.Branches;
 import org.varve.api.model.Model;
+import org.varve.api.sampling.Draw;
 import org.varve.inference.likelihood.Expansion;
+import org.varve.inference.moves.ParsimonyStart;
 import org.varve.inference.moves.Rooting;
 import org.varve.inference.prior.LogPrior;
 import org.varve.inference.state.ChainState;
@@ -29,6 +31,9 @@ public final class StartingState {
 
     /** A length of 0 starts at a rate this many log units below the mean. */
     private static final double LOWEST_RATE = 5;
+
+    /** In the work of a likelihood times the taxa: some 40 taxa with 1,500 patterns in four rate categories. */
+    private static final double LARGE = 1e7;
 
     private StartingState() {}
 
@@ -58,6 +63,54 @@ public final class StartingState {
                 Embedding.hasTips(model)
                         ? "Check that the tree prior allows a fossil at the age of each tip."
                         : "Check that the priors on the branches allow lengths above 0.");
+    }
+
+    /** Whether a climb from a random tree would cost too much on the likelihood, and seldom reach a peak that matters. */
+    public static boolean startsByParsimony(Model model) {
+        return !model.trees().fixed()
+                && model.needsBackend()
+                && !Embedding.hasTips(model)
+                && model.likelihoodWork() * model.tips() > LARGE;
+    }
+
+    /** A random state, or in a large study one on a parsimonious tree if the prior has room for that. */
+    public static Position forScout(Recipe recipe, RandomGenerator random) {
+        Model model = recipe.model();
+        Position anywhere = draw(recipe, random);
+        if (!startsByParsimony(model)) {
+            return anywhere;
+        }
+        Draw climbed = ParsimonyStart.climb(new ChainState(model, recipe.space(), anywhere), random);
+        double[] ages;
+        try {
+            ages = model.isDated()
+                    ? StartingAges.draw(model.chronology().on(climbed.topology()), random)
+                    : climbed.ages();
+        } catch (InputException boundsConflict) {
+            return anywhere;
+        }
+        ChainState state = new ChainState(
+                model,
+                recipe.space(),
+                Position.of(
+                        climbed.topology(),
+                        ages,
+                        Arrays.stream(climbed.lengths())
+                                .map(lengths -> Arrays.stream(lengths)
+                                        .map(length -> Math.log(length + Double.MIN_NORMAL))
+                                        .toArray())
+                                .toArray(double[][]::new),
+                        anywhere.coordinates()));
+        if (!model.isDated()) {
+            Rooting.hangFrom(state, 0);
+        }
+        if (!Double.isFinite(new LogPrior(state, List.of()).logDensity())) {
+            return anywhere;
+        }
+        try (Scout scout = new Scout(recipe, state.position(), random)) {
+            scout.settleParameters();
+            return scout.state().position();
+        }
     }
 
     private static Position withoutLengths(Recipe recipe, RandomGenerator random) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.varve.api.model.Partition;
 import org.varve.inference.state.MutableTree;
@@ -25,6 +26,11 @@ final class Parsimony {
     private final long[] edge;
 
     Parsimony(List<Partition> partitions, int tips) {
+        this(partitions, tips, () -> true);
+    }
+
+    /** {@code keeps} is asked once for each site that could count. */
+    Parsimony(List<Partition> partitions, int tips, BooleanSupplier keeps) {
         states = partitions.stream().anyMatch(partition -> partition.patterns().alphabet() == Alphabet.PROTEIN)
                 ? Alphabet.PROTEIN.states()
                 : Alphabet.DNA.states();
@@ -41,7 +47,9 @@ final class Parsimony {
                                         .filter(set -> (set >> state & 1) == 0)
                                         .count()
                                 <= 1)) {
-                    sites.addAll(Collections.nCopies(Math.min(MOST_COPIES, patterns.weight(pattern)), sets));
+                    Collections.nCopies(Math.min(MOST_COPIES, patterns.weight(pattern)), sets).stream()
+                            .filter(any -> keeps.getAsBoolean())
+                            .forEach(sites::add);
                 }
             });
         }

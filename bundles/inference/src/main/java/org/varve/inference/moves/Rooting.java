@@ -43,7 +43,7 @@ public final class Rooting {
     }
 
     /** Moves the root onto the branch of a grandchild, which keeps a share of its length on each of the first clocks. */
-    private static void shift(ChainState state, int grandchild, int clocks, DoubleSupplier shares) {
+    static void shift(ChainState state, int grandchild, int clocks, DoubleSupplier shares) {
         MutableTree tree = state.tree;
         int middle = tree.parent[grandchild];
         int other = tree.sibling(middle);

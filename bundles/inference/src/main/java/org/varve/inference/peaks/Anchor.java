@@ -24,7 +24,7 @@ interface Anchor {
     /** By how many log units a clock's spread starts below its usual value. */
     double TIGHTENING = 2.5;
 
-    Anchor NONE = (recipe, passes, random) -> StartingState.draw(recipe, random);
+    Anchor NONE = (recipe, passes, random) -> StartingState.forScout(recipe, random);
 
     /** Throws an {@link InputException} if the prior has no such place. */
     Position start(Recipe recipe, int passes, RandomGenerator random);
@@ -83,7 +83,7 @@ interface Anchor {
     }
 
     private static Position settle(Recipe recipe, int passes, RandomGenerator random) {
-        try (Scout scout = new Scout(recipe, StartingState.draw(recipe, random), random)) {
+        try (Scout scout = new Scout(recipe, StartingState.forScout(recipe, random), random)) {
             IntStream.range(0, passes).forEach(pass -> scout.advance(PeakSearch.cooling(recipe, pass)));
             return scout.state().position();
         }

@@ -28,6 +28,7 @@ import org.varve.api.sampling.Snapshot;
 import org.varve.host.Memory;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
+import org.varve.inference.chain.StartingState;
 import org.varve.inference.state.Embedding;
 import org.varve.inference.state.Position;
 import org.varve.statistics.Seeds;
@@ -86,7 +87,9 @@ public final class PeakSearch {
 
     /** From a random tree, the likelihood's power rises over the first passes, so that a scout is not caught at once. */
     static double cooling(Recipe recipe, int pass) {
-        return recipe.model().trees().fixed() || pass >= COOLING_PASSES
+        return recipe.model().trees().fixed()
+                        || StartingState.startsByParsimony(recipe.model())
+                        || pass >= COOLING_PASSES
                 ? 1
                 : Math.pow(FIRST_POWER, 1 - (double) pass / COOLING_PASSES);
     }
