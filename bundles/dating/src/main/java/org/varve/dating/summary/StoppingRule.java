@@ -45,16 +45,18 @@ public final class StoppingRule {
     private static final int FEWEST_TREES = 400;
     private static final int MOST_SPARE_DRAWS = 10_000;
 
+    /** The spare draws' iterations times the taxa and the clocks, which is a second or two. */
+    private static final double SPARE_SWEEPS = 1e5;
+
     private StoppingRule() {}
 
-    /** Whether the chains mix within their peaks, which is all that warm-up asks. */
+    /** Whether the chains mix within their peaks, which is all that warm-up asks. So few draws say little of how clades mix. */
     public static Verdict ofWarmUp(Draws draws) {
         Peaks peaks = draws.layout.peaks;
         Verdict scalars = scalars(
                 draws,
                 column -> Mixing.ofValues(peaks.count() == 0 ? draws.series(column) : withinPeaks(draws, column)));
-        Verdict verdict = peaks.differInTopology() ? scalars : withClades(scalars, draws);
-        return verdict.withPeaks(List.of(), separatePeaks(draws, verdict));
+        return scalars.withPeaks(List.of(), separatePeaks(draws, scalars));
     }
 
     /** Chains that each mix well, far from each other, are on peaks that the search missed. */
@@ -211,6 +213,13 @@ public final class StoppingRule {
 
         return !mayHavePeaks
                 ? 0
-                : (int) Math.max(FEWEST_TREES, Math.min(MOST_SPARE_DRAWS, 2e8 / model.work() / thinning));
+                : (int) Math.max(
+                        FEWEST_TREES,
+                        Math.min(
+                                MOST_SPARE_DRAWS,
+                                Math.min(
+                                                2e8 / model.work(),
+                                                SPARE_SWEEPS / (model.tips() * Math.max(1, model.clockCount())))
+                                        / thinning));
     }
 }
