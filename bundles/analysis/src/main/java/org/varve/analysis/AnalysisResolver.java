@@ -41,6 +41,14 @@ public final class AnalysisResolver implements AnalysisReader {
         if (!analysis.model().isSmooth()) {
             requireExact(read);
         }
+        if (read.use() == SequenceData.Use.APPROXIMATE
+                && !analysis.model().mixingParameters().isEmpty()) {
+            throw read.settings
+                    .location()
+                    .error(
+                            "No quadratic approximation follows the free rates or the estimated weights of a mixture.",
+                            "Leave out --approximate, or fix their values in braces.");
+        }
         return analysis;
     }
 

@@ -18,6 +18,7 @@ import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.StartingState;
+import org.varve.inference.likelihood.Allocations;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.likelihood.GivenExpansion;
@@ -63,7 +64,10 @@ final class SurrogateFit implements AutoCloseable {
         List<Expansion> expansions = new ArrayList<>(given(bare));
         for (LikelihoodFit fit : fits) {
             progress.accept("Finding the branch lengths");
-            expansions.add(fit.expand(fit.peak(), false, reporter(0, expansions.size())));
+            cutMixtures();
+            double[] peak = fit.peak();
+            cutMixtures();
+            expansions.add(fit.expand(peak, false, reporter(0, expansions.size())));
         }
         return bare.withExpansions(expansions);
     }
@@ -71,6 +75,12 @@ final class SurrogateFit implements AutoCloseable {
     /** The pilot starts from a position that has settled, if there is one. */
     Recipe atCentre(Recipe first, Optional<Position> settled, RandomGenerator random) {
         List<Expansion> expansions = new ArrayList<>(first.expansions());
+        if (cutMixtures()) {
+            // The cut is made where it was for the first expansions, so that the errors of those can be measured.
+            IntStream.range(0, fits.size())
+                    .forEach(clock -> fits.get(clock)
+                            .error(expansions.get(clock), expansions.get(clock).centre()));
+        }
         Pilot pilot = pilot(
                 "first",
                 first,
@@ -139,6 +149,11 @@ final class SurrogateFit implements AutoCloseable {
                                 .sum())
                         .toArray())
                 .sd();
+    }
+
+    /** Whether there is a mixture to cut down. */
+    private boolean cutMixtures() {
+        return exact != null && new Allocations(bare.model(), exact).cut();
     }
 
     private DoubleConsumer reporter(int round, int clock) {

@@ -10,6 +10,7 @@ import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.SiteModel;
+import org.varve.domain.PatternSlopes;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 import org.varve.statistics.QuasiNewton;

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -44,6 +46,7 @@ public final class DrawLayout {
     public static final int PEAK = 3;
 
     private static final int TREE_LENGTH = 4;
+    private static final int MOST_DISTINCT_RATES = 4;
 
     public final Analysis analysis;
     public final Model model;
@@ -57,6 +60,9 @@ public final class DrawLayout {
 
     /** The column of each component of each free parameter. */
     public final Map<String, Integer> parameters = new LinkedHashMap<>();
+
+    /** The columns of free rates in many categories, which data seldom tell apart. They are reported, and not waited for. */
+    public final Set<Integer> interchangeable = new HashSet<>();
 
     /** The columns that say which substitution model holds, by partition. */
     public final Map<String, Integer> modelLabels = new LinkedHashMap<>();
@@ -108,6 +114,11 @@ public final class DrawLayout {
                 .flatMap(parameter -> parameter.columns().stream())
                 .forEach(name -> parameters.put(name, requireNonNull(shown.get(name))));
         for (Partition partition : model.partitions()) {
+            List<ModelParameter> rates = partition.model().freeRates();
+            if (rates.stream().anyMatch(parameter -> parameter.size() > MOST_DISTINCT_RATES)) {
+                rates.forEach(parameter ->
+                        parameter.columns().forEach(name -> interchangeable.add(requireNonNull(shown.get(name)))));
+            }
             partition.model().jump().ifPresent(jump -> {
                 int first = requireNonNull(shown.get(
                         partition.model().parameters().get(0).columns().get(0)));

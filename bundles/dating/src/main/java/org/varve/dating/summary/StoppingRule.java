@@ -115,6 +115,7 @@ public final class StoppingRule {
         Map<Integer, String> watched = new LinkedHashMap<>();
         draws.layout.traced().forEach((name, column) -> watched.putIfAbsent(column, name));
         watched.keySet().removeAll(draws.layout.modelLabels.values());
+        watched.keySet().removeAll(draws.layout.interchangeable);
         if (draws.likelihoodVaries()) {
             watched.put(DrawLayout.LOG_LIKELIHOOD, "likelihood");
         }

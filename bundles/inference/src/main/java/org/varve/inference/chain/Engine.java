@@ -68,6 +68,11 @@ final class Engine {
 
     /** One step, which stays in the journal. Unless {@code guided}, it follows the prior alone, and its size is not tuned. */
     boolean step(Step step, boolean guided, RandomGenerator random, boolean tuning) {
+        return step(step, likelihood, guided, random, tuning);
+    }
+
+    /** The same on another form of the likelihood. */
+    boolean step(Step step, Likelihood likelihood, boolean guided, RandomGenerator random, boolean tuning) {
         Operator operator = step.operator();
         int mark = state.journal.mark();
         state.changes.clear();
@@ -151,7 +156,7 @@ final class Engine {
         derive();
     }
 
-    private void derive() {
+    void derive() {
         prior.refresh();
         logReference[0] = reference == null ? 0 : reference.overPrior();
         likelihood.refresh(state);

@@ -9,9 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Model;
@@ -56,6 +58,7 @@ public final class MarkovChain implements Chain {
     private final Tuner exchanges = Tuner.ofStep();
     private final boolean corrected;
     private @Nullable ExactLikelihood exact;
+    private @Nullable MixtureSteps mixtures;
     private long iteration;
     private boolean untuned;
 
@@ -86,6 +89,9 @@ public final class MarkovChain implements Chain {
         if (corrected) {
             schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact(), recipe.roughness());
             evaluateExactly();
+        }
+        if (MixtureSteps.areNeeded(model) && (corrected || likelihood.isCostly())) {
+            mixtures = new MixtureSteps(cold().state, exact(), powers.length);
         }
         if (saved != null) {
             restore(saved);
@@ -144,6 +150,14 @@ public final class MarkovChain implements Chain {
             engine.power = powers[level];
             if (auditing && level == 0) {
                 schedules.get(0).auditOneOfEach(engine, random);
+            }
+            if (correcting && mixtures != null) {
+                mixtures.around(
+                        () -> schedules.get(0).iterateCorrected(engine, random, tuning), engine, random, tuning);
+                continue;
+            }
+            if (mixtures != null && !corrected) {
+                mixtures.moveRates(engine, level, random, tuning);
             }
             if (correcting) {
                 schedules.get(0).iterateCorrected(engine, random, tuning);
@@ -212,6 +226,11 @@ public final class MarkovChain implements Chain {
                         .get(level)
                         .tuners()
                         .forEach((name, tuner) -> tuners.put(prefix(level) + name, tuner)));
+        for (int level = 0; mixtures != null && level < powers.length; level++) {
+            for (Step step : mixtures.steps.get(level)) {
+                tuners.put(prefix(level) + "step of " + step.operator().id(), step.tuner());
+            }
+        }
         return tuners;
     }
 
@@ -247,6 +266,14 @@ public final class MarkovChain implements Chain {
     @Override
     public Map<String, Double> acceptance() {
         Map<String, Double> rates = schedules.get(0).acceptance();
+        if (mixtures != null) {
+            mixtures.steps.get(0).stream()
+                    .collect(Collectors.groupingBy(
+                            step -> step.operator().kind(),
+                            TreeMap::new,
+                            Collectors.mapping(Step::tuner, Collectors.toList())))
+                    .forEach((kind, tuners) -> rates.put(kind, Tuner.acceptance(tuners)));
+        }
         if (powers.length > 1) {
             rates.put("exchange with a heated chain", Tuner.acceptance(List.of(exchanges)));
         }

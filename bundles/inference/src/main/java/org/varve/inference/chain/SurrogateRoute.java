@@ -49,7 +49,10 @@ public final class SurrogateRoute {
 
     /** Empty if the model has no surrogate. {@code settled} is the snapshot of a chain on its posterior. */
     public static Optional<Route> of(Recipe recipe, Snapshot settled, long seed, Runnable proceed) {
-        return recipe.isCheap() && recipe.model().isSmooth() && recipe.model().uses(SequenceData.Use.EXACT)
+        return recipe.isCheap()
+                        && recipe.model().isSmooth()
+                        && recipe.model().uses(SequenceData.Use.EXACT)
+                        && recipe.model().mixingParameters().isEmpty()
                 ? new SurrogateRoute(recipe, settled).build(seed, proceed)
                 : Optional.empty();
     }

@@ -8,11 +8,13 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.ParameterSpace;
@@ -40,6 +42,9 @@ public final class Axes {
     /** The axes of the linked parameters that no other clock's partitions have. */
     final int[] linkedAxes;
 
+    /** The axes of the parameters that no move on the surrogate changes. */
+    private final BitSet held = new BitSet();
+
     /** The axes of all linked parameters. */
     private final BitSet linked = new BitSet();
 
@@ -63,6 +68,7 @@ public final class Axes {
         List<Integer> listed = new ArrayList<>();
         Links links = new Links(model);
         BitSet within = new BitSet();
+        Set<ModelParameter> mixing = model.mixingParameters();
         Arrays.stream(partitions)
                 .boxed()
                 .flatMap(partition -> all.get(partition).model().parameters().stream())
@@ -70,16 +76,19 @@ public final class Axes {
                 .forEach(parameter -> {
                     int index = space.indexOf(parameter);
                     int first = edges.count() + listed.size();
-                    Arrays.stream(space.coordinatesOf(index)).forEach(listed::add);
+                    Arrays.stream(Allocations.draws(model, parameter) ? NONE : space.coordinatesOf(index))
+                            .forEach(listed::add);
                     int end = edges.count() + listed.size();
                     axesOfParameter[index] = IntStream.range(first, end).toArray();
                     linked.set(first, end, links.isLinked(parameter));
+                    held.set(first, end, mixing.contains(parameter));
                     within.set(
                             first,
                             end,
                             links.isLinked(parameter)
                                     && links.reach(List.of(parameter)).clock() == clock);
                 });
+        within.andNot(held);
         linkedAxes = within.stream().toArray();
         coordinates = listed.stream().mapToInt(Integer::intValue).toArray();
         relativeRates = new RelativeRates(model.data(), space);
@@ -107,6 +116,19 @@ public final class Axes {
     /** The share of the clock's sites that have the relative rate on this axis. */
     double siteShare(int axis) {
         return relativeRates.siteShares[partitions[axis - firstRate()]];
+    }
+
+    /** The axes of the parameters that all of this clock's sites have and no others, and that moves on the surrogate may change. */
+    int[] ofAllSites() {
+        return IntStream.concat(
+                        Arrays.stream(partitions.length == 1 ? ownAxes(partitions[0]) : NONE)
+                                .filter(axis -> !isLinked(axis) && !isHeld(axis)),
+                        Arrays.stream(linkedAxes))
+                .toArray();
+    }
+
+    boolean isHeld(int axis) {
+        return held.get(axis);
     }
 
     /** Whether several partitions have the parameter on this axis. */

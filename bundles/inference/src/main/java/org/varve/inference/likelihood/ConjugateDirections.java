@@ -52,7 +52,7 @@ public final class ConjugateDirections {
             addBasis(
                     partition,
                     Arrays.stream(axes.ownAxes(partition))
-                            .filter(axis -> axis < axes.firstRate() && !axes.isLinked(axis))
+                            .filter(axis -> axis < axes.firstRate() && !axes.isLinked(axis) && !axes.isHeld(axis))
                             .toArray());
         }
         addBasis(LINKED, axes.linkedAxes);

@@ -29,8 +29,9 @@ public final class ExactLikelihood implements AutoCloseable {
         this.model = model;
         List<Partition> partitions = model.partitions();
         kernels = partitions.stream()
-                .map(partition ->
-                        backend.open(partition.patterns(), partition.model().categories()))
+                .map(partition -> partition.model().profileWeights().isPresent()
+                        ? new MixtureKernel(partition, backend)
+                        : backend.open(partition.patterns(), partition.model().categories()))
                 .toList();
         processes =
                 partitions.stream().map(partition -> process(partition, space)).toList();
@@ -101,16 +102,34 @@ public final class ExactLikelihood implements AutoCloseable {
     public double of(Draw draw) {
         double sum = 0;
         for (int partition = 0; partition < lengths.length; partition++) {
-            double rate = relativeRates.of(partition, draw.values());
-            double[] own = Arrays.stream(
-                            draw.lengths()[model.partitions().get(partition).clock()])
-                    .map(length -> rate * length)
-                    .toArray();
-            sum += kernels.get(partition)
-                    .logLikelihood(
-                            draw.topology(), own, processes.get(partition).of(draw.values()));
+            sum += of(partition, draw);
         }
         return sum;
+    }
+
+    double of(int partition, Draw draw) {
+        return kernel(partition)
+                .logLikelihood(draw.topology(), lengthsOf(partition, draw), process(partition, draw.values()));
+    }
+
+    double[] lengthsOf(int partition, Draw draw) {
+        double rate = relativeRates.of(partition, draw.values());
+        return Arrays.stream(draw.lengths()[model.partitions().get(partition).clock()])
+                .map(length -> rate * length)
+                .toArray();
+    }
+
+    SiteProcess process(int partition, double[] values) {
+        return processes.get(partition).of(values);
+    }
+
+    LikelihoodKernel kernel(int partition) {
+        return kernels.get(partition);
+    }
+
+    /** The kernel of a partition that has a profile mixture. */
+    MixtureKernel mixture(int partition) {
+        return (MixtureKernel) kernel(partition);
     }
 
     /** One partition's for any lengths and parameter values, with the derivatives by the lengths if they are wanted. */

@@ -44,7 +44,7 @@ public final class LengthResponse {
         Axes axes = expansion.axes();
         LengthResponse response = new LengthResponse(expansion);
         List<double[]> directions = new ArrayList<>();
-        for (int axis : axes.partitions.length == 1 ? axes.ownAxes(axes.partitions[0]) : axes.linkedAxes) {
+        for (int axis : axes.ofAllSites()) {
             response.to(axis).ifPresent(direction -> directions.add(response.conjugate(direction, directions)));
         }
         return directions.stream()

@@ -25,7 +25,7 @@ public final class Links {
         }
     }
 
-    private List<Integer> holders(ModelParameter parameter) {
+    public List<Integer> holders(ModelParameter parameter) {
         return requireNonNull(holders.get(parameter.name()));
     }
 

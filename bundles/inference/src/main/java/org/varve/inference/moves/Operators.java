@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
+import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
 import org.varve.phylo.Constraint;
@@ -52,6 +53,13 @@ public final class Operators {
                     Math.min(2, MOST_JUMPS / guides.jumps().size()),
                     Operator.Role.JUMP);
         }
+        return List.copyOf(list.operators);
+    }
+
+    /** The moves that follow the exact likelihood's local shape, of the models that have free rates. */
+    public static List<Operator> scoring(ChainState state, ExactLikelihood exact) {
+        Operators list = new Operators(state, new Guides(List.of(), new double[0], List.of(), List.of(), true));
+        new SequenceOperators(list).addScoringMoves(exact);
         return List.copyOf(list.operators);
     }
 

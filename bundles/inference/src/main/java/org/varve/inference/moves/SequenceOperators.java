@@ -2,11 +2,16 @@ package org.varve.inference.moves;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
@@ -14,9 +19,11 @@ import org.varve.api.model.Partition;
 import org.varve.api.model.Ridge;
 import org.varve.api.model.SiteModel;
 import org.varve.inference.likelihood.ConjugateDirections;
+import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.LengthResponse;
 import org.varve.inference.likelihood.Links;
 import org.varve.inference.likelihood.Reach;
+import org.varve.inference.likelihood.Scores;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.phylo.UnrootedEdges;
@@ -31,6 +38,9 @@ final class SequenceOperators {
     private final ParameterSpace space;
     private final Links links;
 
+    /** The parameters that a surrogate must not move. */
+    private final Set<ModelParameter> held;
+
     /** One for each clock that has an expansion. */
     private final Map<Integer, ConjugateDirections> directions = new HashMap<>();
 
@@ -40,6 +50,7 @@ final class SequenceOperators {
         model = list.model;
         space = state.space;
         links = new Links(model);
+        held = list.guides.expansions().isEmpty() ? Set.of() : model.mixingParameters();
         if (model.needsBackend()) {
             list.guides
                     .expansions()
@@ -236,6 +247,7 @@ final class SequenceOperators {
                 .orElse(-1);
         for (ModelParameter parameter : sites.parameters()) {
             boolean moves = parameter.isFree()
+                    && !held.contains(parameter)
                     && links.leads(partition, parameter)
                     && space.firstValue(space.indexOf(parameter)) != label;
             for (int component = 0; moves && component < parameter.size(); component++) {
@@ -278,6 +290,71 @@ final class SequenceOperators {
                 }
             }
         }
+    }
+
+    /** One for each partition's own parameters, and one for the linked ones of those that lead with them. */
+    void addScoringMoves(ExactLikelihood exact) {
+        for (int index = 0; index < model.partitions().size(); index++) {
+            int partition = index;
+            SiteModel sites = model.partitions().get(partition).model();
+            // A jump's parameters come first, and one of them is a label.
+            sites.parameters().stream()
+                    .skip(sites.jump().isPresent() ? 2 : 0)
+                    .filter(parameter -> !sites.freeRates().isEmpty()
+                            && parameter.isFree()
+                            && links.leads(partition, parameter)
+                            && !sites.profileWeights().equals(Optional.of(parameter)))
+                    .collect(Collectors.groupingBy(links::holders, LinkedHashMap::new, Collectors.toList()))
+                    .forEach((holders, parameters) -> {
+                        // A step of the rates alone costs a few likelihoods, and each other coordinate adds two.
+                        List<ModelParameter> rates = parameters.stream()
+                                .filter(sites.freeRates()::contains)
+                                .toList();
+                        int categories = rates.stream()
+                                .mapToInt(ModelParameter::size)
+                                .max()
+                                .orElse(0);
+                        addScoring(exact, "free rates by their scores", holders, rates, Math.min(4, categories - 1));
+                        if (rates.size() < parameters.size()) {
+                            addScoring(exact, "free rates and the matrix by their scores", holders, parameters, 0.5);
+                        }
+                    });
+        }
+    }
+
+    private void addScoring(
+            ExactLikelihood exact, String kind, List<Integer> holders, List<ModelParameter> parameters, double weight) {
+        int[] partitions = holders.stream().mapToInt(Integer::intValue).toArray();
+        if (parameters.isEmpty()
+                || holders.stream()
+                        .anyMatch(
+                                holder -> model.partitions().get(holder).model().kind() == ProcessKind.MORPHOLOGY)) {
+            return;
+        }
+        int clock = model.partitions().get(partitions[0]).clock();
+        Optional<Move> rate = Arrays.equals(partitions, model.data().partitionsOf(clock))
+                ? allLengths(clock, Map.of())
+                : model.data()
+                        .sharesOf(clock)
+                        .filter(any -> partitions.length == 1)
+                        .flatMap(shares -> {
+                            int place = model.data().placeOnClock(partitions[0]);
+                            return allLengths(clock, Map.of())
+                                    .map(lengths -> ParameterMoves.partitionRate(
+                                            space.firstValue(space.indexOf(shares)) + place,
+                                            list.raising(shares, place),
+                                            lengths));
+                        });
+        int[] coordinates = Arrays.stream(space.indicesOf(parameters))
+                .flatMap(parameter -> Arrays.stream(space.coordinatesOf(parameter)))
+                .toArray();
+        add(
+                kind,
+                " " + parameters.get(0).name(),
+                partitions[0],
+                new ScoringMove(new Scores(exact, partitions, coordinates, rate.isPresent()), rate),
+                links.reach(parameters),
+                weight);
     }
 
     private void addRate(int partition) {

@@ -70,8 +70,13 @@ class CalibrationTest {
                     .forEach(name -> ranks.computeIfAbsent(name, key -> new ArrayList<>())
                             .add((below.get(name) + random.nextDouble()) / (DRAWS + 1)));
         }
+        return scoresOf(ranks);
+    }
+
+    static Map<String, Double> scoresOf(Map<String, List<Double>> ranks) {
         Map<String, Double> scores = new TreeMap<>();
         ranks.forEach((name, values) -> {
+            int replicates = values.size();
             double shift = values.stream().mapToDouble(rank -> rank - 0.5).sum() * Math.sqrt(12.0 / replicates);
             double spread = values.stream()
                             .mapToDouble(rank -> Math.abs(rank - 0.5) - 0.25)

@@ -84,6 +84,20 @@ record ReversibleSiteModel(
     }
 
     @Override
+    public Optional<ModelParameter> profileWeights() {
+        return matrices.count() > 1 ? matrices.parameters().stream().findFirst() : Optional.empty();
+    }
+
+    @Override
+    public List<ModelParameter> freeRates() {
+        // The invariant sites are one more category, which the slowest can stand in for.
+        return rates instanceof SiteRates.Free && rates.parameters().get(0).isFree()
+                ? Stream.concat(invariant.stream().filter(ModelParameter::isFree), rates.parameters().stream())
+                        .toList()
+                : List.of();
+    }
+
+    @Override
     public Optional<UnaryOperator<double[]>> display() {
         Optional<UnaryOperator<double[]>> jumping = SiteModel.super.display();
         if (!(rates instanceof SiteRates.Free free) || !free.parameters().get(1).isFree()) {

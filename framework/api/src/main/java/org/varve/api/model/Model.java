@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -121,6 +122,22 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
         return hasFixedNodes()
                 && partitions().stream()
                         .allMatch(partition -> partition.model().jump().isEmpty());
+    }
+
+    /** The free parameters that only the exact likelihood can move: the free rates and the profiles' weights of every partition that has them. */
+    public Set<ModelParameter> mixingParameters() {
+        Map<ModelParameter, Boolean> mixing = new HashMap<>();
+        partitions().stream()
+                .map(Partition::model)
+                .forEach(sites -> sites.parameters()
+                        .forEach(parameter -> mixing.merge(
+                                parameter,
+                                parameter.isFree()
+                                        && (sites.freeRates().contains(parameter)
+                                                || sites.profileWeights().equals(Optional.of(parameter))),
+                                Boolean::logicalAnd)));
+        mixing.values().removeIf(always -> !always);
+        return mixing.keySet();
     }
 
     /** Every parameter, fixed ones included, in the order in which a draw holds their components. */

@@ -35,6 +35,19 @@ public interface SiteModel {
         return List.of();
     }
 
+    /**
+     * The weights, if this is a mixture of profiles. Each profile has as many components, in a row, whose weights are in
+     * proportion to its own, and the invariant sites have the profiles' mean frequencies.
+     */
+    default Optional<ModelParameter> profileWeights() {
+        return Optional.empty();
+    }
+
+    /** The estimated parameters of a mixture of free rates. Their posterior is narrow and bent, so that no quadratic follows it. */
+    default List<ModelParameter> freeRates() {
+        return List.of();
+    }
+
     /** How users read the values, if that is in other terms than they are kept in. It returns a new array. */
     default Optional<UnaryOperator<double[]>> display() {
         return jump().map(jump -> jump::shown);

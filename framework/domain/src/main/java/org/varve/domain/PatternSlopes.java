@@ -1,4 +1,4 @@
-package org.varve.analysis.fitting;
+package org.varve.domain;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -12,7 +12,7 @@ import org.varve.phylo.Topology;
  * How each pattern's log likelihood changes with a small step of the model. Two evaluations serve every step that changes
  * only weights and rates, since each component's likelihood depends on its own rate alone.
  */
-final class PatternSlopes {
+public final class PatternSlopes {
     private final SitePatterns patterns;
     private final Topology topology;
     private final double[] lengths;
@@ -26,7 +26,7 @@ final class PatternSlopes {
     private final double[][] byRate;
     private final PatternLikelihoods here;
 
-    PatternSlopes(
+    public PatternSlopes(
             SitePatterns patterns,
             Topology topology,
             double[] lengths,
@@ -55,12 +55,12 @@ final class PatternSlopes {
         }
     }
 
-    double logLikelihood() {
+    public double logLikelihood() {
         return here.total();
     }
 
     /** The slopes toward a process that is one step away, with the log of a factor on all lengths if its matrices are the same. */
-    double[] toward(SiteProcess other, double logFactor) {
+    public double[] toward(SiteProcess other, double logFactor) {
         double[] slopes = new double[patterns.count()];
         if (!IntStream.range(0, posteriors.length)
                 .allMatch(k -> Arrays.equals(
