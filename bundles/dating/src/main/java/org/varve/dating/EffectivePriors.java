@@ -24,6 +24,8 @@ final class EffectivePriors {
     static final double FIXED_WORK = 1.5e9;
     /** The share of the time limit's slack that they may use. The tables and the report need the rest. */
     private static final double SLACK = 0.3;
+    /** With more tips, the tables and the report need all of it. */
+    private static final int FEW_TIPS = 500;
 
     private EffectivePriors() {}
 
@@ -50,7 +52,7 @@ final class EffectivePriors {
                 "The time ran out before the effective priors were known. 'varve resume' adds them.",
                 JobStopped.Cause.OUT_OF_TIME);
         Job limited = DerivedJob.checked(job, job::progress, () -> {
-            if (settings.deadline().isPastBy(SLACK)) {
+            if (settings.deadline().isPastBy(model.tips() > FEW_TIPS ? 0 : SLACK)) {
                 throw late;
             }
         });

@@ -21,9 +21,9 @@ import org.varve.text.Spelling;
  */
 final class TimeLimit {
     /** The shares of the slack at which work is stopped, and at which it is left behind. The rest is for the JVM's start and end. */
-    private static final double STOP = 0.65;
+    private static final double STOP = 0.6;
 
-    private static final double LEAVE = 0.75;
+    private static final double LEAVE = 0.7;
     private static final long WATCH_MILLISECONDS = 100;
     private static final long SILENCE = Duration.ofSeconds(2).toNanos();
 
