@@ -32,32 +32,36 @@ final class AminoAcids extends StateLanes {
     void propagate(double[] matrices, int p, Rows first, Rows second, int[] pairs, int count, Rows target) {
         for (int from = 0; from < count; from += BATCH) {
             int to = Math.min(count, from + BATCH);
-            for (int state = 0; state < STATES; state += WIDTH) {
-                multiply(state, first, second, pairs, from, to, matrices);
-            }
+            multiply(first, second, pairs, from, to, matrices);
             transform(matrices, p, SIZE, matrices, PRODUCTS, to - from, target.array, target.at + from * SIZE);
         }
     }
 
-    private static void multiply(int state, Rows first, Rows second, int[] pairs, int from, int to, double[] products) {
+    private static void multiply(Rows first, Rows second, int[] pairs, int from, int to, double[] products) {
         double[] lefts = first.array;
-        int left = first.at + state;
         double[] rights = second.array;
-        int right = second.at + state;
         for (int c = from; c < to; c++) {
-            load(lefts, left + (pairs[c] >>> 16) * SIZE)
-                    .mul(load(rights, right + (pairs[c] & 0xFFFF) * SIZE))
-                    .intoArray(products, PRODUCTS + state + (c - from) * SIZE);
+            int left = first.at + (pairs[c] >>> 16) * SIZE;
+            int right = second.at + (pairs[c] & 0xFFFF) * SIZE;
+            int out = PRODUCTS + (c - from) * SIZE;
+            for (int state = 0; state < STATES; state += WIDTH) {
+                load(lefts, left + state).mul(load(rights, right + state)).intoArray(products, out + state);
+            }
         }
     }
 
     @Override
-    void addProduct(double[] lefts, int left, double[] rights, int right, double[] outs, int out) {
-        for (int state = 0; state < STATES; state += WIDTH) {
-            load(lefts, left + state)
-                    .fma(load(rights, right + state), load(outs, out + state))
-                    .abs()
-                    .intoArray(outs, out + state);
+    void addProducts(Rows first, Rows second, int[] pairs, Rows target) {
+        for (int c = 0; c < pairs.length; c++) {
+            int left = first.at + (pairs[c] >>> 16) * SIZE;
+            int right = second.at + (pairs[c] & 0xFFFF) * SIZE;
+            int out = target.at + c * SIZE;
+            for (int state = 0; state < STATES; state += WIDTH) {
+                load(first.array, left + state)
+                        .fma(load(second.array, right + state), load(target.array, out + state))
+                        .abs()
+                        .intoArray(target.array, out + state);
+            }
         }
     }
 

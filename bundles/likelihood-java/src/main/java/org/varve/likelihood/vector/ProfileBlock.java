@@ -54,7 +54,7 @@ final class ProfileBlock implements Block {
         Parallel.forEach(runs(), work(), run -> {
             try (Workspace workspace = Workspace.borrow()) {
                 ProfilePruning pruning = workspace.profiles;
-                pruning.steps.start(patterns.alphabet(), process.components());
+                pruning.steps.start(patterns.alphabet(), process);
                 for (int place = run * RUN; place < Math.min(members.length, (run + 1) * RUN); place++) {
                     ProfilePruning.Site site = site(place);
                     pruning.steps.load(process.profiles().get(members[place]));

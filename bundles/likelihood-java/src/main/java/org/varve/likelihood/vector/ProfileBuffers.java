@@ -38,7 +38,7 @@ final class ProfileBuffers implements VectorPartials.Buffers {
     }
 
     private void take(List<VectorPartials.Step> steps, SiteProcess process, IntConsumer then) {
-        arithmetic.start(patterns.alphabet(), process.components());
+        arithmetic.start(patterns.alphabet(), process);
         for (int place = 0; place < members.length; place++) {
             arithmetic.load(process.profiles().get(members[place]));
             for (VectorPartials.Step step : steps) {

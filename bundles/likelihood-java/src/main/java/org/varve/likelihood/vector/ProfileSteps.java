@@ -1,72 +1,56 @@
 package org.varve.likelihood.vector;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.varve.api.likelihood.Eigensystem;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.Alphabet;
 
-/**
- * Steps of pruning for one pattern with a rate matrix of its own. No transition matrix would be used twice, so a step
- * goes through the eigenbasis: P x = x + V ((e^(λrt) - 1) ∘ V⁻¹ x). A partial has one row for each component.
- */
+/** Steps of pruning for one pattern with a rate matrix of its own. A partial has one row for each component. */
 final class ProfileSteps {
     final Partial nothing = new Partial();
     private final Transitions transitions = new Transitions();
+    private final EigenSteps eigenbasis = new EigenSteps(transitions);
     private final Partial codes = new Partial();
-
-    /** V⁻¹ times each code, and times the latest product. */
-    private final Partial turnedCodes = new Partial();
-
-    private final Partial turned = new Partial();
-    private final Partial factors = new Partial();
     private final Partial root = new Partial();
+    private Alphabet alphabet = Alphabet.DNA;
     private StateLanes lanes = Nucleotides.ONE;
-    private Transitions.Bounds bounds = transitions.bounds();
     private double[] rates = {};
-    private double[] exponents = {};
 
-    /** Pairs of each component's row with its like, with the one row of no subtree, and of a code's with each. */
+    /** Pairs of each component's row with its like, and with the one row of no subtree; and each code's for a tip. */
     private int[] alike = {};
 
     private int[] alone = {};
-    private int[] spread = {};
-    private int[] codePairs = {};
+    private int[][] byCode = {};
 
-    /** Takes the rates of some components. */
-    void start(Alphabet alphabet, List<SiteProcess.Component> components) {
+    /** Takes the rates of a process. */
+    void start(Alphabet chosen, SiteProcess process) {
+        alphabet = chosen;
         lanes = StateLanes.of(alphabet.states(), 1);
-        rates = components.stream().mapToDouble(SiteProcess.Component::rate).toArray();
+        rates = process.components().stream()
+                .mapToDouble(SiteProcess.Component::rate)
+                .toArray();
         alike = IntStream.range(0, rates.length).map(c -> c << 16 | c).toArray();
         alone = IntStream.range(0, rates.length).map(c -> c << 16).toArray();
-        spread = new int[rates.length];
-        codePairs = IntStream.range(0, alphabet.codes()).map(code -> code << 16).toArray();
-        exponents = new double[VectorMath.inGroups(rates.length * lanes.size)];
+        byCode = new int[alphabet.codes()][rates.length];
+        for (int code = 0; code < byCode.length; code++) {
+            Arrays.fill(byCode[code], code << 16);
+        }
         codes.reserve(lanes, alphabet.codes()).setCodes(lanes, alphabet, nothing);
-        turnedCodes.reserve(lanes, alphabet.codes());
-        turned.reserve(lanes, rates.length);
-        factors.reserve(lanes, rates.length);
+        root.reserve(lanes, rates.length);
     }
 
     /** Takes a pattern's rate matrix. */
     void load(Eigensystem system) {
         transitions.load(lanes, List.of(new SiteProcess.Component(1, 1, system)), 0, 0);
-        double slowest = Double.POSITIVE_INFINITY;
-        double fastest = 0;
-        for (int c = 0; c < rates.length; c++) {
-            slowest = Math.min(slowest, rates[c]);
-            fastest = Math.max(fastest, rates[c]);
-            for (int k = 0; k < lanes.states; k++) {
-                exponents[c * lanes.size + k] = system.eigenvalues()[k] * rates[c];
-            }
-        }
-        Transitions.Bounds unit = transitions.bounds();
-        bounds = new Transitions.Bounds(slowest * unit.slowest(), fastest * unit.fastest(), unit.rarest());
-        apply(transitions.inverseVectors(), codes, nothing, codePairs, turnedCodes);
+        eigenbasis.load(alphabet, rates, codes, nothing);
     }
 
-    private void apply(int matrix, Rows first, Rows second, int[] pairs, Rows target) {
-        lanes.propagate(transitions.data, matrix, first, second, pairs, pairs.length, target);
+    /** Sets the root's rows to a matrix times the product of two subtrees. */
+    private void apply(int matrix, double length, Partial first, Partial second) {
+        root.prepare(lanes, eigenbasis.bounds(), length, first, second, pairsWith(second));
+        lanes.propagate(transitions.data, matrix, first, second, pairsWith(second), rates.length, root);
     }
 
     private int[] pairsWith(Partial second) {
@@ -74,36 +58,12 @@ final class ProfileSteps {
     }
 
     void tip(Partial target, int code, double length) {
-        for (int c = 0; c < spread.length; c++) {
-            spread[c] = code << 16 | c;
-        }
-        target.reserve(lanes, rates.length).prepare(lanes, bounds, length, codes, nothing, spread);
-        turnBack(turnedCodes, spread, length, target);
-        for (int c = 0; c < rates.length; c++) {
-            lanes.addProduct(codes.array, lanes.at(code), nothing.array, nothing.at, target.array, lanes.at(c));
-        }
+        eigenbasis.join(target.reserve(lanes, rates.length), length, codes, nothing, byCode[code]);
     }
 
     /** The second subtree may be {@link #nothing}. */
     void join(Partial target, Partial first, Partial second, double length) {
-        int[] pairs = pairsWith(second);
-        target.reserve(lanes, rates.length).prepare(lanes, bounds, length, first, second, pairs);
-        apply(transitions.inverseVectors(), first, second, pairs, turned);
-        turnBack(turned, alike, length, target);
-        for (int c = 0; c < rates.length; c++) {
-            lanes.addProduct(
-                    first.array,
-                    lanes.at(c),
-                    second.array,
-                    second.at + (pairs[c] & 0xFFFF) * lanes.size,
-                    target.array,
-                    lanes.at(c));
-        }
-    }
-
-    private void turnBack(Rows inEigenbasis, int[] pairs, double length, Rows target) {
-        VectorMath.expm1(length, exponents, factors.array, factors.at, exponents.length);
-        apply(transitions.vectors(), inEigenbasis, factors, pairs, target);
+        eigenbasis.join(target.reserve(lanes, rates.length), length, first, second, pairsWith(second));
     }
 
     StateLanes lanes() {
@@ -112,8 +72,7 @@ final class ProfileSteps {
 
     /** Joins the subtrees that meet at the root. */
     void meet(Partial first, Partial second) {
-        root.reserve(lanes, rates.length).prepare(lanes, bounds, PrunedTree.ENDLESS, first, second, pairsWith(second));
-        apply(transitions.endless(), first, second, pairsWith(second), root);
+        apply(transitions.endless(), PrunedTree.ENDLESS, first, second);
     }
 
     /** Sets a pattern's term under each component, from the last meeting. */
@@ -129,10 +88,9 @@ final class ProfileSteps {
      */
     double slope(Partial own, Partial sibling, Partial above, double[] weights) {
         int[] pairs = pairsWith(above);
-        turned.prepare(lanes, bounds, 0, sibling, above, pairs);
         // Beside a partial near 1, the three-way product cannot underflow.
         own.normalize(lanes);
-        apply(transitions.generator(), sibling, above, pairs, turned);
+        apply(transitions.generator(), 0, sibling, above);
         double slope = 0;
         for (int c = 0; c < rates.length; c++) {
             double change = 0;
@@ -140,7 +98,7 @@ final class ProfileSteps {
             int other = above.at + (pairs[c] & 0xFFFF) * lanes.size;
             for (int state = 0, at = lanes.at(c); weights[c] > 0 && state < lanes.states; state++) {
                 double y = transitions.frequency(0, state) * own.array[at + state];
-                change += y * turned.array[at + state];
+                change += y * root.array[at + state];
                 whole += y * sibling.array[at + state] * above.array[other + state];
             }
             slope += weights[c] > 0 ? weights[c] * rates[c] * change / whole : 0;

@@ -93,6 +93,21 @@ final class PrunedTree {
         return left[step] == NONE;
     }
 
+    /** A place for each step's partials, which is free again once its parent has read them. */
+    int[] slots() {
+        BitSet busy = new BitSet();
+        int[] slots = new int[steps];
+        for (int step = 0; step < steps; step++) {
+            slots[step] = busy.nextClearBit(0);
+            busy.set(slots[step]);
+            if (!isTip(step)) {
+                busy.clear(slots[left[step]]);
+                busy.clear(slots[right[step]]);
+            }
+        }
+        return slots;
+    }
+
     /** Writes each step's length. */
     void sumLengths(double[] byBranch, double[] byStep) {
         Arrays.fill(byStep, 0, steps, 0);

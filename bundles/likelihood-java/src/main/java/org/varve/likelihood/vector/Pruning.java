@@ -1,6 +1,8 @@
 package org.varve.likelihood.vector;
 
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.Alphabet;
 
@@ -18,47 +20,90 @@ final class Pruning {
         long keptEntries() {
             return (long) plan.keptRows[plan.tree.steps] * lanes.size;
         }
+
+        Pass subset(int[] wanted) {
+            return new Pass(component, lanes, plan.subset(wanted), RepeatPlan.select(places, wanted));
+        }
     }
 
-    final Transitions transitions = new Transitions();
+    /** What a run leaves to be read. A gradient needs the matrices. */
+    enum Keeping {
+        NOTHING,
+        PARTIALS,
+        MATRICES_TOO
+    }
 
-    /** By step. After a run that keeps them, they and the matrices, whose places are the steps, can all be read. */
+    /** By step. */
     Partial[] partials = {};
 
     double[] lengths = {};
+    private final Transitions transitions = new Transitions();
+    private final EigenSteps eigenbasis = new EigenSteps(transitions);
     private final Partial codes = new Partial();
     private final Partial nothing = new Partial();
     private double[] rows = {};
     private double[] adjoints = {};
+    private @Nullable Pass last;
 
-    /** Writes each pattern's likelihood to its terms. With {@code keep}, {@link #differentiate} may follow. */
-    void run(
-            Pass pass,
-            Alphabet alphabet,
-            double[] branchLengths,
-            SiteProcess process,
-            boolean keep,
-            SiteSums.Terms terms) {
+    Pruning run(Pass pass, Alphabet alphabet, double[] branchLengths, SiteProcess process, Keeping keeping) {
+        last = pass;
         PrunedTree tree = pass.plan.tree;
         StateLanes lanes = pass.lanes;
-        int[] firstRows = keep ? pass.plan.keptRows : pass.plan.passingRows;
+        int[] firstRows = keeping == Keeping.NOTHING ? pass.plan.passingRows : pass.plan.keptRows;
+        boolean keepsMatrices = keeping == Keeping.MATRICES_TOO;
         rows = Workspace.atLeast(rows, lanes.length(firstRows[tree.steps]));
         lengths = Workspace.atLeast(lengths, tree.steps);
         partials = Partial.atLeast(partials, tree.steps);
         tree.sumLengths(branchLengths, lengths);
-        transitions.load(lanes, process.components(), pass.component, keep ? tree.steps : 0);
+        transitions.load(lanes, process.components(), pass.component, keepsMatrices ? tree.steps : 0);
         codes.set(rows, lanes.at(0));
         codes.setCodes(lanes, alphabet, nothing);
-        for (int from = 0; from < tree.root(); from += transitions.batch()) {
-            int count = Math.min(transitions.batch(), tree.root() - from);
-            int place = keep ? from : 0;
+        if (lanes.states > 4 && !keepsMatrices) {
+            stepSparingly(pass, firstRows, alphabet);
+        } else {
+            stepInBatches(pass, firstRows, keepsMatrices);
+        }
+        step(pass, firstRows, tree.root(), transitions.endless());
+        return this;
+    }
+
+    private void stepInBatches(Pass pass, int[] firstRows, boolean keepsMatrices) {
+        int root = pass.plan.tree.root();
+        for (int from = 0; from < root; from += transitions.batch()) {
+            int count = Math.min(transitions.batch(), root - from);
+            int place = keepsMatrices ? from : 0;
             transitions.compute(lengths, from, count, place);
             for (int i = 0; i < count; i++) {
                 step(pass, firstRows, from + i, transitions.matrix(place + i));
             }
         }
-        step(pass, firstRows, tree.root(), transitions.endless());
-        terms.set(pass.component, lanes, partials[tree.root()], pass.places);
+    }
+
+    /** A matrix costs as much as one class for each state, so a step with fewer goes without. */
+    private void stepSparingly(Pass pass, int[] firstRows, Alphabet alphabet) {
+        PrunedTree tree = pass.plan.tree;
+        eigenbasis.load(alphabet, new double[] {1}, codes, nothing);
+        for (int step = 0; step < tree.root(); step++) {
+            int[] pairs = pass.plan.pairs[step];
+            if (tree.isTip(step) || pairs.length < pass.lanes.states) {
+                partials[step].set(rows, pass.lanes.at(firstRows[step]));
+                eigenbasis.join(partials[step], lengths[step], left(tree, step), right(tree, step), pairs);
+            } else {
+                transitions.compute(lengths, step, 1, 0);
+                step(pass, firstRows, step, transitions.matrix(0));
+            }
+        }
+    }
+
+    /** That of the last run. */
+    Pass pass() {
+        return Objects.requireNonNull(last);
+    }
+
+    /** Writes each pattern's likelihood to its terms. */
+    void report(SiteSums.Terms terms) {
+        Pass pass = pass();
+        terms.set(pass.component, pass.lanes, partials[pass.plan.tree.root()], pass.places);
     }
 
     private Partial left(PrunedTree tree, int step) {
@@ -80,7 +125,8 @@ final class Pruning {
      * Writes each of the pass's components' share of the derivative by each branch length. Adjoints are kept divided by the
      * frequencies, so that for a reversible process they go down by the same matrices as the partials came up.
      */
-    void differentiate(Pass pass, SiteSums.Terms terms, double[][] gradients) {
+    void differentiate(SiteSums.Terms terms, double[][] gradients) {
+        Pass pass = pass();
         PrunedTree tree = pass.plan.tree;
         StateLanes lanes = pass.lanes;
         adjoints = Workspace.atLeast(adjoints, adjointsOf(pass, tree.steps));

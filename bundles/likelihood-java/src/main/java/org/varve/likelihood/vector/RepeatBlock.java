@@ -18,18 +18,15 @@ import org.varve.phylo.Topology;
 
 /** A block of patterns on one topology. Its components go through the tree in passes, of which idle threads take some. */
 final class RepeatBlock implements Block {
-    /** A gradient or a history keeps the partials of all passes up to 160 MiB. Past that, it prunes each a second time. */
-    static final long MOST_KEPT = 20 << 20;
-
-    /** About how many times as much a pattern costs alone as in a pass. */
-    private static final int COST_ALONE = 32;
+    /**
+     * A gradient or a history keeps the partials of all passes up to 16 MiB. More would leave the caches, so each pass is
+     * then pruned a second time, for just the patterns that it matters to.
+     */
+    static final long MOST_KEPT = 2 << 20;
 
     private static final int MOST_TALLIES = 8;
 
-    private final Topology topology;
-    private final int[] order;
-    private final SitePatterns patterns;
-    private final int[] members;
+    private final int size;
     private final Alphabet alphabet;
     private final List<Pruning.Pass> passes = new ArrayList<>();
     private final List<Integer> unused = new ArrayList<>();
@@ -42,10 +39,7 @@ final class RepeatBlock implements Block {
 
     RepeatBlock(
             Topology topology, SitePatterns patterns, int[] members, List<BitSet> patternsByComponent, long mostKept) {
-        this.topology = topology;
-        this.patterns = patterns;
-        this.members = members;
-        order = PrunedTree.childrenFirst(topology);
+        size = members.length;
         alphabet = patterns.alphabet();
         components = patternsByComponent.size();
         Map<BitSet, RepeatPlan> plans = new HashMap<>();
@@ -60,7 +54,7 @@ final class RepeatBlock implements Block {
             int[] places = own.stream().toArray();
             RepeatPlan plan = plans.computeIfAbsent(
                     own,
-                    key -> new RepeatPlan(
+                    key -> RepeatPlan.of(
                             topology,
                             patterns,
                             Arrays.stream(places).map(place -> members[place]).toArray()));
@@ -71,7 +65,7 @@ final class RepeatBlock implements Block {
         }
         keepsAll = passes.stream().mapToLong(Pruning.Pass::keptEntries).sum() <= mostKept;
         work = passes.stream()
-                .mapToLong(pass -> pass.plan().classes * pass.lanes().size * alphabet.states() / 32)
+                .mapToLong(pass -> pass.plan().classes() * pass.lanes().size * alphabet.states() / 32)
                 .sum();
     }
 
@@ -85,45 +79,63 @@ final class RepeatBlock implements Block {
         unused.forEach(component -> terms.clear(component, false));
         Parallel.forEach(passes.size(), work, pass -> {
             try (Workspace workspace = Workspace.borrow()) {
-                workspace.pruning.run(passes.get(pass), alphabet, lengths, process, false, terms);
+                workspace
+                        .pruning
+                        .run(passes.get(pass), alphabet, lengths, process, Pruning.Keeping.NOTHING)
+                        .report(terms);
             }
         });
+    }
+
+    private interface Relevance {
+        boolean matters(int component, int place);
     }
 
     /** One evaluation that needs each pass's partials again, once the terms are summed. */
     private final class Kept implements AutoCloseable {
         private final double[] lengths;
         private final SiteProcess process;
-        private final SiteSums.Terms terms;
+        private final Pruning.Keeping keeping;
         private final Workspace[] workspaces = new Workspace[keepsAll ? passes.size() : 0];
         final double logLikelihood;
 
-        Kept(double[] lengths, SiteProcess process, SiteSums.Terms terms) {
+        Kept(double[] lengths, SiteProcess process, SiteSums.Terms terms, Pruning.Keeping keeping) {
             this.lengths = lengths;
             this.process = process;
-            this.terms = terms;
+            this.keeping = keeping;
             Arrays.setAll(workspaces, pass -> Workspace.borrow());
             if (keepsAll) {
                 unused.forEach(component -> terms.clear(component, false));
-                Parallel.forEach(workspaces.length, work, pass -> keep(pass, workspaces[pass]));
+                Parallel.forEach(
+                        workspaces.length,
+                        work,
+                        pass -> workspaces[pass]
+                                .pruning
+                                .run(passes.get(pass), alphabet, lengths, process, keeping)
+                                .report(terms));
             } else {
                 prune(lengths, process, terms);
             }
             logLikelihood = terms.logLikelihood();
         }
 
-        private void keep(int pass, Workspace workspace) {
-            workspace.pruning.run(passes.get(pass), alphabet, lengths, process, true, terms);
-        }
-
-        void revisit(int pass, Consumer<Workspace> sequel) {
+        /** Offers the partials of a pass, for at least the places that matter to one of its components. */
+        void revisit(int index, Relevance relevance, Consumer<Workspace> sequel) {
             if (keepsAll) {
-                sequel.accept(workspaces[pass]);
+                sequel.accept(workspaces[index]);
                 return;
             }
-            try (Workspace workspace = Workspace.borrow()) {
-                keep(pass, workspace);
-                sequel.accept(workspace);
+            Pruning.Pass pass = passes.get(index);
+            int last = pass.component() + pass.lanes().components - 1;
+            int[] wanted = IntStream.range(0, pass.places().length)
+                    .filter(i -> relevance.matters(pass.component(), pass.places()[i])
+                            || relevance.matters(last, pass.places()[i]))
+                    .toArray();
+            if (wanted.length > 0) {
+                try (Workspace workspace = Workspace.borrow()) {
+                    workspace.pruning.run(pass.subset(wanted), alphabet, lengths, process, keeping);
+                    sequel.accept(workspace);
+                }
             }
         }
 
@@ -138,13 +150,15 @@ final class RepeatBlock implements Block {
 
     @Override
     public double differentiate(double[] lengths, SiteProcess process, SiteSums.Terms terms, double[] gradient) {
-        try (Kept kept = new Kept(lengths, process, terms)) {
+        try (Kept kept = new Kept(lengths, process, terms, Pruning.Keeping.MATRICES_TOO)) {
             double[][] shares = new double[components][0];
             Parallel.forEach(
                     Double.isFinite(kept.logLikelihood) ? passes.size() : 0,
                     2 * work,
                     pass -> kept.revisit(
-                            pass, workspace -> workspace.pruning.differentiate(passes.get(pass), terms, shares)));
+                            pass,
+                            (component, place) -> terms.adjoint(component, place) > 0,
+                            workspace -> workspace.pruning.differentiate(terms, shares)));
             Block.addAll(shares, gradient);
             return kept.logLikelihood;
         }
@@ -166,13 +180,13 @@ final class RepeatBlock implements Block {
             SiteSums.Terms terms,
             SplittableRandom random,
             List<Tally> tallies) {
-        try (Kept kept = new Kept(lengths, process, terms)) {
+        try (Kept kept = new Kept(lengths, process, terms, Pruning.Keeping.PARTIALS)) {
             if (!Double.isFinite(kept.logLikelihood)) {
                 return kept.logLikelihood;
             }
-            int[][] sites = new int[components][members.length];
+            int[][] sites = new int[components][size];
             double[] sums = new double[components];
-            for (int place = 0; place < members.length; place++) {
+            for (int place = 0; place < size; place++) {
                 terms.drawComponents(place, random, sums, sites);
             }
             // A few threads share the passes, each with one tally and one stream.
@@ -180,7 +194,11 @@ final class RepeatBlock implements Block {
             tallies.addAll(Parallel.map(streams.size(), 4 * work, part -> {
                 Tally tally = new Tally(paths, streams.get(part));
                 for (int pass = part; pass < passes.size(); pass += streams.size()) {
-                    draw(pass, kept, paths, sites, tally);
+                    int index = pass;
+                    kept.revisit(
+                            pass,
+                            (component, place) -> sites[component][place] > 0,
+                            workspace -> descend(traced.get(index), workspace, process, sites, tally));
                 }
                 return tally;
             }));
@@ -188,58 +206,19 @@ final class RepeatBlock implements Block {
         }
     }
 
-    private void draw(int index, Kept kept, SitePaths paths, int[][] sites, Tally tally) {
-        Pruning.Pass pass = passes.get(index);
-        int first = pass.component();
-        int end = first + pass.lanes().components;
-        if (!keepsAll
-                && Arrays.stream(sites, first, end).flatMapToInt(Arrays::stream).sum() * COST_ALONE
-                        < pass.places().length) {
-            IntStream.range(first, end)
-                    .forEach(component -> drawAlone(kept, paths, component, sites[component], tally));
-            return;
-        }
-        kept.revisit(index, workspace -> {
-            for (int component = first; component < end; component++) {
-                int[] byPlace = sites[component];
-                SiteProcess.Component own = kept.process.components().get(component);
-                workspace.descent.draw(
-                        new Descent.Pruned(
-                                traced.get(index),
-                                pass.lanes(),
-                                workspace.pruning.partials,
-                                0,
-                                component - first,
-                                workspace.pruning.lengths),
-                        new JumpChain(own.system()),
-                        own.rate(),
-                        Arrays.stream(pass.places())
-                                .map(place -> byPlace[place])
-                                .toArray(),
-                        tally);
-            }
-        });
-    }
-
-    /** In a large mixture, each component has so few sites that they are best pruned again one by one. */
-    private void drawAlone(Kept kept, SitePaths paths, int component, int[] sites, Tally tally) {
-        SiteProcess.Component own = kept.process.components().get(component);
-        if (Arrays.stream(sites).allMatch(count -> count == 0)) {
-            return;
-        }
-        try (Workspace workspace = Workspace.borrow()) {
-            ProfilePruning pruning = workspace.profiles;
-            pruning.steps.start(alphabet, List.of(own));
-            pruning.steps.load(own.system());
-            JumpChain chain = new JumpChain(own.system());
-            for (int place = 0; place < sites.length; place++) {
-                if (sites[place] > 0) {
-                    ProfilePruning.Site site = ProfilePruning.Site.of(topology, order, patterns, members[place]);
-                    pruning.prune(site, kept.lengths);
-                    workspace.descent.draw(
-                            pruning.view(site.trace(paths), 0), chain, own.rate(), new int[] {sites[place]}, tally);
-                }
-            }
+    private static void descend(
+            SitePaths.Traced whole, Workspace workspace, SiteProcess process, int[][] sites, Tally tally) {
+        Pruning pruning = workspace.pruning;
+        Pruning.Pass pass = pruning.pass();
+        SitePaths.Traced paths = pass.plan().origins.length == 0 ? whole : whole.of(pass.plan());
+        for (int c = 0; c < pass.lanes().components; c++) {
+            SiteProcess.Component own = process.components().get(pass.component() + c);
+            workspace.descent.draw(
+                    new Descent.Pruned(paths, pass.lanes(), pruning.partials, 0, c, pruning.lengths),
+                    new JumpChain(own.system()),
+                    own.rate(),
+                    RepeatPlan.select(sites[pass.component() + c], pass.places()),
+                    tally);
         }
     }
 }

@@ -22,7 +22,17 @@ final class SitePaths {
      * @param below by step and class, the path from the top of its branch down, or {@link #NO_DATA}
      * @param throughRoot by pattern, the path through its own root, or {@link #NO_DATA} if fewer than two taxa have it
      */
-    record Traced(Alphabet alphabet, PrunedTree tree, int[][] pairs, int[][] below, int[] throughRoot) {}
+    record Traced(Alphabet alphabet, PrunedTree tree, int[][] pairs, int[][] below, int[] throughRoot) {
+        /** Those of a subset of its plan. */
+        Traced of(RepeatPlan subset) {
+            int[][] kept = new int[tree.steps][];
+            for (int step = 0; step < tree.root(); step++) {
+                kept[step] = RepeatPlan.select(below[step], subset.origins[step]);
+            }
+            return new Traced(
+                    alphabet, tree, subset.pairs, kept, RepeatPlan.select(throughRoot, subset.origins[tree.root()]));
+        }
+    }
 
     private final Topology topology;
     private final Alphabet alphabet;

@@ -12,8 +12,8 @@ final class SiteSums {
     /** Whatever underflowed is negligible beside a likelihood above this. */
     private static final double SAFE = 0x1p-880;
 
-    /** A component with less than this share of a pattern adds nothing to a derivative. */
-    private static final double NEGLIGIBLE = 0x1p-100;
+    /** A component with less than this share of a pattern is left out of its derivatives. */
+    private static final double NEGLIGIBLE = 0x1p-40;
 
     final int[] members;
 

@@ -54,10 +54,12 @@ abstract class StateLanes {
     /** Writes P (left ∘ right) for the first {@code count} pairs.  */
     abstract void propagate(double[] matrices, int p, Rows first, Rows second, int[] pairs, int count, Rows target);
 
-    /** Adds left ∘ right to one row of one component. The absolute value removes the sign of a rounding error. */
-    void addProduct(double[] lefts, int left, double[] rights, int right, double[] outs, int out) {
-        for (int state = 0; state < states; state++) {
-            outs[out + state] = Math.abs(Math.fma(lefts[left + state], rights[right + state], outs[out + state]));
+    /** Adds left ∘ right for each pair. The absolute value removes the sign of a rounding error. */
+    void addProducts(Rows left, Rows right, int[] pairs, Rows out) {
+        for (int i = 0; i < pairs.length * size; i++) {
+            double first = left.array[left.at + (pairs[i / size] >>> 16) * size + i % size];
+            double second = right.array[right.at + (pairs[i / size] & 0xFFFF) * size + i % size];
+            out.array[out.at + i] = Math.abs(Math.fma(first, second, out.array[out.at + i]));
         }
     }
 

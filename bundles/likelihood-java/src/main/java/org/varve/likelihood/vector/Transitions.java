@@ -129,6 +129,11 @@ final class Transitions {
         return sum;
     }
 
+    /** λ r for each lane. */
+    double exponent(int lane) {
+        return exponents[lane];
+    }
+
     Bounds bounds() {
         return bounds;
     }

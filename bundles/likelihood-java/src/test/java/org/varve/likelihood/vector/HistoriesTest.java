@@ -56,7 +56,7 @@ class HistoriesTest {
         return SitePatterns.of(Alignment.of(RandomProblems.taxa(tips), alphabet, codes));
     }
 
-    /** With no rate matrices, each pattern has its own. With little memory, a large mixture's sites are pruned again alone. */
+    /** With no rate matrices, each pattern has its own. With little memory, each component's sites are pruned again. */
     @ParameterizedTest
     @CsvSource({
         "DNA, 2, 10, 0, 1, 1, 0, 0.3, true",
@@ -65,7 +65,8 @@ class HistoriesTest {
         "DNA, 400, 3, 0.2, 1, 2, 0, 0.02, true",
         "PROTEIN, 7, 20, 0.3, 1, 2, 0.1, 0.4, true",
         "DNA, 7, 15, 0.3, 0, 3, 0.1, 0.3, true",
-        "DNA, 8, 70, 0.3, 40, 2, 0, 0.2, false"
+        "DNA, 8, 30, 0.3, 5, 3, 0.1, 0.2, false",
+        "PROTEIN, 6, 60, 0.3, 3, 1, 0, 0.3, false"
     })
     void historiesHaveTheirDistribution(
             Alphabet alphabet,

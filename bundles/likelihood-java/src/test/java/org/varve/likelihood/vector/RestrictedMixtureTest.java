@@ -45,6 +45,11 @@ class RestrictedMixtureTest {
             double expected = plain(patterns, topology, lengths, process, chosen);
             assertThat(kernel.logLikelihood(topology, lengths, process)).isCloseTo(expected, within(1e-9));
             assertThat(kernel.gradient(topology, lengths, process, gradient)).isCloseTo(expected, within(1e-9));
+            double[] again = new double[lengths.length];
+            try (LikelihoodKernel cramped = new VectorKernel(patterns, chosen, 0)) {
+                cramped.gradient(topology, lengths, process, again);
+            }
+            assertThat(again).as("with each pass pruned twice").containsExactly(gradient, within(1e-9));
             for (int branch = 0; branch < topology.root(); branch++) {
                 double[] moved = lengths.clone();
                 moved[branch] += 1e-6;

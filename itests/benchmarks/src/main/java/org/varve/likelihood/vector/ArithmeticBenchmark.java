@@ -54,7 +54,7 @@ public class ArithmeticBenchmark {
                                     RepeatPlan.MOST_PATTERNS,
                                     workload.patterns().count()))
                     .toArray();
-            flops = new RepeatPlan(workload.topology(), workload.patterns(), all).classes * 4 * 2 * states * states;
+            flops = RepeatPlan.of(workload.topology(), workload.patterns(), all).classes() * 4 * 2 * states * states;
             evaluation = workload.on(new VectorBackend());
         }
     }
