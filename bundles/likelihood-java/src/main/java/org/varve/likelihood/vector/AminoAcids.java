@@ -13,8 +13,8 @@ final class AminoAcids extends StateLanes {
     private static final int STATES = 20;
     private static final int SIZE = (STATES + WIDTH - 1) / WIDTH * WIDTH;
 
-    /** The classes that go through each stage together. */
-    private static final int BATCH = 32;
+    /** The classes that go through each stage together. They are few, so that one stage's loads overlap another's arithmetic. */
+    private static final int BATCH = 8;
 
     /** A row of P beside one of Q fills whole vectors of any width. */
     private static final int BOTH = 2 * STATES;
@@ -83,32 +83,32 @@ final class AminoAcids extends StateLanes {
                     to - from,
                     matrices,
                     PRODUCTS);
-            for (int state = 0; state < STATES; state += WIDTH) {
-                scatter(state, matrices, partials, adjoints, pairs, from, to, sums);
-            }
+            scatter(matrices, partials, adjoints, pairs, from, to, sums);
         }
     }
 
     private static void scatter(
-            int state, double[] products, Fork partials, Fork adjoints, int[] pairs, int from, int to, double[] sums) {
+            double[] products, Fork partials, Fork adjoints, int[] pairs, int from, int to, double[] sums) {
         double[] rows = partials.array();
         double[] backs = adjoints.array();
-        int own = partials.own() + state;
-        int left = partials.left() + state;
-        int right = partials.right() + state;
-        int toLeft = adjoints.left() + state;
-        int toRight = adjoints.right() + state;
-        DoubleVector sum = load(sums, state);
         for (int c = from; c < to; c++) {
             int l = (pairs[c] >>> 16) * SIZE;
             int r = (pairs[c] & 0xFFFF) * SIZE;
-            int product = PRODUCTS + state + (c - from) * BOTH;
-            sum = load(products, product + STATES).fma(load(rows, own + c * SIZE), sum);
-            DoubleVector b = load(products, product);
-            b.fma(load(rows, right + r), load(backs, toLeft + l)).intoArray(backs, toLeft + l);
-            b.fma(load(rows, left + l), load(backs, toRight + r)).intoArray(backs, toRight + r);
+            int product = PRODUCTS + (c - from) * BOTH;
+            int own = partials.own() + c * SIZE;
+            int left = partials.left() + l;
+            int right = partials.right() + r;
+            int toLeft = adjoints.left() + l;
+            int toRight = adjoints.right() + r;
+            for (int i = 0; i < STATES; i += WIDTH) {
+                load(products, product + STATES + i)
+                        .fma(load(rows, own + i), load(sums, i))
+                        .intoArray(sums, i);
+                DoubleVector b = load(products, product + i);
+                b.fma(load(rows, right + i), load(backs, toLeft + i)).intoArray(backs, toLeft + i);
+                b.fma(load(rows, left + i), load(backs, toRight + i)).intoArray(backs, toRight + i);
+            }
         }
-        sum.intoArray(sums, state);
     }
 
     /** Multiplies some rows by a matrix. Its rows and those of the result have {@code stride} entries. */

@@ -8,13 +8,12 @@ import java.util.Deque;
 import java.util.SplittableRandom;
 
 /**
- * Draws the histories of one component's sites from the root down, and counts them by path (Nielsen 2002). Most sites cross
- * a branch unchanged, so one random number serves until the product of those probabilities falls below it. Above its own
+ * Draws the histories of one component's sites from the root down, and counts them by path (Nielsen 2002). Above its own
  * root a site is on no path, and carries the complement of the one through that root.
  */
 final class Descent {
     /** In a larger group, logarithms find the next site that changes. */
-    private static final int MOST_IN_TURN = 24;
+    private static final int MOST_BY_INVERSION = 24;
 
     /** The partials of every step, where a class's row is {@code firstRow} after its number, and has this component. */
     record Pruned(
@@ -63,9 +62,6 @@ final class Descent {
         /** Of the present branch, as far as they are known: the probability that each state stays, and that of no event. */
         private final double[] decays;
 
-        private double survival = 1;
-        private double threshold;
-
         // The present step's children.
         private boolean tip;
         private double[] lefts = {};
@@ -86,7 +82,6 @@ final class Descent {
             hazards = tally.hazards;
             size = pruned.lanes.size;
             decays = new double[chain.states + 1];
-            threshold = random.nextDouble();
             leftGroups = new SiteGroups();
             rightGroups = leftGroups;
         }
@@ -186,7 +181,11 @@ final class Descent {
                     whole *= VectorMath.twoTo(own.shift(pruned.firstRow + c, pruned.component));
                 }
                 double unchanged = decay(state, hazard) * foot(pairs[c], state);
-                int changed = countChanged(sites, unchanged / whole);
+                // No site changes with the probability (1 - p)^n, which is at least 1 - n p.
+                double uniform = random.nextDouble();
+                int changed = (1 - uniform) * whole > sites * (whole - unchanged)
+                        ? 0
+                        : countChanged(sites, unchanged / whole, uniform);
                 if (changed > 0) {
                     substitute(pairs[c], state, path, changed, distance, whole - unchanged);
                 }
@@ -199,33 +198,32 @@ final class Descent {
             }
         }
 
-        /** How many of some sites change, if each stays with this probability. */
-        private int countChanged(int sites, double stays) {
-            if (sites > MOST_IN_TURN) {
-                return skipToChanges(sites, stays);
+        /** A binomial number of changes, by inversion of the given uniform number. */
+        private int countChanged(int sites, double stays, double uniform) {
+            if (sites == 1 || !(stays > 0)) {
+                return sites;
             }
+            if (sites > MOST_BY_INVERSION) {
+                return skipToChanges(sites, stays, uniform);
+            }
+            double probability = stays;
+            for (int site = 1; site < sites; site++) {
+                probability *= stays;
+            }
+            double odds = (1 - stays) / stays;
             int changed = 0;
-            int site = 0;
-            do {
-                survival *= stays;
-                if (survival <= threshold) {
-                    changed++;
-                    survival = 1;
-                    threshold = random.nextDouble();
-                }
-            } while (++site < sites);
+            for (double left = uniform - probability; left >= 0 && changed < sites; left -= probability) {
+                probability *= odds * (sites - changed) / ++changed;
+            }
             return changed;
         }
 
         /** The gaps between the sites that change are geometric. */
-        private int skipToChanges(int sites, double stays) {
-            if (!(stays > 0 && stays < 1)) {
-                return stays > 0 ? 0 : sites;
-            }
+        private int skipToChanges(int sites, double stays, double uniform) {
             double scale = -1 / Math.log(stays);
             int changed = 0;
-            for (double passed = Math.floor(scale * random.nextExponential());
-                    passed < sites;
+            for (double passed = Math.floor(-scale * Math.log(uniform));
+                    passed < sites && stays < 1;
                     passed += 1 + Math.floor(scale * random.nextExponential())) {
                 changed++;
             }

@@ -182,14 +182,14 @@ class HistoriesTest {
                 .toArray();
     }
 
-    /** How many standard errors lie between a sample's mean and a value. */
+    /** How many standard errors lie between a sample's mean and a value. A branch with no substitution in any draw could have had one. */
     private static double errors(double[] sample, double expected) {
         double mean = Arrays.stream(sample).average().orElseThrow();
         double variance = Arrays.stream(sample)
                         .map(value -> (value - mean) * (value - mean))
                         .sum()
                 / (sample.length - 1);
-        return Math.abs(mean - expected) / (Math.sqrt(variance / sample.length) + 1e-9);
+        return Math.abs(mean - expected) / Math.sqrt((variance + 1.0 / sample.length) / sample.length);
     }
 
     @Test
