@@ -28,28 +28,24 @@ public record DerivedJob(
         Runnable check)
         implements Job {
     public DerivedJob(Job parent, Path directory, Inputs inputs, Consumer<String> notices, Consumer<String> status) {
-        this(
-                parent,
-                directory,
-                inputs,
-                (kind, notice) -> notices.accept(notice),
-                status,
-                Map.of(),
-                Optional.empty(),
-                () -> {});
+        this(parent, directory, inputs, (kind, notice) -> notices.accept(notice), status, Map.of(), Optional.empty());
+    }
+
+    public DerivedJob(
+            Job parent,
+            Path directory,
+            Inputs inputs,
+            BiConsumer<Job.Notice, String> notices,
+            Consumer<String> status,
+            Map<Class<?>, Provider> standIns,
+            Optional<Map<String, String>> chosen) {
+        this(parent, directory, inputs, notices, status, standIns, chosen, () -> {});
     }
 
     /** The same job with other providers. */
     public static Job using(Job job, Map<Class<?>, Provider> standIns, Map<String, String> choices) {
         return new DerivedJob(
-                job,
-                job.directory(),
-                job.inputs(),
-                job::notice,
-                job::progress,
-                standIns,
-                Optional.of(choices),
-                () -> {});
+                job, job.directory(), job.inputs(), job::notice, job::progress, standIns, Optional.of(choices));
     }
 
     /** The same job, with one more reason to stop. */

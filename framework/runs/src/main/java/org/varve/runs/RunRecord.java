@@ -66,8 +66,7 @@ public final class RunRecord implements AutoCloseable {
                 },
                 caller::progress,
                 Map.of(),
-                Optional.of(RunOptions.choices(arguments)),
-                () -> {});
+                Optional.of(RunOptions.choices(arguments)));
     }
 
     /** A record for new work. Nothing is written until {@link #open}. */

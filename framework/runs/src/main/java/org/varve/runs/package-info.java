@@ -1,6 +1,6 @@
 /** What a command needs in order to read an analysis, record its run and resume it. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.varve.runs;
 
