@@ -17,6 +17,7 @@ import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Changes;
+import org.varve.inference.state.Embedding;
 
 /** One chain's steps, sorted by whether the likelihood sees them, and their shares of an iteration, which follow fixed rules. */
 final class Schedule {
@@ -118,7 +119,13 @@ final class Schedule {
         Changes changes = state.changes;
         for (Step step : some) {
             Operator operator = step.operator();
-            if (operator.role() != Operator.Role.LEAP && operator.role() != Operator.Role.JUMP) {
+            if (Embedding.hasTips(state.model)) {
+                // What a move writes depends on which fossils are ancestors.
+                cost += operator.weight()
+                        * (operator.role() == Operator.Role.GLOBAL
+                                ? 40 * Embedding.wholeOf(state.model).topology().nodes()
+                                : 300);
+            } else if (operator.role() != Operator.Role.LEAP && operator.role() != Operator.Role.JUMP) {
                 changes.clear();
                 operator.move().apply(state, 0, new SplittableRandom(0));
                 cost += 40

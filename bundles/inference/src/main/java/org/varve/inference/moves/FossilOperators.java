@@ -49,7 +49,8 @@ record FossilOperators(Operators list) {
         }
         if (state.whole != null) {
             FossilMoves moves = new FossilMoves(state, true);
-            double share = HANGING_SHARE + 1.0 / moves.loose.length;
+            double share = (list.model.isPriorOnly() && !list.guides.isByNode() ? 1.5 : HANGING_SHARE)
+                    + 1.0 / moves.loose.length;
             addMoves(moves, "a fossil without characters", share, Reach.NONE);
             add(
                     "a fossil without characters past a split",
