@@ -130,7 +130,8 @@ public final class SummaryNodes {
                         ? draws.living().orElseThrow().summary.probability(living)
                         : credible == null ? 1 : draws.census().probability(CladeKeys.of(taxa)),
                 figures.estimate,
-                figures.modes,
+                // A node that is seldom a clade has the ages of several, as its fossils come and go.
+                hasLivingTree() && living == null && !named ? List.of() : figures.modes,
                 calibrations,
                 living == null ? NodeAge.Tree.ALL : NodeAge.Tree.BOTH));
         byNode.putIfAbsent(summaryNode, nodes.get(nodes.size() - 1));

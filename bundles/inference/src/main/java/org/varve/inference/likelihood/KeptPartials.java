@@ -57,7 +57,7 @@ public final class KeptPartials implements Likelihood {
         boolean whole =
                 changes.focus < 0 || changes.parameters.size() > 0 || changes.lengths.size() > nodes / 2 + LOCAL_STEPS;
         double before = value(state);
-        evaluate(state, reach, whole);
+        evaluate(state, reach, whole, true);
         // From a start whose likelihood underflows, any step is progress.
         return before == Double.NEGATIVE_INFINITY ? 0 : value(state) - before;
     }
@@ -73,7 +73,7 @@ public final class KeptPartials implements Likelihood {
 
     @Override
     public void refresh(ChainState state) {
-        evaluate(state, Reach.ALL, true);
+        evaluate(state, Reach.ALL, true, false);
     }
 
     @Override
@@ -81,7 +81,7 @@ public final class KeptPartials implements Likelihood {
         return true;
     }
 
-    private void evaluate(ChainState state, Reach reach, boolean whole) {
+    private void evaluate(ChainState state, Reach reach, boolean whole, boolean recalls) {
         long patterns = 0;
         int count = 0;
         SeenTree read = null;
@@ -92,14 +92,14 @@ public final class KeptPartials implements Likelihood {
                 patterns += part.partition.patterns().count();
                 if (!part.tree.equals(read)) {
                     read = part.tree;
-                    read.read(state, whole);
+                    read.read(state, whole && !read.isPruned);
                 }
             }
         }
         Parallel.forEach(count, patterns * (whole ? nodes : LOCAL_STEPS), i -> {
             Part part = parts.get(reached[i]);
             double rate = relativeRates.of(reached[i], state.values);
-            results[i] = whole ? part.evaluateWhole(state, rate) : part.evaluate(state, rate);
+            results[i] = part.evaluate(state, rate, whole, recalls);
         });
         for (int i = 0; i < count; i++) {
             state.journal.set(state.logLikelihoods, reached[i], results[i]);
@@ -175,18 +175,15 @@ public final class KeptPartials implements Likelihood {
             return kernel.logLikelihood(spareBuffers[0], spareBuffers[1], NONE, process);
         }
 
-        double evaluate(ChainState state, double rate) {
+        double evaluate(ChainState state, double rate, boolean whole, boolean recalls) {
             modelKey = SeenTree.key(1, rate);
             for (int i : ownValues) {
                 modelKey = SeenTree.key(modelKey, state.values[i]);
             }
-            if (!tree.isPruned) {
-                return fromPartials(state, rate);
-            }
             long key = modelKey + tree.upKeys[tree.root()];
             int slot = (int) key & (KNOWN_TREES - 1);
-            if (knownKeys[slot] != key) {
-                known[slot] = fromPartials(state, rate);
+            if (!(recalls && tree.isPruned && knownKeys[slot] == key)) {
+                known[slot] = whole ? evaluateWhole(state, rate) : fromPartials(state, rate);
                 knownKeys[slot] = key;
             }
             return known[slot];

@@ -91,8 +91,8 @@ final class SeenTree {
         return CladeKeys.scramble(below * 0x2545F4914F6CDD1DL + Double.doubleToRawLongBits(value));
     }
 
-    /** Reads a state and, unless it is to be evaluated as a whole, makes the keys. */
-    void read(ChainState state, boolean whole) {
+    /** Reads a state and, unless they are not needed, makes the keys. */
+    void read(ChainState state, boolean withoutKeys) {
         MutableTree tree = state.tree;
         focus = state.changes.focus;
         if (isPruned) {
@@ -104,7 +104,7 @@ final class SeenTree {
             order = tree.order;
             lengths = state.logLengths[clock];
         }
-        if (whole) {
+        if (withoutKeys) {
             return;
         }
         for (int i = 0; i < size; i++) {

@@ -14,6 +14,7 @@ import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Ridge;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Embedding;
 
 /** Lists the moves of ages, of the tree prior's parameters and of the clocks'. */
 record AgeOperators(Operators list) {
@@ -143,15 +144,17 @@ record AgeOperators(Operators list) {
 
     private void addTreePriorMoves(Chronology chronology) {
         List<ModelParameter> parameters = chronology.parameters();
+        // With fossils they cost a pass over a larger tree, and wait on which of those are ancestors.
+        double share = Embedding.hasTips(list.model) && !list.model.isPriorOnly() ? 0.3 : 1;
         parameters.stream()
                 .filter(ModelParameter::isFree)
-                .forEach(parameter -> list.add(parameter.name(), list.raising(parameter, 0), Reach.NONE, 1));
+                .forEach(parameter -> list.add(parameter.name(), list.raising(parameter, 0), Reach.NONE, share));
         for (Ridge ridge : chronology.treePrior().ridges(parameters)) {
             list.add(
                     ridge.name(),
                     ParameterMoves.inValues(list.state.space, parameters, ridge.flow()),
                     Reach.NONE,
-                    ridge.weight());
+                    share * ridge.weight());
         }
     }
 

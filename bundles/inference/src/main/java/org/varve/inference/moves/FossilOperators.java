@@ -2,19 +2,32 @@ package org.varve.inference.moves;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import org.varve.api.model.Clocks;
+import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
+import org.varve.api.model.SequenceData;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.ParameterSpace;
 import org.varve.inference.state.WholeTree;
+import org.varve.phylo.Alphabet;
 
 /** Lists the moves of a model with a table of tips. */
 record FossilOperators(Operators list) {
     /** The tries in a sweep for each fossil without characters. Such sweeps are many, since they need no likelihood. */
     private static final double HANGING_SHARE = 0.3;
+
+    /** About this share of morphology's changes is on the fossils' own branches, whose durations a stretch leaves alone. */
+    private static final double FOSSIL_SHARE = 0.6;
 
     /** A move, after which the whole tree follows the core. */
     record Followed(Move move) implements Move {
@@ -41,11 +54,12 @@ record FossilOperators(Operators list) {
         ChainState state = list.state;
         if (!list.model.tipTable().isEmpty()) {
             FossilMoves moves = new FossilMoves(state, false);
-            addMoves(moves, "a fossil", 1, Reach.ALL);
+            addMoves(moves, "a fossil", 1.5, Reach.ALL);
             addGuided(moves);
         }
         if (state.tips.any && !list.model.chronology().hasTies()) {
             addStretches();
+            addKeepingPaths();
         }
         if (state.whole != null) {
             FossilMoves moves = new FossilMoves(state, true);
@@ -126,7 +140,7 @@ record FossilOperators(Operators list) {
                         return subtree < 0 ? Move.SKIP : guide.reattach(state, subtree, random);
                     },
                     Reach.ALL,
-                    2 * moves.loose.length,
+                    2.5 * moves.loose.length,
                     Operator.Role.LEAP);
         }
     }
@@ -137,13 +151,84 @@ record FossilOperators(Operators list) {
         Direction rates =
                 clocks == null ? Direction.NONE : Direction.withTime(list.state.space, List.of(clocks.rate()));
         Reach reach = list.state.isRelaxed() ? Reach.NONE : Reach.ALL;
-        list.add("all ages above their tips", Scaling.aboveTips(Direction.NONE, list.state.tree.nodes()), reach, 1);
+        double weight = list.state.isRelaxed() ? 0.15 : 1;
+        list.add(
+                "all ages above their tips", Scaling.aboveTips(Direction.NONE, list.state.tree.nodes()), reach, weight);
         if (rates.coordinates().length > 0) {
             list.add(
                     "all ages above their tips, with the rates",
                     Scaling.aboveTips(rates, list.state.tree.nodes()),
                     reach,
-                    2);
+                    2 * weight);
         }
+    }
+
+    /** Where fossils lack the molecules, the tree of the taxa that have them can stretch against their rate. */
+    private void addKeepingPaths() {
+        Model model = list.model;
+        BitSet[] sequenced = KeepingPaths.sequenced(model);
+        BitSet any = new BitSet();
+        Arrays.stream(sequenced).forEach(any::or);
+        Clocks clocks = model.clocks();
+        if (clocks == null || !list.state.isRelaxed() || any.cardinality() < 2 || any.cardinality() == model.tips()) {
+            return;
+        }
+        int nodes = list.state.tree.nodes();
+        add(
+                "one age, paths fixed",
+                new KeepingPaths(Scaling.oneAge(false).sweeping(), sequenced, nodes),
+                Reach.ALL,
+                nodes / 2.0,
+                Operator.Role.GLOBAL);
+        if (!clocks.rate().isFree()) {
+            return;
+        }
+        Map<Integer, Double> slowing = new TreeMap<>();
+        List<Move> ofMorphology = new ArrayList<>();
+        for (int clock = 0; clock < clocks.count(); clock++) {
+            double weight = sequenced[clock].isEmpty() ? FOSSIL_SHARE - 1 : -1;
+            list.state
+                    .space
+                    .raising(clocks.rate(), clock)
+                    .keySet()
+                    .forEach(coordinate -> slowing.put(coordinate, weight));
+            if (!sequenced[clock].isEmpty()) {
+                ofMorphology.addAll(raisingMorphology(clocks, clock));
+            }
+        }
+        Map<String, Move> moves = new LinkedHashMap<>();
+        moves.put("the sequenced taxa's ages with the rates", KeepingPaths.stretch(any, Direction.of(slowing), nodes));
+        moves.put("the rates", Direction.of(slowing));
+        moves.forEach((what, move) -> {
+            Move carried = new KeepingPaths(move, sequenced, nodes);
+            add(
+                    what + ", paths fixed",
+                    (state, step, random) -> {
+                        // These flows commute, so together they are one.
+                        double logRatio = carried.apply(state, step, random);
+                        for (int i = 0; i < ofMorphology.size() && logRatio > Move.REJECT; i++) {
+                            logRatio += ofMorphology.get(i).apply(state, FOSSIL_SHARE * step, random);
+                        }
+                        return logRatio;
+                    },
+                    Reach.ALL,
+                    move instanceof Direction ? 2 : 6,
+                    Operator.Role.GLOBAL);
+        });
+    }
+
+    /** The moves that raise the rate of one morphological partition on a clock, and of no other. */
+    private List<Move> raisingMorphology(Clocks clocks, int clock) {
+        SequenceData data = list.model.data();
+        ParameterSpace space = list.state.space;
+        return data.sharesOf(clock).filter(ModelParameter::isFree).stream()
+                .flatMap(shares -> Arrays.stream(data.partitionsOf(clock))
+                        .filter(index -> data.partitions().get(index).patterns().alphabet() == Alphabet.STANDARD)
+                        .map(data::placeOnClock)
+                        .mapToObj(place -> ParameterMoves.partitionRate(
+                                space.firstValue(space.indexOf(shares)) + place,
+                                list.raising(shares, place),
+                                LengthMoves.all(clock, list.raising(clocks.rate(), clock)))))
+                .toList();
     }
 }

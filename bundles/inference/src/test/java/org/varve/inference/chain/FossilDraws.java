@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.varve.api.density.Range;
 import org.varve.api.model.AgeDensity;
 import org.varve.api.model.Calibration;
+import org.varve.api.model.Domain;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Prior;
@@ -65,6 +66,11 @@ final class FossilDraws {
                     "F,2,4,,,s\nG,,,,,s\nH,1,3,,,",
                     "F",
                     "tree=t.nwk;model.clock=strict;model.sampling=diversified;priors.sampling_fraction=0.5"),
+            "molecules and morphology",
+            List.of(
+                    "F,1,4,,,\nG,0.5,3,,,\nH,2,5,,,",
+                    "",
+                    "model.clock=lognormal;alignment=s.fasta;alignment=m.nex;model.clocks=shared"),
             "whole tree given",
             List.of("F,2,4,,,\nG,0.5,3,,,\nH,1,2,,,", "FGH", "tree=all.nwk;model.clock=lognormal"));
 
@@ -83,6 +89,9 @@ final class FossilDraws {
                         .collect(Collectors.joining());
         model = LocalJob.discovering(folder)
                 .with("s.fasta", sequences)
+                .with(
+                        "m.nex",
+                        "#NEXUS\nbegin data; dimensions ntax=6 nchar=3; format datatype=standard; matrix\nA 001\nB 011\nC 110\nF 000\nG 111\nH 010\n; end;")
                 .with("t.nwk", "((A,B),C);")
                 .with("all.nwk", "((((A,H),B),F),(C,G));")
                 .with("tips.csv", "taxon,min,max,clade,node,site\n" + given.get(0))
@@ -94,12 +103,15 @@ final class FossilDraws {
                         tips = "tips.csv"
                         calibrations = "root.csv"
                         [model]
+                        partitions = "files"
+                        [partitions.s]
                         substitution = "JC"
                         [priors]
                         diversification = "uniform(0.05, 0.4)"
                         turnover = "uniform(0.2, 0.7)"
                         fossil_proportion = "uniform(0.2, 0.7)"
                         clock_rate = "uniform(0.05, 0.2)"
+                        alpha = "uniform(0.5, 2)"
                         %s = "uniform(0.1, 0.5)"
                         [clades]
                         AB = ["A", "B"]
@@ -136,17 +148,19 @@ final class FossilDraws {
         };
     }
 
-    /** A free parameter's prior is uniform. */
+    /** One value for each parameter, whose prior is uniform if it is free. Of two shares, it is the first. */
     double[] values(List<ModelParameter> parameters) {
         return parameters.stream()
                 .mapToDouble(parameter -> parameter.prior() instanceof Prior.Fixed fixed
                         ? fixed.values()[0]
-                        : within(
-                                parameter.prior() instanceof Prior.Independent each
-                                        ? each.density().support()
-                                        : ((Prior.AverageAndShares) parameter.prior())
-                                                .average()
-                                                .support()))
+                        : parameter.domain() == Domain.SIMPLEX
+                                ? random.nextDouble()
+                                : within(
+                                        parameter.prior() instanceof Prior.Independent each
+                                                ? each.density().support()
+                                                : ((Prior.AverageAndShares) parameter.prior())
+                                                        .average()
+                                                        .support()))
                 .toArray();
     }
 

@@ -79,7 +79,7 @@ class FossilMovesTest {
                 double[] values = prior.values(prior.model.parameters());
                 System.arraycopy(draw.values(), 0, values, 0, draw.values().length);
                 double[] coordinates = IntStream.range(0, values.length)
-                        .mapToObj(k -> recipe.space().coordinatesFor(k, new double[] {values[k]}))
+                        .mapToObj(k -> recipe.space().coordinatesFor(k, new double[] {values[k], 1 - values[k]}))
                         .flatMapToDouble(Arrays::stream)
                         .toArray();
                 state.moveTo(FossilStart.position(recipe.model(), draw.topology(), draw.ages(), coordinates));
@@ -225,8 +225,10 @@ class FossilMovesTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
+            quoteCharacter = '"',
             value = {
                 "characters, origin|a fossil to or from an ancestor;a slide of a fossil;guided SPR of a fossil;a fossil to another lineage;all ages above their tips",
+                "molecules and morphology|the sequenced taxa's ages with the rates, paths fixed",
                 "given tree|a fossil without characters to or from an ancestor;a slide of a fossil without characters;rates with sampling_fraction",
                 "mixed site, diversified|a fossil without characters past a split;one age, rates fixed"
             })
