@@ -128,11 +128,12 @@ final class Schedule {
             } else if (operator.role() != Operator.Role.LEAP && operator.role() != Operator.Role.JUMP) {
                 changes.clear();
                 operator.move().apply(state, 0, new SplittableRandom(0));
-                cost += 40
-                        + 50.0 * changes.nodes.size()
-                        + 100.0 * changes.parameters.size()
-                        + 12.0 * Math.max(0, changes.lastClock + 1L - changes.firstClock) * changes.forks.size()
-                        + surrogates.cost(state, operator.reach());
+                cost += operator.weight()
+                        * (40
+                                + 50.0 * changes.nodes.size()
+                                + 100.0 * changes.parameters.size()
+                                + 12.0 * Math.max(0, changes.lastClock + 1L - changes.firstClock) * changes.forks.size()
+                                + surrogates.cost(state, operator.reach()));
                 state.journal.rollBack(0);
             }
         }

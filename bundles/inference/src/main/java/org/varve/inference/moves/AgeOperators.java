@@ -24,6 +24,11 @@ record AgeOperators(Operators list) {
     private static final double LEAP_IN_CASE = 0.02;
     private static final double COSTLY_LEAP = 4;
 
+    /** A group costs in proportion to its size, and overlaps several others. Beyond this size it is tried less often, down to a least weight. */
+    private static final double SMALL_GROUP = 3;
+
+    private static final double LEAST_GROUP_WEIGHT = 0.2;
+
     void addAll() {
         ChainState state = list.state;
         Model model = list.model;
@@ -80,7 +85,8 @@ record AgeOperators(Operators list) {
                         "a group of ages",
                         number++,
                         new Scaling((state, random) -> owners, keepsRates, Direction.NONE),
-                        1,
+                        (keepsRates && list.state.isRelaxed() ? 0.5 : 1)
+                                * Math.min(1, Math.max(LEAST_GROUP_WEIGHT, SMALL_GROUP / owners.length)),
                         Operator.Role.GROUP);
             }
             return;
