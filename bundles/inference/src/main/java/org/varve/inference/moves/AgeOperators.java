@@ -165,6 +165,8 @@ record AgeOperators(Operators list) {
     }
 
     private void addClockMoves(Clocks clocks, int clock) {
+        // Many branches hold their spread tightly, and make it the slowest quantity of a large tree.
+        double weight = list.guides.isByNode() ? Math.max(1, Math.min(3, list.model.tips() / 50.0)) : 1;
         Stream.concat(Stream.of(clocks.rate()), clocks.parameters().stream())
                 .filter(ModelParameter::isFree)
                 .forEach(parameter -> list.add(
@@ -172,7 +174,7 @@ record AgeOperators(Operators list) {
                         clock,
                         list.raising(parameter, clock),
                         Reach.NONE,
-                        1,
+                        weight,
                         Operator.Role.GLOBAL));
         clocks.parameters().stream()
                 .filter(ModelParameter::isFree)
@@ -184,7 +186,7 @@ record AgeOperators(Operators list) {
                                 : LengthMoves.keepingScores(
                                         clock, list.raising(parameter, clock), list.state.tree.nodes()),
                         Reach.ofClock(clock),
-                        1,
+                        weight,
                         Operator.Role.SPREAD));
     }
 }
