@@ -24,6 +24,11 @@ final class HistorySweeps {
     /** A move needs the surrogate from where a history holds so many times the information that the sequences do, and wholly from twice that. */
     private static final double TOO_TIGHT = 3;
 
+    /** A surrogate with less roughness than this needs no histories at all. */
+    private static final double SMOOTH = 0.5;
+
+    private static final double MOST_WORK_IN_CASE = 0.4;
+
     private static final int FEWEST_PASSES = 4;
     private static final int MOST_PASSES = 12;
 
@@ -66,13 +71,18 @@ final class HistorySweeps {
     }
 
     /**
-     * Whether histories are quicker than corrections. With an error of the SD s, the lengths are renewed by about 1 + 2.2 s²
-     * corrections, or by two histories, and each takes a few passes.
+     * The share of the iterations that draw a history. With an error of the SD s, the lengths are renewed by about 1 + 2.2 s²
+     * corrections, or by two histories, and each takes a few passes. Where corrections are quicker, histories still get a part of the
+     * work, since a corrected chain sticks wherever the surrogate is far too low.
      */
-    static boolean pay(Model model, double roughness, double passCost) {
-        double passesCost = FEWEST_PASSES * passCost;
-        return (1 + 2.2 * roughness * roughness) * (exactCost(model) + passesCost)
-                > 2 * (LIKELIHOODS_PER_DRAW * exactCost(model) + passesCost);
+    static double chance(Model model, double roughness, double passCost) {
+        double correction = exactCost(model) + FEWEST_PASSES * passCost;
+        double history = LIKELIHOODS_PER_DRAW * exactCost(model) + FEWEST_PASSES * passCost;
+        double variance = roughness * roughness;
+        if ((1 + 2.2 * variance) * correction > 2 * history) {
+            return 1;
+        }
+        return roughness < SMOOTH ? 0 : MOST_WORK_IN_CASE * Math.min(1, variance) * correction / history;
     }
 
     /** Whether a move is better made here. The others change substitution parameters, or all lengths alike, which a history holds tight. */

@@ -1,5 +1,7 @@
 package org.varve.inference.chain;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -45,6 +47,7 @@ final class Schedule {
     private final int passes;
     private final int freeSweeps;
     private int sweepsBesideBlocks;
+    private double historyChance;
     private @Nullable HistorySweeps histories;
 
     Schedule(List<Operator> operators, Engine engine, boolean cheap, boolean heated) {
@@ -76,8 +79,10 @@ final class Schedule {
                 .toList();
         double localCost = cost(local, state, surrogates);
         double freeCost = cost(List.of(free), state, surrogates);
-        boolean rough =
-                HistorySweeps.pay(model, roughness, localCost + freeCost) && exact.drawsSubstitutions(state.values);
+        historyChance = exact.drawsSubstitutions(state.values)
+                ? HistorySweeps.chance(model, roughness, localCost + freeCost)
+                : 0;
+        boolean rough = historyChance == 1;
         Map<Reach, List<Step>> byReach = Arrays.stream(seen)
                 .filter(step -> !rough || !HistorySweeps.takes(step.operator()))
                 .collect(Collectors.groupingBy(
@@ -93,10 +98,19 @@ final class Schedule {
                 cost(own, state, surrogates))));
         double exactCost = blocks.stream().mapToDouble(block -> block.exactCost).sum();
         sweepsBesideBlocks = (int) Math.max(CHEAP_PASSES, Math.min(MOST_FREE_SWEEPS, exactCost / freeCost));
-        if (rough) {
+        if (historyChance > 0) {
             histories = new HistorySweeps(engine, surrogates, exact, local, free, localCost + freeCost);
+        }
+        if (rough) {
             blocks.add(new CorrectedBlock(
-                    "beside histories", engine, surrogates, exact, Reach.ALL, local, histories::need, localCost));
+                    "beside histories",
+                    engine,
+                    surrogates,
+                    exact,
+                    Reach.ALL,
+                    local,
+                    requireNonNull(histories)::need,
+                    localCost));
         }
     }
 
@@ -163,17 +177,13 @@ final class Schedule {
     }
 
     void iterateCorrected(Engine engine, RandomGenerator random, boolean tuning) {
-        if (histories != null) {
+        if (histories != null && random.nextDouble() < historyChance) {
             histories.run(random, tuning);
-
-            blocks.forEach(block -> block.run(random, tuning));
-
-            return;
         }
-        double share = 1;
+        double share = historyChance == 1 ? 0 : 1;
         for (CorrectedBlock block : blocks) {
             block.run(random, tuning);
-            share = block.movesAges ? block.share.size() : share;
+            share = block.movesAges ? Math.min(share, block.share.size()) : share;
         }
         // The free moves soon exhaust what a small change of the lengths allows.
         for (int sweep = 0; sweep < Math.max(FEWEST_FREE_SWEEPS, share * sweepsBesideBlocks); sweep++) {
