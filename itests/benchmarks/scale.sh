@@ -28,11 +28,11 @@ startup() {
   done
 }
 
-# Writes a simulated analysis: simulated FOLDER TAXA SITES PARTITIONS CALIBRATIONS. Each bound is a tenth off the true age.
+# Writes a simulated analysis: simulated FOLDER TAXA SITES PARTITIONS CALIBRATIONS [RATE ALPHA]. Each bound is a tenth off the true age.
 simulated() {
   local part
-  "$varve" simulate --taxa "$2" --sites "$3" --root-age 100 --rate 0.003 --clock lognormal --sigma 0.3 --seed 1 --out "$1" \
-    --model 'GTR{1.5,4,1.1,0.9,6}+F{0.3,0.2,0.2,0.3}+G4{0.5}' >/dev/null 2>&1
+  "$varve" simulate --taxa "$2" --sites "$3" --root-age 100 --rate "${6:-0.003}" --clock lognormal --sigma 0.3 --seed 1 --out "$1" \
+    --model "GTR{1.5,4,1.1,0.9,6}+F{0.3,0.2,0.2,0.3}+G4{${7:-0.5}}" >/dev/null 2>&1
   "$varve" trees summarize "$1/times.nwk" --out "$1/truth" >/dev/null 2>&1
   awk -F '\t' -v every=$((($2 - 1) / $5)) -v count="$5" '
     NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; print "clade\ttaxa\tmin\tmax\nroot\t\t90\t110" }
@@ -71,11 +71,14 @@ growth() {
 large() {
   simulated large 1000 20000 1 20
   repeats=1 measure_varve date large/analysis.toml
-  echo "1,000 taxa and 20,000 sites, to the default stopping rule: $cpu CPU s, $wall s, $memory MB"
-  # A node is known by the sum of the square roots of its taxa's numbers.
+  echo "1,000 taxa and 20,000 sites, to the default stopping rule: $cpu CPU s, $wall s, $memory MB; $(coverage large)"
+}
+
+# How many of the last run's intervals hold a simulation's true ages. A node is known by the sum of the square roots of its taxa's numbers.
+coverage() {
   awk -F '\t' 'FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
     { key = 0; for (i = split($at["taxa"], names, ","); i > 0; i--) key += sqrt(substr(names[i], 2)); key = sprintf("%.6f", key) }
     FILENAME == ARGV[1] { truth[key] = $at["mean"]; next }
     { n++; held += $at["hpd_low"] <= truth[key] && truth[key] <= $at["hpd_high"] }
-    END { print held " of " n " intervals hold the true age" }' large/truth/nodes.tsv "$work/run/ages.tsv"
+    END { print held " of " n " intervals hold the true age" }' "$1/truth/nodes.tsv" "$work/run/ages.tsv"
 }

@@ -1,0 +1,59 @@
+# Other people's studies beside the first release, and patchy simulated ones. The script 'run' reads this file.
+
+# Times one run to the default stopping rule, or to a limit in seconds, and sets cpu and verdict.
+timed_run() {
+  rm -rf "$work/run"
+  measure bash -c '"$@" || [ $? = 3 ]' - "$1" date "$2" --seed "$3" --threads 1 --out "$work/run" ${4:+--max-time "$4s"}
+  verdict=$(grep -q '^Converged' "$work/output" && echo converged || echo 'not converged')
+}
+
+# The first release gets one seed. Once it has taken RELEASED_LIMIT times as long it is stopped, and the ratio is a lower bound.
+beside_released() {
+  local seed cpus=() now
+  for seed in $(seq "$repeats"); do
+    timed_run "$varve" "$data/$1" "$seed"
+    echo "$1, seed $seed: $verdict in $cpu CPU s, $memory MB${2:+; $("$here/distance" "$work/run/ages.tsv" "$data/$2")}"
+    cpus+=("$cpu")
+  done
+  now=$(printf '%s\n' "${cpus[@]}" | median)
+  if [ "${RELEASED_LIMIT:-20}" != 0 ]; then
+    build_released
+    timed_run "$earlier" "$data/$1" 1 "$(awk "BEGIN { print int(${RELEASED_LIMIT:-20} * $now) }")"
+    echo "$1: the first release $verdict in $cpu CPU s, $(calc "$cpu / $now") times the median of $now"
+  fi
+}
+
+primates() {
+  beside_released primates-330/multiplicative.ctl primates-330/expected-multiplicative.tsv
+  RELEASED_LIMIT=0 beside_released primates-330/conditional.ctl
+}
+
+luca() { beside_released luca/exact.ctl luca/expected-lognormal.tsv; }
+mammals() { beside_released mammals/mcmctree.ctl mammals/expected-mcmctree.tsv; }
+tetrapods() { beside_released tetrapods/free.toml; }
+
+# Ten genes of 500 sites on short branches. Each taxon has one gene for certain, and lacks 60% of them on average.
+patchy() {
+  simulated "$1" "$2" 5000 1 20 0.001 0.3
+  awk -v folder="$1" 'BEGIN { srand(1) }
+    tolower($1) == "matrix" { inside = 1; next } /;/ { inside = 0 }
+    inside && NF == 2 {
+      sure = int(rand() * 10)
+      for (gene = 0; gene < 10; gene++)
+        if (gene == sure || rand() < 1 / 3) print ">" $1 "\n" substr($2, 500 * gene + 1, 500) >(folder "/gene" gene ".fasta")
+    }' "$1/alignment.nex"
+  printf '%s\n' "alignment = 'gene*.fasta'" "calibrations = 'fossils.tsv'" "model.partitions = 'files'" >"$1/free.toml"
+  { cat "$1/free.toml"; echo "tree = 'times.nwk'"; } >"$1/analysis.toml"
+}
+
+sparse() {
+  patchy sparse 5000
+  timed_run "$varve" sparse/analysis.toml 1 3600
+  echo "5,000 taxa, 60% of the genes missing: $verdict in $cpu CPU s, $memory MB; $(coverage sparse)"
+}
+
+inferred() {
+  patchy inferred 300
+  timed_run "$varve" inferred/free.toml 1 1800
+  echo "300 taxa, 60% of the genes missing, topology inferred: $verdict in $cpu CPU s, $memory MB"
+}
