@@ -38,6 +38,9 @@ final class SurrogateFit implements AutoCloseable {
     /** The fit is kept once it errs by less than this at the posterior's centre, in log likelihood. */
     private static final double GOOD_FIT = 1;
 
+    /** A pilot's centre is noisy on every edge, so the error there grows with the tree, however often it is fitted. */
+    private static final double GOOD_FIT_PER_TIP = 0.02;
+
     /** An error with a smaller SD than this lets through three corrections in five. */
     private static final double WORTH_TILTING = 0.7;
 
@@ -87,9 +90,10 @@ final class SurrogateFit implements AutoCloseable {
                 settled.orElseGet(() -> StartingState.draw(first, random)),
                 settled.isPresent(),
                 random);
+        double goodFit = Math.max(GOOD_FIT, GOOD_FIT_PER_TIP * bare.model().tips());
         double roughness = 0;
         int round = 1;
-        for (; round <= MOST_FITS && recentre(expansions, pilot, Math.max(GOOD_FIT, roughness), round); round++) {
+        for (; round <= MOST_FITS && recentre(expansions, pilot, Math.max(goodFit, roughness), round); round++) {
             pilot = pilot("round " + round, first.withExpansions(expansions), pilot.last, true, random);
             roughness = roughness(expansions, pilot);
         }
