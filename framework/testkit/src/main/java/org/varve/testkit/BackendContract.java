@@ -3,7 +3,6 @@ package org.varve.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.Arrays;
 import java.util.Optional;
@@ -85,7 +84,11 @@ public abstract class BackendContract {
     })
     public void agreesOnMixturesAndSiteProfiles(
             Alphabet alphabet, int tips, int sites, int matrices, int categories, double invariant) {
-        assumeTrue(backend().takes(matrices == 0 ? ProcessKind.SITE_PROFILES : ProcessKind.MIXTURE));
+        if (!backend().takes(matrices == 0 ? ProcessKind.SITE_PROFILES : ProcessKind.MIXTURE)) {
+            // Not a skip: such a backend is right to refuse, and is never given the process.
+            assertThat(backend().takes(ProcessKind.PLAIN)).isTrue();
+            return;
+        }
         RandomGenerator random = new SplittableRandom(tips);
         Topology topology = RandomProblems.topology(tips, false, random);
         SitePatterns patterns = RandomProblems.patterns(alphabet, tips, sites, random);

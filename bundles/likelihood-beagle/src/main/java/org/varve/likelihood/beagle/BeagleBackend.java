@@ -9,6 +9,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
+import org.varve.api.likelihood.PartialsKernel;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 
@@ -77,11 +79,32 @@ public final class BeagleBackend implements LikelihoodBackend {
         return 10;
     }
 
+    /** Its interface has no rate matrix for each pattern. */
+    @Override
+    public boolean takes(ProcessKind kind) {
+        return kind == ProcessKind.PLAIN || kind == ProcessKind.MIXTURE;
+    }
+
     @Override
     public LikelihoodKernel open(SitePatterns patterns, int categories) {
+        requireUsable(patterns, categories);
+        return new BeagleKernel(patterns, categories, resource);
+    }
+
+    @Override
+    public boolean keepsPartials() {
+        return true;
+    }
+
+    @Override
+    public PartialsKernel openPartials(SitePatterns patterns, int categories, int buffers) {
+        requireUsable(patterns, categories);
+        return new BeaglePartials(patterns, categories, buffers, resource);
+    }
+
+    private void requireUsable(SitePatterns patterns, int categories) {
         obstacle(patterns.alphabet(), categories).ifPresent(reason -> {
             throw new IllegalStateException("BEAGLE cannot be used: " + reason);
         });
-        return new BeagleKernel(patterns, categories, resource);
     }
 }

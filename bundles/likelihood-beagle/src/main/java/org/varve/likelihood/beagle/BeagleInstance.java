@@ -2,47 +2,61 @@ package org.varve.likelihood.beagle;
 
 import beagle.BeagleJNIWrapper;
 import java.util.Arrays;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.likelihood.Eigensystem;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 
-/**
- * One native instance with its tips set. Partials and scalers have the index of their node; with {@code outward}, a
- * second set follows them for the partials that look toward the root.
- */
+/** One native instance with its tips set. The taxa are followed by a tip without data, and then by all other partials. */
 final class BeagleInstance implements AutoCloseable {
     static final int NONE = -1;
 
     private static final int FLOATING_POINT_ERROR = -8;
     private static final int[] FIRST = {0};
 
+    final int categories;
     private final BeagleJNIWrapper library = BeagleJNIWrapper.INSTANCE;
     private final int id;
-    private final int nodes;
-    private final int[] branches;
+    private final int taxa;
+    private final int patternCount;
+    private final double[] identity;
+    private boolean closed;
 
-    BeagleInstance(int resource, SitePatterns patterns, int categories, boolean outward) {
-        nodes = 2 * patterns.taxa() - 1;
-        branches = IntStream.range(0, nodes - 1).toArray();
-        id = NativeInstances.create(resource, patterns, categories, Buffers.of(patterns, outward));
+    BeagleInstance(int resource, SitePatterns patterns, int categories, Buffers buffers) {
+        this.categories = categories;
+        taxa = patterns.taxa();
+        patternCount = patterns.count();
+        int states = patterns.alphabet().states();
+        identity = IntStream.range(0, categories * states * states)
+                .mapToDouble(i -> i % (states * states) % (states + 1) == 0 ? 1 : 0)
+                .toArray();
+        id = NativeInstances.create(resource, patterns, categories, buffers);
         NativeInstances.using(() -> {
-            for (int tip = 0; tip < patterns.taxa(); tip++) {
+            for (int tip = 0; tip < taxa; tip++) {
                 setTip(patterns, tip);
             }
-            NativeInstances.check(library.setPatternWeights(
+            int[] unknown = new int[patternCount];
+            Arrays.fill(unknown, states);
+            NativeInstances.check(library.setTipStates(id, taxa, unknown));
+            return NativeInstances.check(library.setPatternWeights(
                     id,
-                    IntStream.range(0, patterns.count())
+                    IntStream.range(0, patternCount)
                             .mapToDouble(patterns::weight)
                             .toArray()));
-            return NativeInstances.check(library.setCategoryWeights(
-                    id,
-                    0,
-                    DoubleStream.generate(() -> 1.0 / categories)
-                            .limit(categories)
-                            .toArray()));
         });
+    }
+
+    int noData() {
+        return taxa;
+    }
+
+    int firstFork() {
+        return taxa + 1;
+    }
+
+    /** The partials of a topology's node. */
+    int partialsOf(int node) {
+        return node < taxa ? node : node + 1;
     }
 
     private void setTip(SitePatterns patterns, int tip) {
@@ -68,12 +82,25 @@ final class BeagleInstance implements AutoCloseable {
         }
     }
 
-    void setModel(SiteProcess process, double[] lengths) {
+    /** Computes the first so many matrices, for these lengths. */
+    void setModel(Group group, double[] lengths, int count) {
+        Eigensystem system = group.system();
         NativeInstances.check(library.setEigenDecomposition(
-                id, 0, process.eigenvectors(), process.inverseEigenvectors(), process.eigenvalues()));
-        NativeInstances.check(library.setStateFrequencies(id, 0, process.frequencies()));
-        NativeInstances.check(library.setCategoryRates(id, process.rates()));
-        NativeInstances.check(library.updateTransitionMatrices(id, 0, branches, null, null, lengths, branches.length));
+                id, 0, system.eigenvectors(), system.inverseEigenvectors(), system.eigenvalues()));
+        setFrequencies(system.frequencies());
+        NativeInstances.check(library.setCategoryRates(id, group.rates(categories)));
+        NativeInstances.check(library.updateTransitionMatrices(
+                id, 0, IntStream.range(0, count).toArray(), null, null, lengths, count));
+        // BEAGLE's own would have rounding errors in place of zeros, which can outweigh two changes on short branches.
+        IntStream.range(0, count).filter(matrix -> lengths[matrix] == 0).forEach(this::setIdentity);
+    }
+
+    void setIdentity(int matrix) {
+        setMatrix(matrix, identity);
+    }
+
+    void setFrequencies(double[] frequencies) {
+        NativeInstances.check(library.setStateFrequencies(id, 0, frequencies));
     }
 
     /** Sets one matrix per category, by rows. */
@@ -81,35 +108,39 @@ final class BeagleInstance implements AutoCloseable {
         NativeInstances.check(library.setTransitionMatrix(id, index, matrices, 1));
     }
 
-    void setPartials(int index, double[] partials) {
-        NativeInstances.check(library.setPartials(id, index, partials));
+    void run(Operations operations) {
+        NativeInstances.check(library.updatePartials(id, operations.entries(), operations.count(), NONE));
     }
 
-    /** target = (first matrix × first partials) ∘ (second matrix × second partials). */
-    void combine(int target, boolean scaled, int first, int firstMatrix, int second, int secondMatrix) {
-        int[] operation = {target, scaled ? target : NONE, NONE, first, firstMatrix, second, secondMatrix};
-        NativeInstances.check(library.updatePartials(id, operation, 1, NONE));
+    /** Adds some scalers to another, which may first be cleared. */
+    void addScalers(int sum, boolean cleared, int[] scalers) {
+        if (cleared) {
+            NativeInstances.check(library.resetScaleFactors(id, sum));
+        }
+        NativeInstances.check(library.accumulateScaleFactors(id, scalers, scalers.length, sum));
     }
 
-    /** Sums the scalers of all internal nodes into the spare one of a tip, and returns its index. */
-    int accumulateScalers() {
-        int[] internal = IntStream.range((nodes + 1) / 2, nodes).toArray();
-        NativeInstances.check(library.resetScaleFactors(id, 0));
-        NativeInstances.check(library.accumulateScaleFactors(id, internal, internal.length, 0));
-        return 0;
-    }
-
-    /** Writes each pattern's log likelihood with these partials at the root. */
-    void siteLogs(int partials, int scaler, double[] out) {
+    /** Each pattern's log likelihood with these partials at the root, and these weights of the categories. */
+    double[] siteLogs(int partials, int scaler, double[] shares) {
+        NativeInstances.check(library.setCategoryWeights(id, 0, shares));
         int status = library.calculateRootLogLikelihoods(
                 id, new int[] {partials}, FIRST, FIRST, new int[] {scaler}, 1, new double[1]);
         // An impossible pattern is a result, not a failure.
         NativeInstances.check(status == FLOATING_POINT_ERROR ? 0 : status);
-        NativeInstances.check(library.getSiteLogLikelihoods(id, out));
+        double[] logs = new double[patternCount];
+        NativeInstances.check(library.getSiteLogLikelihoods(id, logs));
+        for (int pattern = 0; pattern < logs.length; pattern++) {
+            logs[pattern] = Double.isNaN(logs[pattern]) ? Double.NEGATIVE_INFINITY : logs[pattern];
+        }
+        return logs;
     }
 
+    /** BEAGLE may give the number to another instance, so it is released only once. */
     @Override
     public void close() {
-        NativeInstances.release(id);
+        if (!closed) {
+            closed = true;
+            NativeInstances.release(id);
+        }
     }
 }

@@ -1,13 +1,20 @@
 package org.varve.likelihood.beagle;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.LikelihoodKernel;
+import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
-/** The likelihood of one partition on BEAGLE. Invariant sites are added here, from its per-pattern results. */
+/**
+ * The likelihood of one partition on BEAGLE, with the whole tree in one call. A mixture's rate matrices go through one
+ * instance in turn, so its memory does not grow with them. They and the invariant sites are summed here.
+ */
 final class BeagleKernel implements LikelihoodKernel {
     /** Above this log likelihood, nothing that matters to a pattern can have underflowed. */
     private static final double SAFE_LOG = -575;
@@ -15,92 +22,145 @@ final class BeagleKernel implements LikelihoodKernel {
     private static final int MOST_TIPS_UNSCALED = 256;
 
     private final SitePatterns patterns;
-    private final int categories;
+    private final int components;
     private final int resource;
-    private final int[] commonStates;
-    private final double[] siteLogs;
-
-    /** For each pattern, the probability that it comes from the variable sites. */
-    private final double[] variable;
-
-    private BeagleInstance instance;
+    private @Nullable BeagleInstance instance;
     private boolean hasOutwardBuffers;
     private boolean scaled;
     private boolean closed;
 
-    BeagleKernel(SitePatterns patterns, int categories, int resource) {
+    BeagleKernel(SitePatterns patterns, int components, int resource) {
         this.resource = resource;
         this.patterns = patterns;
-        this.categories = categories;
-        commonStates =
-                IntStream.range(0, patterns.count()).map(patterns::commonStates).toArray();
-        siteLogs = new double[patterns.count()];
-        variable = new double[patterns.count()];
-        instance = new BeagleInstance(resource, patterns, categories, false);
+        this.components = components;
+    }
+
+    /** An instance with a category for each component of the largest group. */
+    private BeagleInstance instanceFor(SiteProcess process, List<Group> groups, boolean outward) {
+        if (closed) {
+            throw new IllegalStateException("the kernel is closed");
+        }
+        process.requireShape(patterns, components);
+        int categories = groups.stream()
+                .mapToInt(group -> group.components().size())
+                .max()
+                .orElseThrow();
+        BeagleInstance held = instance;
+        if (held != null && held.categories == categories && (hasOutwardBuffers || !outward)) {
+            return held;
+        }
+        release();
+        hasOutwardBuffers |= outward;
+        int nodes = 2 * patterns.taxa() - 1;
+        int forks = patterns.taxa() - 1 + (hasOutwardBuffers ? nodes + 2 : 0);
+        held = new BeagleInstance(resource, patterns, categories, Buffers.of(patterns, forks, nodes + 1, false));
+        instance = held;
+        return held;
+    }
+
+    /** Returns each pattern's log likelihood, given that it follows one of the group's components. */
+    private double[] prune(BeagleInstance library, Topology topology, double[] lengths, Group group) {
+        library.setModel(group, lengths, topology.root());
+        scaled = topology.tips() > MOST_TIPS_UNSCALED;
+        double[] logs = prune(library, topology, group);
+        if (!scaled && Arrays.stream(logs).anyMatch(log -> log < SAFE_LOG)) {
+            scaled = true;
+            return prune(library, topology, group);
+        }
+        return logs;
+    }
+
+    private double[] prune(BeagleInstance library, Topology topology, Group group) {
+        Operations operations = new Operations();
+        for (int node = topology.tips(); node < topology.nodes(); node++) {
+            int left = topology.left(node);
+            int right = topology.right(node);
+            operations.add(
+                    library.partialsOf(node), scaled, library.partialsOf(left), left, library.partialsOf(right), right);
+        }
+        library.run(operations);
+        if (scaled) {
+            // The first tip's scaler is spare.
+            library.addScalers(
+                    0,
+                    true,
+                    IntStream.range(topology.tips(), topology.nodes())
+                            .map(library::partialsOf)
+                            .toArray());
+        }
+        return atRoot(library, topology, group.shares(library.categories));
+    }
+
+    private double[] atRoot(BeagleInstance library, Topology topology, double[] shares) {
+        return library.siteLogs(library.partialsOf(topology.root()), scaled ? 0 : BeagleInstance.NONE, shares);
+    }
+
+    private PatternLikelihoods byGroup(
+            BeagleInstance library, Topology topology, double[] lengths, SiteProcess process, List<Group> groups) {
+        double[][] logs = groups.stream()
+                .map(group -> prune(library, topology, lengths, group))
+                .toArray(double[][]::new);
+        return new PatternLikelihoods(patterns, Group.merged(process, groups), logs);
     }
 
     @Override
     public double logLikelihood(Topology topology, double[] lengths, SiteProcess process) {
-        if (closed) {
-            throw new IllegalStateException("the kernel is closed");
-        }
+        List<Group> groups = Group.of(process);
+        BeagleInstance library = instanceFor(process, groups, false);
+        return NativeInstances.using(
+                () -> byGroup(library, topology, lengths, process, groups).total());
+    }
+
+    @Override
+    public PatternLikelihoods byPattern(Topology topology, double[] lengths, SiteProcess process) {
+        List<Group> groups = Group.of(process);
+        BeagleInstance library = instanceFor(process, groups, false);
         return NativeInstances.using(() -> {
-            instance.setModel(process, lengths);
-            scaled = topology.tips() > MOST_TIPS_UNSCALED;
-            prune(topology);
-            if (!scaled && Arrays.stream(siteLogs).anyMatch(log -> !(log > SAFE_LOG))) {
-                scaled = true;
-                prune(topology);
+            List<double[]> logs = new ArrayList<>();
+            for (Group group : groups) {
+                prune(library, topology, lengths, group);
+                for (int category = 0; category < group.components().size(); category++) {
+                    double[] alone = new double[library.categories];
+                    alone[category] = 1;
+                    logs.add(atRoot(library, topology, alone));
+                }
             }
-            return sum(process);
+            return new PatternLikelihoods(patterns, process, logs.toArray(double[][]::new));
         });
-    }
-
-    private void prune(Topology topology) {
-        for (int node = topology.tips(); node < topology.nodes(); node++) {
-            instance.combine(
-                    node, scaled, topology.left(node), topology.left(node), topology.right(node), topology.right(node));
-        }
-        instance.siteLogs(topology.root(), scaled ? instance.accumulateScalers() : BeagleInstance.NONE, siteLogs);
-    }
-
-    private double sum(SiteProcess process) {
-        double logShare = Math.log1p(-process.invariant());
-        double total = 0;
-        for (int pattern = 0; pattern < siteLogs.length; pattern++) {
-            double log = Double.isNaN(siteLogs[pattern]) ? Double.NEGATIVE_INFINITY : siteLogs[pattern] + logShare;
-            double invariant = process.invariantProbability(commonStates[pattern]);
-            variable[pattern] = 1;
-            if (invariant > 0) {
-                double site = Math.exp(log) + invariant;
-                variable[pattern] = Math.exp(log) / site;
-                log = Math.log(site);
-            }
-            total += patterns.weight(pattern) * log;
-        }
-        return total;
     }
 
     @Override
     public double gradient(Topology topology, double[] lengths, SiteProcess process, double[] gradient) {
-        if (!hasOutwardBuffers && !closed) {
-            BeagleInstance larger = new BeagleInstance(resource, patterns, categories, true);
-            instance.close();
-            instance = larger;
-            hasOutwardBuffers = true;
-        }
-        double logLikelihood = logLikelihood(topology, lengths, process);
+        List<Group> groups = Group.of(process);
+        BeagleInstance library = instanceFor(process, groups, true);
         return NativeInstances.using(() -> {
-            new OutwardPass(instance, topology, patterns, process, scaled).differentiate(lengths, variable, gradient);
-            return logLikelihood;
+            PatternLikelihoods sums = byGroup(library, topology, lengths, process, groups);
+            Arrays.fill(gradient, 0);
+            // The last group's partials are still there.
+            for (int index = groups.size() - 1; index >= 0; index--) {
+                int group = index;
+                if (group < groups.size() - 1) {
+                    prune(library, topology, lengths, groups.get(group));
+                }
+                double[] weights = IntStream.range(0, patterns.count())
+                        .mapToDouble(pattern -> patterns.weight(pattern) * sums.posterior(group, pattern))
+                        .toArray();
+                new OutwardPass(library, topology, groups.get(group), scaled).addTo(gradient, lengths, weights);
+            }
+            return sums.total();
         });
+    }
+
+    private void release() {
+        if (instance != null) {
+            instance.close();
+            instance = null;
+        }
     }
 
     @Override
     public void close() {
-        if (!closed) {
-            closed = true;
-            instance.close();
-        }
+        closed = true;
+        release();
     }
 }

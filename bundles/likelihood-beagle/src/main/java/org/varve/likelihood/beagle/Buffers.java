@@ -9,15 +9,17 @@ import org.varve.phylo.SitePatterns;
  *
  * @param partials for the other tips, and all other nodes
  * @param compact the tips that are stored as states
+ * @param logScalers whether a step writes its scaler as logarithms, as a sum of scalers always is
  */
-record Buffers(int partials, int compact, int matrices, int scalers) {
-    static Buffers of(SitePatterns patterns, boolean outward) {
-        int nodes = 2 * patterns.taxa() - 1;
-        int all = outward ? 2 * nodes + 2 : nodes;
-        int compact = (int) IntStream.range(0, patterns.taxa())
-                .filter(tip -> isCompact(patterns, tip))
-                .count();
-        return new Buffers(all - compact, compact, nodes + 2, all + 1);
+record Buffers(int partials, int compact, int matrices, int scalers, boolean logScalers) {
+    /** The taxa are followed by one more tip, without data, and then by so many other partials. */
+    static Buffers of(SitePatterns patterns, int forks, int matrices, boolean logScalers) {
+        int all = patterns.taxa() + 1 + forks;
+        int compact = 1
+                + (int) IntStream.range(0, patterns.taxa())
+                        .filter(tip -> isCompact(patterns, tip))
+                        .count();
+        return new Buffers(all - compact, compact, matrices, all, logScalers);
     }
 
     /** A tip without partial ambiguity is stored as states, which is faster. */

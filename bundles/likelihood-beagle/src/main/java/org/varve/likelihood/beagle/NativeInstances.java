@@ -67,7 +67,7 @@ final class NativeInstances {
         return holding(TABLE.writeLock(), () -> {
             requireInService();
             int instance = check(BeagleJNIWrapper.INSTANCE.createInstance(
-                    patterns.taxa(),
+                    patterns.taxa() + 1,
                     buffers.partials(),
                     buffers.compact(),
                     patterns.alphabet().states(),
@@ -79,7 +79,8 @@ final class NativeInstances {
                     new int[] {resource},
                     1,
                     BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),
-                    BeagleFlag.PRECISION_DOUBLE.getMask(),
+                    BeagleFlag.PRECISION_DOUBLE.getMask()
+                            | (buffers.logScalers() ? BeagleFlag.SCALERS_LOG.getMask() : 0),
                     new InstanceDetails()));
             LIVE.add(instance);
             return instance;

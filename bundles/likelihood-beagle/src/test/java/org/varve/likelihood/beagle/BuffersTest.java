@@ -17,9 +17,8 @@ class BuffersTest {
         byte purine = (byte) Alphabet.DNA.codeOf(0b0101);
         byte[][] codes = {{a, a}, {a, purine}, {a, Alphabet.DNA.missing()}, {a, a}};
         SitePatterns patterns = SitePatterns.of(Alignment.of(RandomProblems.taxa(4), Alphabet.DNA, codes));
-        Buffers plain = Buffers.of(patterns, false);
-        Buffers outward = Buffers.of(patterns, true);
-        assertThat(List.of(plain.compact(), plain.partials())).containsExactly(3, 7 - 3);
-        assertThat(List.of(outward.compact(), outward.partials())).containsExactly(3, 16 - 3);
+        Buffers buffers = Buffers.of(patterns, 3, 7, false);
+        // Three of the four taxa are compact, and so is the tip without data.
+        assertThat(List.of(buffers.compact(), buffers.partials())).containsExactly(3 + 1, 1 + 3);
     }
 }

@@ -33,6 +33,9 @@ public final class PatternLikelihoods {
     }
 
     private double logSum(int pattern, double invariant) {
+        if (terms.length == 1 && invariant == Double.NEGATIVE_INFINITY) {
+            return terms[0][pattern];
+        }
         double largest = invariant;
         for (double[] own : terms) {
             largest = Math.max(largest, own[pattern]);

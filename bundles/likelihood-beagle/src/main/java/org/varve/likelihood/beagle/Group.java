@@ -1,0 +1,65 @@
+package org.varve.likelihood.beagle;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.varve.api.likelihood.Eigensystem;
+import org.varve.api.likelihood.ProcessKind;
+import org.varve.api.likelihood.SiteProcess;
+
+/** Consecutive components with one rate matrix, which BEAGLE takes as its rate categories. */
+record Group(List<SiteProcess.Component> components) {
+    @SuppressWarnings("ReferenceEquality") // components share a rate matrix by sharing its object
+    static List<Group> of(SiteProcess process) {
+        if (process.kind() == ProcessKind.SITE_PROFILES) {
+            throw new IllegalArgumentException(
+                    "BEAGLE takes no process with " + process.kind().label() + ".");
+        }
+        List<SiteProcess.Component> all = process.components();
+        List<Group> groups = new ArrayList<>();
+        for (int first = 0, end = 1; end <= all.size(); end++) {
+            if (end == all.size() || all.get(end).system() != all.get(first).system()) {
+                groups.add(new Group(all.subList(first, end)));
+                first = end;
+            }
+        }
+        return groups;
+    }
+
+    /** The process in which each group is one component, for the sum over them. */
+    static SiteProcess merged(SiteProcess process, List<Group> groups) {
+        return new SiteProcess(
+                groups.stream()
+                        .map(group -> new SiteProcess.Component(group.weight(), 1, group.system()))
+                        .toList(),
+                process.frequencies(),
+                process.invariant());
+    }
+
+    Eigensystem system() {
+        return components.get(0).system();
+    }
+
+    double weight() {
+        return components.stream().mapToDouble(SiteProcess.Component::weight).sum();
+    }
+
+    /** The rates of so many categories. Spare ones repeat the last. */
+    double[] rates(int categories) {
+        return IntStream.range(0, categories)
+                .mapToDouble(
+                        k -> components.get(Math.min(k, components.size() - 1)).rate())
+                .toArray();
+    }
+
+    /** Their shares of the group. */
+    double[] shares(int categories) {
+        double whole = weight();
+        return Arrays.copyOf(
+                components.stream()
+                        .mapToDouble(one -> whole > 0 ? one.weight() / whole : 1.0 / components.size())
+                        .toArray(),
+                categories);
+    }
+}
