@@ -210,6 +210,8 @@ final class AnalysisInputs {
         resolved.put("constraints", requirements.stated().text());
         ResolvedSettings.addSharing(resolved, model);
         ResolvedSettings.addTips(resolved, model);
+        settings.find(Settings.CONDITION)
+                .ifPresent(condition -> resolved.put("condition", condition.choice("sample", "living")));
         if (Stream.concat(
                         settings.find(PartitionModels.KEY).stream(),
                         new PartitionTables(settings).all(PartitionKey.SUBSTITUTION).stream())

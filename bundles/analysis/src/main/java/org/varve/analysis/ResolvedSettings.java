@@ -22,6 +22,8 @@ import org.varve.api.model.TreePrior;
 import org.varve.domain.NodeNames;
 import org.varve.phylo.Affinity;
 import org.varve.phylo.Alignment;
+import org.varve.phylo.Alphabet;
+import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Taxa;
 import org.varve.phylo.Topology;
 import org.varve.text.Json;
@@ -207,7 +209,7 @@ final class ResolvedSettings {
     }
 
     private static Map<String, Object> partition(Partition partition) {
-        return Json.object(
+        Map<String, Object> resolved = Json.object(
                 "name",
                 partition.name(),
                 "sites",
@@ -220,6 +222,16 @@ final class ResolvedSettings {
                 partition.patterns().alphabet().label(),
                 "clock",
                 partition.clock() + 1);
+        SitePatterns patterns = partition.patterns();
+        if (patterns.alphabet() == Alphabet.STANDARD) {
+            resolved.put(
+                    "ordered",
+                    IntStream.range(0, patterns.count())
+                            .filter(pattern -> patterns.character(pattern).ordered())
+                            .map(patterns::weight)
+                            .sum());
+        }
+        return resolved;
     }
 
     private static Map<String, Object> calibration(Calibration calibration, Topology topology) {

@@ -26,6 +26,7 @@ public final class HtmlReport implements ReportWriter {
         new StudySections(page).addAll();
         new PeakSections(page).add();
         new SampleSections(page).addTree();
+        new FossilSections(page).add();
         new AdequacySection(page).add();
         new ChainSection(page).add();
         if (page.isEmpty()) {

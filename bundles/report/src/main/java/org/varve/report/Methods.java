@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.varve.api.Citation;
 import org.varve.api.format.HessianFormat;
 import org.varve.api.model.ClockModel;
@@ -45,7 +47,10 @@ final class Methods {
                             : "")
                     + " ran from different starts"
                     + ("converged".equals(manifest.get("status")) ? " until" : ", but were stopped before")
-                    + " every age, parameter and the log likelihood had an effective sample size of "
+                    + (analyses.stream().anyMatch(settings -> hasFossils((Map<?, ?>) settings))
+                            ? " every age of a named node or of living taxa, every parameter"
+                            : " every age, parameter")
+                    + " and the log likelihood had an effective sample size of "
                     + options.get("ess") + " and an R-hat of at most " + options.get("rhat")
                     + citations.of(List.of(RANK_RHAT))
                     + (options.containsKey("split_difference")
@@ -116,6 +121,75 @@ final class Methods {
                                 "; ", " Relative ages" + citations.of(List.of(RELATIVE_AGES)) + " held ", "."));
     }
 
+    private static Stream<Map<?, ?>> ofMorphology(List<?> partitions) {
+        return partitions.stream()
+                .<Map<?, ?>>map(partition -> (Map<?, ?>) partition)
+                .filter(partition -> "morphology".equals(partition.get("alphabet")));
+    }
+
+    private static String data(Map<?, ?> settings, List<?> partitions) {
+        long characters = ofMorphology(partitions)
+                .mapToLong(partition -> partition.get("sites") instanceof Number count ? count.longValue() : 0)
+                .sum();
+        long sites = (settings.get("sites") instanceof Number all ? all.longValue() : 0) - characters;
+        return characters == 0
+                ? sites + " sites"
+                : (sites == 0 ? "" : sites + " sites and ") + characters + " morphological characters";
+    }
+
+    private static String morphology(List<?> partitions) {
+        long ordered = ofMorphology(partitions)
+                .mapToLong(partition -> partition.get("ordered") instanceof Number count ? count.longValue() : 0)
+                .sum();
+        return ofMorphology(partitions).findAny().isEmpty()
+                ? ""
+                : " Each character had as many states as its highest symbol implies, and "
+                        + (ordered == 0 ? "none was" : ordered == 1 ? "1 was" : ordered + " were")
+                        + " ordered. Polymorphic cells counted as uncertain, and inapplicable ones as missing.";
+    }
+
+    private static List<Map<?, ?>> datedTips(Map<?, ?> settings) {
+        return Page.list(settings, "tips").stream()
+                .<Map<?, ?>>map(tip -> (Map<?, ?>) tip)
+                .filter(tip -> !(tip.get("max") instanceof Number max && max.doubleValue() == 0))
+                .toList();
+    }
+
+    private static boolean hasFossils(Map<?, ?> settings) {
+        return settings.containsKey("epochs") && !datedTips(settings).isEmpty();
+    }
+
+    /** The tips with ages, and the process that left them. */
+    private static String tips(Map<?, ?> settings) {
+        List<Map<?, ?>> dated = datedTips(settings);
+        long uncertain = dated.stream()
+                .filter(tip -> !Objects.equals(tip.get("min"), tip.get("max")))
+                .count();
+        long placed =
+                dated.stream().filter(tip -> !"".equals(tip.get("within"))).count();
+        String text = dated.isEmpty()
+                ? ""
+                : " "
+                        + (hasFossils(settings)
+                                ? "Fossils, which could be ancestors of other tips, were "
+                                : "Ages were given to ")
+                        + dated.size() + " of the tips"
+                        + (uncertain == 0 ? "" : "; the ages of " + uncertain + " were estimated within their priors")
+                        + (placed == 0 ? "" : "; " + placed + (placed == 1 ? " was" : " were") + " held to a clade")
+                        + ".";
+        if (!settings.containsKey("epochs")) {
+            return text;
+        }
+        List<?> epochs = Page.list(settings, "epochs");
+        return text + " The process was conditioned on "
+                + (Page.map(settings, "priors").containsKey(TreePrior.ORIGIN) ? "its origin" : "the root's age")
+                + " and on leaving a " + ("living".equals(settings.get("condition")) ? "living sample" : "sample")
+                + ", and its rates "
+                + (epochs.isEmpty()
+                        ? "were constant."
+                        : "could shift at the ages " + names(epochs).replaceAll("\\.0(?!\\d)", "") + ".");
+    }
+
     private static String names(List<?> list) {
         return list.stream().map(Object::toString).collect(Collectors.joining(", "));
     }
@@ -126,7 +200,11 @@ final class Methods {
         boolean dated = settings.containsKey("tree_prior");
         StringBuilder text = new StringBuilder((dated ? "Divergence times" : "Unrooted trees") + " of "
                 + settings.get("taxa") + " taxa were estimated "
-                + ("inferred".equals(settings.get("topology")) ? "with the topology inferred" : "on a fixed topology"));
+                + (Boolean.TRUE.equals(settings.get("fixed_backbone")) && "inferred".equals(settings.get("topology"))
+                        ? "on a fixed topology, to which the tips that it lacks could attach"
+                        : "inferred".equals(settings.get("topology"))
+                                ? "with the topology inferred"
+                                : "on a fixed topology"));
         text.append(
                 settings.get("constraints") instanceof String constraints && !constraints.isEmpty()
                         ? ", under the constraints " + constraints
@@ -136,7 +214,7 @@ final class Methods {
         } else if (partitions.isEmpty()) {
             text.append(", on a given approximation of the likelihood" + citations.ofUsed(HessianFormat.class) + ".");
         } else {
-            text.append(", from " + settings.get("sites") + " sites"
+            text.append(", from " + data(settings, partitions)
                     + (partitions.size() > 1
                             ? " in " + partitions.size() + " partitions with their own parameters"
                                     + (settings.get("linked") instanceof List<?> linked
@@ -144,7 +222,7 @@ final class Methods {
                                             : ",")
                             : "")
                     + " under the " + substitution(partitions, citations) + ", with the " + settings.get("likelihood")
-                    + " likelihood."
+                    + " likelihood." + morphology(partitions)
                     + (settings.containsKey("models_chosen_by")
                             ? " Models that we did not name were chosen by " + settings.get("models_chosen_by") + "."
                             : ""));
@@ -168,6 +246,7 @@ final class Methods {
                             String.valueOf(settings.get("tree_prior")).split("\\(", 2)[0]) + ", and "
                     + (calibrations.isEmpty() ? "no" : calibrations.size())
                     + (calibrations.size() == 1 ? " calibration." : " calibrations."));
+            text.append(tips(settings));
             text.append(relativeAges(Page.list(settings, "older"), citations));
         }
         List<String> priors = priors(settings);

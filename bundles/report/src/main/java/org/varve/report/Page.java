@@ -6,8 +6,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.varve.api.Job;
+import org.varve.phylo.Tree;
+import org.varve.runs.Providers;
 import org.varve.runs.RunRecord;
 import org.varve.runs.SafeFiles;
 import org.varve.text.Json;
@@ -46,6 +49,12 @@ final class Page {
 
     Sheet sheet(String file) {
         return Sheet.read(folder, file, job);
+    }
+
+    Optional<Tree> tree(String file) {
+        return Optional.of(folder.resolve(file))
+                .filter(Files::exists)
+                .map(path -> Providers.tree(job, job.inputs().read(path)));
     }
 
     static Map<?, ?> map(Map<?, ?> parent, String key) {

@@ -1,24 +1,17 @@
 package org.varve.report;
 
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.varve.domain.CladeNames;
-import org.varve.phylo.Taxa;
 import org.varve.phylo.Tree;
-import org.varve.runs.Providers;
 import org.varve.statistics.Sample;
-import org.varve.text.NexusWriter;
 import org.varve.text.Numbers;
 
 /** What a report says of one sample of trees: its tree, its ages and its calibrations. */
@@ -28,10 +21,10 @@ record SampleSections(Page page) {
     private static final double SATURATED = 0.9;
 
     void addTree() {
-        if (!Files.exists(page.folder.resolve("summary.tree"))) {
-            return;
-        }
-        Tree tree = Providers.tree(page.job, page.job.inputs().read(page.folder.resolve("summary.tree")));
+        page.tree("summary.tree").ifPresent(this::addTree);
+    }
+
+    private void addTree(Tree tree) {
         Sheet ages = page.sheet("ages.tsv");
         Sheet clades = page.sheet("clades.tsv");
         String support = clades.isEmpty()
@@ -59,26 +52,68 @@ record SampleSections(Page page) {
     }
 
     private void addAges(Tree tree, Sheet ages, String support) {
-        Sheet calibrations = page.sheet("calibrations.tsv");
-        Taxa tips = tree.taxa();
-        CladeNames names = new CladeNames(tips, "the tree");
+        boolean priorOnly = "none".equals(Page.map(page.manifest, "settings").get("likelihood"));
+        String start = priorOnly ? "Under the prior alone, without the sequences, the " : "The ";
+        String means = (priorOnly ? "Prior" : "Posterior") + " mean ages";
+        page.conclude(start + "root's age is " + age(ages.rows().get(0)));
+        addChronogram(
+                "chronogram",
+                tree,
+                ages.where(row -> !row.text("tree").equals("living")),
+                "Node ages",
+                means + ". Nodes have the table's numbers, which are MCMCTree's for a tree in this order." + support);
+        page.tree("living.tree").ifPresent(living -> {
+            Sheet own = ages.where(row -> row.text("tree").matches("living|both"));
+            NodeNumbers numbers = new NodeNumbers(living);
+            own.rows().stream()
+                    .filter(row -> numbers.node(row.text("taxa"))
+                            .equals(Optional.of(living.nodes().size() - 1)))
+                    .findFirst()
+                    .ifPresent(crown ->
+                            page.conclude(start + "age of the living taxa's common ancestor is " + age(crown)));
+            page.heading("The living taxa");
+            addChronogram(
+                    "living",
+                    living,
+                    own,
+                    "Ages of the living taxa's clades",
+                    means
+                            + " in the same trees without their fossils. These do not depend on where a fossil is drawn. This tree has its own node numbers.");
+        });
+        addCalibrations(page.sheet("calibrations.tsv"), ages);
+        // Fossil tips bound some ages closely at any amount of sequence.
+        if (!priorOnly
+                && page.converged
+                && ages.rows().size() > 2
+                && page.sheet("tips.tsv").isEmpty()) {
+            addWidths(ages);
+        }
+    }
+
+    private String age(Sheet.Row row) {
+        return Digits.of(row, "mean") + (page.isInMa() ? " Ma" : "") + " (95% HPD " + Digits.of(row, "hpd_low") + " to "
+                + Digits.of(row, "hpd_high") + ")" + (row.number("peaks") > 1 ? ", over several peaks." : ".");
+    }
+
+    /** A tree, and the table of its rows of ages.tsv. */
+    private void addChronogram(String name, Tree tree, Sheet ages, String title, String caption) {
         NodeNumbers numbers = new NodeNumbers(tree);
         Map<String, Double> minima = new HashMap<>();
-        calibrations.rows().stream()
+        page.sheet("calibrations.tsv").rows().stream()
                 .filter(row -> row.number("minimum") > 0 && !row.text("density").startsWith("U("))
                 .forEach(row -> minima.put(row.text("clade"), row.number("minimum")));
         Map<Integer, TreeFigure.Label> labels = new TreeMap<>();
         List<Sheet.Row> numbered = new ArrayList<>();
         for (Sheet.Row row : ages.rows()) {
             // A row past those of the tree's own nodes, such as a stem's, has no place in it.
-            Optional<Integer> node =
-                    numbers.node(taxa(row.text("taxa"), names, tips)).filter(one -> !labels.containsKey(one));
+            Optional<Integer> node = numbers.node(row.text("taxa"))
+                    .filter(one -> !tree.nodes().get(one).isTip() && !labels.containsKey(one));
             List<String> own = List.of(row.text("clade").split("; ", -1));
             node.ifPresent(one -> labels.put(
                     one,
                     new TreeFigure.Label(
                             numbers.number(one),
-                            isAfterTips(row.text("clade"), tips) ? "" : row.text("clade"),
+                            numbers.name(row.text("clade")),
                             own.stream()
                                     .filter(minima::containsKey)
                                     .map(minima::get)
@@ -87,25 +122,14 @@ record SampleSections(Page page) {
                     "node",
                     node.map(one -> Integer.toString(numbers.number(one))).orElse("")));
         }
-        boolean priorOnly = "none".equals(Page.map(page.manifest, "settings").get("likelihood"));
-        String unit = page.isInMa() ? " Ma" : "";
-        Sheet.Row root = ages.rows().get(0);
-        page.conclude((priorOnly ? "Under the prior alone, without the sequences, the" : "The") + " root's age is "
-                + Digits.of(root, "mean") + unit + " (95% HPD " + Digits.of(root, "hpd_low") + " to "
-                + Digits.of(root, "hpd_high") + ")" + (root.number("peaks") > 1 ? ", over several peaks." : "."));
-        page.figure(
-                "chronogram",
-                TreeFigure.chronogram(tree, labels, page.isInMa()),
-                (priorOnly ? "Prior" : "Posterior")
-                        + " mean ages. Nodes have the table's numbers, which are MCMCTree's for a tree in this order."
-                        + support);
+        page.figure(name, TreeFigure.chronogram(tree, labels, page.isInMa()), caption);
         page.table(
                 new Sheet(
                         ages.file(),
                         Stream.concat(Stream.of("node"), ages.columns().stream())
                                 .toList(),
                         numbered),
-                "Node ages",
+                title,
                 "node",
                 "clade",
                 "mean",
@@ -116,31 +140,6 @@ record SampleSections(Page page) {
                 "ess",
                 "rhat",
                 "note");
-        addCalibrations(calibrations, ages);
-        if (!priorOnly && page.converged && ages.rows().size() > 2) {
-            addWidths(ages);
-        }
-    }
-
-    /** A node without a name is called after two of its tips, which the tree shows anyway. */
-    private static boolean isAfterTips(String clade, Taxa taxa) {
-        return IntStream.range(0, clade.length())
-                .anyMatch(i -> clade.charAt(i) == '+'
-                        && taxa.indexOf(clade.substring(0, i)) >= 0
-                        && taxa.indexOf(clade.substring(i + 1)) >= 0);
-    }
-
-    /** A name is in quotes only if it has a comma. */
-    private static BitSet taxa(String cell, CladeNames names, Taxa all) {
-        int[] plain = Arrays.stream(cell.split(",", -1)).mapToInt(all::indexOf).toArray();
-        return Arrays.stream(plain).allMatch(taxon -> taxon >= 0)
-                ? Arrays.stream(plain).collect(BitSet::new, BitSet::set, BitSet::or)
-                : Pattern.compile("'(?:[^']|'')*,(?:[^']|'')*'|[^,]+")
-                        .matcher(cell)
-                        .results()
-                        .map(name -> all.indexOf(name.group()) >= 0 ? NexusWriter.quote(name.group()) : name.group())
-                        .map(name -> names.resolve(name, "ages.tsv"))
-                        .collect(BitSet::new, BitSet::or, BitSet::or);
     }
 
     private void addCalibrations(Sheet calibrations, Sheet ages) {

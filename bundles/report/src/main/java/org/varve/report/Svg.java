@@ -165,6 +165,11 @@ final class Svg {
                 "translate(" + number(x) + "," + number(y) + ") rotate(-90)");
     }
 
+    /** Text that runs upward from a point. */
+    void rising(double x, double y, String text) {
+        add("text", text, "transform", "translate(" + number(x) + "," + number(y) + ") rotate(-90)");
+    }
+
     /** Draws a key of marks, one to a line, and returns its height. */
     double key(double x, List<String> names) {
         for (int series = 0; series < names.size(); series++) {

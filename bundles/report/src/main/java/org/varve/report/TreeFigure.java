@@ -16,28 +16,8 @@ import org.varve.text.Numbers;
 final class TreeFigure {
     private static final Pattern HPD = Pattern.compile("height_95%_HPD=\\{([^,]+),([^}]+)}");
     private static final Pattern POSTERIOR = Pattern.compile("posterior=(" + Numbers.DECIMAL + ")");
+    private static final Pattern HEIGHT = Pattern.compile("[&,]height=(" + Numbers.DECIMAL + ")");
     private static final double ROW = 20;
-
-    /** A span of the International Chronostratigraphic Chart of 2024/12, with its base in Ma and its standard colour. */
-    private record Period(String name, String symbol, double base, String colour) {}
-
-    private static final List<Period> PERIODS = List.of(
-            new Period("Quaternary", "Q", 2.58, "#F9F97F"),
-            new Period("Neogene", "Ng", 23.04, "#FFE619"),
-            new Period("Paleogene", "Pg", 66, "#FD9A52"),
-            new Period("Cretaceous", "K", 143.1, "#7FC64E"),
-            new Period("Jurassic", "J", 201.4, "#34B2C9"),
-            new Period("Triassic", "Tr", 251.902, "#812B92"),
-            new Period("Permian", "P", 298.9, "#F04028"),
-            new Period("Carboniferous", "C", 358.86, "#67A599"),
-            new Period("Devonian", "D", 419.62, "#CB8C37"),
-            new Period("Silurian", "S", 443.1, "#B3E1B6"),
-            new Period("Ordovician", "O", 486.85, "#009270"),
-            new Period("Cambrian", "Cm", 538.8, "#7FA056"),
-            new Period("Neoproterozoic", "NP", 1000, "#FEB342"),
-            new Period("Mesoproterozoic", "MP", 1600, "#FDB462"),
-            new Period("Paleoproterozoic", "PP", 2500, "#F74370"),
-            new Period("Archean", "A", 4031, "#F0047F"));
 
     /** An internal node's number, its name or nothing, and the minima of its calibrations. */
     record Label(int number, String name, List<Double> minima) {}
@@ -52,6 +32,11 @@ final class TreeFigure {
     private final double[] ys;
     private final double[] depths;
     private final double bottom;
+    /** The ages of the tips that are not of today, by node. */
+    private final Map<Integer, Double> fossils = new TreeMap<>();
+
+    /** Each node at which a sampled ancestor lies on its sister's lineage, and that tip. */
+    private final Map<Integer, Integer> ancestors = new TreeMap<>();
 
     private TreeFigure(Tree tree, boolean narrow) {
         this.narrow = narrow;
@@ -63,7 +48,17 @@ final class TreeFigure {
                         .max()
                         .orElseThrow();
         right = narrow ? Figure.NARROW - names : 600;
-        head = narrow ? 44 : 30;
+        for (int i = 0; i < nodes.size(); i++) {
+            if (nodes.get(i).isTip() && height(i) > 0) {
+                fossils.put(i, height(i));
+            }
+            for (int child : nodes.get(i).children()) {
+                if (fossils.containsKey(child) && height(child) == height(i) && !ancestors.containsKey(i)) {
+                    ancestors.put(i, child);
+                }
+            }
+        }
+        head = (narrow ? 44 : 30) + (fossils.isEmpty() ? 0 : narrow ? 28 : 14);
         svg = new Svg(right + names);
         ys = new double[nodes.size()];
         depths = new double[nodes.size()];
@@ -75,6 +70,9 @@ final class TreeFigure {
             List<Integer> children = nodes.get(i).children();
             ends[i] = children.isEmpty() ? head + ROW * ++tips : ends[children.get(children.size() - 1)];
             ys[i] = children.isEmpty() ? ends[i] - ROW / 2 : ends[children.get(0)];
+            if (ancestors.containsKey(i)) {
+                ys[i] = ys[children.get(children.get(0).equals(ancestors.get(i)) ? 1 : 0)];
+            }
         }
         for (int i = ys.length - 1; i >= 0; i--) {
             for (int child : nodes.get(i).children()) {
@@ -82,6 +80,15 @@ final class TreeFigure {
             }
         }
         bottom = head + ROW * tips + 4;
+    }
+
+    /** The age that a node's comment states, or 0. */
+    private double height(int node) {
+        return HEIGHT.matcher(nodes.get(node).comment())
+                .results()
+                .mapToDouble(found -> Numbers.parse(found.group(1)))
+                .findFirst()
+                .orElse(0);
     }
 
     static Figure chronogram(Tree tree, Map<Integer, Label> labels, boolean inMa) {
@@ -94,13 +101,13 @@ final class TreeFigure {
 
     private String drawUnrooted() {
         Axis x = new Axis(0, Arrays.stream(depths).max().orElseThrow(), 30, right);
-        drawBranches(x.at(depths), Map.of());
+        drawBranches(x.at(depths), x.at(depths), Map.of());
         x.drawAcross(svg, bottom, "Substitutions per site");
         return svg.finish(bottom + 40);
     }
 
     private String drawDated(Map<Integer, Label> labels, boolean inMa) {
-        double height = Arrays.stream(depths).max().orElseThrow();
+        double height = fossils.isEmpty() ? Arrays.stream(depths).max().orElseThrow() : height(depths.length - 1);
         Map<Integer, Range> bars = new TreeMap<>();
         IntStream.range(0, ys.length)
                 .forEach(i -> HPD.matcher(nodes.get(i).comment())
@@ -118,54 +125,65 @@ final class TreeFigure {
                                         .orElse(0)),
                 right,
                 14);
-        double top = 0;
-        for (Period period : inMa ? PERIODS : List.<Period>of()) {
-            if (top < x.max()) {
-                double from = x.at(Math.min(x.max(), period.base));
-                svg.box(from, x.at(top), head, bottom - head, period.colour, "0.1");
-                svg.box(from, x.at(top), bottom, 16, period.colour, "0.55");
-                double room = x.at(top) - from;
-                svg.text(
-                        from + room / 2,
-                        bottom + 8,
-                        "middle",
-                        Stream.of(period.name, period.symbol)
-                                .filter(name -> Svg.width(name) < room)
-                                .findFirst()
-                                .orElse(""));
-            }
-            top = period.base;
-        }
-        bars.forEach((node, hpd) -> svg.box(x.at(hpd.min()), x.at(hpd.max()), ys[node] - 3, 6, Svg.colour(0), "0.45"));
-        double[] xs = Arrays.stream(depths).map(depth -> x.at(height - depth)).toArray();
+        TimeScale.draw(svg, x, head, bottom, inMa);
+        bars.keySet().removeAll(ancestors.keySet());
+        bars.forEach((node, hpd) -> svg.box(
+                x.at(hpd.min()),
+                x.at(hpd.max()),
+                ys[node] - 3,
+                6,
+                Svg.colour(fossils.containsKey(node) ? FossilFigures.SERIES : 0),
+                "0.45"));
+        // A file's lengths cannot be negative, so with fossils they need not add up to the ages.
+        double[] xs = IntStream.range(0, ys.length)
+                .mapToDouble(node -> x.at(fossils.isEmpty() ? height - depths[node] : height(node)))
+                .toArray();
+        double[] names = xs.clone();
+        fossils.forEach((tip, age) -> names[tip] =
+                x.at(Math.min(age, bars.getOrDefault(tip, new Range(age, age)).min())));
         labels.forEach((node, label) -> label.minima.forEach(minimum -> {
             double at = x.at(Math.min(x.max(), minimum));
             svg.line(xs[node], ys[node], at, ys[node], Svg.colour(1));
             svg.mark(at, ys[node], 1);
         }));
-        drawBranches(xs, labels);
+        drawBranches(xs, names, labels);
+        if (!fossils.isEmpty()) {
+            drawFossils(xs);
+        }
         svg.box(14, 40, 9, 6, Svg.colour(0), "0.45");
         svg.text(46, 12, "start", "95% HPD interval");
-        svg.mark(narrow ? 20 : 170, head - 18, 1);
-        svg.text(narrow ? 30 : 180, head - 18, "start", "Minimum of a calibration, joined to its node");
-        x.drawAcross(svg, bottom + (inMa ? 16 : 0), inMa ? "Age (Ma)" : "Age");
+        svg.mark(narrow ? 20 : 170, narrow ? 26 : 12, 1);
+        svg.text(narrow ? 30 : 180, narrow ? 26 : 12, "start", "Minimum of a calibration, joined to its node");
         return svg.finish(bottom + 56);
     }
 
-    private void drawBranches(double[] xs, Map<Integer, Label> labels) {
+    private void drawFossils(double[] xs) {
+        ancestors.forEach((node, tip) -> {
+            svg.line(xs[node], ys[node], xs[node], ys[tip], Svg.colour(FossilFigures.SERIES));
+            svg.mark(xs[node], ys[node], FossilFigures.SERIES);
+        });
+        double y = narrow ? 40 : 26;
+        svg.box(14, 40, y - 3, 6, Svg.colour(FossilFigures.SERIES), "0.45");
+        svg.text(46, y, "start", "The same for a tip");
+        if (!ancestors.isEmpty()) {
+            svg.mark(narrow ? 20 : 170, head - 18, FossilFigures.SERIES);
+            svg.text(narrow ? 30 : 180, head - 18, "start", "A fossil that is probably an ancestor");
+        }
+    }
+
+    /** {@code names} are where the tips' names may begin. */
+    private void drawBranches(double[] xs, double[] names, Map<Integer, Label> labels) {
         for (int i = 0; i < xs.length; i++) {
             Tree.Node node = nodes.get(i);
             if (node.isTip()) {
-                svg.text(xs[i] + 6, ys[i], "start", name(node));
+                svg.text(names[i] + 6, ys[i], "start", name(node));
                 continue;
             }
-            svg.line(
-                    xs[i],
-                    ys[node.children().get(0)],
-                    xs[i],
-                    ys[node.children().get(node.children().size() - 1)],
-                    Svg.INK);
-            for (int child : node.children()) {
+            List<Integer> children = node.children().stream()
+                    .filter(child -> !ancestors.containsValue(child))
+                    .toList();
+            svg.line(xs[i], ys[children.get(0)], xs[i], ys[children.get(children.size() - 1)], Svg.INK);
+            for (int child : children) {
                 svg.line(xs[i], ys[child], xs[child], ys[child], Svg.INK);
             }
         }
@@ -187,7 +205,7 @@ final class TreeFigure {
                                             : "(" + Numbers.fixed(posterior, 2) + ")"))
                     .collect(Collectors.joining(" "))
                     .strip();
-            if (!text.isEmpty()) {
+            if (!text.isEmpty() && !ancestors.containsKey(i)) {
                 svg.label(Math.max(xs[i] - 3, Svg.width(text) + 2), ys[i] - 9, text);
             }
         }

@@ -42,6 +42,7 @@ public final class IqTreeNotation implements SiteModelParser {
                     "(?:^|[+{])C[1-6]0",
                     new Citation("Le, Gascuel and Lartillot 2008", "Bioinformatics 24: 2317–2323")),
             Map.entry("\\+R\\d*(?:$|[+{])", new Citation("Yang 1995", "Genetics 139: 993–1005")),
+            Map.entry("^MK", new Citation("Lewis 2001", "Systematic Biology 50: 913–925")),
             Map.entry("\\+PMSF", new Citation("Wang et al. 2018", "Systematic Biology 67: 216–235")));
 
     @Override
