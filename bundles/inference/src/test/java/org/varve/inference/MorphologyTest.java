@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntUnaryOperator;
 import java.util.random.RandomGenerator;
@@ -22,8 +23,12 @@ import org.varve.api.format.AlignmentFormat;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
+import org.varve.api.model.Prior;
+import org.varve.api.model.Ridge;
 import org.varve.api.model.SequenceData;
+import org.varve.api.model.SiteModelParser;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Target;
 import org.varve.domain.FixedModels;
@@ -124,6 +129,35 @@ class MorphologyTest {
     void mkvHasItsLimitWhereTheScoredTaxaAreJoinedByNoLength() {
         assertThat(logLikelihood("A 0,B 1,C ?", "", "Mkv+G4{0.5}", "((A:0,B:1e-300):1,C:1);"))
                 .isCloseTo(Math.log(0.5), within(1e-6));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.2, 0.3", "3, -0.5"})
+    void theRidgeOfAlphaAndTheRateIsAFlowWithItsJacobian(double alpha, double step) {
+        SitePatterns patterns =
+                partition("A 0,B 1", "", "Mk", new Taxa(List.of("A", "B"))).patterns();
+        Ridge.Flow flow = Providers.only(job, SiteModelParser.class)
+                .parse(
+                        "Mkv+G4",
+                        patterns,
+                        (declared, fixed) -> new ModelParameter(
+                                declared.name(),
+                                List.of("alpha"),
+                                declared.domain(),
+                                0,
+                                new Prior.Dirichlet(new double[] {1}, "")),
+                        job)
+                .ridges()
+                .get(0)
+                .flow();
+        RandomGenerator unused = new SplittableRandom(0);
+        double[] moved = {alpha};
+        double[] near = {alpha + 1e-7};
+        double logJacobian = flow.apply(moved, step, unused);
+        flow.apply(near, step, unused);
+        assertThat(logJacobian).isCloseTo(Math.log((near[0] - moved[0]) / 1e-7), within(1e-5));
+        assertThat(flow.apply(moved, -step, unused)).isCloseTo(-logJacobian, within(1e-12));
+        assertThat(moved[0]).isCloseTo(alpha, within(1e-12));
     }
 
     /** exp(Q t) by scaling and squaring, from the rate matrix as the model defines it. */

@@ -361,6 +361,10 @@ final class SequenceOperators {
         Partition own = model.partitions().get(partition);
         ModelParameter shares = model.data().sharesOf(own.clock()).orElse(null);
         if (shares == null) {
+            // Alone on its clock, its rate is that of all the clock's lengths.
+            allLengths(own.clock(), Map.of())
+                    .filter(any -> own.model().kind() == ProcessKind.MORPHOLOGY && !directions.containsKey(own.clock()))
+                    .ifPresent(rate -> addRidgesWithRate(partition, rate));
             return;
         }
         int place = model.data().placeOnClock(partition);
@@ -385,8 +389,13 @@ final class SequenceOperators {
                     1);
             return;
         }
-        own.model().ridges().stream().filter(Ridge::raisesRate).forEach(ridge -> {
-            Move along = unlinked(own.model(), ridge.flow());
+        addRidgesWithRate(partition, rate);
+    }
+
+    private void addRidgesWithRate(int partition, Move rate) {
+        SiteModel sites = model.partitions().get(partition).model();
+        sites.ridges().stream().filter(Ridge::raisesRate).forEach(ridge -> {
+            Move along = unlinked(sites, ridge.flow());
             add(
                     ridge.name(),
                     "",

@@ -11,8 +11,10 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.model.Domain;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Prior;
+import org.varve.api.model.Ridge;
 import org.varve.api.model.SiteModel;
 import org.varve.api.model.SiteModelParser;
 import org.varve.phylo.Alphabet;
@@ -126,6 +128,27 @@ record CharacterModel(String notation, Ascertainment ascertainment, SiteModel nu
         return nucleotides
                 .display()
                 .map(shown -> values -> Arrays.copyOfRange(shown.apply(withFrequencies(values)), 4, 4 + values.length));
+    }
+
+    /** Variable characters come from the categories in proportion to their rates, so Mkv sees mostly the rate times E[r²]. */
+    @Override
+    public List<Ridge> ridges() {
+        return ascertainment != Ascertainment.NONE
+                        && parameters().size() == 1
+                        && parameters().get(0).isFree()
+                        && parameters().get(0).domain() == Domain.POSITIVE
+                ? List.of(new Ridge(
+                        "alpha with the rate", 2, true, (values, step, random) -> lowerSecondMoment(values, step)))
+                : List.of();
+    }
+
+    /** E[r²] is about 1 + 1/(α + c), which is the number of categories at α = 0. This divides it by e^δ. */
+    private double lowerSecondMoment(double[] values, double step) {
+        double c = 1.0 / (categories() - 1);
+        double before = 1 / (values[0] + c);
+        double after = (1 + before) * Math.exp(-step) - 1;
+        values[0] = 1 / after - c;
+        return values[0] > 0 && after > 0 ? 2 * Math.log(before / after) - step : Double.NEGATIVE_INFINITY;
     }
 
     private static double[] withFrequencies(double[] values) {
