@@ -61,19 +61,6 @@ record FossilSections(Page page) {
         List<String> ancestors = tips.where(tip -> tip.number("ancestor") > 0.5).texts("taxon");
         page.conclude(ancestors.size() + " of the " + tips.rows().size() + " fossils "
                 + (ancestors.size() == 1 ? "is" : "are") + " more probably a direct ancestor of another tip than not.");
-        List<String> wandering =
-                tips.where(tip -> tip.text("wanders").equals("true")).texts("taxon");
-        if (!wandering.isEmpty()) {
-            page.suspect(
-                    "These fossils are on no one branch in half of the trees, so their places in the summary tree mean little: "
-                            + Spelling.list(wandering) + ".");
-        }
-        List<String> rough =
-                tips.where(tip -> tip.text("converged").equals("false")).texts("taxon");
-        if (!rough.isEmpty()) {
-            page.suspect("The run did not wait for these fossils, whose own figures are rough: " + Spelling.list(rough)
-                    + ".");
-        }
         addAttachments(page.sheet("attachments.tsv"));
     }
 
