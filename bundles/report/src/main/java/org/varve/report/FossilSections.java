@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.varve.phylo.Tree;
-import org.varve.text.Spelling;
 
 /** What a report says of tips with ages: those ages, where the fossils attach, and the rates of their process. */
 record FossilSections(Page page) {

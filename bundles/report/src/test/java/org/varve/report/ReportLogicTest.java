@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,26 +100,26 @@ class ReportLogicTest {
     /** MCMCTree 4.9j writes ((1, (2, 3) 8 ) 7 , (4, 5) 9 ) 6 for this tree. */
     @Test
     void nodesHaveMcmcTreesNumbers() {
-        Tree.Node tip = new Tree.Node(List.of(), "", 1, "", 1);
+        Function<String, Tree.Node> tip = name -> new Tree.Node(List.of(), name, 1, "", 1);
         BiFunction<Integer, Integer, Tree.Node> fork =
                 (left, right) -> new Tree.Node(List.of(left, right), "", 1, "", 1);
         NodeNumbers numbers = new NodeNumbers(new Tree(
                 List.of(
-                        tip,
-                        tip,
-                        tip,
+                        tip.apply("A"),
+                        tip.apply("B"),
+                        tip.apply("C"),
                         fork.apply(1, 2),
                         fork.apply(0, 3),
-                        tip,
-                        tip,
+                        tip.apply("D"),
+                        tip.apply("E"),
                         fork.apply(5, 6),
                         fork.apply(4, 7)),
                 ""));
-        assertThat(LongStream.of(0b11111, 0b00111, 0b00110, 0b11000)
-                        .mapToObj(taxa -> numbers.number(
-                                numbers.node(BitSet.valueOf(new long[] {taxa})).orElseThrow())))
+        assertThat(Stream.of("A,B,C,D,E", "A,B,C", "B,C", "D,E")
+                        .map(taxa -> numbers.number(numbers.node(taxa).orElseThrow())))
                 .containsExactly(6, 7, 8, 9);
-        assertThat(numbers.node(BitSet.valueOf(new long[] {0b11}))).isEmpty();
+        assertThat(numbers.node("A,B")).isEmpty();
+        assertThat(numbers.node("B,C,Fossil")).isEmpty();
     }
 
     @Test

@@ -28,7 +28,7 @@ class TipDatingImportTest {
 
     @Test
     void aTotalEvidenceAnalysisOfMrBayesIsCarriedOverWhole() {
-        Imported imported = of(MRBAYES).whole();
+        Imported imported = of(MRBAYES, "Z=uniform(3,5)", "Z=offsetexp(3,5)").whole();
         assertThat(Stream.of(
                                 "tree_prior",
                                 "epochs",
@@ -37,7 +37,8 @@ class TipDatingImportTest {
                                 "clock",
                                 "clock_variance")
                         .map(imported::setting))
-                .containsExactly("fossilized", "12", "0.5", "beta(alpha=2, beta=3)", "igr", "exponential(mean=0.05)");
+                .containsExactly(
+                        "fossilized", "12", "0.5", "beta(alpha=2, beta=3)", "igr", "uniform(min=0.001, max=0.01)");
         assertThat(imported.file("tips.tsv").lines().skip(1))
                 .containsExactly("X\t8\t11\t\t", "Y\t\t\t15\t", "Z\t\t\t\texponential(offset=3, mean=2)");
         assertThat(imported.file("analysis.toml"))

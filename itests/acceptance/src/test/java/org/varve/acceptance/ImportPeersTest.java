@@ -105,6 +105,23 @@ class ImportPeersTest {
                 "m{1}*0.333333333=substitution_share(1-one)");
     }
 
+    /** The variance is small, since MrBayes holds each branch's rate between 1e-6 and 100 times the mean. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void mrBayesWithFossilsAndMorphology(boolean prior) throws Exception {
+        mrBayes(
+                "mrbayes-fossils.nex",
+                "date",
+                prior,
+                "TH/clockrate=age(root)",
+                "clockrate{all}=clock_rate",
+                "igrvar{all}=clock_variance",
+                "net_speciation_1{all}=diversification_2",
+                "relative_extinction_2{all}=turnover_1",
+                "relative_fossilization_2{all}=fossil_proportion_1",
+                "m{1}*0.272727273=substitution_share(1-bones)");
+    }
+
     private void mrBayes(String name, String command, boolean prior, String... columns) throws Exception {
         Varve.write(folder, name, file(name).replace("data=yes", prior ? "data=no" : "data=yes"));
         Varve.execute(folder, Prerequisites.program("mb"), name);
@@ -117,8 +134,10 @@ class ImportPeersTest {
     /** MrBayes logs the tree's height in substitutions. */
     private static void addRootAge(Path log) throws IOException {
         List<String> lines = Files.readAllLines(log);
-        List<String> header = List.of(lines.get(1).split("\t", -1));
-        List<String> extended = new ArrayList<>(List.of(lines.get(1) + "\tTH/clockrate"));
+        // With epochs, its header has some tabs too many.
+        String names = lines.get(1).replaceAll("\t+", "\t");
+        List<String> header = List.of(names.replace("{all}", "").split("\t", -1));
+        List<String> extended = new ArrayList<>(List.of(names + "\tTH/clockrate"));
         for (String line : lines.subList(2, lines.size())) {
             String[] cells = line.split("\t", -1);
             extended.add(line + "\t"
