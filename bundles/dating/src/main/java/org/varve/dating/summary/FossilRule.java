@@ -1,12 +1,10 @@
 package org.varve.dating.summary;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.varve.statistics.Mixing;
 
 /**
  * The stopping rule where fossils are tips. It must always hold for the parameters, the named nodes and the tree of living
- * taxa. The fossils' own figures and the other nodes get a while longer, and those that still fail are named.
+ * taxa. The fossils that do not wander, and the other clades of most trees, get a while longer. What then fails is named.
  */
 public final class FossilRule {
     /** The fossils are waited for until all else has this many times the ESS that is asked. */
@@ -42,18 +40,21 @@ public final class FossilRule {
             }
         }
         boolean waits = verdict.ess() < PATIENCE * targetEss && !outOfTime;
-        Map<String, Mixing> others = new LinkedHashMap<>();
-        summary.nodes.forEach(
-                node -> others.put("age(" + node.label() + ")", node.estimate().mixing()));
-        summary.fossils.all.forEach(fossil -> others.put("the fossil " + fossil.name(), fossil.mixing()));
         if (draws.living().isEmpty() && !draws.layout.model.trees().fixed()) {
             // Without living taxa, the clades are the fossils' own.
             Verdict clades = StoppingRule.withClades(verdict, draws.census(), draws.count());
             verdict = waits || clades.unmet(targetEss).isEmpty() ? clades : verdict;
         }
-        for (Map.Entry<String, Mixing> other : others.entrySet()) {
-            if (waits || isMet(other.getValue(), targetEss)) {
-                verdict = verdict.with(other.getKey(), other.getValue());
+        for (NodeAge node : summary.nodes) {
+            Mixing mixing = node.estimate().mixing();
+            if (isMet(mixing, targetEss)
+                    || (waits && (node.probability() >= FossilTips.SETTLED || !summary.hasLivingTree()))) {
+                verdict = verdict.with("age(" + node.label() + ")", mixing);
+            }
+        }
+        for (FossilTips.Fossil fossil : summary.fossils.all) {
+            if (isMet(fossil.mixing(), targetEss) || (waits && !fossil.wanders())) {
+                verdict = verdict.with("the fossil " + fossil.name(), fossil.mixing());
             }
         }
         return verdict;

@@ -23,7 +23,7 @@ import org.varve.statistics.Mixing;
 /** What a run's draws say of each tip with an age: how old it is, whether it is an ancestor, and where it attaches. */
 public final class FossilTips {
     /** A fossil wanders if no one place has this probability. */
-    private static final double SETTLED = 0.5;
+    static final double SETTLED = 0.5;
 
     private static final double LISTED = 0.01;
 

@@ -2,13 +2,17 @@ package org.varve.inference.moves;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 import org.varve.api.model.Model;
 import org.varve.api.model.Tip;
 import org.varve.api.model.Tips;
+import org.varve.api.model.TreePrior;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Derived;
 import org.varve.inference.state.MutableTree;
 
 /**
@@ -21,7 +25,10 @@ final class FossilMoves {
     /** A subtree is a tip, or with this probability at each step its parent. */
     private static final double CLIMBING = 0.3;
 
-    private static final int TARGETS_TRIED = 24;
+    private static final int MOST_TRIES = 24;
+
+    /** A hop's mean height, in waiting times between the process's events. */
+    private static final double HOP = 3;
 
     final boolean hanging;
 
@@ -35,6 +42,10 @@ final class FossilMoves {
     private final double[] widths;
 
     private final BitSet backbone;
+    private final Derived<List<TreePrior.Epoch>> epochs;
+
+    /** The fossils that {@link #flip} takes: those that {@link #sprout} does not, and in the core all. */
+    final int[] flipping;
 
     /** The whole tree's backbone is the core, whose fossils and sites the core's moves serve. */
     FossilMoves(ChainState core, boolean hanging) {
@@ -53,6 +64,12 @@ final class FossilMoves {
                         && site.stream().mapToInt(Tip::taxon).allMatch(own))
                 .mapToInt(site -> site.get(0).taxon())
                 .toArray();
+        flipping = Arrays.stream(fossils)
+                .filter(tip -> !hanging || backbone.get(tip))
+                .toArray();
+        epochs = new Derived<>(
+                core.space.valuesOf(model.chronology().parameters(), 0),
+                model.chronology().treePrior()::epochs);
         widths = new double[model.tips()];
 
         tips.fossils().forEach(tip -> widths[tip.taxon()] = tip.range().width());
@@ -66,10 +83,25 @@ final class FossilMoves {
         return some[random.nextInt(some.length)];
     }
 
+    /** A {@link #subtree} from a tip that is no ancestor, for the moves that keep which are. Most fossils may be, and would waste the try. */
+    private int sideBranch(ChainState core, RandomGenerator random) {
+        for (int tries = 0; tries < MOST_TRIES; tries++) {
+            int tip = any(loose, random);
+            if (!of(core).tips.isAncestor(tip)) {
+                return around(core, tip, random);
+            }
+        }
+        return -1;
+    }
+
     /** A mobile subtree without a taxon of the backbone, or -1. Its probability depends on nothing outside it. */
     int subtree(ChainState core, RandomGenerator random) {
+        return around(core, any(loose, random), random);
+    }
+
+    private int around(ChainState core, int tip, RandomGenerator random) {
         ChainState state = of(core);
-        int node = any(loose, random);
+        int node = tip;
         while (random.nextDouble() < CLIMBING) {
             if (node == state.tree.root() || !isLoose(core, state.tree.sibling(node))) {
                 return -1;
@@ -110,12 +142,12 @@ final class FossilMoves {
     /** A tip becomes an ancestor of its sibling, or an ancestor a tip that parts from its lineage higher up. */
     double flip(ChainState core, RandomGenerator random) {
         ChainState state = of(core);
-        int tip = any(fossils, random);
+        int tip = any(flipping, random);
         int sibling = state.tree.sibling(tip);
         // In the whole tree, a fossil of the core may be the ancestor of hanging ones alone.
         if (!Reattachment.isMobile(state, tip)
                 || !Reattachment.mayPrecede(state, tip, sibling)
-                || (hanging && !isLoose(core, tip) && !isLoose(core, sibling))) {
+                || (hanging && !isLoose(core, sibling))) {
             return Move.SKIP;
         }
         if (state.tips.isAncestor(tip)) {
@@ -126,14 +158,61 @@ final class FossilMoves {
                 + put(core, tip, sibling, state.ages[tip], true, random);
     }
 
+    /**
+     * The same past any nodes, at a height that is exponential with the rate λ + μ + ψ. Half of the tries are of ancestors and half
+     * of tips, however few those are.
+     */
+    double sprout(ChainState core, RandomGenerator random) {
+        ChainState state = of(core);
+        boolean ancestor = random.nextBoolean();
+        int alike = ancestor ? state.tips.ancestorCount() : fossils.length - state.tips.ancestorCount();
+        int tip = any(fossils, random);
+        while (alike > 0 && state.tips.isAncestor(tip) != ancestor) {
+            tip = any(fossils, random);
+        }
+        if (alike == 0 || backbone.get(tip) || !Reattachment.isMobile(state, tip)) {
+            return Move.SKIP;
+        }
+        double age = state.ages[tip];
+        double rate = eventRate(core, age);
+        double choices = alike / (fossils.length - alike + 1.0);
+        if (!ancestor) {
+            return Math.log(choices * rate) - rate * state.duration(tip) + walk(core, tip, age, true, random);
+        }
+        double height = random.nextExponential();
+        return Math.log(choices / rate) + height + walk(core, tip, age + height / rate, false, random);
+    }
+
+    /** λ + μ + ψ: a side branch seldom lasts many times its inverse. */
+    private double eventRate(ChainState core, double age) {
+        double rate = 0;
+        for (TreePrior.Epoch epoch : epochs.of(core.values)) {
+            rate = epoch.from() <= age ? epoch.speciation() + epoch.extinction() + epoch.fossilSampling() : rate;
+        }
+        return rate;
+    }
+
+    /** To a lineage at the same age that is close by: up for a random time, and down again. */
+    double hop(ChainState core, RandomGenerator random) {
+        ChainState state = of(core);
+        int subtree = subtree(core, random);
+        if (subtree < 0) {
+            return Move.SKIP;
+        }
+        double age = state.ages[state.tree.parent[subtree]];
+        double apex = age + HOP * random.nextExponential() / eventRate(core, age);
+        return walk(core, subtree, apex, age, state.tips.isAncestor(subtree), random);
+    }
+
     /** A subtree's parent takes a step in the log of its height above the subtree. */
     double slide(ChainState core, double step, RandomGenerator random) {
         ChainState state = of(core);
-        int subtree = subtree(core, random);
-        if (subtree < 0 || state.tips.isAncestor(subtree)) {
+        int subtree = sideBranch(core, random);
+        if (subtree < 0) {
             return Move.SKIP;
         }
-        return step + walk(core, subtree, state.ages[subtree] + state.duration(subtree) * Math.exp(step), random);
+        return step
+                + walk(core, subtree, state.ages[subtree] + state.duration(subtree) * Math.exp(step), false, random);
     }
 
     /** A sampled ancestor takes a step in its age, past any nodes. */
@@ -145,17 +224,23 @@ final class FossilMoves {
             return Move.SKIP;
         }
         double age = state.ages[tip] + step * widths[tip];
-        return age > 0 ? walk(core, tip, age, random) : Move.REJECT;
+        return age > 0 ? walk(core, tip, age, true, random) : Move.REJECT;
     }
 
     /** Takes a subtree's parent to an age: up its lineage, or down by a random side of each split, which has the ratio 2. */
-    private double walk(ChainState core, int subtree, double age, RandomGenerator random) {
+    private double walk(ChainState core, int subtree, double age, boolean ancestor, RandomGenerator random) {
+        return walk(core, subtree, age, age, ancestor, random);
+    }
+
+    /** The same by way of an older age. */
+    private double walk(
+            ChainState core, int subtree, double apex, double age, boolean ancestor, RandomGenerator random) {
         ChainState state = of(core);
         MutableTree tree = state.tree;
         int target = tree.sibling(subtree);
         int splits = 0;
         for (int above = tree.parent[tree.parent[subtree]];
-                above >= 0 && state.ages[above] < age;
+                above >= 0 && state.ages[above] < apex;
                 above = tree.parent[above]) {
             target = above;
             splits -= state.tips.isPinned(above) ? 0 : 1;
@@ -168,7 +253,10 @@ final class FossilMoves {
             splits += pinned ? 0 : 1;
             target = pinned || random.nextBoolean() ? state.tips.firstLineage(target) : tree.right[target];
         }
-        return splits * LOG_2 + put(core, subtree, target, age, state.tips.isAncestor(subtree), random);
+        if (apex > age && (target == tree.parent[subtree] || target == tree.sibling(subtree))) {
+            return Move.SKIP;
+        }
+        return splits * LOG_2 + put(core, subtree, target, age, ancestor, random);
     }
 
     /** To a random one of the other lineages at the same age, among which the tree prior has no preference. */
@@ -180,7 +268,7 @@ final class FossilMoves {
         }
         int[] parent = state.tree.parent;
         double age = state.ages[parent[subtree]];
-        for (int tries = 0; tries < TARGETS_TRIED; tries++) {
+        for (int tries = 0; tries < MOST_TRIES; tries++) {
             int target = random.nextInt(parent.length);
             if (state.ages[target] < age
                     && parent[target] >= 0
@@ -201,8 +289,8 @@ final class FossilMoves {
     double trade(ChainState core, RandomGenerator random) {
         ChainState state = of(core);
         MutableTree tree = state.tree;
-        int subtree = subtree(core, random);
-        if (subtree < 0 || state.tips.isAncestor(subtree)) {
+        int subtree = sideBranch(core, random);
+        if (subtree < 0) {
             return Move.SKIP;
         }
         int node = tree.parent[subtree];

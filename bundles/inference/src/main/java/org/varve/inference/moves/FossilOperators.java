@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
+import org.varve.api.model.Chronology;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
+import org.varve.api.model.Ridge;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
@@ -24,7 +26,9 @@ import org.varve.phylo.Alphabet;
 /** Lists the moves of a model with a table of tips. */
 record FossilOperators(Operators list) {
     /** The tries in a sweep for each fossil without characters. Such sweeps are many, since they need no likelihood. */
-    private static final double HANGING_SHARE = 0.3;
+    private static final double HANGING_SHARE = 0.4;
+
+    private static final int TURNS = 4;
 
     /** About this share of morphology's changes is on the fossils' own branches, whose durations a stretch leaves alone. */
     private static final double FOSSIL_SHARE = 0.6;
@@ -54,7 +58,7 @@ record FossilOperators(Operators list) {
         ChainState state = list.state;
         if (!list.model.tipTable().isEmpty()) {
             FossilMoves moves = new FossilMoves(state, false);
-            addMoves(moves, "a fossil", 1.5, Reach.ALL);
+            addMoves(moves, "a fossil", "", 1.2, Reach.ALL);
             addGuided(moves);
         }
         if (state.tips.any && !list.model.chronology().hasTies()) {
@@ -62,62 +66,105 @@ record FossilOperators(Operators list) {
             addKeepingPaths();
         }
         if (state.whole != null) {
-            FossilMoves moves = new FossilMoves(state, true);
-            double share = (list.model.isPriorOnly() && !list.guides.isByNode() ? 1.5 : HANGING_SHARE)
-                    + 1.0 / moves.loose.length;
-            addMoves(moves, "a fossil without characters", share, Reach.NONE);
-            add(
-                    "a fossil without characters past a split",
-                    (now, step, random) -> moves.trade(now, random),
-                    state.isRelaxed() ? Reach.NONE : Reach.ALL,
-                    1 + share * moves.loose.length / 2,
-                    Operator.Role.LEAP);
-            Move.Local one = Scaling.oneAge(false);
-            list.add(
-                    "the root above fossils without characters",
-                    (now, step, random) -> {
-                        WholeTree whole = requireNonNull(now.whole);
-                        int root = whole.state.tree.root();
-                        return whole.isAdded(root) ? one.apply(whole.state, root, step) : Move.SKIP;
-                    },
-                    Reach.NONE,
-                    1);
+            addHanging(new FossilMoves(state, true));
         }
+    }
+
+    /** The rates of extinction and of fossils wait on how many fossils are tips, and those on the rates. So they take turns. */
+    private void addHanging(FossilMoves moves) {
+        ChainState state = list.state;
+        double share = HANGING_SHARE + 1.0 / moves.loose.length;
+        Chronology chronology = list.model.chronology();
+        boolean sweepsAreFew = list.guides.isByNode() || list.model.isPriorOnly();
+        for (int turn = 0; turn < (sweepsAreFew ? TURNS : 1); turn++) {
+            String place = turn == 0 ? "" : "turn " + turn;
+            addMoves(moves, "a fossil without characters", place, share, Reach.NONE);
+            for (Ridge ridge :
+                    turn == 0 ? List.<Ridge>of() : chronology.treePrior().ridges(chronology.parameters())) {
+                list.add(
+                        ridge.name(),
+                        place,
+                        ParameterMoves.inValues(state.space, chronology.parameters(), ridge.flow()),
+                        Reach.NONE,
+                        ridge.weight(),
+                        Operator.Role.GLOBAL);
+            }
+        }
+        add(
+                "a fossil without characters past a split",
+                (now, step, random) -> moves.trade(now, random),
+                state.isRelaxed() ? Reach.NONE : Reach.ALL,
+                1 + share * moves.loose.length / 4,
+                Operator.Role.LEAP);
+        Move.Local one = Scaling.oneAge(false);
+        list.add(
+                "the root above fossils without characters",
+                (now, step, random) -> {
+                    WholeTree whole = requireNonNull(now.whole);
+                    int root = whole.state.tree.root();
+                    return whole.isAdded(root) ? one.apply(whole.state, root, step) : Move.SKIP;
+                },
+                Reach.NONE,
+                1);
     }
 
     private void add(String kind, Move move, Reach reach, double weight, Operator.Role role) {
+        add(kind, "", move, reach, weight, role);
+    }
+
+    private void add(String kind, String place, Move move, Reach reach, double weight, Operator.Role role) {
         if (weight > 0) {
-            list.add(kind, "", move, reach, weight, role);
+            list.add(kind, place, move, reach, weight, role);
         }
     }
 
-    private void addMoves(FossilMoves moves, String what, double share, Reach reach) {
+    private void addMoves(FossilMoves moves, String what, String place, double share, Reach reach) {
+        double loose = share * moves.loose.length;
+        double uncertain = place.isEmpty() ? share * moves.uncertain.length : 0;
         add(
                 "the age of " + what,
+                place,
                 moves::age,
                 list.state.isRelaxed() ? Reach.NONE : reach,
-                share * moves.uncertain.length,
+                uncertain,
                 Operator.Role.AGE);
-        if (list.model.chronology().treePrior().hasSampledAncestors()) {
+        if (list.model.chronology().treePrior().hasSampledAncestors() && moves.fossils.length > 0) {
             add(
                     what + " to or from an ancestor",
+                    place,
                     (state, step, random) -> moves.flip(state, random),
                     reach,
-                    share * moves.fossils.length,
+                    share * moves.flipping.length / 2,
+                    Operator.Role.LEAP);
+            add(
+                    what + " onto or off a lineage",
+                    place,
+                    (state, step, random) -> moves.sprout(state, random),
+                    reach,
+                    loose / 2,
                     Operator.Role.LEAP);
             add(
                     what + " along its descendants' lineage",
+                    place,
                     moves::drift,
                     reach,
-                    moves.loose.length == 0 ? 0 : share * moves.uncertain.length / 2,
+                    loose == 0 ? 0 : uncertain / 2,
                     Operator.Role.LOCAL);
         }
-        add("a slide of " + what, moves::slide, reach, share * moves.loose.length, Operator.Role.LOCAL);
+        add(
+                what + " to a lineage nearby",
+                place,
+                (state, step, random) -> moves.hop(state, random),
+                reach,
+                list.model.chronology().treePrior().hasSampledAncestors() ? loose * (isGuided(moves) ? 0.25 : 1.5) : 0,
+                Operator.Role.LEAP);
+        add("a slide of " + what, place, moves::slide, reach, loose / 2, Operator.Role.LOCAL);
         add(
                 what + " to another lineage",
+                place,
                 (state, step, random) -> moves.exchange(state, random),
                 reach,
-                share * moves.loose.length * (isGuided(moves) ? 0.25 : 1),
+                place.isEmpty() ? loose * (isGuided(moves) ? 0.1 : 0.5) : 0,
                 Operator.Role.LEAP);
     }
 

@@ -260,6 +260,7 @@ public final class ChainState {
 
     /** Says whether a fossil is a sampled ancestor. Its parent's age must be made to agree. */
     public void setAncestor(int tip, boolean ancestor) {
+        journal.set(tips.ancestors, 0, tips.ancestors[0] - tips.ancestral[tip] + (ancestor ? 1 : 0));
         journal.set(tips.ancestral, tip, ancestor ? 1 : 0);
         changes.nodes.add(tip);
         changes.nodes.add(tree.parent[tip]);

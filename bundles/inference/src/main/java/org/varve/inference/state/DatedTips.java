@@ -1,5 +1,6 @@
 package org.varve.inference.state;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.varve.api.model.Model;
@@ -18,6 +19,8 @@ public final class DatedTips {
 
     /** By node, 1 for a sampled ancestor. It is kept apart from the ages, so that no move makes or unmakes one unawares. */
     final int[] ancestral;
+
+    final int[] ancestors = new int[1];
 
     private final boolean[] fossil;
     private final MutableTree tree;
@@ -43,6 +46,11 @@ public final class DatedTips {
         for (int tip = 0; mayBeAncestors && tip < tree.tips; tip++) {
             ancestral[tip] = fossil[tip] && ages[tip] == ages[tree.parent[tip]] ? 1 : 0;
         }
+        ancestors[0] = mayBeAncestors ? Arrays.stream(ancestral).sum() : 0;
+    }
+
+    public int ancestorCount() {
+        return ancestors[0];
     }
 
     public boolean isFossil(int node) {

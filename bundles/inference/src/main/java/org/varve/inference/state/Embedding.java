@@ -252,6 +252,11 @@ public record Embedding(Model whole, BitSet core, Model prior, List<Affinity> af
     }
 
     @Override
+    public List<Epoch> epochs(double[] values) {
+        return real().epochs(values);
+    }
+
+    @Override
     public boolean hasSampledAncestors() {
         return true;
     }

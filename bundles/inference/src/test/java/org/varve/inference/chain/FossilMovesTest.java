@@ -130,6 +130,7 @@ class FossilMovesTest {
         /** The largest standard score among the mean changes of all features, and the share of steps accepted. */
         double[] drift(String kind, UnaryOperator<Move> alteration) {
             Step[] steps = requireNonNull(kinds.get(kind)).stream()
+                    .filter(one -> !one.place().startsWith("turn"))
                     .map(one -> new Step(
                             new Operator(kind, one.place(), alteration.apply(one.move()), one.reach(), 12, one.role()),
                             new Tuner(0.4, 0.4, 0, 1)))
@@ -227,9 +228,9 @@ class FossilMovesTest {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "characters, origin|a fossil to or from an ancestor;a slide of a fossil;guided SPR of a fossil;a fossil to another lineage;all ages above their tips",
+                "characters, origin|a fossil to or from an ancestor;a fossil onto or off a lineage;a slide of a fossil;guided SPR of a fossil;a fossil to another lineage;all ages above their tips",
                 "molecules and morphology|the sequenced taxa's ages with the rates, paths fixed",
-                "given tree|a fossil without characters to or from an ancestor;a slide of a fossil without characters;rates with sampling_fraction",
+                "given tree|a fossil without characters onto or off a lineage;a slide of a fossil without characters;a fossil without characters to a lineage nearby;rates with sampling_fraction",
                 "mixed site, diversified|a fossil without characters past a split;one age, rates fixed"
             })
     void anInvertedRatioIsCaught(String name, String kinds) {
