@@ -66,6 +66,11 @@ final class KeepingPaths implements Move {
     }
 
     @Override
+    public boolean followsTour() {
+        return move.followsTour();
+    }
+
+    @Override
     public double apply(ChainState state, double step, RandomGenerator random) {
         int root = state.tree.root();
         System.arraycopy(state.logDurations, 0, logDurations, 0, logDurations.length);
