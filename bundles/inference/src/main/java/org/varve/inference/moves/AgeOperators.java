@@ -97,7 +97,7 @@ record AgeOperators(Operators list) {
                         && relaxed
                         && list.guides.hasSequences()
                         && !model.trees().fixed()
-                ? 0.25
+                ? 0.5
                 : 1;
         list.add(
                 "one age" + keeping(keepsRates),

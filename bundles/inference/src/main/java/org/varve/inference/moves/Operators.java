@@ -33,12 +33,7 @@ public final class Operators {
         sequences.addSubstitutionMoves();
         sequences.addLengthMoves();
         if (!list.model.trees().fixed()) {
-            // On a given backbone the fossils' own moves do the work, but for the islands that constraints may leave.
-            if (list.model.tipTable().fixedBackbone()) {
-                list.addWalksAndRooting();
-            } else {
-                list.addTopologyMoves();
-            }
+            new TopologyOperators(list).addAll();
         }
         if (list.model.isDated()) {
             new AgeOperators(list).addAll();
@@ -86,79 +81,4 @@ public final class Operators {
         return parameter.isFree() ? Direction.of(state.space.raising(parameter, component)) : Direction.NONE;
     }
 
-    private void addTopologyMoves() {
-        TopologyMoves moves = new TopologyMoves(model, guides.hasSequences() ? model.partitions() : List.of());
-        boolean relaxed = state.isRelaxed();
-        boolean free = state.hasFreeLengths();
-        int tips = model.tips();
-        ShortEdges edges = new ShortEdges(state.tree.nodes());
-        for (int clock = 0; free && clock < model.clockCount(); clock++) {
-            add(
-                    "one length, at a short edge",
-                    clock,
-                    edges.length(clock),
-                    Reach.ofClock(clock),
-                    3.0 * tips,
-                    Operator.Role.NEIGHBOURS);
-        }
-        for (Regraft.Lengths rule : List.of(Regraft.Lengths.values()).subList(0, relaxed ? 3 : free ? 2 : 1)) {
-            String lengths = free ? ", lengths " + rule.label : "";
-            if (rule != Regraft.Lengths.CUT) {
-                // At a short edge, a kept age is accepted three times as often as a drawn one, but cannot pass an older
-                // uncle.
-                double weight = tips * (relaxed ? 7.5 : 12);
-                add(
-                        "NNI" + lengths,
-                        "",
-                        edges.neighbours(rule, false),
-                        Reach.ALL,
-                        model.isDated() ? weight / 5 : weight,
-                        Operator.Role.NEIGHBOURS);
-                if (model.isDated()) {
-                    add(
-                            "NNI" + lengths + ", age kept",
-                            "",
-                            edges.neighbours(rule, true),
-                            Reach.ALL,
-                            weight * 4 / 5,
-                            Operator.Role.NEIGHBOURS);
-                }
-            }
-            if (guides.hasSequences()) {
-                add(
-                        "guided SPR" + lengths,
-                        (Move.AtStop) (state, step, random, subtree) -> moves.guided(state, subtree, rule, random),
-                        Reach.ALL,
-                        (rule == Regraft.Lengths.CARRIED ? 1 : 0.4) * (relaxed ? 0.4 : 1) * tips);
-            }
-        }
-        addWalksAndRooting();
-    }
-
-    private void addWalksAndRooting() {
-        boolean relaxed = state.isRelaxed();
-        boolean mayHaveIslands = model.trees().constraint().conjuncts().stream()
-                .anyMatch(part -> !(part instanceof Constraint.Clade clade)
-                        || (!clade.floating().isEmpty() && !isFloatingFossils(clade)));
-        add(
-                "several SPRs",
-                (state, step, random) -> TopologyMoves.walk(state, random),
-                Reach.ALL,
-                mayHaveIslands || !guides.hasSequences() ? model.tips() : 0.25);
-        if (model.isDated()) {
-            add(
-                    "new root",
-                    (state, step, random) -> Rooting.cross(state, random),
-                    relaxed ? Reach.NONE : Reach.ALL,
-                    relaxed ? 16 : 2);
-        }
-    }
-
-    /** Constraints that let the same taxa float leave no islands, as those on a backbone do. */
-    private boolean isFloatingFossils(Constraint.Clade clade) {
-        BitSet backbone = model.tipTable().backbone();
-        return !backbone.isEmpty()
-                && !clade.floating().intersects(backbone)
-                && clade.floating().cardinality() + backbone.cardinality() == model.tips();
-    }
 }

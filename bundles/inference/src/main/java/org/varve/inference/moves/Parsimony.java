@@ -18,12 +18,19 @@ final class Parsimony {
     private static final int MOST_COPIES = 32;
 
     private final int states;
+    private final int sites;
     private final long[][] below;
     private final long[][] above;
     private final long[][] pruned;
     private final long[] keys;
     private final long[][] belowOnceCut;
     private final long[] edge;
+    private final int[] path;
+
+    /** The last costs, which serve again until the tree or the subtree is another. */
+    private final int[] lastCosts;
+
+    private long lastKey;
 
     Parsimony(List<Partition> partitions, int tips) {
         this(partitions, tips, () -> true);
@@ -53,6 +60,7 @@ final class Parsimony {
                 }
             });
         }
+        this.sites = sites.size();
         int size = (sites.size() + 63) / 64 * states;
         int nodes = 2 * tips - 1;
         below = new long[nodes][size];
@@ -61,6 +69,8 @@ final class Parsimony {
         belowOnceCut = new long[nodes][];
         keys = new long[nodes];
         edge = new long[size];
+        path = new int[nodes];
+        lastCosts = new int[nodes];
         for (int tip = 0; tip < tips; tip++) {
             keys[tip] = CladeKeys.of(tip);
             for (int site = 0; site < size / states * 64; site++) {
@@ -131,13 +141,7 @@ final class Parsimony {
         return ~shared;
     }
 
-    /**
-     * Writes the changes that a subtree adds on the branch above each node of the tree without it. Its own nodes and its
-     * parent get -1.
-     */
-    void costs(MutableTree tree, int subtree, int[] costs) {
-        int cut = tree.parent[subtree];
-        int sibling = tree.sibling(subtree);
+    private void renew(MutableTree tree) {
         for (int node : tree.order) {
             long key =
                     tree.isTip(node) ? keys[node] : CladeKeys.scramble(keys[tree.left[node]] + keys[tree.right[node]]);
@@ -145,8 +149,70 @@ final class Parsimony {
                 keys[node] = key;
                 fitch(below[tree.left[node]], below[tree.right[node]], below[node]);
             }
-            belowOnceCut[node] = below[node];
         }
+    }
+
+    /** The share of the sites for which a subtree may have any state, as where its taxa lack a gene. */
+    double openShare(MutableTree tree, int subtree) {
+        renew(tree);
+        long[] sets = below[subtree];
+        int open = sites - sets.length / states * Long.SIZE;
+        for (int word = 0; word < sets.length; word += states) {
+            long all = -1;
+            for (int k = word; k < word + states; k++) {
+                all &= sets[k];
+            }
+            open += Long.bitCount(all);
+        }
+        return open / Math.max(1.0, sites);
+    }
+
+    /** The changes that it adds when a subtree joins its uncle. */
+    int ofNeighbours(MutableTree tree, int subtree) {
+        renew(tree);
+        int parent = tree.parent[subtree];
+        long[] rest = lookingDownOn(tree, tree.parent[parent]);
+        long[] sibling = below[tree.sibling(subtree)];
+        long[] uncle = below[tree.sibling(parent)];
+        return ofQuartet(below[subtree], uncle, sibling, rest) - ofQuartet(below[subtree], sibling, uncle, rest);
+    }
+
+    private long[] lookingDownOn(MutableTree tree, int bottom) {
+        int depth = 0;
+        for (int node = bottom; node != tree.root(); node = tree.parent[node]) {
+            path[depth++] = node;
+        }
+        Arrays.fill(edge, -1L);
+        while (depth > 0) {
+            fitch(edge, below[tree.sibling(path[--depth])], edge);
+        }
+        return edge;
+    }
+
+    private int ofQuartet(long[] first, long[] second, long[] third, long[] fourth) {
+        fitch(first, second, pruned[0]);
+        fitch(third, fourth, pruned[1]);
+        return changes(first, second) + changes(third, fourth) + changes(pruned[0], pruned[1]);
+    }
+
+    /**
+     * Writes the changes that a subtree adds on the branch above each node of the tree without it. Its own nodes and its
+     * parent get -1.
+     */
+    void costs(MutableTree tree, int subtree, int[] costs) {
+        renew(tree);
+        long key = CladeKeys.scramble(Arrays.hashCode(tree.parent) + keys[tree.root()]) + subtree;
+        if (key != lastKey) {
+            lastKey = key;
+            computeCosts(tree, subtree, lastCosts);
+        }
+        System.arraycopy(lastCosts, 0, costs, 0, costs.length);
+    }
+
+    private void computeCosts(MutableTree tree, int subtree, int[] costs) {
+        int cut = tree.parent[subtree];
+        int sibling = tree.sibling(subtree);
+        System.arraycopy(below, 0, belowOnceCut, 0, below.length);
         // The parent stands for the sibling, whose branch it now continues.
         belowOnceCut[cut] = below[sibling];
         for (int node = tree.parent[cut]; node >= 0; node = tree.parent[node]) {

@@ -21,7 +21,9 @@ final class Regraft {
         /** The two edges that are left merge, and the target's is cut anywhere. */
         CUT("cut"),
         /** Each branch keeps its rate. */
-        RATES("by rates");
+        RATES("by rates"),
+        /** As in a cut, every other path keeps its length. But the cut is where the new age puts it, and the subtree's branch keeps its rate. */
+        PATHS("by paths");
 
         final String label;
 
@@ -57,7 +59,7 @@ final class Regraft {
         int node = tree.parent[subtree];
         int sibling = tree.sibling(subtree);
         int root = tree.root();
-        if (rule == Lengths.CUT && (node == root || target == root)) {
+        if ((rule == Lengths.CUT || rule == Lengths.PATHS) && (node == root || target == root)) {
             return Move.REJECT;
         }
         if (state.tips.isAncestor(target)) {
@@ -70,7 +72,8 @@ final class Regraft {
         // The branch that a new root loses gives its rate to the one that the old root gains.
         int[] branches = {subtree, sibling, node, target};
         int[] sources = {subtree, sibling, node == root ? sibling : node, target == root ? node : target};
-        double[] logRates = new double[rule == Lengths.RATES ? branches.length * state.logLengths.length : 0];
+        double[] logRates = new double
+                [rule == Lengths.RATES || rule == Lengths.PATHS ? branches.length * state.logLengths.length : 0];
         Arrays.setAll(logRates, i -> state.logRate(i / branches.length, sources[i % branches.length]));
         tree.replace(node, sibling);
         tree.replace(target, node);
@@ -103,6 +106,18 @@ final class Regraft {
                 state.setLogLength(clock, sibling, LengthMoves.logSum(logLengths[sibling], logLengths[node]));
                 state.setLogLength(clock, node, logLengths[target] + Math.log(share));
                 state.setLogLength(clock, target, logLengths[target] + Math.log(1 - share));
+            } else if (rule == Lengths.PATHS) {
+                // The rates of the two new parts are in the ratio of those that merge.
+                int first = clock * branches.length;
+                double logOdds = logRates[first + 2]
+                        - logRates[first + 1]
+                        + state.logDurations[node]
+                        - state.logDurations[target];
+                double lower = logLengths[target] - LengthMoves.logSum(logOdds, 0);
+                state.setLogLength(clock, sibling, LengthMoves.logSum(logLengths[sibling], logLengths[node]));
+                state.setLogLength(clock, node, lower + logOdds);
+                state.setLogLength(clock, target, lower);
+                state.setLogLength(clock, subtree, logRates[first] + state.logDurations[subtree]);
             } else {
                 for (int i = 0; i < branches.length; i++) {
                     state.setLogLength(

@@ -107,8 +107,7 @@ final class SequenceOperators {
                 list.add(
                         "one length, scaled",
                         clock,
-                        (now, step, random) ->
-                                LengthMoves.scale(clock).apply(now, random.nextInt(now.tree.nodes()), step),
+                        LengthMoves.scale(clock).sweeping(),
                         reach,
                         model.tips() / 12.0,
                         Operator.Role.GLOBAL);

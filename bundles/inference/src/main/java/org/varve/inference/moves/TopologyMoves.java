@@ -19,7 +19,7 @@ final class TopologyMoves {
     private static final double SCREEN = 0.5;
     private static final double[] GUIDANCE = {0.3, 0.7, 1.5};
 
-    private final @Nullable Parsimony parsimony;
+    final @Nullable Parsimony parsimony;
     private final int[] costs;
     private final double[] weights;
 
@@ -55,6 +55,12 @@ final class TopologyMoves {
         return Math.log(back / (total(target) + back) * forward / weights[target])
                 + (extra > 0 ? -logScreen : logScreen)
                 + Regraft.apply(state, subtree, target, rule, false, random);
+    }
+
+    /** A subtree that lacks many sites has many places where no shared site tells against it, and gets more tries. */
+    double guidedIfPatchy(ChainState state, int subtree, Regraft.Lengths rule, RandomGenerator random) {
+        double open = requireNonNull(parsimony).openShare(state.tree, subtree);
+        return random.nextDouble() < open * open ? guided(state, subtree, rule, random) : Move.SKIP;
     }
 
     /** The same for a subtree of fossils, which may also stay on its branch, and become an ancestor or cease to be one. */

@@ -209,7 +209,9 @@ final class JointDraws {
                             pick(matrix, 4 * Integer.numberOfTrailingZeros(codes[state.tree.parent[node]][site]));
                 }
             }
-            partitions.add(new Partition(
+            // A gene that a taxon lacks gives some moves their work.
+if (partitions.isEmpty() && random.nextBoolean()) { Arrays.fill(codes[random.nextInt(TIPS)], Alphabet.DNA.missing()); }
+partitions.add(new Partition(
                     partition.name(),
                     SitePatterns.of(Alignment.of(model.taxa(), Alphabet.DNA, Arrays.copyOf(codes, TIPS))),
                     partition.model(),

@@ -292,7 +292,7 @@ class PosteriorMovesTest {
                 "new root",
                 "model jump",
                 "invariant and alpha",
-                "guided SPR, lengths cut",
+                "guided SPR, lengths by paths",
                 "one age, rates fixed")) {
             assertThat(scores.get(name)).as(name).isGreaterThan(CRITICAL);
         }
