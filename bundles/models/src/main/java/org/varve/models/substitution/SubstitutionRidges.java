@@ -16,7 +16,7 @@ final class SubstitutionRidges {
      * keeps it or, since a few categories understate it, the same with 2 or 4 for the first 1. The shape follows p among the values.
      */
     static Ridge keepingVariance(int invariant) {
-        return new Ridge("invariant and alpha", 1.5, false, (values, step, random) -> {
+        return new Ridge("invariant and alpha", 4, false, (values, step, random) -> {
             double factor = Math.exp(step);
             double offset = 1 << random.nextInt(3);
             double before = values[invariant + 1];
