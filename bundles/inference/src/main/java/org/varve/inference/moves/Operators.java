@@ -1,14 +1,12 @@
 package org.varve.inference.moves;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
-import org.varve.phylo.Constraint;
 
 /** Every move that applies to a model, with its weight. A chain has its own, since some keep working arrays. */
 public final class Operators {
@@ -80,5 +78,4 @@ public final class Operators {
     Direction raising(ModelParameter parameter, int component) {
         return parameter.isFree() ? Direction.of(state.space.raising(parameter, component)) : Direction.NONE;
     }
-
 }

@@ -14,8 +14,8 @@ final class ShortEdges {
 
     private static final double LEAST_CHANCE = 0.02;
 
-/** A long edge is in doubt too if the taxa around it share few sites. Its parsimony shows that, and each change lowers the log chance by this. */
-private static final double PER_CHANGE = 0.5;
+    /** A long edge is in doubt too if the taxa around it share few sites. Its parsimony shows that, and each change lowers the log chance by this. */
+    private static final double PER_CHANGE = 0.5;
 
     /** About the mean chance, for trees without lengths. */
     private static final double BLIND_CHANCE = 0.2;
@@ -36,7 +36,9 @@ private static final double PER_CHANGE = 0.5;
                 return Move.SKIP;
             }
             int subtree = (random.nextBoolean() ? state.tree.left : state.tree.right)[edge];
-            double least = parsimony == null || keepsAge ? 0 : Math.exp(-PER_CHANGE * Math.abs(parsimony.ofNeighbours(state.tree, subtree)));
+            double least = parsimony == null || keepsAge
+                    ? 0
+                    : Math.exp(-PER_CHANGE * Math.abs(parsimony.ofNeighbours(state.tree, subtree)));
             return Regraft.isMobile(state, subtree)
                     ? thinned(
                             state,

@@ -1,10 +1,11 @@
 package org.varve.inference.moves;
 
 import java.util.BitSet;
-import org.varve.phylo.Constraint;
 import java.util.List;
 import org.varve.api.model.Model;
 import org.varve.inference.likelihood.Reach;
+import org.varve.phylo.Constraint;
+
 /** Lists the moves of the topology. Their weights are per taxon, and those of NNI count the tries that do not go ahead too. */
 final class TopologyOperators {
     private final Operators list;
@@ -30,7 +31,11 @@ final class TopologyOperators {
         }
         addWalks();
         if (model.isDated()) {
-            list.add("new root", (state, step, random) -> Rooting.cross(state, random), relaxed ? Reach.NONE : Reach.ALL, relaxed ? 16 : 2);
+            list.add(
+                    "new root",
+                    (state, step, random) -> Rooting.cross(state, random),
+                    relaxed ? Reach.NONE : Reach.ALL,
+                    relaxed ? 16 : 2);
         }
     }
 
@@ -41,7 +46,13 @@ final class TopologyOperators {
     /** At a short edge a kept age is accepted three times as often as a drawn one, but it cannot pass an older uncle. */
     private void addNeighbours(ShortEdges edges) {
         for (int clock = 0; freeLengths && clock < model.clockCount(); clock++) {
-            list.add("one length, at a short edge", clock, edges.length(clock), Reach.ofClock(clock), 2.0 * model.tips(), Operator.Role.NEIGHBOURS);
+            list.add(
+                    "one length, at a short edge",
+                    clock,
+                    edges.length(clock),
+                    Reach.ofClock(clock),
+                    2.0 * model.tips(),
+                    Operator.Role.NEIGHBOURS);
         }
         addNeighbours(edges, Regraft.Lengths.CARRIED, false, relaxed ? 0.5 : model.isDated() ? 3 : 10);
         if (model.isDated()) {
@@ -54,13 +65,21 @@ final class TopologyOperators {
     }
 
     private void addNeighbours(ShortEdges edges, Regraft.Lengths rule, boolean keepsAge, double weight) {
-        list.add("NNI" + named(rule) + (keepsAge ? ", age kept" : ""), "", edges.neighbours(rule, keepsAge), Reach.ALL, weight * model.tips(), Operator.Role.NEIGHBOURS);
+        list.add(
+                "NNI" + named(rule) + (keepsAge ? ", age kept" : ""),
+                "",
+                edges.neighbours(rule, keepsAge),
+                Reach.ALL,
+                weight * model.tips(),
+                Operator.Role.NEIGHBOURS);
     }
 
     private void addGuided(TopologyMoves moves) {
         List<Regraft.Lengths> rules = relaxed
                 ? List.of(Regraft.Lengths.CARRIED, Regraft.Lengths.RATES, Regraft.Lengths.PATHS)
-                : freeLengths ? List.of(Regraft.Lengths.CARRIED, Regraft.Lengths.CUT) : List.of(Regraft.Lengths.CARRIED);
+                : freeLengths
+                        ? List.of(Regraft.Lengths.CARRIED, Regraft.Lengths.CUT)
+                        : List.of(Regraft.Lengths.CARRIED);
         for (Regraft.Lengths rule : rules) {
             list.add(
                     "guided SPR" + named(rule),
@@ -71,20 +90,28 @@ final class TopologyOperators {
         // The last rule is the one that keeps the paths between other taxa.
         list.add(
                 "guided SPR of a patchy subtree",
-                (Move.AtStop) (state, step, random, subtree) -> moves.guidedIfPatchy(state, subtree, rules.get(rules.size() - 1), random),
+                (Move.AtStop) (state, step, random, subtree) ->
+                        moves.guidedIfPatchy(state, subtree, rules.get(rules.size() - 1), random),
                 Reach.ALL,
                 10.0 * model.tips());
     }
 
     private void addWalks() {
         boolean mayHaveIslands = model.trees().constraint().conjuncts().stream()
-                .anyMatch(part -> !(part instanceof Constraint.Clade clade) || (!clade.floating().isEmpty() && !isFloatingFossils(clade)));
-        list.add("several SPRs", (state, step, random) -> TopologyMoves.walk(state, random), Reach.ALL, mayHaveIslands || !list.guides.hasSequences() ? model.tips() : 0.25);
+                .anyMatch(part -> !(part instanceof Constraint.Clade clade)
+                        || (!clade.floating().isEmpty() && !isFloatingFossils(clade)));
+        list.add(
+                "several SPRs",
+                (state, step, random) -> TopologyMoves.walk(state, random),
+                Reach.ALL,
+                mayHaveIslands || !list.guides.hasSequences() ? model.tips() : 0.25);
     }
 
     /** Constraints that let the same taxa float leave no islands, as those on a backbone do. */
     private boolean isFloatingFossils(Constraint.Clade clade) {
         BitSet backbone = model.tipTable().backbone();
-        return !backbone.isEmpty() && !clade.floating().intersects(backbone) && clade.floating().cardinality() + backbone.cardinality() == model.tips();
+        return !backbone.isEmpty()
+                && !clade.floating().intersects(backbone)
+                && clade.floating().cardinality() + backbone.cardinality() == model.tips();
     }
 }

@@ -210,8 +210,10 @@ final class JointDraws {
                 }
             }
             // A gene that a taxon lacks gives some moves their work.
-if (partitions.isEmpty() && random.nextBoolean()) { Arrays.fill(codes[random.nextInt(TIPS)], Alphabet.DNA.missing()); }
-partitions.add(new Partition(
+            if (partitions.isEmpty() && random.nextBoolean()) {
+                Arrays.fill(codes[random.nextInt(TIPS)], Alphabet.DNA.missing());
+            }
+            partitions.add(new Partition(
                     partition.name(),
                     SitePatterns.of(Alignment.of(model.taxa(), Alphabet.DNA, Arrays.copyOf(codes, TIPS))),
                     partition.model(),
