@@ -50,6 +50,12 @@ public final class PeakSearch {
 
     private static final int MOST_TOPOLOGY_SCOUTS = 40;
     private static final double SPARE_WORK = 400_000;
+
+    /** Where several peaks last, there may be more. Forty-eight scouts in all miss one that draws a tenth of them once in 150 times. */
+    private static final int MOST_FURTHER_SCOUTS = 36;
+
+    private static final double FURTHER_WORK = 10 * SPARE_WORK;
+    private static final int ROUND_BEFORE_FURTHER_SCOUTS = 2;
     private static final int SCOUTS_WITH_TIPS = 4;
     private static final int ANCHORS_IN_CASE = 3;
     private static final int MOST_DOUBTED = 8;
@@ -117,6 +123,10 @@ public final class PeakSearch {
             int length = block << round;
             viable = viable(explore(
                     "round " + round, going.size(), (i, random) -> going.get(i).last(), length));
+            if (round == ROUND_BEFORE_FURTHER_SCOUTS && differInTopology(distinct(viable))) {
+                viable = viable(
+                        Stream.concat(viable.stream(), furtherScouts().stream()).toList());
+            }
             distinct = distinct(viable);
         }
         List<Peak> peaks = distinct.size() > 1 ? distinct : List.of();
@@ -138,6 +148,15 @@ public final class PeakSearch {
     private int topologyScouts() {
         return (int)
                 Math.max(FEWEST_TOPOLOGY_SCOUTS, Math.min(MOST_TOPOLOGY_SCOUTS, SPARE_WORK / model.likelihoodWork()));
+    }
+
+    private static boolean differInTopology(List<Peak> peaks) {
+        return peaks.stream().anyMatch(peak -> !peak.cladesBeyond(peaks.get(0)).isEmpty());
+    }
+
+    private List<Peak> furtherScouts() {
+        int count = (int) Math.min(MOST_FURTHER_SCOUTS, FURTHER_WORK / model.likelihoodWork());
+        return send("further", Collections.nCopies(count, Anchor.NONE));
     }
 
     /** Each part of a mixture that no scout has seen, the calibrations that they stay outside of, and a few others in case. */
@@ -211,7 +230,7 @@ public final class PeakSearch {
                 progress.accept(status);
                 RandomGenerator random = Seeds.stream(seed, name + " scout", i);
                 Map<String, double[]> arrays = new LinkedHashMap<>();
-                climb(starts.apply(i, random), name.equals("first"), length, random, status)
+                climb(starts.apply(i, random), name.equals("first") || name.equals("further"), length, random, status)
                         .save("", arrays);
                 return new Snapshot(arrays);
             });
