@@ -29,6 +29,9 @@ final class PathCounts {
     /** For each partition's paths, their numbers here. */
     private int[][] numbers = {};
 
+    /** Each partition's paths, as its kernel gave them last. */
+    private int[][][] indexed = {};
+
     private int[][] paths = {};
     private double[] pathCounts = {};
     private double[] pathLogs = {};
@@ -81,9 +84,12 @@ final class PathCounts {
 
     /** Takes the histories of the clock's partitions, which were drawn in this state. */
     void set(ChainState state, List<SubstitutionCounts> drawn) {
-        if (numbers.length == 0) {
+        // A mixture's kernel numbers its paths anew with each draw of the sites' profiles.
+        int[][][] given = drawn.stream().map(SubstitutionCounts::paths).toArray(int[][][]::new);
+        if (!Arrays.deepEquals(given, indexed)) {
             index(drawn);
         }
+        indexed = given;
         Arrays.fill(pathCounts, 0);
         double[] hazards = new double[paths.length];
         for (int partition = 0; partition < numbers.length; partition++) {
