@@ -7,7 +7,9 @@ import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.varve.api.InputException;
 import org.varve.api.Job;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.text.Numbers;
 
@@ -17,6 +19,9 @@ public final class Memory {
     public static final String EXHAUSTED = "Varve ran out of memory.";
 
     private static final double GIB = 1 << 30;
+
+    /** On a fixed tree, a gradient takes at most about so many of a mixture's profiles for each site. */
+    private static final int LIKELY_PROFILES = 10;
 
     private static final Duration LOOK = Duration.ofMillis(100);
     /** The bytes of the work that is under way in this process. */
@@ -46,7 +51,7 @@ public final class Memory {
     /** How chains could need less. */
     public static String mend(boolean keepsPartials) {
         return keepsPartials
-                ? "fix the topology with a tree, or use fewer sites."
+                ? "fix the topology with a tree, or use fewer sites or a model with fewer categories."
                 : "use fewer taxa, sites, clocks or chains.";
     }
 
@@ -66,8 +71,15 @@ public final class Memory {
                     ? entries * patterns * (2 * categories + 1) * Double.BYTES
                     : 2.0 * model.tips() * patterns;
             // About a quarter of a block's partials are distinct.
-            passing = Math.max(
-                    passing, Math.min(1 << 24, entries * Math.min(patterns, 2048)) * categories * Double.BYTES / 4);
+            int profiles =
+                    partition.model().profileWeights().map(ModelParameter::size).orElse(1);
+            double used = (double) categories * Math.min(profiles, LIKELY_PROFILES) / profiles;
+            passing =
+                    Math.max(passing, Math.min(1 << 24, entries * Math.min(patterns, 2048)) * used * Double.BYTES / 4);
+            // A mixture has tables of every pattern in every component.
+            kept += (double) patterns
+                    * Double.BYTES
+                    * (partition.model().kind() == ProcessKind.MIXTURE ? 4 * categories : 0);
         }
         return moves + kept + (keepsPartials ? 0 : passing);
     }
