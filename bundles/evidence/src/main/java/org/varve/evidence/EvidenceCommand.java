@@ -2,6 +2,7 @@ package org.varve.evidence;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import org.varve.api.command.Arguments;
 import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.model.Analysis;
 import org.varve.api.model.AnalysisReader;
 import org.varve.api.model.Model;
@@ -198,8 +200,9 @@ public final class EvidenceCommand extends RecordedCommand {
                                     results.get(i).standardError(),
                                     results.get(j).standardError())));
                 } else {
-                    job.notice(names.get(i) + " and " + names.get(j)
-                            + " have different sites or taxa, so there is no Bayes factor between them.");
+                    job.notice(
+                            names.get(i) + " and " + names.get(j)
+                                    + " have different sites or taxa, or other +PMSF profiles, so there is no Bayes factor between them.");
                 }
             }
         }
@@ -212,14 +215,24 @@ public final class EvidenceCommand extends RecordedCommand {
                 .mapToLong(name -> CladeKeys.scramble(Taxa.key(name).hashCode()))
                 .toArray();
         return model.partitions().stream()
-                .map(Partition::patterns)
-                .mapToLong(patterns -> IntStream.range(0, patterns.count())
-                        .mapToLong(pattern -> patterns.weight(pattern)
-                                * CladeKeys.scramble(IntStream.range(0, taxa.length)
-                                        .mapToLong(taxon ->
-                                                CladeKeys.scramble(taxa[taxon] + patterns.code(pattern, taxon)))
-                                        .sum()))
-                        .sum())
-                .sum();
+                        .map(Partition::patterns)
+                        .mapToLong(patterns -> IntStream.range(0, patterns.count())
+                                .mapToLong(pattern -> patterns.weight(pattern)
+                                        * CladeKeys.scramble(IntStream.range(0, taxa.length)
+                                                .mapToLong(taxon ->
+                                                        CladeKeys.scramble(taxa[taxon] + patterns.code(pattern, taxon)))
+                                                .sum()))
+                                .sum())
+                        .sum()
+                // Site profiles are fitted to the data, so a model that has them cannot be set beside one that has
+                // others.
+                + model.partitions().stream()
+                        .filter(partition -> partition.model().kind() == ProcessKind.SITE_PROFILES)
+                        .mapToLong(partition -> partition
+                                .model()
+                                .notation()
+                                .toUpperCase(Locale.ROOT)
+                                .hashCode())
+                        .sum();
     }
 }

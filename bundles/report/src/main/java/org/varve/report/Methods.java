@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.varve.api.Citation;
@@ -20,6 +21,9 @@ final class Methods {
 
     private static final Citation RELATIVE_AGES =
             new Citation("Szöllősi et al. 2022", "Systematic Biology 71: 797–809");
+
+    /** The stopping rule does not wait for so many categories. */
+    private static final Pattern MANY_FREE_RATES = Pattern.compile("(?i)\\+R(?:[5-9]|\\d\\d)(?![\\d{])");
 
     private Methods() {}
 
@@ -50,6 +54,12 @@ final class Methods {
                     + (analyses.stream().anyMatch(settings -> hasFossils((Map<?, ?>) settings))
                             ? " every age of a named node or of living taxa, every parameter"
                             : " every age, parameter")
+                    + (MANY_FREE_RATES
+                                    .matcher(String.valueOf(
+                                            Page.map(manifest, "settings").get("partitions")))
+                                    .find()
+                            ? " (but for single categories of free rates)"
+                            : "")
                     + " and the log likelihood had an effective sample size of "
                     + options.get("ess") + " and an R-hat of at most " + options.get("rhat")
                     + citations.of(List.of(RANK_RHAT))
