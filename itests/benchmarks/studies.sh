@@ -57,3 +57,18 @@ inferred() {
   timed_run "$varve" inferred/free.toml 1 1800
   echo "300 taxa, 60% of the genes missing, topology inferred: $verdict in $cpu CPU s, $memory MB"
 }
+
+# The proteins of luca under one matrix, a profile mixture and its site profiles: the cost, and how the ages move.
+mixtures() {
+  local model base
+  for model in LG+G4 LG+C60+G4+PMSF LG+C60+G4; do
+    repeats=1 measure_varve date "$data/luca/exact.ctl" --set "substitution=$model" --threads 1
+    [ "$model" != LG+G4 ] || { base=$cpu && cp "$work/run/ages.tsv" plain.tsv; }
+    echo "luca, $model: $cpu CPU s, $(calc "$cpu / $base") times those of LG+G4; $memory MB"
+    awk -F '\t' 'FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
+      FILENAME == ARGV[1] { mean[$at["taxa"]] = $at["mean"]; sd[$at["taxa"]] = $at["sd"]; next }
+      { n++; ratio += $at["mean"] / mean[$at["taxa"]]; z = ($at["mean"] - mean[$at["taxa"]]) / sd[$at["taxa"]]; if (z * z > worst * worst) worst = z }
+      END { printf "  its ages are %.3f times theirs on average, and the farthest moves by %.2f posterior SD\n", ratio / n, worst }' \
+      plain.tsv "$work/run/ages.tsv"
+  done
+}

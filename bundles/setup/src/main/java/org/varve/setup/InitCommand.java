@@ -48,7 +48,7 @@ public final class InitCommand implements Command {
 
             [model]
             partitions = "%s"  # none, files, charsets, codon or codon12
-            substitution = "%s"  # IQ-TREE's notation, such as HKY+G4, GTR+I+G4 or LG+G4
+            substitution = "%s"  # IQ-TREE's notation, such as HKY+G4, GTR+R4 or LG+C20+G4, or auto
             clock = "lognormal"  # strict, lognormal, autocorrelated, igr or exponential
             tree_prior = "birth-death"
             # How the taxa were chosen from the living species: random by default, or to span the oldest splits.
