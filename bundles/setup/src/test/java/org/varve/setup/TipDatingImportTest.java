@@ -38,7 +38,12 @@ class TipDatingImportTest {
                                 "clock_variance")
                         .map(imported::setting))
                 .containsExactly(
-                        "fossilized", "12", "0.5", "beta(alpha=2, beta=3)", "igr", "uniform(min=0.001, max=0.01)");
+                        "fossilized",
+                        "12",
+                        "0.5",
+                        "reweighted(1: beta(alpha=2, beta=3), 0.000000999999999, -1e9, 0.000001, 0)",
+                        "igr",
+                        "uniform(min=0.001, max=0.01)");
         assertThat(imported.file("tips.tsv").lines().skip(1))
                 .containsExactly("X\t8\t11\t\t", "Y\t\t\t15\t", "Z\t\t\t\texponential(offset=3, mean=2)");
         assertThat(imported.file("analysis.toml"))
@@ -47,6 +52,14 @@ class TipDatingImportTest {
                         "[partitions.\"2-gene\"]\nsubstitution = \"GTR+G4\"");
         // The morphology stands in the matrix's columns 9 to 12.
         assertThat(imported.file("alignments/1-bones.nex")).contains("A  0{01}0\n", "X  1?2\n", "ctype ordered: 3;");
+    }
+
+    @Test
+    void mrBayessBoundsOnTheRatesAreKept() {
+        Imported imported = of(MRBAYES, " extinctionpr=beta(2,2) fossilizationpr=beta(2,3)", "")
+                .whole();
+        assertThat(Stream.of("turnover", "fossil_proportion").map(imported::setting))
+                .containsExactly("uniform(min=0, max=0.999999)", "uniform(min=0.000001, max=1)");
     }
 
     @Test

@@ -116,12 +116,12 @@ class FuzzTest {
                 },
                 new String[] {
                     "transposed",
-                    alignment,
+                    alignment + " --set model.substitution=Mkv",
                     "#NEXUS\nbegin taxa; taxlabels A B C D; end; begin characters; dimensions nchar=2; format transpose; matrix\nx 01{01}2\ny 0011; end;"
                 },
                 new String[] {
                     "TNT",
-                    alignment,
+                    alignment + " --set model.substitution=Mkv",
                     "nstates 8; xread 'a title' 3 4\nA 0[12]0\nB 102\nC 2?-\nD 011\n;\nccode +[/1 0.1 -] 2; taxcode + A; proc/;"
                 },
                 new String[] {

@@ -20,18 +20,23 @@ class ManualTest {
     @TempDir
     Path folder;
 
-    @Test
-    void theTutorialsCommandsRun() throws Exception {
+    /** Runs the shell blocks of a page, in a folder that has the product and its examples. */
+    static void runChapter(String page, Path folder) throws Exception {
         String commands = Pattern.compile("(?s)```sh\n(.*?)```")
-                .matcher(Files.readString(DOCS.resolve("tutorial.md")))
+                .matcher(Files.readString(DOCS.resolve(page)))
                 .results()
                 .map(block -> block.group(1))
                 .collect(Collectors.joining());
         Files.createSymbolicLink(folder.resolve("varve"), Varve.launcher());
         Files.createSymbolicLink(
                 folder.resolve("examples"), Prerequisites.root().resolve("examples"));
-        Varve.execute(folder, "bash", "-e", Varve.write(folder, "tutorial.sh", commands))
+        Varve.execute(folder, "bash", "-e", Varve.write(folder, "chapter.sh", commands))
                 .expect(0);
+    }
+
+    @Test
+    void theTutorialsCommandsRun() throws Exception {
+        runChapter("tutorial.md", folder);
         Reports.assertDrawn(folder.resolve("study/dated"), "chronogram");
         Reports.assertDrawn(folder.resolve("study/priors"), "priors");
         Reports.assertDrawn(folder.resolve("study/sensitivity"), "sensitivity");

@@ -4,11 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,16 +67,7 @@ class TipDatingTest {
     @Test
     @EnabledIfSystemProperty(named = "varve.long", matches = ".*", disabledReason = LONG)
     void theChaptersCommandsRunAndFindTheTruth() throws Exception {
-        String commands = Pattern.compile("(?s)```sh\n(.*?)```")
-                .matcher(Files.readString(Prerequisites.root().resolve("docs/tip-dating.md")))
-                .results()
-                .map(block -> block.group(1))
-                .collect(Collectors.joining());
-        Files.createSymbolicLink(folder.resolve("varve"), Varve.launcher());
-        Files.createSymbolicLink(
-                folder.resolve("examples"), Prerequisites.root().resolve("examples"));
-        Varve.execute(folder, "bash", "-e", Varve.write(folder, "chapter.sh", commands))
-                .expect(0);
+        ManualTest.runChapter("tip-dating.md", folder);
         Map<String, String> pair =
                 Tsv.read(folder.resolve("fossil-run/ages.tsv")).ancestor("living_C", "living_D");
         assertThat(4.96).isBetween(Tsv.number(pair, "hpd_low"), Tsv.number(pair, "hpd_high"));

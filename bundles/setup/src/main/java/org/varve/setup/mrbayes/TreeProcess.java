@@ -17,6 +17,20 @@ import org.varve.text.Numbers;
 
 /** The prior on a clock tree's ages. The tips and the calibrations must be known. */
 record TreeProcess(Draft draft, Function<String, Setting> settings) {
+    /** MrBayes's moves keep this far from the ends at which the process degenerates. */
+    private static final double MARGIN = 1e-6;
+
+    private static Quantity bounded(Quantity share, double lower, double upper) {
+        Distribution prior = share.prior();
+        return !share.isEstimated()
+                ? share
+                : Quantity.estimated(
+                        share.name(),
+                        prior.equals(Distribution.beta(1, 1))
+                                ? Distribution.uniform(lower, upper)
+                                : prior.within(lower, upper));
+    }
+
     void carry(String process) {
         if (process.equals("uniform")) {
             // With equal rates and no sampling, MCMCTree's kernel is flat up to the root.
@@ -67,7 +81,14 @@ record TreeProcess(Draft draft, Function<String, Setting> settings) {
                     .carry(draft);
             return;
         }
-        new Fossilized(rates, proportion, Optional.empty()).carry(draft);
+        draft.findings.note(
+                "MrBayes holds the fossil proportion above 1e-6 and the turnover below 0.999999, and so do their priors here. With a tiny sampleprob, these bounds can move the ages.");
+        new Fossilized(
+                        new BirthDeath(
+                                rates.diversification(), bounded(rates.turnover(), 0, 1 - MARGIN), rates.sampling()),
+                        bounded(proportion, MARGIN, 1),
+                        Optional.empty())
+                .carry(draft);
         List<Set<Double>> own = shifts.location().blame(() -> shifts(shifts.value()));
         Set<Double> all = own.stream().flatMap(Set::stream).collect(Collectors.toCollection(TreeSet::new));
         if (!all.isEmpty()) {
