@@ -1,25 +1,26 @@
 # The kernel, the start, threads and large problems. The script 'run' reads this file.
 
-# Runs some JMH benchmarks with the launcher's own settings, after any more options for the JVM.
-jmh() {
+# Runs a class of this module with the launcher's own settings, after any more options for the JVM.
+jvm() {
   if [ ! -f "$work/classpath" ]; then
     (cd "$root" && mvn -B -q -Dquick -DskipTests -pl itests/benchmarks -am package dependency:build-classpath -Dmdep.outputFile=target/classpath)
     cp "$here/target/classpath" "$work/classpath"
   fi
   java $1 --add-modules jdk.incubator.vector -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0 -XX:+UseSerialGC \
     -XX:FreqInlineSize=150 -XX:InlineSmallCode=1000 -Djava.library.path="/usr/lib/$(uname -m)-linux-gnu/jni" -Dvarve.root="$root" \
-    -cp "$here/target/classes:$(cat "$work/classpath")" org.openjdk.jmh.Main -foe true "${@:2}" 2>&1 | sed -n '/ MB held/p; /Exception/p; /^Benchmark /,$p'
+    -cp "$here/target/classes:$(cat "$work/classpath")" "${@:2}" 2>&1
 }
+
+jmh() { jvm "$1" org.openjdk.jmh.Main -foe true "${@:2}" | sed -n '/ MB held/p; /Exception/p; /^Benchmark /,$p'; }
 
 kernel() {
-  jmh '' KernelBenchmark
+  local times=org.varve.likelihood.vector.KernelTimes narrower
+  jvm '' $times {fishes,cichlids}:{4,1}:lghbp primates:{4,5}:lghbp luca:{4,1}:lghbp luca:{C20,PMSF}:lgh
   for narrower in -XX:UseAVX=2 -XX:MaxVectorSize=16; do
     echo "With $narrower:"
-    jmh "$narrower" KernelBenchmark -p backend=java -p categories=4
+    jvm "$narrower" $times {fishes,cichlids,primates,luca}:4:l
   done
 }
-
-peak() { jmh '' ArithmeticBenchmark; }
 
 startup() {
   local words repeat

@@ -1,44 +1,55 @@
 package org.varve.benchmarks;
 
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.SplittableRandom;
-import java.util.function.DoubleSupplier;
 import java.util.random.RandomGenerator;
-import org.varve.api.likelihood.LikelihoodBackend;
-import org.varve.api.likelihood.LikelihoodKernel;
+import java.util.stream.Stream;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
-import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 import org.varve.testkit.LocalJob;
 import org.varve.testkit.Prerequisites;
 import org.varve.testkit.RandomProblems;
 
-/** One likelihood to time: of the first partition of the fishes or the cichlids, or of random proteins. */
+/** One likelihood to time: a study's first partition on its tree, with random lengths and a random process. */
 public record Workload(Topology topology, SitePatterns patterns, SiteProcess process, double[] lengths) {
-    public static Workload of(String data, int categories) {
-        RandomGenerator random = new SplittableRandom(1);
-        Optional<Model> real = Optional.ofNullable(
-                        Map.of("fishes", "fishes/mcmctree.ctl", "cichlids", "cichlids/analysis.toml")
-                                .get(data))
-                .map(file -> LocalJob.discovering(Prerequisites.shared("data"))
-                        .analysis(file, SequenceData.Use.EXACT)
-                        .model());
-        Topology topology = real.map(Model::topology).orElseGet(() -> RandomProblems.topology(40, false, random));
-        SitePatterns patterns = real.map(model -> model.partitions().get(0).patterns())
-                .orElseGet(() -> RandomProblems.patterns(Alphabet.PROTEIN, 40, 1500, random));
-        return new Workload(
-                topology,
-                patterns,
-                RandomProblems.process(patterns.alphabet().states(), categories, 0, random),
-                random.doubles(topology.nodes(), 0.01, 0.1).toArray());
-    }
+    private static final Map<String, String> FILES = Map.of(
+            "fishes",
+            "fishes/mcmctree.ctl",
+            "cichlids",
+            "cichlids/analysis.toml",
+            "primates",
+            "primates-330/multiplicative.ctl",
+            "luca",
+            "luca/exact.ctl");
 
-    public DoubleSupplier on(LikelihoodBackend backend) {
-        LikelihoodKernel kernel = backend.open(patterns, process.rates().length);
-        return () -> kernel.logLikelihood(topology, lengths, process);
+    private static final Map<String, Model> READ = new HashMap<>();
+
+    /** The model is a number of rate categories, or C20 or PMSF with four of them. */
+    public static Workload of(String data, String model) {
+        RandomGenerator random = new SplittableRandom(1);
+        Model study = READ.computeIfAbsent(
+                data,
+                name -> LocalJob.discovering(Prerequisites.shared("data"))
+                        .analysis(Objects.requireNonNull(FILES.get(name)), SequenceData.Use.EXACT)
+                        .model());
+        SitePatterns patterns = study.partitions().get(0).patterns();
+        int states = patterns.alphabet().states();
+        double[] lengths = random.doubles(study.topology().nodes(), 0.001, states == 4 ? 0.025 : 0.4)
+                .toArray();
+        SiteProcess process = switch (model) {
+            case "C20" -> RandomProblems.mixture(states, 20, 4, 0, random);
+            case "PMSF" ->
+                RandomProblems.process(states, 4, 0, random)
+                        .withProfiles(Stream.generate(() -> RandomProblems.system(states, random))
+                                .limit(patterns.count())
+                                .toList());
+            default -> RandomProblems.process(states, Integer.parseInt(model), 0, random);
+        };
+        return new Workload(study.topology(), patterns, process, lengths);
     }
 }
