@@ -57,7 +57,7 @@ public final class Memory {
 
     /**
      * The bytes of one chain. It has moves for every branch on every clock. It either keeps a partial below every fork and one above
-     * it, and each tip's states, or else only which patterns repeat, and one block's partials while it takes a gradient.
+     * it (with site profiles, each tip's too), or else only which patterns repeat, and one block's partials while it takes a gradient.
      */
     public static double ofChain(Model model, boolean keepsPartials) {
         double moves = (2000.0 * model.clockCount() + 1000) * model.topology().nodes();
@@ -68,7 +68,11 @@ public final class Memory {
             int patterns = partition.patterns().count();
             int categories = partition.model().categories();
             kept += keepsPartials
-                    ? entries * patterns * (2 * categories + 1) * Double.BYTES
+                    ? entries
+                            * patterns
+                            * (partition.model().kind() == ProcessKind.SITE_PROFILES ? 4 : 2)
+                            * categories
+                            * Double.BYTES
                     : 2.0 * model.tips() * patterns;
             // About a quarter of a block's partials are distinct.
             int profiles =
