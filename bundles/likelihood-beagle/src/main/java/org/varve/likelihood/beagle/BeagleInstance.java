@@ -12,6 +12,10 @@ final class BeagleInstance implements AutoCloseable {
     static final int NONE = -1;
 
     private static final int FLOATING_POINT_ERROR = -8;
+
+    /** The OpenCL plug-in reads whole blocks of so many patterns at the root, even past its buffer's end. */
+    private static final int PATTERN_BLOCK = 32;
+
     private static final int[] FIRST = {0};
 
     final int categories;
@@ -19,6 +23,10 @@ final class BeagleInstance implements AutoCloseable {
     private final int id;
     private final int taxa;
     private final int patternCount;
+
+    /** With those that fill the last block, which have no data and no weight. */
+    private final int padded;
+
     private final double[] identity;
     private boolean closed;
 
@@ -30,19 +38,22 @@ final class BeagleInstance implements AutoCloseable {
         identity = IntStream.range(0, categories * states * states)
                 .mapToDouble(i -> i % (states * states) % (states + 1) == 0 ? 1 : 0)
                 .toArray();
-        id = NativeInstances.create(resource, patterns, categories, buffers);
+        padded = (patternCount + PATTERN_BLOCK - 1) / PATTERN_BLOCK * PATTERN_BLOCK;
+        id = NativeInstances.create(resource, patterns, padded, categories, buffers);
         NativeInstances.using(() -> {
             for (int tip = 0; tip < taxa; tip++) {
                 setTip(patterns, tip);
             }
-            int[] unknown = new int[patternCount];
+            int[] unknown = new int[padded];
             Arrays.fill(unknown, states);
             NativeInstances.check(library.setTipStates(id, taxa, unknown));
             return NativeInstances.check(library.setPatternWeights(
                     id,
-                    IntStream.range(0, patternCount)
-                            .mapToDouble(patterns::weight)
-                            .toArray()));
+                    Arrays.copyOf(
+                            IntStream.range(0, patternCount)
+                                    .mapToDouble(patterns::weight)
+                                    .toArray(),
+                            padded)));
         });
     }
 
@@ -62,8 +73,9 @@ final class BeagleInstance implements AutoCloseable {
     private void setTip(SitePatterns patterns, int tip) {
         Alphabet alphabet = patterns.alphabet();
         int states = alphabet.states();
-        int[] sets = IntStream.range(0, patterns.count())
-                .map(pattern -> alphabet.stateSet(patterns.code(pattern, tip)))
+        int[] sets = IntStream.range(0, padded)
+                .map(pattern ->
+                        alphabet.stateSet(pattern < patternCount ? patterns.code(pattern, tip) : alphabet.missing()))
                 .toArray();
         if (Buffers.isCompact(patterns, tip)) {
             NativeInstances.check(library.setTipStates(
@@ -127,12 +139,12 @@ final class BeagleInstance implements AutoCloseable {
                 id, new int[] {partials}, FIRST, FIRST, new int[] {scaler}, 1, new double[1]);
         // An impossible pattern is a result, not a failure.
         NativeInstances.check(status == FLOATING_POINT_ERROR ? 0 : status);
-        double[] logs = new double[patternCount];
+        double[] logs = new double[padded];
         NativeInstances.check(library.getSiteLogLikelihoods(id, logs));
         for (int pattern = 0; pattern < logs.length; pattern++) {
             logs[pattern] = Double.isNaN(logs[pattern]) ? Double.NEGATIVE_INFINITY : logs[pattern];
         }
-        return logs;
+        return Arrays.copyOf(logs, patternCount);
     }
 
     /** BEAGLE may give the number to another instance, so it is released only once. */

@@ -63,7 +63,7 @@ final class NativeInstances {
         return holding(TABLE.writeLock(), () -> List.of(BeagleJNIWrapper.INSTANCE.getResourceList()));
     }
 
-    static int create(int resource, SitePatterns patterns, int categories, Buffers buffers) {
+    static int create(int resource, SitePatterns patterns, int patternCount, int categories, Buffers buffers) {
         return holding(TABLE.writeLock(), () -> {
             requireInService();
             int instance = check(BeagleJNIWrapper.INSTANCE.createInstance(
@@ -71,7 +71,7 @@ final class NativeInstances {
                     buffers.partials(),
                     buffers.compact(),
                     patterns.alphabet().states(),
-                    patterns.count(),
+                    patternCount,
                     1,
                     buffers.matrices(),
                     categories,
