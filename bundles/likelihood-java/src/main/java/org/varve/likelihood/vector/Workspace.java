@@ -1,8 +1,12 @@
 package org.varve.likelihood.vector;
 
 import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.Map;
+import java.util.WeakHashMap;
 
 /**
  * Memory that a thread borrows for one evaluation. All kernels share it, so it does not grow with the partitions or the
@@ -12,7 +16,12 @@ final class Workspace implements AutoCloseable {
     /** The first entry of an array that starts a cache line, if the array's header does. */
     static final int ORIGIN = 6;
 
-    private static final ThreadLocal<SoftReference<Deque<Workspace>>> IDLE = new ThreadLocal<>();
+    /** A thread outlives the bundle, and would keep its classes alive by any but a weak reference. */
+    private static final ThreadLocal<WeakReference<Deque<Workspace>>> IDLE = new ThreadLocal<>();
+
+    /** What keeps each thread's workspaces, until it ends or memory is short. */
+    private static final Map<Thread, SoftReference<Deque<Workspace>>> KEPT =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
     final Pruning pruning = new Pruning();
     final ProfilePruning profiles = new ProfilePruning();
@@ -23,11 +32,12 @@ final class Workspace implements AutoCloseable {
     private Workspace() {}
 
     private static Deque<Workspace> idle() {
-        SoftReference<Deque<Workspace>> kept = IDLE.get();
+        WeakReference<Deque<Workspace>> kept = IDLE.get();
         Deque<Workspace> idle = kept == null ? null : kept.get();
         if (idle == null) {
             idle = new ArrayDeque<>();
-            IDLE.set(new SoftReference<>(idle));
+            KEPT.put(Thread.currentThread(), new SoftReference<>(idle));
+            IDLE.set(new WeakReference<>(idle));
         }
         return idle;
     }
