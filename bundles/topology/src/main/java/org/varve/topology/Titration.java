@@ -26,7 +26,7 @@ import org.varve.runs.Series;
 final class Titration {
     private static final int ROUNDS = 6;
     private static final int TUNING = 150;
-    private static final int MOST_DOUBLINGS = 6;
+    private static final int USUAL_DOUBLINGS = 6;
 
     /** A class, and the trees of little weight, must each have this share of each chain. */
     private static final double LEAST_SHARE = 0.02;
@@ -72,13 +72,7 @@ final class Titration {
                     weights,
                     k -> rough.get(k).isKnown() ? Math.max(0, -rough.get(k).value()) : weights[k] + Math.log(draws));
         }
-        for (int doubling = 0;
-                inTime
-                        && doubling < MOST_DOUBLINGS
-                        && IntStream.range(0, weights.length)
-                                .anyMatch(
-                                        k -> isVisited(k) && estimates().get(k).standardError() > error);
-                doubling++) {
+        for (int doubling = 0; inTime && isWorthDoubling(doubling, error); doubling++) {
             draws *= 2;
             inTime = extend(draws + " draws");
         }
@@ -92,8 +86,18 @@ final class Titration {
                 .toList();
     }
 
-    private void open(int round) {
+    /** Past the usual doublings, only one that should reach the error is made, since the stones would start from nothing. */
+    private boolean isWorthDoubling(int done, double error) {
+        double worthwhile = done < USUAL_DOUBLINGS ? Double.POSITIVE_INFINITY : Math.sqrt(2) * error;
+        List<LogEstimate> estimates = estimates();
+        return done <= USUAL_DOUBLINGS
+                && IntStream.range(0, weights.length)
+                        .filter(this::isVisited)
+                        .mapToDouble(k -> estimates.get(k).standardError())
+                        .anyMatch(reached -> reached > error && reached <= worthwhile);
+    }
 
+    private void open(int round) {
         List<Target.Bias> biases = IntStream.range(0, weights.length)
                 .mapToObj(k -> new Target.Bias(classes.get(k), weights[k]))
                 .toList();
