@@ -178,8 +178,8 @@ record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outc
                                 .map(prior -> Numbers.rounded(prior.mean(), 4))
                                 .orElse(""),
                         node.calibrations().stream()
-                                .map(calibration ->
-                                        Numbers.rounded(calibration.density().mean(), 4))
+                                .map(calibration -> Numbers.rounded(
+                                        calibration.density().specified().mean(), 4))
                                 .collect(Collectors.joining("; ")),
                         node.label());
             }

@@ -134,5 +134,11 @@ final class GuardedFamily implements DensityFamily {
         public List<Part> parts() {
             return density.parts();
         }
+
+        @Override
+        public Density specified() {
+            Density specified = density.specified();
+            return specified.equals(density) ? this : new Guarded(specified);
+        }
     }
 }

@@ -165,7 +165,8 @@ class EveryModelTest {
         assertThat(Varve.run("date", matched.resolve("analysis.toml"), "--prior-only", "--ess", 2000, "--out", run)
                         .expect(0)
                         .out())
-                .doesNotContain("differs from the specified");
+                .doesNotContain("differs from the specified")
+                .containsPattern(" 9 +ab\\n");
         Tsv ages = Tsv.read(run.resolve("ages.tsv"));
         assertThat(Tsv.number(ages.named("ab"), "probability")).isEqualTo(1);
         assertThat(Tsv.number(ages.named("ab"), "mean")).isCloseTo(9, within(0.5));
