@@ -24,6 +24,10 @@ class PlantedFossilTest {
     Path folder;
 
     private Path analysis(String table) {
+        return analysis(table, 0.1, 5000);
+    }
+
+    private Path analysis(String table, double sigma, int sites) {
         Varve.json(
                 "simulate",
                 "--tree",
@@ -31,9 +35,9 @@ class PlantedFossilTest {
                 "--rate",
                 0.002,
                 "--sigma",
-                0.1,
+                sigma,
                 "--sites",
-                5000,
+                sites,
                 "--seed",
                 1,
                 "--out",
@@ -45,11 +49,15 @@ class PlantedFossilTest {
                 "alignment='data/alignment.nex'\ntree='times.nwk'\ncalibrations='c.csv'\n[model]\nsubstitution='JC'\n");
     }
 
+    /**
+     * The sound fossils' minima are up to 90% of their clades' ages, and the root is at 100. Marshall's minimum is the largest of four
+     * estimates of that 90, so the data are sharp enough to give each an SD of about 4.
+     */
     @Test
     void crossValidationRanksThePlantedFossilFirst() throws IOException {
         Varve.Outcome outcome = Varve.json(
                 "crossvalidate",
-                analysis(SOUND + "planted,A B,36,44\n"),
+                analysis(SOUND + "planted,A B,36,44\n", 0.03, 20_000),
                 "--seed",
                 1,
                 "--out",
