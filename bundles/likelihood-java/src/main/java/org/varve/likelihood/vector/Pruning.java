@@ -156,8 +156,10 @@ final class Pruning {
     private void seed(Pass pass, int c, SiteSums.Terms terms) {
         int states = pass.lanes.states;
         int from = adjointsOf(pass, pass.plan.tree.root()) + c * states;
-        for (int place : pass.places) {
-            double adjoint = terms.adjoint(pass.component + c, place);
+        Partial root = partials[pass.plan.tree.root()];
+        for (int row = 0; row < pass.places.length; row++) {
+            // A second pruning of fewer patterns may have rescaled at other nodes than the one that gave the terms.
+            double adjoint = terms.adjoint(pass.component + c, pass.places[row], root.exponent(row, c));
             int i = from;
             do {
                 adjoints[i] = adjoint;

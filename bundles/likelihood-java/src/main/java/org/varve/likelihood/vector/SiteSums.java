@@ -194,18 +194,22 @@ final class SiteSums {
 
         /** The log likelihood's derivative by one value, once its pattern has been summed and found possible. */
         double adjoint(int component, int place) {
-            double factor = share(component, place);
-            return factor * data[values(component) + place] > NEGLIGIBLE ? weights[place] * factor : 0;
+            return adjoint(component, place, exponent(component, place));
+        }
+
+        /** The same for a value that has another exponent than the one that was summed. */
+        double adjoint(int component, int place, int exponent) {
+            return posterior(component, place) > NEGLIGIBLE ? weights[place] * share(component, place, exponent) : 0;
         }
 
         /** Likewise, the probability that a site with this pattern follows a component. */
         double posterior(int component, int place) {
             double value = data[values(component) + place];
-            return value > 0 ? value * share(component, place) : 0;
+            return value > 0 ? value * share(component, place, exponent(component, place)) : 0;
         }
 
-        private double share(int component, int place) {
-            int power = exponent(component, place) - siteExponents[place];
+        private double share(int component, int place, int exponent) {
+            int power = exponent - siteExponents[place];
             double factor = shares[component] / sites[place];
             return power == 0 ? factor : Math.scalb(factor, power);
         }
