@@ -64,7 +64,8 @@ public final class Memory {
         double kept = 0;
         double passing = 0;
         for (Partition partition : model.needsBackend() ? model.partitions() : List.<Partition>of()) {
-            double entries = (double) model.tips() * partition.patterns().typicalStates();
+int tips = model.tipTable().isEmpty() ? model.tips() : model.taxaSeenBy(partition).cardinality();
+            double entries = (double) tips * partition.patterns().typicalStates();
             int patterns = partition.patterns().count();
             int categories = partition.model().categories();
             kept += keepsPartials
@@ -73,7 +74,7 @@ public final class Memory {
                             * (partition.model().kind() == ProcessKind.SITE_PROFILES ? 4 : 2)
                             * categories
                             * Double.BYTES
-                    : 2.0 * model.tips() * patterns;
+                    : 2.0 * tips * patterns;
             // About a quarter of a block's partials are distinct.
             int profiles =
                     partition.model().profileWeights().map(ModelParameter::size).orElse(1);

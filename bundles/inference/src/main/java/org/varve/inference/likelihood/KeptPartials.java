@@ -41,7 +41,7 @@ public final class KeptPartials implements Likelihood {
         nodes = 2 * model.tips() - 1;
         Map<List<Object>, SeenTree> trees = new HashMap<>();
         for (Partition partition : model.partitions()) {
-            BitSet taxa = SeenTree.taxaOf(model, partition);
+            BitSet taxa = model.taxaSeenBy(partition);
             SeenTree tree = trees.computeIfAbsent(
                     List.of(partition.clock(), taxa), key -> new SeenTree(partition.clock(), taxa, model.tips()));
             parts.add(new Part(tree.isPruned ? partition.on(taxa) : partition, tree, space, backend));

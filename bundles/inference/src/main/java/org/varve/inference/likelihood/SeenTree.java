@@ -1,8 +1,6 @@
 package org.varve.inference.likelihood;
 
 import java.util.BitSet;
-import org.varve.api.model.Model;
-import org.varve.api.model.Partition;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Memo;
 import org.varve.inference.state.MutableTree;
@@ -61,18 +59,6 @@ final class SeenTree {
         lengths = new double[nodes];
         leads = new int[nodes];
         exponentials = new Memo(nodes, Math::exp);
-    }
-
-    /** The living taxa, and the fossils that have data in a partition. */
-    static BitSet taxaOf(Model model, Partition partition) {
-        BitSet taxa = model.tipTable().living(model.tips());
-        if (taxa.cardinality() < model.tips()) {
-            taxa.or(partition.patterns().observedTaxa());
-        }
-        if (taxa.cardinality() < 2) {
-            taxa.set(0, model.tips());
-        }
-        return taxa;
     }
 
     int root() {

@@ -29,6 +29,7 @@ import org.varve.api.model.RateDensity;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Target;
 import org.varve.inference.PosteriorSampler;
 import org.varve.inference.likelihood.Surrogates;
@@ -40,6 +41,7 @@ import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Embedding;
 import org.varve.inference.state.FossilStart;
 import org.varve.inference.state.Position;
+import org.varve.likelihood.vector.VectorBackend;
 import org.varve.statistics.MonteCarlo;
 import org.varve.testkit.LocalJob;
 
@@ -241,6 +243,29 @@ class FossilMovesTest {
                 return Double.isFinite(logRatio) ? -logRatio : logRatio;
             });
             assertThat(drift[0]).as(kind).isGreaterThan(CRITICAL);
+        }
+    }
+
+    /** With the likelihood, which the chain's audit also compares with that of the unpruned tree. */
+    @ParameterizedTest
+    @MethodSource("cases")
+    void aResumedChainGoesOnAsAnUnbrokenOne(String name) {
+        Model prior = new FossilDraws(name, 0, folder).model;
+        SequenceData.Alignments data = (SequenceData.Alignments) prior.data();
+        Model model = new Model(
+                prior.trees(),
+                prior.branches(),
+                new SequenceData.Alignments(data.partitions(), data.shares(), SequenceData.Use.EXACT));
+        Sampler.Chains chains = new PosteriorSampler().prepare(model, new VectorBackend(), 1, progress -> {});
+        try (Chain unbroken = chains.open(Target.posterior(0), 0, null)) {
+            unbroken.advance(40, true);
+            try (Chain resumed = chains.open(Target.posterior(0), 0, unbroken.snapshot())) {
+                unbroken.advance(20, false);
+                resumed.advance(20, false);
+                assertThat(resumed.draw().ages())
+                        .containsExactly(unbroken.draw().ages());
+                assertThat(resumed.draw().logLikelihood()).isCloseTo(resumed.exactLogLikelihood(), within(1e-8));
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,18 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
     /** The table of tips, which is empty in most models. */
     public Tips tipTable() {
         return isDated() ? chronology().tips() : Tips.NONE;
+    }
+
+    /** The taxa of the tree on which a partition's likelihood is computed: the living ones, and the fossils that have data in it. */
+    public BitSet taxaSeenBy(Partition partition) {
+        BitSet taxa = tipTable().living(tips());
+        if (taxa.cardinality() < tips()) {
+            taxa.or(partition.patterns().observedTaxa());
+        }
+        if (taxa.cardinality() < 2) {
+            taxa.set(0, tips());
+        }
+        return taxa;
     }
 
     /** Refuses work that knows only trees of living taxa, such as "'varve crossvalidate'". */
