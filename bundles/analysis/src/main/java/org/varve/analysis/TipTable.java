@@ -54,6 +54,10 @@ final class TipTable {
                                         "Did you mean " + Spelling.quote(meant) + "? Rename it.");
                     });
         }
+        if (table.rows().isEmpty()) {
+            throw table.header()
+                    .error("The table of tips has no rows.", "Give each fossil a row, or remove the key tips.");
+        }
         TipTable reader = new TipTable(table, densities);
         Map<String, TipRow> rows = new LinkedHashMap<>();
         for (Table.Row written : table.rows()) {
