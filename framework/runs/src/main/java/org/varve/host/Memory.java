@@ -64,7 +64,9 @@ public final class Memory {
         double kept = 0;
         double passing = 0;
         for (Partition partition : model.needsBackend() ? model.partitions() : List.<Partition>of()) {
-int tips = model.tipTable().isEmpty() ? model.tips() : model.taxaSeenBy(partition).cardinality();
+            int tips = model.tipTable().isEmpty()
+                    ? model.tips()
+                    : model.taxaSeenBy(partition).cardinality();
             double entries = (double) tips * partition.patterns().typicalStates();
             int patterns = partition.patterns().count();
             int categories = partition.model().categories();
