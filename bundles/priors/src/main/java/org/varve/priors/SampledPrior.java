@@ -34,7 +34,7 @@ final class SampledPrior {
             Map<Ancestor, Density> byNode = new HashMap<>();
             List<GridDensity> densities = Parallel.map(ages.length, Parallel.COARSE, k -> GridDensity.ofDraws(ages[k]));
             IntStream.range(0, nodes.size()).forEach(k -> byNode.put(nodes.get(k), densities.get(k)));
-            return new EffectivePrior.Marginals("sampling, with a lowest ESS of " + (long) ess, byNode);
+            return new EffectivePrior.Marginals("sampling, with a lowest ESS of " + (long) ess, byNode, ess);
         }
     }
 

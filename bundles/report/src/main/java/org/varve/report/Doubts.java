@@ -25,7 +25,8 @@ final class Doubts {
         List<Kind> kinds = new ArrayList<>();
         kinds.add(kind(
                 "The effective prior is not the specified one, and moves the median of %s. 'varve priors' says why.",
-                calibrations.where(row -> row.number("distance") >= DensityFigures.LARGE_GAP),
+                calibrations.where(row -> row.number("distance") >= DensityFigures.LARGE_GAP
+                        && !(row.number("distance") < row.number("distance_by_chance"))),
                 "by",
                 row -> Math.abs(row.number("effective_median") - row.number("specified_median")),
                 unit));

@@ -40,7 +40,8 @@ public final class PriorComparison {
             String note,
             String density,
             double minimum,
-            String notes) {}
+            String notes,
+            double distanceByChance) {}
 
     public final List<Row> calibrations = new ArrayList<>();
 
@@ -64,8 +65,7 @@ public final class PriorComparison {
                     .filter(one -> one.calibrations().contains(calibration))
                     .findFirst()
                     .orElseThrow();
-            priors.ifPresent(
-                    marginals -> calibrations.add(row(calibration, node, marginals.of(calibration.ancestor()))));
+            priors.ifPresent(marginals -> calibrations.add(row(calibration, node, marginals)));
             if (isFarOutside(calibration.density().specified(), node.estimate().median())) {
                 said.add(node.label());
                 conflicts.add(calibration.label() + " lies far outside its calibration: its median age is "
@@ -101,7 +101,8 @@ public final class PriorComparison {
         return priors.map(marginals -> marginals.byNode().get(node.node()));
     }
 
-    private Row row(Calibration calibration, NodeAge node, Density prior) {
+    private Row row(Calibration calibration, NodeAge node, EffectivePrior.Marginals marginals) {
+        Density prior = marginals.of(calibration.ancestor());
         Estimate posterior = node.estimate();
         return new Row(
                 calibration.label(),
@@ -119,7 +120,8 @@ public final class PriorComparison {
                         .flatMap(fossil -> new TreeMap<>(fossil.notes()).entrySet().stream())
                         .map(note -> note.getKey() + ": " + note.getValue())
                         .distinct()
-                        .collect(Collectors.joining("; ")));
+                        .collect(Collectors.joining("; ")),
+                marginals.distanceByChance());
     }
 
     public String note(NodeAge node) {
@@ -135,7 +137,7 @@ public final class PriorComparison {
 
     public String text() {
         List<String> distorted = calibrations.stream()
-                .filter(row -> row.distance >= DensityFigures.LARGE_GAP)
+                .filter(row -> row.distance >= Math.max(DensityFigures.LARGE_GAP, row.distanceByChance))
                 .map(Row::clade)
                 .toList();
         List<String> uninformed = nodes.stream()

@@ -18,8 +18,18 @@ public interface EffectivePrior extends Provider {
      * The marginal priors.
      *
      * @param method how they were found, in words
+     * @param ess the lowest effective sample size among them, or infinity if they are exact
      */
-    record Marginals(String method, Map<Ancestor, Density> byNode) {
+    record Marginals(String method, Map<Ancestor, Density> byNode, double ess) {
+        public Marginals(String method, Map<Ancestor, Density> byNode) {
+            this(method, byNode, Double.POSITIVE_INFINITY);
+        }
+
+        /** The Kolmogorov distance from the true marginal that chance alone passes once in a hundred times. */
+        public double distanceByChance() {
+            return 1.63 / Math.sqrt(ess);
+        }
+
         public Density of(Ancestor node) {
             return requireNonNull(byNode.get(node));
         }
