@@ -111,7 +111,9 @@ final class HistorySweeps {
 
     void run(RandomGenerator random, boolean tuning) {
         ChainState state = engine.state;
-        histories.draw(state, random);
+        if (!histories.draw(state, random)) {
+            return;
+        }
         for (int pass = 0; pass < passes; pass++) {
             engine.sweep(steps, false, random, tuning);
             engine.sweep(free, false, random, tuning);

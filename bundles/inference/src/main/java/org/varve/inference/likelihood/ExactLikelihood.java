@@ -75,6 +75,21 @@ public final class ExactLikelihood implements AutoCloseable {
         return lengths[partition];
     }
 
+    /** About the greatest rate at which any site leaves a state, per unit of a clock's lengths. No such rate exceeds the greatest |eigenvalue|. */
+    double fastestRate(double[] values) {
+        return IntStream.range(0, lengths.length)
+                .mapToDouble(partition -> relativeRates.of(partition, values)
+                        * process(partition, values).components().stream()
+                                .mapToDouble(component -> -component.rate()
+                                        * Arrays.stream(component.system().eigenvalues())
+                                                .min()
+                                                .orElseThrow())
+                                .max()
+                                .orElseThrow())
+                .max()
+                .orElseThrow();
+    }
+
     /** Whether every partition's kernel can draw histories. */
     public boolean drawsSubstitutions(double[] values) {
         return IntStream.range(0, lengths.length)

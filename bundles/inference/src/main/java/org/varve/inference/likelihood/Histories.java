@@ -14,6 +14,9 @@ import org.varve.inference.state.ChainState;
  * moves on it are cheap, and need no correction. See "Drawn histories" in docs/methods.md.
  */
 public final class Histories implements Likelihood {
+    /** The most events that one site may expect on one edge. */
+    private static final double MOST_EVENTS = 2000;
+
     private final ExactLikelihood exact;
     private final List<Partition> partitions;
     private final PathCounts[] byClock;
@@ -24,8 +27,15 @@ public final class Histories implements Likelihood {
         byClock = axes.stream().map(own -> new PathCounts(own.clock, own.edges)).toArray(PathCounts[]::new);
     }
 
-    /** Draws a history from its distribution given the state and the sequences. */
-    public void draw(ChainState state, RandomGenerator random) {
+    /**
+     * Draws a history from its distribution given the state and the sequences. That takes time and memory in proportion to the lengths,
+     * so it is not done where an edge is absurdly long, and no move on a history may make one so. False if none is drawn.
+     */
+    public boolean draw(ChainState state, RandomGenerator random) {
+        double longest = MOST_EVENTS / exact.fastestRate(state.values);
+        if (!Arrays.stream(byClock).allMatch(counts -> counts.limitTo(longest, state))) {
+            return false;
+        }
         List<SubstitutionCounts> drawn = exact.drawSubstitutions(state, random);
         for (PathCounts counts : byClock) {
             counts.set(
@@ -35,6 +45,7 @@ public final class Histories implements Likelihood {
                             .mapToObj(drawn::get)
                             .toList());
         }
+        return true;
     }
 
     @Override

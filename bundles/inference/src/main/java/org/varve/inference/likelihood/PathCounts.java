@@ -25,6 +25,7 @@ final class PathCounts {
     private final double[] proposedLengths;
     private final double[] proposedLogs;
     private final IndexSet movedEdges;
+    private double longest = Double.POSITIVE_INFINITY;
 
     /** For each partition's paths, their numbers here. */
     private int[][] numbers = {};
@@ -80,6 +81,13 @@ final class PathCounts {
         int[] most = new int[counts.length];
         Arrays.stream(paths).flatMapToInt(Arrays::stream).forEach(edge -> most[edge]++);
         through = Arrays.stream(most).mapToObj(int[]::new).toArray(int[][]::new);
+    }
+
+    /** Refuses from now on any move to a longer edge than this. False if the state already has one. */
+    boolean limitTo(double length, ChainState state) {
+        longest = length;
+        readEdges(state);
+        return Arrays.stream(lengths).allMatch(own -> own <= length);
     }
 
     /** Takes the histories of the clock's partitions, which were drawn in this state. */
@@ -184,6 +192,9 @@ final class PathCounts {
         for (int i = 0; i < movedEdges.size(); i++) {
             int edge = movedEdges.get(i);
             read(state, edge);
+            if (proposedLengths[edge] > longest) {
+                return Double.NEGATIVE_INFINITY;
+            }
             rise += counts[edge] > 0 ? counts[edge] * (proposedLogs[edge] - logLengths[edge]) : 0;
             rise -= exposures[edge] * (proposedLengths[edge] - lengths[edge]);
             for (int k = 0; k < throughCount[edge]; k++) {
