@@ -292,7 +292,7 @@ class FossilMovesTest {
                         """)
                 .analysis("a.toml", SequenceData.Use.IGNORED)
                 .model();
-        List<Draw> draws = draws(model, 12_000 * FACTOR);
+        List<Draw> draws = draws(model, 24_000 * FACTOR);
         Map<Double, Predicate<Draw>> expected = Map.of(
                 0.5314, draw -> draw.isSampledAncestor(3),
                 0.2063, draw -> draw.topology().parent(3) == draw.topology().root());
