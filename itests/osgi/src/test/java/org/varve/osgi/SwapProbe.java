@@ -330,6 +330,9 @@ public final class SwapProbe {
                 sitting.midRun.run();
             }
         }
+        // Java 17 holds on to the last record class whose equals it linked (JDK-8078641), so that must be another.
+        record Unrelated(int number) {}
+        Probe.check(!new Unrelated(1).equals(new Unrelated(2)), "records");
         for (int tries = 0; tries < 50 && loaders.stream().anyMatch(loader -> loader.get() != null); tries++) {
             System.gc();
             Thread.sleep(100);
