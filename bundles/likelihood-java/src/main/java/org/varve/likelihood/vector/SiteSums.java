@@ -165,7 +165,7 @@ final class SiteSums {
                 if (!(sites[place] >= SAFE) && !settle(place)) {
                     return Double.isNaN(sites[place]) ? Double.NaN : Double.NEGATIVE_INFINITY;
                 }
-                twos += (long) weights[place] * siteExponents[place];
+                twos += ((long) weights[place]) * siteExponents[place];
             }
             return VectorMath.LOG_TWO * (double) twos;
         }
