@@ -107,7 +107,8 @@ class PlantedFossilTest {
         int found = 0;
         int sound = 0;
         int accused = 0;
-        for (int seed = 1; seed <= studies; seed++) {
+        int first = Integer.getInteger("varve.seed", 1);
+        for (int seed = first; seed < first + studies; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
             Path data = folder.resolve("data" + seed);
             Varve.json(
