@@ -3,10 +3,9 @@ package org.varve.inference.likelihood;
 import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import org.varve.api.likelihood.SubstitutionCounts;
 import org.varve.api.model.Model;
-import org.varve.api.model.Partition;
+import org.varve.api.model.SequenceData;
 import org.varve.inference.state.ChainState;
 
 /**
@@ -18,12 +17,12 @@ public final class Histories implements Likelihood {
     private static final double MOST_EVENTS = 2000;
 
     private final ExactLikelihood exact;
-    private final List<Partition> partitions;
+    private final SequenceData data;
     private final PathCounts[] byClock;
 
     public Histories(Model model, ExactLikelihood exact, List<Axes> axes) {
         this.exact = exact;
-        partitions = model.partitions();
+        data = model.data();
         byClock = axes.stream().map(own -> new PathCounts(own.clock, own.edges)).toArray(PathCounts[]::new);
     }
 
@@ -40,8 +39,7 @@ public final class Histories implements Likelihood {
         for (PathCounts counts : byClock) {
             counts.set(
                     state,
-                    IntStream.range(0, drawn.size())
-                            .filter(index -> partitions.get(index).clock() == counts.clock)
+                    Arrays.stream(data.partitionsOf(counts.clock))
                             .mapToObj(drawn::get)
                             .toList());
         }
