@@ -125,7 +125,7 @@ final class PathCounts {
                 }
             }
         }
-        refresh(state);
+        takePathLogs();
     }
 
     private double length(int path, double[] ofEdges) {
@@ -158,6 +158,10 @@ final class PathCounts {
 
     void refresh(ChainState state) {
         readEdges(state);
+        takePathLogs();
+    }
+
+    private void takePathLogs() {
         for (int path = 0; path < paths.length; path++) {
             pathLogs[path] = pathCounts[path] > 0 ? Math.log(length(path, lengths)) : 0;
         }
