@@ -128,6 +128,7 @@ class AlignmentFormatsTest {
                 .containsExactly("Emys 1", "Chelus 2");
     }
 
+    /** The case readers/taxon-limit. */
     @Test
     void theLimitOnTaxaIsExact() {
         String most = IntStream.range(0, Limits.TAXA)

@@ -74,6 +74,7 @@ class ControlCasesTest {
         assertMean(ages.ancestor("A", "C"), 0.249, 0.005);
     }
 
+    /** This and the next are the case readers/hessian-transforms-and-first-step. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3})
     void eachTransformGivesMcmcTreesAges(int transform) throws Exception {
