@@ -67,9 +67,10 @@ final class SurrogateFit implements AutoCloseable {
         List<Expansion> expansions = new ArrayList<>(given(bare));
         for (LikelihoodFit fit : fits) {
             progress.accept("Finding the branch lengths");
-            cutMixtures();
-            double[] peak = fit.peak();
-            cutMixtures();
+            double[] peak = cutMixtures(Allocations.Cut.PROFILES)
+                    ? fit.peak(() -> cutMixtures(Allocations.Cut.COMPONENTS))
+                    : fit.peak();
+            cutMixtures(Allocations.Cut.COMPONENTS);
             expansions.add(fit.expand(peak, false, reporter(0, expansions.size())));
         }
         return bare.withExpansions(expansions);
@@ -78,18 +79,19 @@ final class SurrogateFit implements AutoCloseable {
     /** The pilot starts from a position that has settled, if there is one. */
     Recipe atCentre(Recipe first, Optional<Position> settled, RandomGenerator random) {
         List<Expansion> expansions = new ArrayList<>(first.expansions());
-        if (cutMixtures()) {
-            // The cut is made where it was for the first expansions, so that the errors of those can be measured.
-            IntStream.range(0, fits.size())
-                    .forEach(clock -> fits.get(clock)
-                            .error(expansions.get(clock), expansions.get(clock).centre()));
-        }
+
         Pilot pilot = pilot(
                 "first",
                 first,
                 settled.orElseGet(() -> StartingState.draw(first, random)),
                 settled.isPresent(),
                 random);
+        if (cutMixtures(Allocations.Cut.COMPONENTS)) {
+            // The cut is made here, whether or not the expansions are kept from an earlier sitting.
+            for (int clock = 0; clock < fits.size(); clock++) {
+                fits.get(clock).toward(expansions.get(clock), pilot.centre(clock));
+            }
+        }
         double goodFit = Math.max(GOOD_FIT, GOOD_FIT_PER_TIP * bare.model().tips());
         double roughness = 0;
         int round = 1;
@@ -156,8 +158,8 @@ final class SurrogateFit implements AutoCloseable {
     }
 
     /** Whether there is a mixture to cut down. */
-    private boolean cutMixtures() {
-        return exact != null && new Allocations(bare.model(), exact).cut();
+    private boolean cutMixtures(Allocations.Cut how) {
+        return exact != null && new Allocations(bare.model(), exact).cut(how);
     }
 
     private DoubleConsumer reporter(int round, int clock) {

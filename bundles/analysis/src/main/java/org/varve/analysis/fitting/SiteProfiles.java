@@ -1,14 +1,9 @@
 package org.varve.analysis.fitting;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.varve.api.likelihood.Eigensystem;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.likelihood.SiteProcess;
@@ -18,7 +13,7 @@ import org.varve.phylo.Topology;
 
 /** Each site's posterior mean frequencies under a profile mixture: PMSF (Wang et al. 2018). */
 public final class SiteProfiles {
-    /** A site's profiles that are less likely than this are left out while the lengths are fitted. */
+    /** A site's components that are less likely than this are left out while the lengths are fitted. */
     private static final double NEGLIGIBLE = 2e-3;
 
     private SiteProfiles() {}
@@ -43,24 +38,16 @@ public final class SiteProfiles {
         }
     }
 
-    /** For each component, the patterns that may well have its profile, at whichever rate. */
-    private static List<BitSet> likely(SitePatterns patterns, SiteProcess process, PatternLikelihoods likelihoods) {
-        IdentityHashMap<Eigensystem, BitSet> byProfile = new IdentityHashMap<>();
-        for (int k = 0; k < process.components().size(); k++) {
-            byProfile.putIfAbsent(process.components().get(k).system(), new BitSet());
-        }
+    /** By component and pattern: 1 if a site may well follow it, and else 0. */
+    private static double[][] likely(SitePatterns patterns, SiteProcess process, PatternLikelihoods likelihoods) {
+        double[][] factors = new double[process.components().size()][patterns.count()];
         for (int pattern = 0; pattern < patterns.count(); pattern++) {
             double[] shares = shares(process, likelihoods, pattern);
             for (int k = 0; k < shares.length; k++) {
-                if (shares[k] > NEGLIGIBLE) {
-                    requireNonNull(byProfile.get(process.components().get(k).system()))
-                            .set(pattern);
-                }
+                factors[k][pattern] = shares[k] > NEGLIGIBLE ? 1 : 0;
             }
         }
-        return process.components().stream()
-                .map(component -> requireNonNull(byProfile.get(component.system())))
-                .toList();
+        return factors;
     }
 
     /** The posterior of each component, given that the site may vary. */

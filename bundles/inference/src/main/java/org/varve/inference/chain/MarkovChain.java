@@ -45,6 +45,9 @@ public final class MarkovChain implements Chain {
     /** A snapshot that lacks some step sizes gets them from so many iterations, which are then taken back. */
     private static final int RETUNING_ITERATIONS = 100;
 
+    /** It marks a snapshot whose likelihoods are those of cut mixtures, which another backend may not have. */
+    private static final String CUT = "cut mixtures";
+
     private final Recipe recipe;
     private final Target target;
     private final long seed;
@@ -91,7 +94,7 @@ public final class MarkovChain implements Chain {
             evaluateExactly();
         }
         if (MixtureSteps.areNeeded(model) && (corrected || likelihood.isCostly())) {
-            mixtures = new MixtureSteps(cold().state, exact(), powers.length);
+            mixtures = new MixtureSteps(cold().state, exact(), recipe.expansions(), powers.length);
         }
         if (saved != null) {
             restore(saved);
@@ -115,6 +118,12 @@ public final class MarkovChain implements Chain {
 
     private void evaluateExactly() {
         exact().renew(cold().state);
+    }
+
+    private void cutMixturesWhile(boolean tuning) {
+        if (mixtures != null && mixtures.cutWhile(tuning)) {
+            evaluateExactly();
+        }
     }
 
     private double logLikelihood() {
@@ -142,6 +151,7 @@ public final class MarkovChain implements Chain {
     }
 
     private void iterate(RandomGenerator random, boolean tuning) {
+        cutMixturesWhile(tuning);
         boolean auditing = iteration % ITERATIONS_BETWEEN_AUDITS == 0;
         boolean correcting = corrected && !(tuning && iteration < UNCORRECTED_ITERATIONS);
         // The heated chains rest at every other iteration.
@@ -239,6 +249,9 @@ public final class MarkovChain implements Chain {
         Map<String, double[]> arrays = new LinkedHashMap<>();
         arrays.put("iteration", new double[] {(double) iteration});
         arrays.put("terms", new double[] {cold().prior.total(), logLikelihood()});
+        if (mixtures != null && mixtures.isCut()) {
+            arrays.put(CUT, new double[0]);
+        }
         arrays.put("log likelihoods", cold().state.logLikelihoods.clone());
         IntStream.range(0, powers.length)
                 .forEach(level -> engines.get(level).state.position().save(prefix(level), arrays));
@@ -249,9 +262,11 @@ public final class MarkovChain implements Chain {
     }
 
     private void restore(Snapshot saved) {
+        boolean cut = saved.arrays().containsKey(CUT);
+        cutMixturesWhile(cut);
         double[] terms = saved.get("terms");
         Metropolis.requireReproduced("prior", terms[0], cold().prior.total());
-        if (target.usesLikelihood() && !Double.isNaN(terms[1])) {
+        if (target.usesLikelihood() && !cut && !Double.isNaN(terms[1])) {
             Metropolis.requireReproduced("likelihood", terms[1], logLikelihood());
         }
         double[] exactly = saved.arrays().getOrDefault("log likelihoods", new double[0]);

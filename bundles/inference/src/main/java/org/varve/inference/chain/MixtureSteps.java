@@ -3,11 +3,13 @@ package org.varve.inference.chain;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.likelihood.Allocations;
 import org.varve.inference.likelihood.ExactLikelihood;
+import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.WholeTrees;
 import org.varve.inference.moves.Operator;
@@ -16,20 +18,24 @@ import org.varve.inference.state.ChainState;
 
 /** What an iteration does for mixtures of rates and of profiles, on the exact likelihood. */
 final class MixtureSteps {
-    /** The iterations on one draw of the sites' profiles, which spread the cost of the whole mixture. */
+    /** The iterations on one draw of the sites' components, which spread the cost of the whole mixture. */
     private static final int ITERATIONS_PER_DRAW = 4;
+
+    /** Warm-up has no such cost to spread. */
+    private static final int ITERATIONS_WHILE_CUT = 2;
 
     private final Allocations allocations;
     private final Likelihood whole;
-    private final int repeats;
+    private boolean cut;
 
     /** For each level of heat, the moves of free rates. */
     final List<List<Step>> steps;
 
-    MixtureSteps(ChainState state, ExactLikelihood exact, int levels) {
+    MixtureSteps(ChainState state, ExactLikelihood exact, List<Expansion> expansions, int levels) {
         allocations = new Allocations(state.model, exact);
+        allocations.referTo(expansions, state.space);
         whole = new WholeTrees(exact);
-        repeats = state.model.partitions().stream().anyMatch(Allocations::pays) ? ITERATIONS_PER_DRAW : 1;
+
         List<Operator> operators = Operators.scoring(state, exact);
         steps = Stream.generate(() -> operators.stream()
                         .map(operator -> new Step(operator, Tuner.ofStep()))
@@ -43,25 +49,47 @@ final class MixtureSteps {
                 && model.partitions().stream()
                         .map(Partition::model)
                         .anyMatch(sites -> !sites.freeRates().isEmpty()
-                                || sites.profileWeights().isPresent());
+                                || sites.profileWeights().isPresent()
+                                || sites.kind() == ProcessKind.SITE_PROFILES);
+    }
+
+    /** Tuning need not be exact, so it keeps to fixed samples of the components. Says whether that begins or ends here. */
+    boolean cutWhile(boolean tuning) {
+        if (cut == tuning || !allocations.restricts()) {
+            return false;
+        }
+        cut = tuning;
+        if (cut) {
+            allocations.holdToEvenSamples();
+        } else {
+            allocations.release();
+        }
+        return true;
+    }
+
+    boolean isCut() {
+        return cut;
     }
 
     /** Runs a corrected chain's iteration. The whole mixture's likelihood at its end is also what the next one starts from. */
     void around(Runnable iteration, Engine engine, RandomGenerator random, boolean tuning) {
         ChainState state = engine.state;
-        if (!allocations.isEmpty()) {
-            state.changes.clear();
+        boolean sampled = allocations.restricts() && !cut;
+        state.changes.clear();
+        if (sampled) {
             allocations.draw(state, random);
+        }
+        if (sampled || allocations.drawWeights(state, random)) {
             engine.derive();
             whole.refresh(state);
         }
-        for (int done = 0; done < repeats; done++) {
+        for (int left = sampled ? ITERATIONS_PER_DRAW : cut ? ITERATIONS_WHILE_CUT : 1; left > 0; left--) {
             moveRates(engine, 0, random, tuning);
             engine.likelihood.refresh(state);
             iteration.run();
             engine.refresh(random);
         }
-        if (!allocations.isEmpty()) {
+        if (sampled) {
             allocations.release();
             whole.refresh(state);
         }

@@ -2,12 +2,14 @@ package org.varve.inference.likelihood;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import org.varve.api.likelihood.PatternLikelihoods;
+import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
@@ -15,14 +17,29 @@ import org.varve.api.model.Prior;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Draw;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.ParameterSpace;
 import org.varve.phylo.SitePatterns;
 import org.varve.statistics.LogGamma;
 
 /**
- * Draws the profile of each site of a mixture, and with them the mixture's weights. Given those draws, a likelihood costs one
- * profile a site. They are auxiliary, and are dropped before an iteration ends. See "Profile mixtures" in docs/methods.md.
+ * Draws a few of a mixture's components for each site, and with them the mixture's weights. Given those draws, a likelihood costs
+ * only those components. They are auxiliary, and are dropped before an iteration ends. See "Profile mixtures" in docs/methods.md.
  */
 public final class Allocations {
+    /** What a fit keeps of each pattern. */
+    public enum Cut {
+        /** Its likely profiles at all rates, which holds while the lengths are far from the peak. */
+        PROFILES,
+        /** A sample of its components. */
+        COMPONENTS
+    }
+
+    /** A component is always in a site's sample if it is as likely as this at the surrogate's centre. */
+    private static final double CERTAIN = 0.05;
+
+    /** Samples do not pay if they hold a greater share of all terms. */
+    private static final double GREATEST_SHARE = 0.6;
+
     /** With fewer patterns for each profile, their transition matrices are most of the work, and nothing is gained. */
     private static final int PATTERNS_PER_PROFILE = 10;
 
@@ -34,6 +51,9 @@ public final class Allocations {
 
     /** The partitions that have each mixture's weights. */
     private final Map<ModelParameter, List<Integer>> mixtures = new LinkedHashMap<>();
+
+    /** By partition, for those whose sites get samples. */
+    private final Map<Integer, ComponentSets> sets = new LinkedHashMap<>();
 
     public Allocations(Model model, ExactLikelihood exact) {
         this.model = model;
@@ -59,50 +79,117 @@ public final class Allocations {
                         .isPresent());
     }
 
-    /** Whether a partition's sites are given their profiles. */
-    public static boolean pays(Partition partition) {
-        return partition
-                .model()
-                .profileWeights()
-                .filter(weights -> partition.patterns().count() >= PATTERNS_PER_PROFILE * weights.size())
-                .isPresent();
-    }
-
-    public boolean isEmpty() {
-        return mixtures.isEmpty();
-    }
-
-    /** Draws the free weights, and then the sites' profiles, to which the likelihood is held until {@link #release}. */
-    public void draw(ChainState state, RandomGenerator random) {
-        mixtures.forEach((parameter, partitions) -> {
-            int index = state.space.indexOf(parameter);
-            int first = state.space.firstValue(index);
-            double[] before = Arrays.copyOfRange(state.values, first, first + parameter.size());
-            Map<Integer, double[][]> posteriors = new LinkedHashMap<>();
-            Draw draw = state.draw(0, 0, 0);
-            partitions.forEach(partition -> posteriors.put(
-                    partition,
-                    exact.mixture(partition)
-                            .posteriors(
-                                    draw.topology(),
-                                    exact.lengthsOf(partition, draw),
-                                    exact.process(partition, state.values))));
-            double[] factors = new double[before.length];
-            Arrays.fill(factors, 1);
-            for (int round = 0; round < ROUNDS && parameter.prior() instanceof Prior.Dirichlet prior; round++) {
-                double[] shapes = prior.concentrations().clone();
-                posteriors.forEach((partition, own) ->
-                        count(model.partitions().get(partition).patterns(), own, factors, shapes, random));
-                setWeights(
-                        state,
-                        index,
-                        Arrays.stream(shapes)
-                                .map(shape -> Math.log(shape) + LogGamma.draw(shape, random))
-                                .toArray());
-                Arrays.setAll(factors, profile -> state.values[first + profile] / before[profile]);
-            }
-            posteriors.forEach((partition, own) -> allocate(partition, own, factors, state, random));
+    private IntStream largeEnough() {
+        return IntStream.range(0, model.partitions().size()).filter(index -> {
+            Partition partition = model.partitions().get(index);
+            return MixtureKernel.serves(partition)
+                    && partition.patterns().count()
+                            >= PATTERNS_PER_PROFILE
+                                    * partition
+                                            .model()
+                                            .profileWeights()
+                                            .map(ModelParameter::size)
+                                            .orElse(1);
         });
+    }
+
+    /** Fixes each component's chance of being in a sample, by its posterior at the expansions' centres. */
+    public void referTo(List<Expansion> expansions, ParameterSpace space) {
+        for (Expansion expansion : expansions) {
+            largeEnough().filter(expansion.axes().partitions()::contains).forEach(index -> {
+                if (Double.isFinite(new PartitionSurface(model, space, expansion.axes(), exact, index)
+                        .at(expansion.centre(), null))) {
+                    referToLast(index);
+                }
+            });
+        }
+    }
+
+    /** The same for one partition, at its last evaluation. */
+    void referToLast(int index) {
+        ComponentSets own = exact.mixture(index).sets(CERTAIN);
+        if (own.share() < GREATEST_SHARE) {
+            sets.put(index, own);
+        }
+    }
+
+    /** Whether any sites get samples. */
+    public boolean restricts() {
+        return !sets.isEmpty();
+    }
+
+    /** Holds the likelihood to fixed samples until {@link #release}, which is not exact. */
+    public void holdToEvenSamples() {
+        sets.forEach((index, own) -> exact.mixture(index).restrict(own.even()));
+    }
+
+    /** Draws the free weights, and says whether there are any. */
+    public boolean drawWeights(ChainState state, RandomGenerator random) {
+        return !tablesAfterWeights(state, random).isEmpty();
+    }
+
+    /** Draws the free weights, and then the sites' samples, to which the likelihood is held until {@link #release}. */
+    public void draw(ChainState state, RandomGenerator random) {
+        Map<Integer, Table> tables = tablesAfterWeights(state, random);
+        sets.forEach((index, own) ->
+                allocate(exact.mixture(index), tables.computeIfAbsent(index, key -> table(index, state)), own, random));
+    }
+
+    private Map<Integer, Table> tablesAfterWeights(ChainState state, RandomGenerator random) {
+        Map<Integer, Table> tables = new HashMap<>();
+        mixtures.forEach((parameter, partitions) -> {
+            if (parameter.prior() instanceof Prior.Dirichlet prior) {
+                partitions.forEach(index -> tables.put(index, table(index, state)));
+                drawWeights(
+                        parameter, prior, partitions.stream().map(tables::get).toList(), state, random);
+            }
+        });
+        return tables;
+    }
+
+    private Table table(int index, ChainState state) {
+        Draw draw = state.draw(0, 0, 0);
+        SiteProcess process = exact.process(index, state.values);
+        MixtureKernel kernel = exact.mixture(index);
+        PatternLikelihoods likelihoods = kernel.byPattern(draw.topology(), exact.lengthsOf(index, draw), process);
+        return new Table(
+                model.partitions().get(index).patterns(), likelihoods, kernel.posteriors(likelihoods, process));
+    }
+
+    /**
+     * A partition's mixture at the start of a draw.
+     *
+     * @param posteriors by pattern and profile
+     * @param gains by profile, the factor by which its weight has changed since
+     */
+    private record Table(SitePatterns patterns, PatternLikelihoods likelihoods, double[][] posteriors, double[] gains) {
+        Table(SitePatterns patterns, PatternLikelihoods likelihoods, double[][] posteriors) {
+            this(patterns, likelihoods, posteriors, new double[posteriors[0].length]);
+            Arrays.fill(gains, 1);
+        }
+    }
+
+    private static void drawWeights(
+            ModelParameter parameter,
+            Prior.Dirichlet prior,
+            List<Table> tables,
+            ChainState state,
+            RandomGenerator random) {
+        int index = state.space.indexOf(parameter);
+        int first = state.space.firstValue(index);
+        double[] before = Arrays.copyOfRange(state.values, first, first + parameter.size());
+        for (int round = 0; round < ROUNDS; round++) {
+            double[] shapes = prior.concentrations().clone();
+            tables.forEach(table -> count(table.patterns, table.posteriors, table.gains, shapes, random));
+            setWeights(
+                    state,
+                    index,
+                    Arrays.stream(shapes)
+                            .map(shape -> Math.log(shape) + LogGamma.draw(shape, random))
+                            .toArray());
+            tables.forEach(
+                    table -> Arrays.setAll(table.gains, profile -> state.values[first + profile] / before[profile]));
+        }
     }
 
     private static void count(
@@ -127,24 +214,27 @@ public final class Allocations {
         }
     }
 
-    /** A pattern of several sites keeps all its profiles, and so does one that may be invariant, whose term has them all. */
-    private void allocate(
-            int index, double[][] posteriors, double[] factors, ChainState state, RandomGenerator random) {
-        Partition partition = model.partitions().get(index);
-        if (!pays(partition)) {
-            return;
-        }
-        SitePatterns patterns = partition.patterns();
-        boolean invariant = exact.process(index, state.values).invariant() > 0;
-        List<BitSet> byProfile =
-                Stream.generate(BitSet::new).limit(factors.length).toList();
-        for (int pattern = 0; pattern < posteriors.length; pattern++) {
-            boolean whole = patterns.weight(pattern) > 1 || (invariant && patterns.commonStates(pattern) != 0);
-            for (BitSet own : whole ? byProfile : List.of(byProfile.get(pick(posteriors[pattern], factors, random)))) {
-                own.set(pattern);
+    /** Each site draws its component, and then a sample that holds it.  */
+    private static void allocate(MixtureKernel kernel, Table table, ComponentSets sets, RandomGenerator random) {
+        int rates = kernel.rates();
+        double[][] factors = sets.none();
+        for (int pattern = 0; pattern < table.patterns.count(); pattern++) {
+
+            int profile = pick(table.posteriors[pattern], table.gains, random);
+            double rest = table.posteriors[pattern][profile] * random.nextDouble();
+            int component = profile * rates;
+            while (component < (profile + 1) * rates
+                    && (rest -= table.likelihoods.posterior(component, pattern)) >= 0) {
+                component++;
+            }
+            if (component < (profile + 1) * rates) {
+                sets.sampleWith(pattern, component, random.nextDouble(), factors);
+            } else {
+                // The site is invariant, a term that is always there.
+                sets.sample(pattern, random.nextDouble(), factors);
             }
         }
-        exact.mixture(index).restrict(byProfile);
+        kernel.restrict(factors);
     }
 
     /** An index, in proportion to the products. */
@@ -163,19 +253,15 @@ public final class Allocations {
     }
 
     public void release() {
-        mixtures.values()
-                .forEach(partitions ->
-                        partitions.forEach(partition -> exact.mixture(partition).release()));
+        sets.keySet().forEach(partition -> exact.mixture(partition).release());
     }
 
-    /** For a fit, which need not be exact: from its next evaluation on, each site keeps only the profiles that are likely there. False if none does. */
-    public boolean cut() {
-        List<Integer> cut = mixtures.values().stream()
-                .flatMap(List::stream)
-                .filter(partition -> model.uses(SequenceData.Use.EXACT)
-                        && pays(model.partitions().get(partition)))
-                .toList();
-        cut.forEach(partition -> exact.mixture(partition).cut());
-        return !cut.isEmpty();
+    /** For a fit, which need not be exact: from its next evaluation on, each site keeps only what is likely there. False if none does. */
+    public boolean cut(Cut how) {
+        int[] cut = largeEnough()
+                .filter(partition -> model.uses(SequenceData.Use.EXACT))
+                .toArray();
+        Arrays.stream(cut).forEach(partition -> exact.mixture(partition).cut(how));
+        return cut.length > 0;
     }
 }

@@ -29,7 +29,7 @@ public final class ExactLikelihood implements AutoCloseable {
         this.model = model;
         List<Partition> partitions = model.partitions();
         kernels = partitions.stream()
-                .map(partition -> partition.model().profileWeights().isPresent()
+                .map(partition -> MixtureKernel.serves(partition)
                         ? new MixtureKernel(partition, backend)
                         : backend.open(partition.patterns(), partition.model().categories()))
                 .toList();
@@ -142,7 +142,7 @@ public final class ExactLikelihood implements AutoCloseable {
         return kernels.get(partition);
     }
 
-    /** The kernel of a partition that has a profile mixture. */
+    /** The kernel of a partition that has a profile mixture or site profiles. */
     MixtureKernel mixture(int partition) {
         return (MixtureKernel) kernel(partition);
     }

@@ -16,6 +16,7 @@ public final class LikelihoodFit {
     private static final double FARTHEST_PARAMETER_STEP = 3;
     private static final double TOLERATED_ERROR = 20;
     private static final int MOST_HALVINGS = 20;
+    private static final double ROUGH_GAIN_PER_EDGE = 0.5;
 
     /** The pull toward the prior's centre that keeps a parameter finite when the data do not bound it. */
     private static final double TETHER = 0.25;
@@ -46,11 +47,22 @@ public final class LikelihoodFit {
 
     /** A point near the greatest likelihood, with every length above 0. */
     public double[] peak() {
-        return peak(Math.max(0.02, 0.002 * axes.coordinates.length), Math.min(FIRST_LENGTH, 0.25 / sites));
+        return peakFrom(start);
     }
 
-    private double[] peak(double smallGain, double shortest) {
-        double[] point = QuasiNewton.maximise(start, this::tethered, smallGain);
+    /** The same, with a pause once most of the way is done, in which the likelihood may be changed for a cheaper one. */
+    public double[] peak(Runnable nearby) {
+        double[] near = QuasiNewton.maximise(start, this::tethered, ROUGH_GAIN_PER_EDGE * edges);
+        nearby.run();
+        return peakFrom(near);
+    }
+
+    private double[] peakFrom(double[] from) {
+        return peak(from, Math.max(0.02, 0.002 * axes.coordinates.length), Math.min(FIRST_LENGTH, 0.25 / sites));
+    }
+
+    private double[] peak(double[] from, double smallGain, double shortest) {
+        double[] point = QuasiNewton.maximise(from, this::tethered, smallGain);
         double meanRate = axes.firstRate() == axes.count() ? 1 : 0;
         for (int axis = axes.firstRate(); axis < axes.count(); axis++) {
             meanRate += axes.siteShare(axis) * Math.exp(point[axis]);
@@ -153,6 +165,6 @@ public final class LikelihoodFit {
 
     /** Taylor's expansion at the peak itself, with every entry, as a Hessian file needs it. */
     Expansion atExactPeak() {
-        return new Derivatives(axes, surfaces).at(peak(1e-6, 1e-6), edges, done -> {});
+        return new Derivatives(axes, surfaces).at(peak(start, 1e-6, 1e-6), edges, done -> {});
     }
 }

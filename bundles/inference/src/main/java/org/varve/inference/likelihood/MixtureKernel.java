@@ -1,24 +1,27 @@
 package org.varve.inference.likelihood;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PatternLikelihoods;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.likelihood.SubstitutionCounts;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
-/** The kernel of a profile mixture, which can for a while count only some profiles of each pattern. */
+/** The kernel of a profile mixture or of site profiles, which can for a while count only some components of each pattern. */
 final class MixtureKernel implements LikelihoodKernel {
-    /** A fit leaves out a pattern's profiles that are less likely than this. */
+    /** The search for the peak leaves out a pattern's profiles that are less likely than this. */
     private static final double UNLIKELY = 0.05;
+
+    /** Where a cut is made, a component as likely as this is always kept. */
+    private static final double CERTAIN = 0.02;
 
     private final SitePatterns patterns;
     private final LikelihoodBackend backend;
@@ -26,7 +29,7 @@ final class MixtureKernel implements LikelihoodKernel {
     private final int categories;
     private final LikelihoodKernel whole;
     private LikelihoodKernel current;
-    private boolean cutting;
+    private Allocations.@Nullable Cut cutting;
 
     /** The whole mixture's last result, which is most often the next that is needed. */
     private record Known(Topology topology, double[] lengths, SiteProcess process, PatternLikelihoods likelihoods) {}
@@ -36,15 +39,25 @@ final class MixtureKernel implements LikelihoodKernel {
     MixtureKernel(Partition partition, LikelihoodBackend backend) {
         this.backend = backend;
         patterns = partition.patterns();
-        profiles = partition.model().profileWeights().orElseThrow().size();
+        profiles = partition.model().profileWeights().map(ModelParameter::size).orElse(1);
         categories = partition.model().categories();
         whole = backend.open(patterns, categories);
         current = whole;
     }
 
+    /** Whether a partition has such a kernel. */
+    static boolean serves(Partition partition) {
+        return partition.model().profileWeights().isPresent()
+                || partition.model().kind() == ProcessKind.SITE_PROFILES;
+    }
+
+    /** The whole mixture's last result. */
+    private Known known() {
+        return requireNonNull(known);
+    }
+
     /** By pattern and profile, the probability that a site follows the profile, as a variable site or an invariant one. */
-    double[][] posteriors(Topology topology, double[] lengths, SiteProcess process) {
-        PatternLikelihoods likelihoods = ofWhole(topology, lengths, process);
+    double[][] posteriors(PatternLikelihoods likelihoods, SiteProcess process) {
         double[][] posteriors = new double[patterns.count()][profiles];
         for (int pattern = 0; pattern < posteriors.length; pattern++) {
             int common = process.invariant() > 0 ? patterns.commonStates(pattern) : 0;
@@ -57,10 +70,20 @@ final class MixtureKernel implements LikelihoodKernel {
                             * component.system().frequencies()[Integer.numberOfTrailingZeros(rest)]
                             / Math.exp(likelihoods.log(pattern));
                 }
-                posteriors[pattern][k / (categories / profiles)] += likelihoods.posterior(k, pattern) + constant;
+                posteriors[pattern][k / rates()] += likelihoods.posterior(k, pattern) + constant;
             }
         }
         return posteriors;
+    }
+
+    /** The components of each profile. */
+    int rates() {
+        return categories / profiles;
+    }
+
+    /** Samples whose chances follow the last result. */
+    ComponentSets sets(double certain) {
+        return new ComponentSets(known().likelihoods, patterns, categories, certain);
     }
 
     @SuppressWarnings("ReferenceEquality") // a process that is made anew only costs an evaluation
@@ -74,15 +97,10 @@ final class MixtureKernel implements LikelihoodKernel {
         return known.likelihoods;
     }
 
-    /** From now on, each profile counts only for its own patterns. A backend that cannot do so keeps the whole mixture. */
-    void restrict(List<BitSet> patternsByProfile) {
+    /** From now on, the terms have these factors, by component and pattern. A backend that cannot do so keeps the whole mixture. */
+    void restrict(double[][] factors) {
         release();
-        current = backend.openRestricted(
-                        patterns,
-                        IntStream.range(0, categories)
-                                .mapToObj(k -> patternsByProfile.get(k / (categories / profiles)))
-                                .toList())
-                .orElse(whole);
+        current = backend.openRestricted(patterns, factors).orElse(whole);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -97,26 +115,34 @@ final class MixtureKernel implements LikelihoodKernel {
         current = whole;
     }
 
-    /** From the next evaluation on, each pattern keeps only the profiles that are likely there. That is no longer exact. */
-    void cut() {
-        cutting = true;
+    /** From the next evaluation on, each pattern keeps only what is likely there. That is no longer exact. */
+    void cut(Allocations.Cut how) {
+        cutting = how;
     }
 
     private LikelihoodKernel at(Topology topology, double[] lengths, SiteProcess process) {
-        if (cutting) {
-            cutting = false;
-            double[][] posteriors = posteriors(topology, lengths, process);
-            List<BitSet> likely = Stream.generate(BitSet::new).limit(profiles).toList();
-            for (int pattern = 0; pattern < posteriors.length; pattern++) {
-                double least = Math.min(
-                        UNLIKELY, Arrays.stream(posteriors[pattern]).max().orElseThrow() / 5);
-                for (int profile = 0; profile < profiles; profile++) {
-                    likely.get(profile).set(pattern, !(posteriors[pattern][profile] < least));
-                }
-            }
-            restrict(likely);
+        if (cutting != null) {
+            ofWhole(topology, lengths, process);
+            restrict(
+                    cutting == Allocations.Cut.PROFILES
+                            ? likelyProfiles()
+                            : sets(CERTAIN).even());
+            cutting = null;
         }
         return current;
+    }
+
+    private double[][] likelyProfiles() {
+        double[][] posteriors = posteriors(known().likelihoods, known().process);
+        double[][] factors = new double[categories][patterns.count()];
+        for (int pattern = 0; pattern < posteriors.length; pattern++) {
+            double least =
+                    Math.min(UNLIKELY, Arrays.stream(posteriors[pattern]).max().orElseThrow() / 5);
+            for (int k = 0; k < categories; k++) {
+                factors[k][pattern] = posteriors[pattern][k / rates()] < least ? 0 : 1;
+            }
+        }
+        return factors;
     }
 
     @Override
@@ -134,7 +160,8 @@ final class MixtureKernel implements LikelihoodKernel {
 
     @Override
     public PatternLikelihoods byPattern(Topology topology, double[] lengths, SiteProcess process) {
-        return at(topology, lengths, process).byPattern(topology, lengths, process);
+        LikelihoodKernel kernel = at(topology, lengths, process);
+        return isWhole() ? ofWhole(topology, lengths, process) : kernel.byPattern(topology, lengths, process);
     }
 
     @Override

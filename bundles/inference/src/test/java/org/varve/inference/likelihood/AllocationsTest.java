@@ -3,46 +3,130 @@ package org.varve.inference.likelihood;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
+import org.varve.api.sampling.Draw;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.StartingState;
 import org.varve.inference.state.ChainState;
 import org.varve.likelihood.vector.VectorBackend;
+import org.varve.statistics.MonteCarlo;
 import org.varve.testkit.LocalJob;
 
 class AllocationsTest {
-    /** With gaps, each draw of the profiles meets the sites' paths in another order. A history must not depend on those before it. */
-    @Test
-    void aHistoryFollowsItsOwnProfiles(@TempDir Path folder) {
-        RandomGenerator random = new SplittableRandom(1);
+    private static final String MIXTURE = "LG+FMIX{C10pi1:1:1,C10pi4:1:1,C10pi8:1:1}";
+
+    @TempDir
+    Path folder;
+
+    private final RandomGenerator random = new SplittableRandom(1);
+
+    /** Every third site is constant but for its gaps, and the others have ever more states. */
+    private Model model(String substitution) {
         String fasta = "ABCDEFG"
                 .chars()
-                .mapToObj(taxon -> random.ints(60, 0, 10)
-                        .mapToObj(k -> "LEFKAG----".substring(k, k + 1))
+                .mapToObj(taxon -> IntStream.range(0, 60)
+                        .mapToObj(site -> random.nextInt(4) == 0
+                                ? "-"
+                                : ""
+                                        + "LEFKAGWDIS"
+                                                .charAt((site + random.nextInt(site % 3 == 0 ? 1 : 2 + site / 10))
+                                                        % 10))
                         .collect(Collectors.joining("", ">" + (char) taxon + "\n", "\n")))
                 .collect(Collectors.joining());
-        Model model = LocalJob.discovering(folder)
+        return LocalJob.discovering(folder)
                 .with("a.fasta", fasta)
                 .with("t.nwk", "((((A,B),C),D),((E,F),G));")
-                .with(
-                        "a.toml",
-                        "alignment='a.fasta'\ntree='t.nwk'\nmodel.substitution='LG+FMIX{C10pi1:1:1,C10pi4:1:1,C10pi8:1:1}'\npriors.clock_rate=0.1\n")
-                .analysis("a.toml", SequenceData.Use.EXACT)
+                .with("a.toml", "alignment='a.fasta'\ntree='t.nwk'\npriors.clock_rate=0.5\n")
+                .analysis("a.toml", SequenceData.Use.EXACT, "substitution=" + substitution)
                 .model();
+    }
+
+    private static PatternLikelihoods at(ExactLikelihood exact, ChainState state, double stretch) {
+        Draw draw = state.draw(0, 0, 0);
+        return exact.kernel(0)
+                .byPattern(
+                        draw.topology(),
+                        Arrays.stream(exact.lengthsOf(0, draw))
+                                .map(length -> stretch * length)
+                                .toArray(),
+                        exact.process(0, state.values));
+    }
+
+    /**
+     * Samples that are drawn given a state keep the posterior if, for any other state, the mean ratio of their two sums is that of the whole
+     * likelihoods. Their chances come from a third state. Samples that ignore the state are the negative control.
+     */
+    @ParameterizedTest
+    @ValueSource(strings = {MIXTURE + "+I{0.2}+G8{0.3}", "LG+C10+G8{0.3}+PMSF"})
+    void theRatioOfTwoStatesHasTheRightMean(String substitution) {
+        Model model = model(substitution);
+        Recipe recipe = new Recipe(model, null);
+        ChainState state = new ChainState(model, recipe.space(), StartingState.draw(recipe, random));
+        try (ExactLikelihood exact = new ExactLikelihood(model, recipe.space(), new VectorBackend())) {
+            PatternLikelihoods here = at(exact, state, 1);
+            PatternLikelihoods there = at(exact, state, 1.3);
+            at(exact, state, 0.03);
+            ComponentSets blind = exact.mixture(0).sets(0.05);
+            Allocations allocations = new Allocations(model, exact);
+            allocations.referToLast(0);
+            assertThat(allocations.restricts()).isTrue();
+            int patterns = model.partitions().get(0).patterns().count();
+            ToDoubleFunction<Runnable> score = draw -> {
+                MonteCarlo ratio = MonteCarlo.of(DoubleStream.generate(() -> {
+                            draw.run();
+                            PatternLikelihoods before = at(exact, state, 1);
+                            PatternLikelihoods after = at(exact, state, 1.3);
+                            allocations.release();
+                            return IntStream.range(0, patterns)
+                                    .mapToDouble(
+                                            p -> Math.exp(after.log(p) - before.log(p) - there.log(p) + here.log(p)))
+                                    .average()
+                                    .orElseThrow();
+                        })
+                        .limit(150)
+                        .toArray());
+                return Math.abs(ratio.mean() - 1) / ratio.standardError();
+            };
+            assertThat(score.applyAsDouble(() -> allocations.draw(state, random)))
+                    .isLessThan(4);
+            assertThat(score.applyAsDouble(() -> {
+                        double[][] factors = blind.none();
+                        IntStream.range(0, patterns).forEach(p -> blind.sample(p, random.nextDouble(), factors));
+                        exact.mixture(0).restrict(factors);
+                    }))
+                    .isGreaterThan(4);
+        }
+    }
+
+    /** With gaps, each draw of the profiles meets the sites' paths in another order. A history must not depend on those before it. */
+    @Test
+    void aHistoryFollowsItsOwnProfiles() {
+        Model model = model(MIXTURE + "+G8{0.3}");
         Recipe recipe = new Recipe(model, null);
         ChainState state = new ChainState(model, recipe.space(), StartingState.draw(recipe, random));
         List<Axes> axes = List.of(Axes.ofAlignments(model, recipe.space(), 0));
         try (ExactLikelihood exact = new ExactLikelihood(model, recipe.space(), new VectorBackend())) {
+            Allocations allocations = new Allocations(model, exact);
+            exact.renew(state);
+            allocations.referToLast(0);
+            assertThat(allocations.restricts()).isTrue();
             Histories used = new Histories(model, exact, axes);
             for (int round = 0; round < 4; round++) {
-                new Allocations(model, exact).draw(state, random);
+                allocations.draw(state, random);
                 Histories fresh = new Histories(model, exact, axes);
                 used.draw(state, new SplittableRandom(round));
                 fresh.draw(state, new SplittableRandom(round));

@@ -10,8 +10,8 @@ import jdk.incubator.vector.DoubleVector;
 
 /** Twenty states of one component. Classes are multiplied by a matrix four at a time, with all sums in registers. */
 final class AminoAcids extends StateLanes {
-    private static final int STATES = 20;
-    private static final int SIZE = (STATES + WIDTH - 1) / WIDTH * WIDTH;
+    static final int STATES = 20;
+    static final int SIZE = (STATES + WIDTH - 1) / WIDTH * WIDTH;
 
     /** The classes that go through each stage together. They are few, so that one stage's loads overlap another's arithmetic. */
     private static final int BATCH = 8;
@@ -112,7 +112,7 @@ final class AminoAcids extends StateLanes {
     }
 
     /** Multiplies some rows by a matrix. Its rows and those of the result have {@code stride} entries. */
-    private static void transform(
+    static void transform(
             double[] matrices, int matrix, int stride, double[] rows, int in, int count, double[] outs, int out) {
         for (int c = 0; c < count; c += ROW_GROUP) {
             for (int i = 0; i < stride; ) {

@@ -15,16 +15,11 @@ final class Descent {
     /** In a larger group, logarithms find the next site that changes. */
     private static final int MOST_BY_INVERSION = 24;
 
-    /** The partials of every step, where a class's row is {@code firstRow} after its number, and has this component. */
-    record Pruned(
-            SitePaths.Traced traced,
-            StateLanes lanes,
-            Partial[] partials,
-            int firstRow,
-            int component,
-            double[] lengths) {
+    /** The partials of every step, and the component in their rows that counts. */
+    record Pruned(SitePaths.Traced traced, StateLanes lanes, Partial[] partials, int component, double[] lengths) {
+
         int entry(int step) {
-            return partials[step].at + firstRow * lanes.size + component * lanes.states;
+            return partials[step].at + component * lanes.states;
         }
     }
 
@@ -178,7 +173,7 @@ final class Descent {
                 double hazard = chain.leaving[state] * distance;
                 double whole = tops[top + c * size + state];
                 if (own.rescaled) {
-                    whole *= VectorMath.twoTo(own.shift(pruned.firstRow + c, pruned.component));
+                    whole *= VectorMath.twoTo(own.shift(c, pruned.component));
                 }
                 double unchanged = decay(state, hazard) * foot(pairs[c], state);
                 // No site changes with the probability (1 - p)^n, which is at least 1 - n p.

@@ -46,6 +46,17 @@ final class Partial extends Rows {
         nothing.set(array, at + alphabet.missing() * lanes.size);
     }
 
+    /** Makes it one row of another's array, which lost this power of two at its own node. */
+    void show(double[] rows, int from, int shift) {
+        set(rows, from);
+        count = 1;
+        rescaled = shift != 0;
+        if (rescaled) {
+            shifts = roomFor(shifts);
+            shifts[0] = shift;
+        }
+    }
+
     /** Gives it room of its own for so many rows. */
     Partial reserve(StateLanes lanes, int rows) {
         if (array.length < lanes.length(rows)) {
@@ -106,7 +117,7 @@ final class Partial extends Rows {
         for (int from = at, end = at + count * lanes.size, step = lanes.size / lanes.components;
                 from < end;
                 from += step) {
-            double sum = sum(from, lanes.states);
+            double sum = VectorMath.sum(array, from, lanes.states);
             least = sum < least ? sum : least;
         }
         double measured = Math.getExponent(least / lanes.states);
@@ -117,24 +128,15 @@ final class Partial extends Rows {
         }
     }
 
-    private double sum(int from, int states) {
-        double[] rows = array;
-        double sum = (rows[from] + rows[from + 1]) + (rows[from + 2] + rows[from + 3]);
-        for (int i = from + 4; i < from + states; i += 4) {
-            sum += (rows[i] + rows[i + 1]) + (rows[i + 2] + rows[i + 3]);
-        }
-        return sum;
-    }
-
     /** Brings the sum of each partial between ½ and 1, so that none can grow. */
-    void normalize(StateLanes lanes) {
+    private void normalize(StateLanes lanes) {
         exponents = roomFor(exponents);
         shifts = roomFor(shifts);
         for (int row = 0; row < count; row++) {
             long packed = 0;
             for (int component = 0; component < lanes.components; component++) {
                 int from = at + row * lanes.size + component * lanes.states;
-                int shift = Math.getExponent(sum(from, lanes.states) + Double.MIN_NORMAL) + 1;
+                int shift = Math.getExponent(VectorMath.sum(array, from, lanes.states) + Double.MIN_NORMAL) + 1;
                 scale(array, from, lanes.states, VectorMath.twoTo(-shift));
                 packed += (long) shift << (Integer.SIZE * component);
             }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.varve.api.Parallel;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
@@ -14,25 +15,48 @@ final class ProfileBlock implements Block {
     /** The patterns that a thread takes at a time. */
     private static final int RUN = 64;
 
+    /** A pattern on the tree of the taxa that it has. */
+    record Site(PrunedTree tree, SitePatterns patterns, int pattern) {
+        int code(int step) {
+            return patterns.code(pattern, tree.nodes[step]);
+        }
+
+        /** Every step has one class. */
+        SitePaths.Traced trace(SitePaths paths) {
+            int[][] pairs = new int[tree.steps][];
+            for (int step = 0; step < pairs.length; step++) {
+                pairs[step] = new int[] {tree.isTip(step) ? code(step) << 16 : 0};
+            }
+            return paths.trace(tree, pairs);
+        }
+    }
+
     private final Topology topology;
-    private final int[] order;
+    private final int[] upward;
+    private final int[] ofHistories;
     private final SitePatterns patterns;
     private final int[] members;
-    private final List<BitSet> patternsByComponent;
+
+    /** By place, the components that count for it. */
+    private final int[][] components;
 
     ProfileBlock(Topology topology, SitePatterns patterns, int[] members, List<BitSet> patternsByComponent) {
         this.topology = topology;
         this.patterns = patterns;
         this.members = members;
-        this.patternsByComponent = patternsByComponent;
-        order = PrunedTree.childrenFirst(topology);
+        components = Arrays.stream(members)
+                .mapToObj(pattern -> IntStream.range(0, patternsByComponent.size())
+                        .filter(component -> patternsByComponent.get(component).get(pattern))
+                        .toArray())
+                .toArray(int[][]::new);
+        upward = PrunedTree.deepestFirst(topology);
+        ofHistories = PrunedTree.childrenFirst(topology);
     }
 
     @Override
     public long work() {
-        return (long) members.length
+        return Arrays.stream(components).mapToLong(own -> own.length).sum()
                 * topology.nodes()
-                * patternsByComponent.size()
                 * patterns.alphabet().states();
     }
 
@@ -40,13 +64,16 @@ final class ProfileBlock implements Block {
         return (members.length + RUN - 1) / RUN;
     }
 
-    private ProfilePruning.Site site(int place) {
-        return ProfilePruning.Site.of(topology, order, patterns, members[place]);
+    private Site site(int place, int[] order) {
+        return new Site(
+                new PrunedTree(topology, order, PrunedTree.observed(patterns, members[place])),
+                patterns,
+                members[place]);
     }
 
     /** What follows the pruning of each pattern, while its partials are at hand. */
     private interface Sequel {
-        void run(Workspace workspace, int place, ProfilePruning.Site site);
+        void run(Workspace workspace, int place, PrunedTree tree);
     }
 
     private void prune(double[] lengths, SiteProcess process, SiteSums.Terms terms, Sequel sequel) {
@@ -54,41 +81,37 @@ final class ProfileBlock implements Block {
         Parallel.forEach(runs(), work(), run -> {
             try (Workspace workspace = Workspace.borrow()) {
                 ProfilePruning pruning = workspace.profiles;
-                pruning.steps.start(patterns.alphabet(), process);
+                pruning.start(patterns.alphabet());
                 for (int place = run * RUN; place < Math.min(members.length, (run + 1) * RUN); place++) {
-                    ProfilePruning.Site site = site(place);
-                    pruning.steps.load(process.profiles().get(members[place]));
-                    pruning.prune(site, lengths);
-                    pruning.steps.report(terms, place);
-                    leaveOutUnused(terms, place);
-                    sequel.run(workspace, place, site);
+                    int[] own = components[place];
+                    double[] rates = new double[own.length];
+                    Arrays.setAll(rates, i -> process.components().get(own[i]).rate());
+                    Site site = site(place, upward);
+                    pruning.prune(site, process.profiles().get(members[place]), rates, lengths);
+                    for (int i = 0; i < own.length; i++) {
+                        terms.set(own[i], place, pruning.values[i], pruning.exponents[i]);
+                    }
+                    sequel.run(workspace, place, site.tree);
                 }
             }
         });
     }
 
-    private void leaveOutUnused(SiteSums.Terms terms, int place) {
-        for (int component = 0; component < patternsByComponent.size(); component++) {
-            if (!patternsByComponent.get(component).get(members[place])) {
-                terms.set(component, place, 0, 0);
-            }
-        }
-    }
-
     @Override
     public void prune(double[] lengths, SiteProcess process, SiteSums.Terms terms) {
-        prune(lengths, process, terms, (workspace, place, site) -> {});
+        prune(lengths, process, terms, (workspace, place, tree) -> {});
     }
 
     @Override
     public double differentiate(double[] lengths, SiteProcess process, SiteSums.Terms terms, double[] gradient) {
         double[][] shares = new double[runs()][gradient.length];
-        prune(lengths, process, terms, (workspace, place, site) -> {
+        prune(lengths, process, terms, (workspace, place, tree) -> {
             if (terms.settle(place)) {
-                double[] weights = new double[patternsByComponent.size()];
+                double[] weights = new double[components[place].length];
                 Arrays.setAll(
-                        weights, component -> patterns.weight(members[place]) * terms.posterior(component, place));
-                workspace.profiles.differentiate(site.tree(), weights, shares[place / RUN]);
+                        weights, i -> patterns.weight(members[place]) * terms.posterior(components[place][i], place));
+                workspace.profiles.differentiate(
+                        tree, process.profiles().get(members[place]), weights, shares[place / RUN]);
             }
         });
         Block.addAll(shares, gradient);
@@ -98,7 +121,7 @@ final class ProfileBlock implements Block {
     @Override
     public void trace(SitePaths paths) {
         for (int place = 0; place < members.length; place++) {
-            site(place).trace(paths);
+            site(place, ofHistories).trace(paths);
         }
     }
 
@@ -113,19 +136,20 @@ final class ProfileBlock implements Block {
         List<Tally> byRun = Tally.streams(random, runs()).stream()
                 .map(stream -> new Tally(paths, stream))
                 .toList();
-        int[][] sites = new int[patternsByComponent.size()][members.length];
-        prune(lengths, process, terms, (workspace, place, site) -> {
+        int[][] sites = new int[process.components().size()][members.length];
+        prune(lengths, process, terms, (workspace, place, tree) -> {
             if (!terms.settle(place)) {
                 return;
             }
             Tally tally = byRun.get(place / RUN);
             terms.drawComponents(place, tally.random, new double[sites.length], sites);
-            SitePaths.Traced traced = site.trace(paths);
+            SitePaths.Traced traced = site(place, ofHistories).trace(paths);
             JumpChain chain = new JumpChain(process.profiles().get(members[place]));
-            for (int component = 0; component < sites.length; component++) {
+            for (int i = 0; i < components[place].length; i++) {
+                int component = components[place][i];
                 if (sites[component][place] > 0) {
                     workspace.descent.draw(
-                            workspace.profiles.view(traced, component),
+                            workspace.profiles.view(tree, traced, i),
                             chain,
                             process.components().get(component).rate(),
                             new int[] {sites[component][place]},

@@ -47,12 +47,6 @@ final class ProfileSteps {
         eigenbasis.load(alphabet, rates, codes, nothing);
     }
 
-    /** Sets the root's rows to a matrix times the product of two subtrees. */
-    private void apply(int matrix, double length, Partial first, Partial second) {
-        root.prepare(lanes, eigenbasis.bounds(), length, first, second, pairsWith(second));
-        lanes.propagate(transitions.data, matrix, first, second, pairsWith(second), rates.length, root);
-    }
-
     private int[] pairsWith(Partial second) {
         return second == nothing ? alone : alike;
     }
@@ -66,13 +60,10 @@ final class ProfileSteps {
         eigenbasis.join(target.reserve(lanes, rates.length), length, first, second, pairsWith(second));
     }
 
-    StateLanes lanes() {
-        return lanes;
-    }
-
     /** Joins the subtrees that meet at the root. */
     void meet(Partial first, Partial second) {
-        apply(transitions.endless(), PrunedTree.ENDLESS, first, second);
+        root.prepare(lanes, eigenbasis.bounds(), PrunedTree.ENDLESS, first, second, pairsWith(second));
+        lanes.propagate(transitions.data, transitions.endless(), first, second, pairsWith(second), rates.length, root);
     }
 
     /** Sets a pattern's term under each component, from the last meeting. */
@@ -80,29 +71,5 @@ final class ProfileSteps {
         for (int c = 0; c < rates.length; c++) {
             terms.set(c, place, root.array[lanes.at(c)], root.exponent(c, 0));
         }
-    }
-
-    /**
-     * The weighted sum over components of the log likelihood's derivative by one branch's length. With y the subtree at its
-     * top, and x the product of the two others that meet it there, that is r (Q x)·y / x·y, with the frequencies as weights.
-     */
-    double slope(Partial own, Partial sibling, Partial above, double[] weights) {
-        int[] pairs = pairsWith(above);
-        // Beside a partial near 1, the three-way product cannot underflow.
-        own.normalize(lanes);
-        apply(transitions.generator(), 0, sibling, above);
-        double slope = 0;
-        for (int c = 0; c < rates.length; c++) {
-            double change = 0;
-            double whole = 0;
-            int other = above.at + (pairs[c] & 0xFFFF) * lanes.size;
-            for (int state = 0, at = lanes.at(c); weights[c] > 0 && state < lanes.states; state++) {
-                double y = transitions.frequency(0, state) * own.array[at + state];
-                change += y * root.array[at + state];
-                whole += y * sibling.array[at + state] * above.array[other + state];
-            }
-            slope += weights[c] > 0 ? weights[c] * rates[c] * change / whole : 0;
-        }
-        return slope;
     }
 }

@@ -2,6 +2,7 @@ package org.varve.likelihood.vector;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
@@ -25,7 +26,7 @@ final class PrunedTree {
     /** The step that crosses each of the topology's branches, if any. Where taxa are left out, one crosses several. */
     final int[] stepOfBranch;
 
-    /** The order is that of {@link #childrenFirst}. */
+    /** In the order of the nodes, children come before their parents. */
     PrunedTree(Topology topology, int[] order, BitSet taxa) {
         steps = 2 * taxa.cardinality() - 1;
         left = new int[steps];
@@ -62,6 +63,19 @@ final class PrunedTree {
                 int smaller = topology.tipCount(one) < topology.tipCount(other) ? one : other;
                 order[i - 1] = smaller;
                 order[i - 2 * topology.tipCount(smaller)] = one + other - smaller;
+            }
+        }
+        return order;
+    }
+
+    /** The tips, and then the forks from the deepest up, so that neighbours in the order seldom wait for each other. */
+    static int[] deepestFirst(Topology topology) {
+        int[] order = IntStream.range(0, topology.nodes()).toArray();
+        for (int read = order.length - 1, next = read - 1; read >= topology.tips(); read--) {
+            for (int child : new int[] {topology.left(order[read]), topology.right(order[read])}) {
+                if (!topology.isTip(child)) {
+                    order[next--] = child;
+                }
             }
         }
         return order;

@@ -214,7 +214,7 @@ final class RepeatBlock implements Block {
         for (int c = 0; c < pass.lanes().components; c++) {
             SiteProcess.Component own = process.components().get(pass.component() + c);
             workspace.descent.draw(
-                    new Descent.Pruned(paths, pass.lanes(), pruning.partials, 0, c, pruning.lengths),
+                    new Descent.Pruned(paths, pass.lanes(), pruning.partials, c, pruning.lengths),
                     new JumpChain(own.system()),
                     own.rate(),
                     RepeatPlan.select(sites[pass.component() + c], pass.places()),

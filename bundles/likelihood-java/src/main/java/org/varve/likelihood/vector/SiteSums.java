@@ -15,10 +15,15 @@ final class SiteSums {
     /** A component with less than this share of a pattern is left out of its derivatives. */
     private static final double NEGLIGIBLE = 0x1p-40;
 
+    static final double[][] NO_FACTORS = {};
+
     final int[] members;
 
     /** The number of patterns, filled up to whole groups by some that have no weight. */
     final int padded;
+
+    /** None, or by component and pattern what its term is multiplied by. */
+    private final double[][] factors;
 
     private final double[] weights;
     private final int[] commonStates;
@@ -32,7 +37,8 @@ final class SiteSums {
     private final boolean[] scaled;
     private final double[] sums = new double[VectorMath.GROUP];
 
-    SiteSums(SitePatterns patterns, int[] members, int components) {
+    private SiteSums(SitePatterns patterns, int[] members, int components, double[][] factors) {
+        this.factors = factors;
         this.members = members;
         padded = VectorMath.inGroups(members.length);
         weights = Arrays.copyOf(
@@ -48,13 +54,13 @@ final class SiteSums {
     }
 
     /** Cuts the patterns, in their order, into the fewest blocks of about one size and at most this. */
-    static List<SiteSums> inBlocks(SitePatterns patterns, int most, int components) {
+    static List<SiteSums> inBlocks(SitePatterns patterns, int most, int components, double[][] factors) {
         int count = (patterns.count() + most - 1) / most;
         int size = VectorMath.inGroups((patterns.count() + count - 1) / Math.max(1, count));
         return IntStream.iterate(0, from -> from < patterns.count(), from -> from + size)
                 .mapToObj(from -> IntStream.range(from, Math.min(patterns.count(), from + size))
                         .toArray())
-                .map(members -> new SiteSums(patterns, members, components))
+                .map(members -> new SiteSums(patterns, members, components, factors))
                 .toList();
     }
 
@@ -88,6 +94,9 @@ final class SiteSums {
                         i++, at += size) {
                     data[values + places[i]] = rows[at];
                 }
+                for (int i = 0; factors.length > 0 && i < places.length; i++) {
+                    data[values + places[i]] *= factor(first + c, places[i]);
+                }
                 for (int i = 0; root.scaled && i < places.length; i++) {
                     data[values + padded + places[i]] = root.exponent(i, c);
                 }
@@ -96,8 +105,12 @@ final class SiteSums {
 
         /** Sets one term of a component that has exponents. */
         void set(int component, int place, double value, int exponent) {
-            data[values(component) + place] = value;
+            data[values(component) + place] = value * factor(component, place);
             data[exponents(component) + place] = exponent;
+        }
+
+        private double factor(int component, int place) {
+            return factors.length > 0 ? factors[component][members[place]] : 1;
         }
 
         private int values(int component) {
@@ -199,7 +212,9 @@ final class SiteSums {
 
         /** The same for a value that has another exponent than the one that was summed. */
         double adjoint(int component, int place, int exponent) {
-            return posterior(component, place) > NEGLIGIBLE ? weights[place] * share(component, place, exponent) : 0;
+            return posterior(component, place) > NEGLIGIBLE
+                    ? weights[place] * factor(component, place) * share(component, place, exponent)
+                    : 0;
         }
 
         /** Likewise, the probability that a site with this pattern follows a component. */

@@ -185,7 +185,7 @@ final class Transitions {
         VectorMath.expm1(1, arguments, data, factors.at, VectorMath.inGroups(count * size));
         combine(count, matrix(place));
         // The absolute value removes the sign of a rounding error.
-        VectorMath.addUnsigned(data, matrix(place), identities, count * entries);
+        VectorMath.addUnsigned(data, matrix(place), identities, 0, count * entries);
     }
 
     private void combine(int count, int out) {

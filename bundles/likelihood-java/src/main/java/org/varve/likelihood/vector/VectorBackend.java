@@ -1,7 +1,5 @@
 package org.varve.likelihood.vector;
 
-import java.util.BitSet;
-import java.util.List;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.likelihood.LikelihoodBackend;
@@ -49,15 +47,10 @@ public final class VectorBackend implements LikelihoodBackend {
     }
 
     @Override
-    public Optional<LikelihoodKernel> openRestricted(SitePatterns patterns, List<BitSet> patternsByComponent) {
+    public Optional<LikelihoodKernel> openRestricted(SitePatterns patterns, double[][] factors) {
         return patterns.alphabet() == Alphabet.STANDARD
                 ? Optional.empty()
-                : Optional.of(new VectorKernel(
-                        patterns,
-                        patternsByComponent.stream()
-                                .map(own -> own.get(0, patterns.count()))
-                                .toList(),
-                        RepeatBlock.MOST_KEPT));
+                : Optional.of(VectorKernel.restricted(patterns, factors, RepeatBlock.MOST_KEPT));
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Parallel;
@@ -36,8 +37,8 @@ final class VectorKernel implements LikelihoodKernel {
     private @Nullable SitePaths paths;
     private long work;
 
-    /** Each component counts only for its own patterns. A block keeps at most so many entries of partials. */
-    VectorKernel(SitePatterns patterns, List<BitSet> patternsByComponent, long mostKept) {
+    /** Each component counts only for its own patterns, with these factors if there are any. A block keeps at most so many entries of partials. */
+    private VectorKernel(SitePatterns patterns, List<BitSet> patternsByComponent, double[][] factors, long mostKept) {
         this.mostKept = mostKept;
         this.patterns = patterns;
         this.patternsByComponent = patternsByComponent;
@@ -50,13 +51,22 @@ final class VectorKernel implements LikelihoodKernel {
         int largest = patternsByComponent.stream().mapToInt(BitSet::cardinality).reduce(1, Math::max);
         long stretched = Math.max(size, (long) size * patterns.count() / largest);
         sums = SiteSums.inBlocks(
-                patterns, (int) Math.min(RepeatPlan.MOST_PATTERNS, stretched), patternsByComponent.size());
+                patterns, (int) Math.min(RepeatPlan.MOST_PATTERNS, stretched), patternsByComponent.size(), factors);
     }
 
     static VectorKernel whole(SitePatterns patterns, int components, long mostKept) {
         BitSet all = new BitSet();
         all.set(0, patterns.count());
-        return new VectorKernel(patterns, Collections.nCopies(components, all), mostKept);
+        return new VectorKernel(patterns, Collections.nCopies(components, all), SiteSums.NO_FACTORS, mostKept);
+    }
+
+    static VectorKernel restricted(SitePatterns patterns, double[][] factors, long mostKept) {
+        List<BitSet> used = Arrays.stream(factors)
+                .map(own -> IntStream.range(0, own.length)
+                        .filter(pattern -> own[pattern] > 0)
+                        .collect(BitSet::new, BitSet::set, BitSet::or))
+                .toList();
+        return new VectorKernel(patterns, used, factors, mostKept);
     }
 
     @Override

@@ -69,10 +69,19 @@ final class VectorMath {
     }
 
     /** Sets each value to the absolute value of its sum with another. */
-    static void addUnsigned(double[] values, int at, double[] others, int count) {
+    static void addUnsigned(double[] values, int at, double[] others, int from, int count) {
         for (int i = 0; i < count; i += WIDTH) {
-            load(values, at + i).add(load(others, i)).abs().intoArray(values, at + i);
+            load(values, at + i).add(load(others, from + i)).abs().intoArray(values, at + i);
         }
+    }
+
+    /** The sum of so many values, which are a multiple of four. */
+    static double sum(double[] values, int from, int count) {
+        double sum = (values[from] + values[from + 1]) + (values[from + 2] + values[from + 3]);
+        for (int i = from + 4; i < from + count; i += 4) {
+            sum += (values[i] + values[i + 1]) + (values[i + 2] + values[i + 3]);
+        }
+        return sum;
     }
 
     /** Adds factor × value to each sum. */

@@ -44,7 +44,7 @@ final class VectorPartials implements PartialsKernel {
         this.patterns = patterns;
         this.components = components;
         spare = buffers;
-        sums = SiteSums.inBlocks(patterns, MOST_PATTERNS, components);
+        sums = SiteSums.inBlocks(patterns, MOST_PATTERNS, components, SiteSums.NO_FACTORS);
         results = new double[sums.size()];
         int states = patterns.alphabet().states();
         work = (long) patterns.count() * components * states * states / 64;

@@ -1,6 +1,5 @@
 package org.varve.api.likelihood;
 
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import org.varve.api.Provider;
@@ -34,10 +33,12 @@ public interface LikelihoodBackend extends Provider {
     LikelihoodKernel open(SitePatterns patterns, int categories);
 
     /**
-     * A kernel for a mixture that is cut down: each component counts only for its own patterns, and the weights stay as
-     * they are. It is empty if this backend has none.
+     * A kernel for a mixture that is cut down. Each component's likelihood of each pattern is multiplied by a factor, and where that is 0
+     * it is not computed. It is empty if this backend has none.
+     *
+     * @param factors by component and then by pattern; the arrays are taken over
      */
-    default Optional<LikelihoodKernel> openRestricted(SitePatterns patterns, List<BitSet> patternsByComponent) {
+    default Optional<LikelihoodKernel> openRestricted(SitePatterns patterns, double[][] factors) {
         return Optional.empty();
     }
 
