@@ -39,8 +39,7 @@ public record Workload(Topology topology, SitePatterns patterns, SiteProcess pro
                         .model());
         SitePatterns patterns = study.partitions().get(0).patterns();
         int states = patterns.alphabet().states();
-        double[] lengths = random.doubles(study.topology().nodes(), 0.001, states == 4 ? 0.025 : 0.4)
-                .toArray();
+        double[] lengths = lengths(study.topology(), patterns, random);
         SiteProcess process = switch (model) {
             case "C20" -> RandomProblems.mixture(states, 20, 4, 0, random);
             case "PMSF" ->
@@ -51,5 +50,10 @@ public record Workload(Topology topology, SitePatterns patterns, SiteProcess pro
             default -> RandomProblems.process(states, Integer.parseInt(model), 0, random);
         };
         return new Workload(study.topology(), patterns, process, lengths);
+    }
+
+    static double[] lengths(Topology topology, SitePatterns patterns, RandomGenerator random) {
+        return random.doubles(topology.nodes(), 0.001, patterns.alphabet().states() == 4 ? 0.025 : 0.4)
+                .toArray();
     }
 }

@@ -2,6 +2,7 @@ package org.varve.inference.likelihood;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +28,12 @@ public final class ExactLikelihood implements AutoCloseable {
 
     public ExactLikelihood(Model model, ParameterSpace space, LikelihoodBackend backend) {
         this.model = model;
+        LikelihoodBackend batched = backend.batched();
         List<Partition> partitions = model.partitions();
         kernels = partitions.stream()
                 .map(partition -> MixtureKernel.serves(partition)
                         ? new MixtureKernel(partition, backend)
-                        : backend.open(partition.patterns(), partition.model().categories()))
+                        : batched.open(partition.patterns(), partition.model().categories()))
                 .toList();
         processes =
                 partitions.stream().map(partition -> process(partition, space)).toList();
@@ -46,14 +48,21 @@ public final class ExactLikelihood implements AutoCloseable {
 
     /** The log likelihoods of some partitions, in a state with the model's own nodes. */
     public double[] of(int[] partitions, ChainState state) {
-        double[] values = new double[partitions.length];
+        DoubleSupplier[] values = new DoubleSupplier[partitions.length];
         long work = Arrays.stream(partitions)
                         .mapToLong(partition ->
                                 model.partitions().get(partition).patterns().count())
                         .sum()
                 * model.tips();
-        Parallel.forEach(partitions.length, work, i -> values[i] = of(partitions[i], state));
-        return values;
+        Parallel.forEach(
+                partitions.length,
+                work,
+                i -> values[i] = kernel(partitions[i])
+                        .request(
+                                model.topology(),
+                                lengthsOf(partitions[i], state, 0),
+                                process(partitions[i], state.values)));
+        return Arrays.stream(values).mapToDouble(DoubleSupplier::getAsDouble).toArray();
     }
 
     /** Computes a state's own likelihoods afresh. */

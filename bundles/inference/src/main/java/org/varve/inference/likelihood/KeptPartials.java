@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import org.varve.api.Parallel;
 import org.varve.api.likelihood.LikelihoodBackend;
@@ -35,20 +36,21 @@ public final class KeptPartials implements Likelihood {
     private final List<Part> parts = new ArrayList<>();
     private final RelativeRates relativeRates;
     private final int[] reached;
-    private final double[] results;
+    private final DoubleSupplier[] results;
 
     public KeptPartials(Model model, ParameterSpace space, LikelihoodBackend backend) {
         nodes = 2 * model.tips() - 1;
+        LikelihoodBackend batched = backend.batched();
         Map<List<Object>, SeenTree> trees = new HashMap<>();
         for (Partition partition : model.partitions()) {
             BitSet taxa = model.taxaSeenBy(partition);
             SeenTree tree = trees.computeIfAbsent(
                     List.of(partition.clock(), taxa), key -> new SeenTree(partition.clock(), taxa, model.tips()));
-            parts.add(new Part(tree.isPruned ? partition.on(taxa) : partition, tree, space, backend));
+            parts.add(new Part(tree.isPruned ? partition.on(taxa) : partition, tree, space, batched));
         }
         relativeRates = new RelativeRates(model.data(), space);
         reached = new int[parts.size()];
-        results = new double[parts.size()];
+        results = new DoubleSupplier[parts.size()];
     }
 
     @Override
@@ -102,7 +104,7 @@ public final class KeptPartials implements Likelihood {
             results[i] = part.evaluate(state, rate, whole, recalls);
         });
         for (int i = 0; i < count; i++) {
-            state.journal.set(state.logLikelihoods, reached[i], results[i]);
+            state.journal.set(state.logLikelihoods, reached[i], results[i].getAsDouble());
         }
     }
 
@@ -123,7 +125,7 @@ public final class KeptPartials implements Likelihood {
         /** The likelihoods of the last few pruned trees, by their keys. */
         private final long[] knownKeys = new long[KNOWN_TREES];
 
-        private final double[] known = new double[KNOWN_TREES];
+        private final DoubleSupplier[] known = new DoubleSupplier[KNOWN_TREES];
         private final int[] ownValues;
         private final long[] keys = new long[2 * nodes];
         private final int[] missing = new int[nodes];
@@ -151,7 +153,7 @@ public final class KeptPartials implements Likelihood {
         }
 
         /** Depth first, with the finished subtrees at the start of the spare buffers and the next free one after them. */
-        double evaluateWhole(ChainState state, double rate) {
+        DoubleSupplier evaluateWhole(ChainState state, double rate) {
             SiteProcess process = processes.of(state.values);
             Arrays.setAll(spareBuffers, index -> 2 * nodes + index);
             int finished = 0;
@@ -172,10 +174,10 @@ public final class KeptPartials implements Likelihood {
                     spareBuffers[--finished - 1] = target;
                 }
             }
-            return kernel.logLikelihood(spareBuffers[0], spareBuffers[1], NONE, process);
+            return kernel.request(spareBuffers[0], spareBuffers[1], NONE, process);
         }
 
-        double evaluate(ChainState state, double rate, boolean whole, boolean recalls) {
+        DoubleSupplier evaluate(ChainState state, double rate, boolean whole, boolean recalls) {
             modelKey = SeenTree.key(1, rate);
             for (int i : ownValues) {
                 modelKey = SeenTree.key(modelKey, state.values[i]);
@@ -189,7 +191,7 @@ public final class KeptPartials implements Likelihood {
             return known[slot];
         }
 
-        private double fromPartials(ChainState state, double rate) {
+        private DoubleSupplier fromPartials(ChainState state, double rate) {
             SiteProcess process = processes.of(state.values);
             // Climb to the nearest partial from above that is there, and come back down.
             int level = 0;
@@ -207,7 +209,7 @@ public final class KeptPartials implements Likelihood {
                         process);
                 above = nodes + node;
             }
-            return kernel.logLikelihood(
+            return kernel.request(
                     up(state, tree.left[tree.focus], rate, process),
                     up(state, tree.right[tree.focus], rate, process),
                     above,

@@ -18,14 +18,16 @@ import org.varve.phylo.SitePatterns;
 @Component
 public final class BeagleBackend implements LikelihoodBackend {
     private final int resource;
+    private final Batches batches;
 
     /** On the CPU. */
     public BeagleBackend() {
-        this(0);
+        this(0, false);
     }
 
-    private BeagleBackend(int resource) {
+    BeagleBackend(int resource, boolean shared) {
         this.resource = resource;
+        batches = new Batches(resource, shared);
     }
 
     @Activate
@@ -70,7 +72,13 @@ public final class BeagleBackend implements LikelihoodBackend {
 
     @Override
     public LikelihoodBackend on(int number) {
-        return new BeagleBackend(number);
+        return new BeagleBackend(number, false);
+    }
+
+    /** On the CPU a call costs next to nothing, and partitions with instances of their own can use several threads. */
+    @Override
+    public LikelihoodBackend batched() {
+        return new BeagleBackend(resource, resource > 0);
     }
 
     /** Below the Java backend, which was quicker on every problem in docs/performance.md. */
@@ -88,7 +96,7 @@ public final class BeagleBackend implements LikelihoodBackend {
     @Override
     public LikelihoodKernel open(SitePatterns patterns, int categories) {
         requireUsable(patterns, categories);
-        return new BeagleKernel(patterns, categories, resource);
+        return new BeagleKernel(patterns, categories, batches);
     }
 
     @Override
@@ -99,7 +107,7 @@ public final class BeagleBackend implements LikelihoodBackend {
     @Override
     public PartialsKernel openPartials(SitePatterns patterns, int categories, int buffers) {
         requireUsable(patterns, categories);
-        return new BeaglePartials(patterns, categories, buffers, resource);
+        return new BeaglePartials(patterns, categories, buffers, batches);
     }
 
     private void requireUsable(SitePatterns patterns, int categories) {

@@ -3,8 +3,9 @@ package org.varve.likelihood.beagle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.likelihood.SiteProcess;
@@ -21,108 +22,119 @@ final class BeagleKernel implements LikelihoodKernel {
 
     private static final int MOST_TIPS_UNSCALED = 256;
 
+    /** The first tip's scaler is spare. */
+    private static final int SUM_OF_SCALERS = 0;
+
     private final SitePatterns patterns;
     private final int components;
-    private final int resource;
-    private @Nullable BeagleInstance instance;
-    private boolean hasOutwardBuffers;
+    private final Buffers largest;
+    private final Batch.Member member;
     private boolean scaled;
-    private boolean closed;
 
-    BeagleKernel(SitePatterns patterns, int components, int resource) {
-        this.resource = resource;
+    BeagleKernel(SitePatterns patterns, int components, Batches batches) {
         this.patterns = patterns;
         this.components = components;
+        int taxa = patterns.taxa();
+        Buffers first = new Buffers(taxa, patterns.alphabet().states(), 1, taxa - 1, 2 * taxa - 1, false);
+        largest = first.atLeast(components, taxa - 1 + OutwardPass.forks(taxa));
+        member = batches.place(patterns, first, largest);
     }
 
-    /** An instance with a category for each component of the largest group. */
-    private BeagleInstance instanceFor(SiteProcess process, List<Group> groups, boolean outward) {
-        if (closed) {
-            throw new IllegalStateException("the kernel is closed");
-        }
+    private List<Group> groupsOf(SiteProcess process) {
         process.requireShape(patterns, components);
+        return Group.of(process);
+    }
+
+    /** Runs calls with a category for each component of the largest group. */
+    private <T> T with(List<Group> groups, boolean outward, Supplier<T> calls) {
         int categories = groups.stream()
                 .mapToInt(group -> group.components().size())
                 .max()
                 .orElseThrow();
-        BeagleInstance held = instance;
-        if (held != null && held.categories == categories && (hasOutwardBuffers || !outward)) {
-            return held;
-        }
-        release();
-        hasOutwardBuffers |= outward;
-        int nodes = 2 * patterns.taxa() - 1;
-        int forks = patterns.taxa() - 1 + (hasOutwardBuffers ? nodes + 2 : 0);
-        held = new BeagleInstance(resource, patterns, categories, Buffers.of(patterns, forks, nodes + 1, false));
-        instance = held;
-        return held;
+        return member.with(categories, outward ? largest.forks() : 0, calls);
     }
 
-    /** Returns each pattern's log likelihood, given that it follows one of the group's components. */
-    private double[] prune(BeagleInstance library, Topology topology, double[] lengths, Group group) {
-        library.setModel(group, lengths, topology.root());
-        scaled = topology.tips() > MOST_TIPS_UNSCALED;
-        double[] logs = prune(library, topology, group);
-        if (!scaled && Arrays.stream(logs).anyMatch(log -> log < SAFE_LOG)) {
-            scaled = true;
-            return prune(library, topology, group);
-        }
-        return logs;
-    }
-
-    private double[] prune(BeagleInstance library, Topology topology, Group group) {
-        Operations operations = new Operations();
+    /** The work for each pattern's log likelihood, given that it follows one of the group's components. */
+    private Work pruning(Topology topology, double[] lengths, Group group, boolean rescales) {
+        scaled = rescales || topology.tips() > MOST_TIPS_UNSCALED;
+        Work work = atRoot(topology, group, group.shares());
+        work.branches = new Work.Branches(group, Arrays.copyOf(lengths, topology.root()));
         for (int node = topology.tips(); node < topology.nodes(); node++) {
             int left = topology.left(node);
             int right = topology.right(node);
-            operations.add(
-                    library.partialsOf(node), scaled, library.partialsOf(left), left, library.partialsOf(right), right);
+            work.steps.add(new Step(
+                    largest.partialsOf(node),
+                    scaled,
+                    largest.partialsOf(left),
+                    Work.matrix(left, lengths[left]),
+                    largest.partialsOf(right),
+                    Work.matrix(right, lengths[right])));
         }
-        library.run(operations);
         if (scaled) {
-            // The first tip's scaler is spare.
-            library.addScalers(
-                    0,
+            work.sums.add(new Work.Sum(
+                    SUM_OF_SCALERS,
                     true,
-                    IntStream.range(topology.tips(), topology.nodes())
-                            .map(library::partialsOf)
-                            .toArray());
+                    work.steps.stream().mapToInt(Step::target).toArray()));
         }
-        return atRoot(library, topology, group.shares(library.categories));
+        return work;
     }
 
-    private double[] atRoot(BeagleInstance library, Topology topology, double[] shares) {
-        return library.siteLogs(library.partialsOf(topology.root()), scaled ? 0 : BeagleInstance.NONE, shares);
+    private Work atRoot(Topology topology, Group group, double[] shares) {
+        Work work = new Work();
+        work.root = new Work.Root(
+                largest.partialsOf(topology.root()),
+                scaled ? SUM_OF_SCALERS : Work.NONE,
+                group.system().frequencies(),
+                shares);
+        return work;
     }
 
-    private PatternLikelihoods byGroup(
-            BeagleInstance library, Topology topology, double[] lengths, SiteProcess process, List<Group> groups) {
-        double[][] logs = groups.stream()
-                .map(group -> prune(library, topology, lengths, group))
-                .toArray(double[][]::new);
+    /** A pruning's results or, if they may have underflowed, those of another that rescales. */
+    private double[] safe(double[] logs, Topology topology, double[] lengths, Group group) {
+        return scaled || Arrays.stream(logs).allMatch(log -> log >= SAFE_LOG)
+                ? logs
+                : member.run(pruning(topology, lengths, group, true));
+    }
+
+    private double[] prune(Topology topology, double[] lengths, Group group) {
+        return safe(member.run(pruning(topology, lengths, group, false)), topology, lengths, group);
+    }
+
+    private PatternLikelihoods byGroup(Topology topology, double[] lengths, SiteProcess process, List<Group> groups) {
+        double[][] logs =
+                groups.stream().map(group -> prune(topology, lengths, group)).toArray(double[][]::new);
         return new PatternLikelihoods(patterns, Group.merged(process, groups), logs);
     }
 
     @Override
     public double logLikelihood(Topology topology, double[] lengths, SiteProcess process) {
-        List<Group> groups = Group.of(process);
-        BeagleInstance library = instanceFor(process, groups, false);
-        return NativeInstances.using(
-                () -> byGroup(library, topology, lengths, process, groups).total());
+        List<Group> groups = groupsOf(process);
+        return with(groups, false, () -> byGroup(topology, lengths, process, groups))
+                .total();
+    }
+
+    @Override
+    public DoubleSupplier request(Topology topology, double[] lengths, SiteProcess process) {
+        List<Group> groups = groupsOf(process);
+        if (groups.size() > 1) {
+            return LikelihoodKernel.super.request(topology, lengths, process);
+        }
+        Group group = groups.get(0);
+        Supplier<double[]> logs = with(groups, false, () -> member.post(pruning(topology, lengths, group, false)));
+        return new Answer(() -> group.total(patterns, process, safe(logs.get(), topology, lengths, group)));
     }
 
     @Override
     public PatternLikelihoods byPattern(Topology topology, double[] lengths, SiteProcess process) {
-        List<Group> groups = Group.of(process);
-        BeagleInstance library = instanceFor(process, groups, false);
-        return NativeInstances.using(() -> {
+        List<Group> groups = groupsOf(process);
+        return with(groups, false, () -> {
             List<double[]> logs = new ArrayList<>();
             for (Group group : groups) {
-                prune(library, topology, lengths, group);
+                prune(topology, lengths, group);
                 for (int category = 0; category < group.components().size(); category++) {
-                    double[] alone = new double[library.categories];
+                    double[] alone = new double[category + 1];
                     alone[category] = 1;
-                    logs.add(atRoot(library, topology, alone));
+                    logs.add(member.run(atRoot(topology, group, alone)));
                 }
             }
             return new PatternLikelihoods(patterns, process, logs.toArray(double[][]::new));
@@ -131,36 +143,27 @@ final class BeagleKernel implements LikelihoodKernel {
 
     @Override
     public double gradient(Topology topology, double[] lengths, SiteProcess process, double[] gradient) {
-        List<Group> groups = Group.of(process);
-        BeagleInstance library = instanceFor(process, groups, true);
-        return NativeInstances.using(() -> {
-            PatternLikelihoods sums = byGroup(library, topology, lengths, process, groups);
+        List<Group> groups = groupsOf(process);
+        return with(groups, true, () -> {
+            PatternLikelihoods sums = byGroup(topology, lengths, process, groups);
             Arrays.fill(gradient, 0);
             // The last group's partials are still there.
             for (int index = groups.size() - 1; index >= 0; index--) {
                 int group = index;
                 if (group < groups.size() - 1) {
-                    prune(library, topology, lengths, groups.get(group));
+                    prune(topology, lengths, groups.get(group));
                 }
                 double[] weights = IntStream.range(0, patterns.count())
                         .mapToDouble(pattern -> patterns.weight(pattern) * sums.posterior(group, pattern))
                         .toArray();
-                new OutwardPass(library, topology, groups.get(group), scaled).addTo(gradient, lengths, weights);
+                new OutwardPass(member, largest, topology, lengths, groups.get(group)).addTo(gradient, weights, scaled);
             }
             return sums.total();
         });
     }
 
-    private void release() {
-        if (instance != null) {
-            instance.close();
-            instance = null;
-        }
-    }
-
     @Override
     public void close() {
-        closed = true;
-        release();
+        member.close();
     }
 }

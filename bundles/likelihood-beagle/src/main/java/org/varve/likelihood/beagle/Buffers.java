@@ -1,31 +1,68 @@
 package org.varve.likelihood.beagle;
 
+import java.util.BitSet;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.varve.phylo.SitePatterns;
 
 /**
- * The counts with which an instance is made. On a GPU, BEAGLE reserves partials only for the tips that are not declared
- * compact, so that count must be exact.
+ * What each partition of an instance has. The taxa are followed by one more tip, without data, and then by the forks.
  *
- * @param partials for the other tips, and all other nodes
- * @param compact the tips that are stored as states
+ * @param forks the partials that steps write
  * @param logScalers whether a step writes its scaler as logarithms, as a sum of scalers always is
  */
-record Buffers(int partials, int compact, int matrices, int scalers, boolean logScalers) {
-    /** The taxa are followed by one more tip, without data, and then by so many other partials. */
-    static Buffers of(SitePatterns patterns, int forks, int matrices, boolean logScalers) {
-        int all = patterns.taxa() + 1 + forks;
-        int compact = 1
-                + (int) IntStream.range(0, patterns.taxa())
-                        .filter(tip -> isCompact(patterns, tip))
-                        .count();
-        return new Buffers(all - compact, compact, matrices, all, logScalers);
+record Buffers(int taxa, int states, int categories, int forks, int matrices, boolean logScalers) {
+    /** The OpenCL plug-in reads whole blocks of so many patterns at the root, even past its buffer's end. */
+    private static final int PATTERN_BLOCK = 32;
+
+    Buffers {
+        // A GPU's table of work is sized by the forks, and must also hold the blocks of a root.
+        forks = Math.max(forks, 4);
     }
 
-    /** A tip without partial ambiguity is stored as states, which is faster. */
-    static boolean isCompact(SitePatterns patterns, int tip) {
+    int noData() {
+        return taxa;
+    }
+
+    int firstFork() {
+        return taxa + 1;
+    }
+
+    int all() {
+        return firstFork() + forks;
+    }
+
+    /** The partials of a topology's node. */
+    int partialsOf(int node) {
+        return node < taxa ? node : node + 1;
+    }
+
+    Buffers atLeast(int otherCategories, int otherForks) {
+        return new Buffers(
+                taxa, states, Math.max(categories, otherCategories), Math.max(forks, otherForks), matrices, logScalers);
+    }
+
+    /** The patterns with those that fill their last block, which have no data and no weight. */
+    static int padded(SitePatterns patterns) {
+        return (patterns.count() + PATTERN_BLOCK - 1) / PATTERN_BLOCK * PATTERN_BLOCK;
+    }
+
+    /**
+     * The tips that are stored as states, which is faster: those without partial ambiguity. On a GPU, BEAGLE reserves partials
+     * only for the other tips, so their count must be exact.
+     */
+    BitSet compactTips(List<SitePatterns> partitions) {
+        BitSet compact = new BitSet();
+        IntStream.range(0, taxa)
+                .filter(tip -> partitions.stream().allMatch(patterns -> isCompact(patterns, tip)))
+                .forEach(compact::set);
+        compact.set(noData());
+        return compact;
+    }
+
+    private boolean isCompact(SitePatterns patterns, int tip) {
         return IntStream.range(0, patterns.count())
                 .map(pattern -> Integer.bitCount(patterns.alphabet().stateSet(patterns.code(pattern, tip))))
-                .allMatch(states -> states == 1 || states == patterns.alphabet().states());
+                .allMatch(count -> count == 1 || count == states);
     }
 }

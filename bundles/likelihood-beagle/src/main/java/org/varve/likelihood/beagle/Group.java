@@ -1,12 +1,12 @@
 package org.varve.likelihood.beagle;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.varve.api.likelihood.Eigensystem;
+import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.phylo.SitePatterns;
 
 /** Consecutive components with one rate matrix, which BEAGLE takes as its rate categories. */
 record Group(List<SiteProcess.Component> components) {
@@ -45,21 +45,21 @@ record Group(List<SiteProcess.Component> components) {
         return components.stream().mapToDouble(SiteProcess.Component::weight).sum();
     }
 
-    /** The rates of so many categories. Spare ones repeat the last. */
-    double[] rates(int categories) {
-        return IntStream.range(0, categories)
-                .mapToDouble(
-                        k -> components.get(Math.min(k, components.size() - 1)).rate())
+    /** The component of one of BEAGLE's categories. Spare ones repeat the last, and have no share. */
+    SiteProcess.Component inCategory(int category) {
+        return components.get(Math.min(category, components.size() - 1));
+    }
+
+    /** The components' shares of the group. */
+    double[] shares() {
+        double whole = weight();
+        return components.stream()
+                .mapToDouble(one -> whole > 0 ? one.weight() / whole : 1.0 / components.size())
                 .toArray();
     }
 
-    /** Their shares of the group. */
-    double[] shares(int categories) {
-        double whole = weight();
-        return Arrays.copyOf(
-                components.stream()
-                        .mapToDouble(one -> whole > 0 ? one.weight() / whole : 1.0 / components.size())
-                        .toArray(),
-                categories);
+    /** The log likelihood of all sites, from the patterns' under this group, which holds all of a process's components. */
+    double total(SitePatterns patterns, SiteProcess process, double[] logs) {
+        return new PatternLikelihoods(patterns, merged(process, List.of(this)), new double[][] {logs}).total();
     }
 }

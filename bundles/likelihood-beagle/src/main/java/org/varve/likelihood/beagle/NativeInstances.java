@@ -12,7 +12,6 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
-import org.varve.phylo.SitePatterns;
 
 /**
  * BEAGLE's table of native instances. The table has no lock and moves when it grows, so creation and release exclude
@@ -63,19 +62,19 @@ final class NativeInstances {
         return holding(TABLE.writeLock(), () -> List.of(BeagleJNIWrapper.INSTANCE.getResourceList()));
     }
 
-    static int create(int resource, SitePatterns patterns, int patternCount, int categories, Buffers buffers) {
+    static int create(int resource, Buffers buffers, int compactTips, int partitions, int patternCount) {
         return holding(TABLE.writeLock(), () -> {
             requireInService();
             int instance = check(BeagleJNIWrapper.INSTANCE.createInstance(
-                    patterns.taxa() + 1,
-                    buffers.partials(),
-                    buffers.compact(),
-                    patterns.alphabet().states(),
+                    buffers.firstFork(),
+                    buffers.all() - compactTips,
+                    compactTips,
+                    buffers.states(),
                     patternCount,
-                    1,
-                    buffers.matrices(),
-                    categories,
-                    buffers.scalers(),
+                    partitions,
+                    1 + partitions * buffers.matrices(),
+                    buffers.categories(),
+                    buffers.all(),
                     new int[] {resource},
                     1,
                     BeagleFlag.VECTOR_SSE.getMask() | BeagleFlag.SCALING_MANUAL.getMask(),
@@ -87,6 +86,10 @@ final class NativeInstances {
         });
     }
 
+    static int count() {
+        return holding(TABLE.readLock(), LIVE::size);
+    }
+
     static void release(int instance) {
         holding(
                 TABLE.writeLock(),
@@ -94,10 +97,11 @@ final class NativeInstances {
     }
 
     /** Runs calls on instances that exist. Any number of threads may do so at once. */
-    static <T> T using(Supplier<T> calls) {
-        return holding(TABLE.readLock(), () -> {
+    static void using(Runnable calls) {
+        holding(TABLE.readLock(), () -> {
             requireInService();
-            return calls.get();
+            calls.run();
+            return true;
         });
     }
 

@@ -1,46 +1,63 @@
 package org.varve.likelihood.beagle;
 
 import java.util.Arrays;
+import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.Topology;
 
 /**
  * Branch derivatives without BEAGLE's pre-order calls, which version 3 lacks. For a reversible model, the ordinary
  * update, run outward from the root, gives the partials of everything outside each subtree.
  */
-record OutwardPass(BeagleInstance instance, Topology topology, Group group, boolean scaled) {
+record OutwardPass(Batch.Member member, Buffers buffers, Topology topology, double[] lengths, Group group) {
+    /** The partials that it needs: one outside each branch, and one for the whole tree. */
+    static int forks(int taxa) {
+        return 2 * taxa - 1;
+    }
+
     /** The partials of all that is outside a node's subtree, at the top of its branch. At the root there is nothing. */
     private int outside(int node) {
-        return node == topology.root() ? instance.noData() : instance.partialsOf(topology.nodes() + node);
+        return node == topology.root() ? buffers.noData() : buffers.partialsOf(topology.nodes() + node);
+    }
+
+    private int matrixOf(int node) {
+        return node == topology.root() ? Work.IDENTITY : Work.matrix(node, lengths[node]);
     }
 
     /** Adds each pattern's derivatives of its log likelihood, times its weight. */
-    void addTo(double[] gradient, double[] lengths, double[] weights) {
-        int identity = topology.root();
-        int shifted = topology.nodes();
-        int plain = instance.partialsOf(2 * topology.nodes());
-        int raised = plain + 1;
-        instance.setIdentity(identity);
-        Operations operations = new Operations();
+    void addTo(double[] gradient, double[] weights, boolean scaled) {
+        Work outward = new Work();
         for (int node = topology.root() - 1; node >= 0; node--) {
             int parent = topology.parent(node);
             int sibling = topology.left(parent) + topology.right(parent) - node;
-            operations.add(outside(node), scaled, outside(parent), parent, instance.partialsOf(sibling), sibling);
+            outward.steps.add(new Step(
+                    outside(node),
+                    scaled,
+                    outside(parent),
+                    matrixOf(parent),
+                    buffers.partialsOf(sibling),
+                    matrixOf(sibling)));
         }
-        instance.run(operations);
+        member.run(outward);
 
         double[] rateMatrix = group.system().rateMatrix();
-        double[] shares = group.shares(instance.categories);
         double bound = 2
-                * Arrays.stream(group.rates(instance.categories)).max().orElseThrow()
+                * group.components().stream()
+                        .mapToDouble(SiteProcess.Component::rate)
+                        .max()
+                        .orElseThrow()
                 * -Arrays.stream(rateMatrix).min().orElseThrow();
+        double[] before = {};
         for (int node = 0; node < topology.root() && bound > 0; node++) {
+            // Without rescaling, every branch sees the same likelihood.
+            if (scaled || node == 0) {
+                before = member.run(across(node, matrixOf(node)));
+            }
             // (I + rQ/bound) P has no negative entry, and gives L + L'/bound on the same scale as L.
-            instance.setMatrix(shifted, shiftedMatrices(rateMatrix, lengths[node], bound));
-            instance.run(new Operations()
-                    .add(plain, false, outside(node), identity, instance.partialsOf(node), node)
-                    .add(raised, false, outside(node), identity, instance.partialsOf(node), shifted));
-            double[] before = instance.siteLogs(plain, BeagleInstance.NONE, shares);
-            double[] after = instance.siteLogs(raised, BeagleInstance.NONE, shares);
+            double length = lengths[node];
+            Work shifted = across(node, topology.root());
+            shifted.matrices.add(new Work.Matrix(
+                    topology.root(), group, (component, out) -> shift(component, rateMatrix, length, bound, out)));
+            double[] after = member.run(shifted);
             for (int pattern = 0; pattern < weights.length; pattern++) {
                 gradient[node] += weights[pattern] == 0
                         ? 0
@@ -49,23 +66,27 @@ record OutwardPass(BeagleInstance instance, Topology topology, Group group, bool
         }
     }
 
-    private double[] shiftedMatrices(double[] rateMatrix, double length, double bound) {
-        int states = group.system().states();
-        double[] rates = group.rates(instance.categories);
-        double[] transition = new double[states * states];
-        double[] matrices = new double[rates.length * transition.length];
-        for (int category = 0; category < rates.length; category++) {
-            double rate = rates[category];
-            group.system().transitionMatrix(rate * length, transition);
-            for (int entry = 0; entry < transition.length; entry++) {
-                double derivative = 0;
-                for (int k = 0; k < states; k++) {
-                    derivative +=
-                            rate * rateMatrix[entry / states * states + k] * transition[k * states + entry % states];
+    /** The whole tree's likelihood, with this matrix on a node's branch. */
+    private Work across(int node, int matrix) {
+        int whole = buffers.partialsOf(topology.nodes() + topology.root());
+        Work work = new Work();
+        work.steps.add(new Step(whole, false, outside(node), Work.IDENTITY, buffers.partialsOf(node), matrix));
+        work.root = new Work.Root(whole, Work.NONE, group.system().frequencies(), group.shares());
+        return work;
+    }
+
+    private static void shift(
+            SiteProcess.Component component, double[] rateMatrix, double length, double bound, double[] out) {
+        int states = component.system().states();
+        component.system().transitionMatrix(component.rate() * length, out);
+        double[] transition = out.clone();
+        for (int row = 0; row < states; row++) {
+            for (int k = 0; k < states; k++) {
+                double factor = component.rate() * rateMatrix[row * states + k] / bound;
+                for (int column = 0; column < states; column++) {
+                    out[row * states + column] += factor * transition[k * states + column];
                 }
-                matrices[category * transition.length + entry] = transition[entry] + derivative / bound;
             }
         }
-        return matrices;
     }
 }

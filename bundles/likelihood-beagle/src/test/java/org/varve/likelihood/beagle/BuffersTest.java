@@ -17,8 +17,10 @@ class BuffersTest {
         byte purine = (byte) Alphabet.DNA.codeOf(0b0101);
         byte[][] codes = {{a, a}, {a, purine}, {a, Alphabet.DNA.missing()}, {a, a}};
         SitePatterns patterns = SitePatterns.of(Alignment.of(RandomProblems.taxa(4), Alphabet.DNA, codes));
-        Buffers buffers = Buffers.of(patterns, 3, 7, false);
-        // Three of the four taxa are compact, and so is the tip without data.
-        assertThat(List.of(buffers.compact(), buffers.partials())).containsExactly(3 + 1, 1 + 3);
+        SitePatterns clean =
+                SitePatterns.of(Alignment.of(RandomProblems.taxa(4), Alphabet.DNA, new byte[][] {{a}, {a}, {a}, {a}}));
+        // Three of the four taxa are compact in both partitions, and so is the tip without data.
+        assertThat(new Buffers(4, 4, 1, 3, 7, false).compactTips(List.of(clean, patterns)).stream())
+                .containsExactly(0, 2, 3, 4);
     }
 }

@@ -29,6 +29,14 @@ public interface LikelihoodBackend extends Provider {
         return this;
     }
 
+    /**
+     * This backend for the kernels of one chain's partitions, which are all opened before any is used. They may then share a
+     * device's buffers, and answer their {@link LikelihoodKernel#request}s together.
+     */
+    default LikelihoodBackend batched() {
+        return this;
+    }
+
     /** A kernel for processes with so many components. */
     LikelihoodKernel open(SitePatterns patterns, int categories);
 

@@ -1,5 +1,6 @@
 package org.varve.api.likelihood;
 
+import java.util.function.DoubleSupplier;
 import org.varve.phylo.Topology;
 
 /**
@@ -10,7 +11,16 @@ public interface LikelihoodKernel extends AutoCloseable {
     /** The log likelihood of branch lengths in substitutions per site, indexed by the node below the branch. */
     double logLikelihood(Topology topology, double[] lengths, SiteProcess process);
 
-    /** The same, and writes its derivative by each branch length to {@code gradient}. */
+    /**
+     * The same, but the kernel may wait for other partitions' requests until the result is first read. Until then, it is given no
+     * other call, and the lengths stay as they are.
+     */
+    default DoubleSupplier request(Topology topology, double[] lengths, SiteProcess process) {
+        double value = logLikelihood(topology, lengths, process);
+        return () -> value;
+    }
+
+    /** The log likelihood, and writes its derivative by each branch length to {@code gradient}. */
     double gradient(Topology topology, double[] lengths, SiteProcess process, double[] gradient);
 
     /** The same for each pattern and component. A backend that takes {@link ProcessKind#MIXTURE} must offer it. */

@@ -1,5 +1,7 @@
 package org.varve.api.likelihood;
 
+import java.util.function.DoubleSupplier;
+
 /**
  * The likelihood of one partition in single steps of pruning, for samplers that change one part of a tree at a time. A
  * numbered buffer holds a subtree's partial likelihoods at the far end of its branch. It serves one thread.
@@ -16,6 +18,12 @@ public interface PartialsKernel extends AutoCloseable {
 
     /** The log likelihood of the tree in which two or three subtrees meet. Together they hold each taxon once. */
     double logLikelihood(int first, int second, int third, SiteProcess process);
+
+    /** The same, as a {@link LikelihoodKernel#request}. */
+    default DoubleSupplier request(int first, int second, int third, SiteProcess process) {
+        double value = logLikelihood(first, second, third, process);
+        return () -> value;
+    }
 
     @Override
     void close();
