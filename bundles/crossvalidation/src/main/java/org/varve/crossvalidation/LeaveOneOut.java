@@ -25,8 +25,14 @@ import org.varve.text.TextTable;
 
 /** Each calibration's node as all the others date it. Unlike a round, this keeps the others acting as they do together. */
 final class LeaveOneOut {
-    /** A bound needs a second look if the other calibrations and the data break it with this probability. */
-    private static final double SUSPECT = 0.95;
+    /**
+     * A bound needs a second look if the other calibrations and the data break it with this probability. At the true age that
+     * probability is uniform, so a sound bound gets there at most 1 time in 10.
+     */
+    private static final double SUSPECT = 0.9;
+
+    /** The blame that settles which side of a conflict is wrong. */
+    private static final double SETTLED = 0.95;
 
     /**
      * A node's age without its own calibration, and the probabilities that it then breaks that one's bounds.
@@ -55,6 +61,9 @@ final class LeaveOneOut {
                             .filter(age -> age > bounds.max())
                             .count()
                     / ages.length;
+            // Without its maximum an age may have no upper limit at all, and then exceeds any bound by being vague.
+            // That is no conflict.
+            boolean overshoots = older >= SUSPECT && sample.hpd().min() > bounds.max();
             return new Row(
                     clade,
                     sample.mean(),
@@ -64,7 +73,7 @@ final class LeaveOneOut {
                     older,
                     bounds.min(),
                     bounds.max(),
-                    Math.max(younger, older) >= SUSPECT,
+                    younger >= SUSPECT || overshoots,
                     Optional.empty(),
                     folder);
         }
@@ -177,17 +186,16 @@ final class LeaveOneOut {
         double[] blame = Blame.of(
                 suspects.stream().map(Calibration::bounds).toList(),
                 suspects.stream().map(one -> rest.ages(one.ancestor())).toList());
-        // The data seldom say whether a minimum or a maximum is at fault. Unless they do, the fossil is named, since a
-        // specimen can be
-        // looked at again.
+        // The data seldom say whether a minimum or a maximum is at fault.
+        // Unless they do, the fossil is named, since a specimen can be looked at again.
         boolean[] named = new boolean[places.length];
         boolean fossilNamed = false;
         for (int k = 0; k < places.length; k++) {
-            named[k] = rows.get(places[k]).isTooOld() && blame[k] > 1 - SUSPECT;
+            named[k] = rows.get(places[k]).isTooOld() && blame[k] > 1 - SETTLED;
             fossilNamed |= named[k];
         }
         for (int k = 0; k < places.length; k++) {
-            boolean still = named[k] || blame[k] >= (fossilNamed ? SUSPECT : 1.0 / places.length);
+            boolean still = named[k] || blame[k] >= (fossilNamed ? SETTLED : 1.0 / places.length);
             rows.set(places[k], rows.get(places[k]).blamed(blame[k], still));
         }
     }
@@ -205,8 +213,8 @@ final class LeaveOneOut {
                 .map(row -> row.clade + " (" + Numbers.fixed(row.blame.orElseThrow(), 2) + ")")
                 .toList();
         return suspects.isEmpty()
-                ? "Left out in turn, no calibration has a bound that the others break with a probability of " + SUSPECT
-                        + " or more."
+                ? "Left out in turn, no calibration conflicts with the others: no node is younger than its minimum with a probability of "
+                        + SUSPECT + " or more, and no interval lies above its maximum."
                 : "Dated by the others alone, these need a second look: " + String.join("; ", suspects) + "."
                         + (cleared.isEmpty()
                                 ? ""

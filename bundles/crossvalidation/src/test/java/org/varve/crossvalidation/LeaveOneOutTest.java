@@ -3,6 +3,7 @@ package org.varve.crossvalidation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -28,11 +29,21 @@ class LeaveOneOutTest {
     @Test
     void theVerdictNamesEachSuspectAndItsSide() {
         assertThat(LeaveOneOut.verdict(List.of(
-                        row("old", 97.5, Double.POSITIVE_INFINITY), row("fine", 90.5, 200), row("tight", 0, 2.5))))
+                        row("old", 90.5, Double.POSITIVE_INFINITY), row("fine", 89.5, 200), row("tight", 0, 0.5))))
                 .contains(
-                        "old (younger than its minimum, with the probability 0.97)",
-                        "tight (older than its maximum, with the probability 0.98)")
+                        "old (younger than its minimum, with the probability 0.90)",
+                        "tight (older than its maximum, with the probability 1.00)")
                 .doesNotContain("fine");
+    }
+
+    /** As when the only maximum is left out: an exponential tail from 100, of which 5% is under 110. */
+    @Test
+    void anAgeThatIsOnlyVagueAccusesNoMaximum() {
+        double[] ages =
+                Arrays.stream(AGES).map(i -> 100 - 200 * Math.log(i / 100)).toArray();
+        LeaveOneOut.Row root = LeaveOneOut.Row.of("root", new Range(90, 110), ages, "");
+        assertThat(root.older()).isEqualTo(0.95);
+        assertThat(root.suspect()).isFalse();
     }
 
     /** Of four draws, two break the first alone, one breaks both and one neither: the second's share is 0.05²/(2 × 0.05 + 0.05²). */

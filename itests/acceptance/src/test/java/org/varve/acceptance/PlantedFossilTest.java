@@ -13,6 +13,8 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Sequences simulated on a known time tree, with one fossil put on a node that is far too young for it. */
 class PlantedFossilTest {
@@ -96,18 +98,18 @@ class PlantedFossilTest {
                 .isEqualTo(Files.readString(folder.resolve("study/rounds.tsv")));
     }
 
-    /** Birth-death trees of 8 taxa. Three sound fossils have 60% to 95% of their clades' ages, and a planted one 150%. */
-    @Test
+    /** Birth-death trees of 8 taxa. Three sound fossils have 60% to 95% of their clades' ages, and a fourth has 150% or is sound too. */
+    @ParameterizedTest
+    @CsvSource({"true, 40", "false, 20"})
     @EnabledIfSystemProperty(
             named = "varve.long",
             matches = ".*",
-            disabledReason = "it runs 20 studies: give -Dvarve.long")
-    void leavingOneOutFlagsPlantedFossilsAndSparesSoundOnes() throws IOException {
-        int studies = 20;
+            disabledReason = "it runs 60 studies: give -Dvarve.long")
+    void leavingOneOutFlagsPlantedFossilsAndSparesSoundOnes(boolean plants, int studies) throws IOException {
         int found = 0;
         int sound = 0;
         int accused = 0;
-        int first = Integer.getInteger("varve.seed", 1);
+        int first = Integer.getInteger("varve.seed", 41);
         for (int seed = first; seed < first + studies; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
             Path data = folder.resolve("data" + seed);
@@ -135,10 +137,11 @@ class PlantedFossilTest {
                     .toList();
             StringBuilder table = new StringBuilder("clade\ttaxa\tmin\tmax\nroot\t\t90\t110\n");
             for (int rank = 2; rank < 6; rank++) {
+                boolean planted = plants && rank == 2;
                 // A minimum over the root's maximum would be refused at once.
                 double minimum = Math.min(
-                        105, Tsv.number(nodes.get(rank), "mean") * (rank == 2 ? 1.5 : random.nextDouble(0.6, 0.95)));
-                table.append((rank == 2 ? "planted" : "sound" + rank) + "\t"
+                        105, Tsv.number(nodes.get(rank), "mean") * (planted ? 1.5 : random.nextDouble(0.6, 0.95)));
+                table.append((planted ? "planted" : "sound" + rank) + "\t"
                         + nodes.get(rank).get("taxa") + "\t" + minimum + "\t110\n");
             }
             Path study = folder.resolve("study" + seed);
@@ -167,9 +170,10 @@ class PlantedFossilTest {
                 accused += isPlanted ? 0 : flagged;
             }
         }
-        System.out.println("Flagged: " + found + " of " + studies + " planted fossils, " + accused + " of " + sound
-                + " sound ones.");
-        assertThat(10 * found).isGreaterThanOrEqualTo(9 * studies);
+        int plantedFossils = plants ? studies : 0;
+        System.out.println("Flagged: " + found + " of " + plantedFossils + " planted fossils, " + accused + " of "
+                + sound + " sound ones.");
+        assertThat(10 * found).isGreaterThanOrEqualTo(9 * plantedFossils);
         assertThat(10 * accused).isLessThanOrEqualTo(sound);
     }
 
