@@ -143,7 +143,8 @@ public final class CalibrationsCommand implements Command {
                             .toList())) {
                 Topology spanned = isGiven ? next : summary;
                 List<String> pair = spanning(spanned, isGiven ? there : node, taxa.names(kept));
-                boolean lostRoot = clade.name().equals("root") && there != next.root();
+                // Only a given tree shows that the run's root is the next one's too.
+                boolean lostRoot = clade.name().equals("root") && !(isGiven && there == next.root());
                 rows.add(row(
                         lostRoot ? String.join("+", pair) : clade.name(), inferred ? taxa.names(kept) : pair, clade));
             }

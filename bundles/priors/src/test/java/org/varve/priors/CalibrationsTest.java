@@ -87,7 +87,7 @@ class CalibrationsTest {
     void theTableIsReadBackOnATreeWithMoreTaxa() {
         LocalJob job = run("converged").with("t.nwk", "(((A,E),B),(C,D));");
         List<Calibration> read = readBack(job, Map.of("RUN", List.of("r")));
-        assertThat(read).extracting(Calibration::clade).containsExactly("root", "ab", "C+D");
+        assertThat(read).extracting(Calibration::clade).containsExactly("A+C", "ab", "C+D");
         assertThat(read.get(1).density().mean()).isCloseTo(10, within(0.13));
         assertThat(read.get(1).density().sd()).isCloseTo(1, within(0.1));
         assertThat(job.notices()).anyMatch(notice -> notice.matches("No skew t fits .*bounds: C\\+D\\..*"));
