@@ -66,12 +66,16 @@ final class SurrogateFit implements AutoCloseable {
     Recipe atPeak() {
         List<Expansion> expansions = new ArrayList<>(given(bare));
         for (LikelihoodFit fit : fits) {
-            progress.accept("Finding the branch lengths");
-            double[] peak = cutMixtures(Allocations.Cut.PROFILES)
-                    ? fit.peak(() -> cutMixtures(Allocations.Cut.COMPONENTS))
-                    : fit.peak();
-            cutMixtures(Allocations.Cut.COMPONENTS);
-            expansions.add(fit.expand(peak, false, reporter(0, expansions.size())));
+            int clock = expansions.size();
+            KeptClimb climb = new KeptClimb(kept, clock, progress);
+            expansions.add(expansion(0, clock, () -> {
+                double[] peak = cutMixtures(Allocations.Cut.PROFILES)
+                        ? fit.peak(climb, () -> cutMixtures(Allocations.Cut.COMPONENTS))
+                        : fit.peak(climb);
+                cutMixtures(Allocations.Cut.COMPONENTS);
+                return fit.expand(peak, false, reporter(0, clock));
+            }));
+            climb.forget();
         }
         return bare.withExpansions(expansions);
     }

@@ -3,11 +3,13 @@ package org.varve.inference.likelihood;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Model;
 import org.varve.inference.state.ParameterSpace;
 import org.varve.statistics.QuasiNewton;
+import org.varve.statistics.QuasiNewton.Objective;
 
 /** Fits the expansion of one clock's likelihood. A poor fit slows the exact sampler, but cannot bias it. */
 public final class LikelihoodFit {
@@ -45,24 +47,28 @@ public final class LikelihoodFit {
         }
     }
 
-    /** A point near the greatest likelihood, with every length above 0. */
-    public double[] peak() {
-        return peakFrom(start);
+    /** A point near the greatest likelihood, with every length above 0. Each objective is climbed as {@code watched} gives it. */
+    public double[] peak(UnaryOperator<Objective> watched) {
+        return peakFrom(start, watched);
     }
 
     /** The same, with a pause once most of the way is done, in which the likelihood may be changed for a cheaper one. */
-    public double[] peak(Runnable nearby) {
-        double[] near = QuasiNewton.maximise(start, this::tethered, ROUGH_GAIN_PER_EDGE * edges);
+    public double[] peak(UnaryOperator<Objective> watched, Runnable nearby) {
+        double[] near = QuasiNewton.maximise(start, watched.apply(this::tethered), ROUGH_GAIN_PER_EDGE * edges);
         nearby.run();
-        return peakFrom(near);
+        return peakFrom(near, watched);
     }
 
-    private double[] peakFrom(double[] from) {
-        return peak(from, Math.max(0.02, 0.002 * axes.coordinates.length), Math.min(FIRST_LENGTH, 0.25 / sites));
+    private double[] peakFrom(double[] from, UnaryOperator<Objective> watched) {
+        return peak(
+                from,
+                watched.apply(this::tethered),
+                Math.max(0.02, 0.002 * axes.coordinates.length),
+                Math.min(FIRST_LENGTH, 0.25 / sites));
     }
 
-    private double[] peak(double[] from, double smallGain, double shortest) {
-        double[] point = QuasiNewton.maximise(from, this::tethered, smallGain);
+    private double[] peak(double[] from, Objective objective, double smallGain, double shortest) {
+        double[] point = QuasiNewton.maximise(from, objective, smallGain);
         double meanRate = axes.firstRate() == axes.count() ? 1 : 0;
         for (int axis = axes.firstRate(); axis < axes.count(); axis++) {
             meanRate += axes.siteShare(axis) * Math.exp(point[axis]);
@@ -165,6 +171,6 @@ public final class LikelihoodFit {
 
     /** Taylor's expansion at the peak itself, with every entry, as a Hessian file needs it. */
     Expansion atExactPeak() {
-        return new Derivatives(axes, surfaces).at(peak(start, 1e-6, 1e-6), edges, done -> {});
+        return new Derivatives(axes, surfaces).at(peak(start, this::tethered, 1e-6, 1e-6), edges, done -> {});
     }
 }

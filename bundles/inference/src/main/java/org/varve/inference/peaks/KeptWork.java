@@ -30,6 +30,11 @@ public final class KeptWork {
         return result;
     }
 
+    /** Drops the steps whose names start so. */
+    public synchronized void forget(String start) {
+        arrays.keySet().removeIf(name -> name.startsWith(start));
+    }
+
     private synchronized Map<String, double[]> find(String prefix) {
         return new Snapshot(arrays).part(prefix).arrays();
     }

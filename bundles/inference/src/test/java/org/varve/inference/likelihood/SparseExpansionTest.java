@@ -68,7 +68,7 @@ class SparseExpansionTest {
         ParameterSpace space = new ParameterSpace(model.parameters());
         try (ExactLikelihood exact = new ExactLikelihood(model, space, new VectorBackend())) {
             LikelihoodFit fit = new LikelihoodFit(model, space, exact, 0);
-            Expansion expansion = fit.expand(fit.peak(), true, done -> {});
+            Expansion expansion = fit.expand(fit.peak(objective -> objective), true, done -> {});
             int edges = expansion.axes().edges().count();
             // Within four steps of an edge there are at most 1 + 4 + 8 + 16 + 32, and the shape is one axis more.
             assertThat(IntStream.range(0, edges)
