@@ -110,6 +110,7 @@ public final class Allocations {
         ComponentSets own = exact.mixture(index).sets(CERTAIN);
         if (own.share() < GREATEST_SHARE) {
             sets.put(index, own);
+            exact.mixture(index).narrow();
         }
     }
 

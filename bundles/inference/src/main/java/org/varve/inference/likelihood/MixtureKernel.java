@@ -3,6 +3,7 @@ package org.varve.inference.likelihood;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
@@ -29,6 +30,7 @@ final class MixtureKernel implements LikelihoodKernel {
     private final int categories;
     private final LikelihoodKernel whole;
     private LikelihoodKernel current;
+    private Optional<MixtureCore> core = Optional.empty();
     private Allocations.@Nullable Cut cutting;
 
     /** The whole mixture's last result, which is most often the next that is needed. */
@@ -81,6 +83,11 @@ final class MixtureKernel implements LikelihoodKernel {
         return categories / profiles;
     }
 
+    /** From now on, the whole mixture goes without the terms that are negligible in the last result, wherever they still are. */
+    void narrow() {
+        core = MixtureCore.around(known().likelihoods, patterns, categories, backend);
+    }
+
     /** Samples whose chances follow the last result. */
     ComponentSets sets(double certain) {
         return new ComponentSets(known().likelihoods, patterns, categories, certain);
@@ -92,7 +99,12 @@ final class MixtureKernel implements LikelihoodKernel {
                 || known.process != process
                 || !known.topology.equals(topology)
                 || !Arrays.equals(known.lengths, lengths)) {
-            known = new Known(topology, lengths.clone(), process, whole.byPattern(topology, lengths, process));
+            known = new Known(
+                    topology,
+                    lengths.clone(),
+                    process,
+                    core.flatMap(own -> own.byPattern(topology, lengths, process))
+                            .orElseGet(() -> whole.byPattern(topology, lengths, process)));
         }
         return known.likelihoods;
     }
@@ -177,6 +189,7 @@ final class MixtureKernel implements LikelihoodKernel {
     @Override
     public void close() {
         release();
+        core.ifPresent(MixtureCore::close);
         whole.close();
     }
 }
