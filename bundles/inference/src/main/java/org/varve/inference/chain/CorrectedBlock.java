@@ -10,6 +10,7 @@ import org.varve.api.model.Partition;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.likelihood.WholeTrees;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
@@ -28,6 +29,12 @@ final class CorrectedBlock {
 
     private static final int MOST_PASSES = 8;
 
+    /** Between these shares, moves that touch every edge go over to exact steps, in which each has this part of its weight. */
+    private static final double TRUSTED_SHARE = 0.9;
+
+    private static final double DOUBTED_SHARE = 0.6;
+    private static final double EXACT_PART = 0.7;
+
     /** The share of the block's foremost moves that take part. It falls when the surrogate is too rough for all at once. */
     final Tuner share;
 
@@ -41,6 +48,8 @@ final class CorrectedBlock {
     private final Engine engine;
     private final Surrogates surrogates;
     private final ExactLikelihood exact;
+    private final WholeTrees whole;
+    private final boolean isGlobal;
     private final int[] partitions;
     private final Step[] steps;
     private final Step[] chosen;
@@ -75,6 +84,7 @@ final class CorrectedBlock {
         this.engine = engine;
         this.surrogates = surrogates;
         this.exact = exact;
+        whole = new WholeTrees(exact);
         this.reach = reach;
         List<Partition> all = engine.state.model.partitions();
         partitions = IntStream.range(0, all.size())
@@ -83,6 +93,7 @@ final class CorrectedBlock {
         steps = own.toArray(Step[]::new);
         chosen = new Step[steps.length];
         movesAges = own.stream().anyMatch(step -> step.operator().role() == Operator.Role.AGE);
+        isGlobal = own.stream().noneMatch(step -> HistorySweeps.takes(step.operator()));
         leastDeference = own.stream()
                 .mapToInt(step -> step.operator().role().deference())
                 .min()
@@ -124,7 +135,7 @@ final class CorrectedBlock {
             }
         }
 
-        if (count > 0) {
+        if (count > 0 && (tuning || random.nextDouble() >= doubt())) {
             int passes = (int) Math.max(2, Math.min(MOST_PASSES, affordablePasses / share.size()));
             share.record(correct(count, passes, true, random, tuning), tuning);
         }
@@ -135,6 +146,29 @@ final class CorrectedBlock {
         if (jumps.length > 0) {
             unguided(jumps, random);
         }
+    }
+
+    /**
+     * How far the surrogate fails a block of moves that each touch every edge, from 0 to 1. Its small errors on the edges add up along
+     * such a move, and a lower share then only leaves out the moves that spoil the correction, so that those never succeed.
+     */
+    private double doubt() {
+        return isGlobal
+                ? Math.max(0, Math.min(1, (TRUSTED_SHARE - share.size()) / (TRUSTED_SHARE - DOUBTED_SHARE)))
+                : 0;
+    }
+
+    /** In so far as the surrogate fails the moves, each is judged by the exact likelihood. If any is accepted, the surrogate is left behind. */
+    boolean runExactly(RandomGenerator random, boolean tuning) {
+        double part = EXACT_PART * doubt();
+        boolean moved = false;
+        for (int i = 0; part > 0 && i < steps.length; i++) {
+            for (int left = steps[i].tries(part, random); left > 0; left--) {
+                moved |= engine.step(steps[i], whole, true, random, tuning);
+                engine.state.journal.commit();
+            }
+        }
+        return moved;
     }
 
     private void unguided(Step[] pool, RandomGenerator random) {

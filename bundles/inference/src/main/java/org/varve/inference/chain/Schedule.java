@@ -185,6 +185,13 @@ final class Schedule {
             block.run(random, tuning);
             share = block.movesAges ? Math.min(share, block.share.size()) : share;
         }
+        boolean moved = false;
+        for (CorrectedBlock block : blocks) {
+            moved |= block.runExactly(random, tuning);
+        }
+        if (moved) {
+            engine.likelihood.refresh(engine.state);
+        }
         // The free moves soon exhaust what a small change of the lengths allows.
         for (int sweep = 0; sweep < Math.max(FEWEST_FREE_SWEEPS, share * sweepsBesideBlocks); sweep++) {
             engine.sweep(free, false, random, tuning);

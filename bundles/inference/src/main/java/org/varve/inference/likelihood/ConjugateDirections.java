@@ -83,7 +83,6 @@ public final class ConjugateDirections {
     public List<Map<Integer, Double>> within(int partition) {
         return Stream.ofNullable(bases.get(partition))
                 .flatMap(basis -> basis.vectors.stream().map(vector -> byCoordinate(basis, vector)))
-                .filter(weights -> weights.size() > 1)
                 .toList();
     }
 

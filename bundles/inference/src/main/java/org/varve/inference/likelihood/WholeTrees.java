@@ -1,6 +1,7 @@
 package org.varve.inference.likelihood;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.varve.api.sampling.Draw;
 import org.varve.inference.state.ChainState;
 
@@ -8,14 +9,23 @@ import org.varve.inference.state.ChainState;
 public record WholeTrees(ExactLikelihood exact) implements Likelihood {
     @Override
     public double rise(ChainState state, Reach reach) {
-        Draw draw = state.draw(0, 0, 0);
+        int[] reached = IntStream.range(0, state.logLikelihoods.length)
+                .filter(partition ->
+                        reach.covers(partition, state.model.partitions().get(partition)))
+                .toArray();
+        double[] fresh =
+                state.model.hasFixedNodes() ? exact.of(reached, state) : onOwnTopology(reached, state.draw(0, 0, 0));
         double rise = 0;
-        for (int partition = 0; partition < state.logLikelihoods.length; partition++) {
-            if (reach.covers(partition, state.model.partitions().get(partition))) {
-                rise += state.journal.replace(state.logLikelihoods, partition, exact.of(partition, draw));
-            }
+        for (int i = 0; i < reached.length; i++) {
+            rise += state.journal.replace(state.logLikelihoods, reached[i], fresh[i]);
         }
         return rise;
+    }
+
+    private double[] onOwnTopology(int[] partitions, Draw draw) {
+        return Arrays.stream(partitions)
+                .mapToDouble(partition -> exact.of(partition, draw))
+                .toArray();
     }
 
     @Override

@@ -32,6 +32,9 @@ import org.varve.phylo.UnrootedEdges;
 final class SequenceOperators {
     private static final String SLIDE = "position on an edge";
 
+    /** The weight of a move along one coordinate, where conjugate directions span them all. */
+    private static final double BESIDE_CONJUGATES = 0.3;
+
     private final Operators list;
     private final ChainState state;
     private final Model model;
@@ -241,6 +244,8 @@ final class SequenceOperators {
     /** An expansion knows the parameters' ridges. Without one, the model's own word is taken. */
     private void addParameters(int partition) {
         SiteModel sites = model.partitions().get(partition).model();
+        ConjugateDirections conjugate =
+                directions.get(model.partitions().get(partition).clock());
         int label = sites.jump()
                 .map(jump -> space.firstValue(space.indexOf(sites.parameters().get(0))) + jump.label())
                 .orElse(-1);
@@ -256,7 +261,7 @@ final class SequenceOperators {
                         partition,
                         list.raising(parameter, component),
                         links.reach(List.of(parameter)),
-                        1);
+                        conjugate == null || links.isLinked(parameter) ? 1 : BESIDE_CONJUGATES);
             }
         }
         sites.jump()
@@ -266,8 +271,6 @@ final class SequenceOperators {
                         partition,
                         unlinked(sites, (values, step, random) -> jump.propose(values, random)),
                         10));
-        ConjugateDirections conjugate =
-                directions.get(model.partitions().get(partition).clock());
         int number = 0;
         if (conjugate != null) {
             for (Map<Integer, Double> weights : conjugate.within(partition)) {
@@ -376,7 +379,7 @@ final class SequenceOperators {
         int share = space.firstValue(space.indexOf(shares)) + place;
         Move rate = ParameterMoves.partitionRate(share, raising, lengths.get());
         ConjugateDirections conjugate = directions.get(own.clock());
-        add("partition rate", "", partition, rate, conjugate == null ? 2 : 1);
+        add("partition rate", "", partition, rate, conjugate == null ? 2 : BESIDE_CONJUGATES);
         if (conjugate != null) {
             Map<Integer, Double> weights = space.raising(shares, place);
             weights.putAll(conjugate.alongRate(partition));
@@ -385,7 +388,7 @@ final class SequenceOperators {
                     "",
                     partition,
                     ParameterMoves.partitionRate(share, Direction.of(weights), lengths.get()),
-                    1);
+                    2);
             return;
         }
         addRidgesWithRate(partition, rate);
