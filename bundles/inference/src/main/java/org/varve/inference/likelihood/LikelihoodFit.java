@@ -20,6 +20,9 @@ public final class LikelihoodFit {
     private static final int MOST_HALVINGS = 20;
     private static final double ROUGH_GAIN_PER_EDGE = 0.5;
 
+    /** The posterior lies about 0.5 for each axis below the peak, so gains far under that are not worth their gradients. */
+    private static final double SMALL_GAIN_PER_AXIS = 0.002;
+
     /** The pull toward the prior's centre that keeps a parameter finite when the data do not bound it. */
     private static final double TETHER = 0.25;
 
@@ -63,7 +66,7 @@ public final class LikelihoodFit {
         return peak(
                 from,
                 watched.apply(this::tethered),
-                Math.max(0.02, 0.002 * axes.coordinates.length),
+                Math.max(0.02, SMALL_GAIN_PER_AXIS * axes.count()),
                 Math.min(FIRST_LENGTH, 0.25 / sites));
     }
 
