@@ -1,6 +1,7 @@
 package org.varve.dating;
 
 import org.varve.dating.summary.Verdict;
+import org.varve.runs.RunOptions;
 
 /**
  * A stretch of a run, after which the next is decided from the draws alone, never from a timing.
@@ -15,10 +16,15 @@ record Stage(int round, int thinning, int first, int end, boolean wantsSpareDraw
     private static final int WARM_UP_DRAWS = 100;
     private static final int MOST_THINNING = 1 << 20;
 
-    /** Warm-up ends with a stage in which every quantity has at least this ESS per chain. */
-    private static final double WARM_ESS = 10;
+    /** Warm-up ends with a stage in which every quantity has this ESS per chain. A higher target can afford better tuning. */
+    private static final double WARM_ESS = 7;
 
-    static final Stage FIRST = new Stage(0, 1, 0, WARM_UP_DRAWS, true);
+    private static final double MOST_WARM_ESS = 20;
+
+    /** The least of many ESS's from few draws is far too low. So thinning takes half of it, and growth this power of the shortfall. */
+    private static final double CAUTION = 0.7;
+
+    static final Stage FIRST = new Stage(0, 1, 0, WARM_UP_DRAWS / 2, true);
 
     boolean isWarmUp() {
         return round >= 0;
@@ -50,15 +56,23 @@ record Stage(int round, int thinning, int first, int end, boolean wantsSpareDraw
             double planned = drawsPerEss * targetEss / chains / length();
             double growth = Math.min(
                     Math.max(1.5, Math.min(4, planned)),
-                    Math.max(1.03 * verdict.shortfall(targetEss), verdict.agrees() ? 1.05 : 1.25));
+                    Math.max(1.03 * Math.pow(verdict.shortfall(targetEss), CAUTION), verdict.agrees() ? 1.05 : 1.15));
             return withLength((int) Math.ceil(length() * growth));
         }
-        // The first stage holds the walk from the start, so it never counts.
-        if (round == 0 || verdict.ess() < WARM_ESS * chains) {
+        // The first stage holds the walk from the start, so it never counts. Each later one is as long as all before
+        // it.
+        double enough =
+                Math.min(MOST_WARM_ESS, WARM_ESS * Math.sqrt(Math.max(1.0, (double) targetEss / RunOptions.USUAL_ESS)));
+        if (round == 0 || verdict.ess() < enough * chains) {
+            boolean longer = end < 2 * WARM_UP_DRAWS;
             return new Stage(
-                    round + 1, round == 0 ? 1 : Math.min(MOST_THINNING, 2 * thinning), end, end + WARM_UP_DRAWS, true);
+                    round + 1,
+                    longer ? 1 : Math.min(MOST_THINNING, 2 * thinning),
+                    end,
+                    end + Math.min(end, WARM_UP_DRAWS),
+                    true);
         }
-        int spacing = Math.max(1, (int) (thinning * (WARM_UP_DRAWS * chains / verdict.ess()) / drawsPerEss));
+        int spacing = Math.max(1, (int) (thinning * (length() * chains / verdict.ess()) / (2 * drawsPerEss)));
         int draws = Math.max(WARM_UP_DRAWS, Math.min(10 * WARM_UP_DRAWS, (targetEss + chains - 1) / chains));
         return new Stage(-1, spacing, end, end + draws, true);
     }
