@@ -7,11 +7,13 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.varve.api.model.Clocks;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
 import org.varve.inference.likelihood.Axes;
 import org.varve.inference.likelihood.Expansion;
+import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
 
@@ -21,8 +23,7 @@ final class Pilot {
 
     private static final int PASSES = 120;
 
-    /** The mean age of each node. */
-    final double[] ages;
+    final Typical typical;
 
     final Position last;
 
@@ -31,7 +32,7 @@ final class Pilot {
     /** From what {@link #run} returned. */
     Pilot(Snapshot result) {
         this.result = result;
-        ages = result.get("mean ages");
+        typical = Typical.load(result);
         last = Position.load("last ", result);
     }
 
@@ -39,7 +40,10 @@ final class Pilot {
     static Snapshot run(
             Recipe recipe, Position start, boolean settled, RandomGenerator random, Consumer<String> progress) {
         double[] ages = new double[start.ages().length];
-        Map<String, double[]> arrays = new LinkedHashMap<>(Map.of("mean ages", ages));
+        double[] squares = new double[ages.length];
+        int[] clockValues = clockValues(recipe);
+        double[] clocks = new double[clockValues.length];
+        Map<String, double[]> arrays = new LinkedHashMap<>();
         try (Scout scout = new Scout(recipe, start, random)) {
             ChainState state = scout.state();
             for (int pass = settled ? -PASSES / 3 : -PASSES; pass < PASSES; pass++) {
@@ -47,6 +51,8 @@ final class Pilot {
                 scout.advance(1);
                 if (pass >= 0) {
                     Arrays.setAll(ages, node -> ages[node] + state.ages[node] / PASSES);
+                    Arrays.setAll(squares, node -> squares[node] + state.ages[node] * state.ages[node] / PASSES);
+                    Arrays.setAll(clocks, k -> clocks[k] + state.values[clockValues[k]] / PASSES);
                     for (Expansion expansion : recipe.expansions()) {
                         Axes axes = expansion.axes();
                         double[] point = IntStream.range(0, axes.count())
@@ -63,7 +69,18 @@ final class Pilot {
             }
             state.position().save("last ", arrays);
         }
+        Arrays.setAll(squares, node -> Math.sqrt(Math.max(0, squares[node] - ages[node] * ages[node])));
+        new Typical(ages, squares, clocks).save(arrays);
         return new Snapshot(arrays);
+    }
+
+    private static int[] clockValues(Recipe recipe) {
+        Clocks clocks = recipe.model().clocks();
+        return clocks == null
+                ? new int[0]
+                : IntStream.range(0, clocks.count())
+                        .flatMap(clock -> Arrays.stream(recipe.space().valuesOf(clocks.allParameters(), clock)))
+                        .toArray();
     }
 
     /** Some of the points on a clock's axes, evenly spaced. */

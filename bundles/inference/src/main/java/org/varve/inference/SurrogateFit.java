@@ -23,6 +23,7 @@ import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.likelihood.GivenExpansion;
 import org.varve.inference.likelihood.LikelihoodFit;
+import org.varve.inference.moves.Typical;
 import org.varve.inference.peaks.KeptWork;
 import org.varve.inference.state.Position;
 import org.varve.statistics.Sample;
@@ -110,7 +111,7 @@ final class SurrogateFit implements AutoCloseable {
             pilot = pilot("tilted", first.withExpansions(expansions), pilot.last, true, random);
             roughness = roughness(expansions, pilot);
         }
-        return first.withExpansions(expansions).withRoughness(roughness).withTypicalAges(pilot.ages);
+        return first.withExpansions(expansions).withRoughness(roughness).withTypical(pilot.typical);
     }
 
     private Pilot pilot(String name, Recipe recipe, Position start, boolean settled, RandomGenerator random) {
@@ -182,7 +183,7 @@ final class SurrogateFit implements AutoCloseable {
 
     static Snapshot save(Recipe fitted) {
         Map<String, double[]> arrays = new LinkedHashMap<>();
-        arrays.put("typical ages", fitted.typicalAges());
+        fitted.typical().save(arrays);
         arrays.put("roughness", new double[] {fitted.roughness()});
         if (fitted.model().needsBackend()) {
             fitted.expansions().forEach(expansion -> expansion.save(arrays));
@@ -199,7 +200,7 @@ final class SurrogateFit implements AutoCloseable {
                 : given(bare);
         return bare.withExpansions(expansions)
                 .withRoughness(fit.arrays().getOrDefault("roughness", new double[1])[0])
-                .withTypicalAges(fit.get("typical ages"));
+                .withTypical(Typical.load(fit));
     }
 
     @Override

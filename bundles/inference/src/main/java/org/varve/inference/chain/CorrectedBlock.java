@@ -27,7 +27,8 @@ final class CorrectedBlock {
     /** Each degree of a role's deference lowers its part by the share, but by no more than this. */
     private static final double LEAST_FACTOR = 0.1;
 
-    private static final int MOST_PASSES = 8;
+    private static final int FEWEST_PASSES = 3;
+    private static final int MOST_PASSES = 12;
 
     /** Between these shares, moves that touch every edge go over to exact steps, in which each has this part of its weight. */
     private static final double TRUSTED_SHARE = 0.9;
@@ -136,7 +137,7 @@ final class CorrectedBlock {
         }
 
         if (count > 0 && (tuning || random.nextDouble() >= doubt())) {
-            int passes = (int) Math.max(2, Math.min(MOST_PASSES, affordablePasses / share.size()));
+            int passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, affordablePasses / share.size()));
             share.record(correct(count, passes, true, random, tuning), tuning);
         }
         // Steps that ignore the surrogate reach the tails where it is too low.

@@ -58,7 +58,7 @@ final class HistorySweeps {
         this.free = free;
         histories = new Histories(model, exact, surrogates.axes());
         engine = new Engine(onSurrogate, histories);
-        seen.forEach(step -> twins.put(step, new Step(step.operator(), Tuner.ofStep())));
+        seen.forEach(step -> twins.put(step, step.twin()));
         steps = seen.stream().map(twins::get).toArray(Step[]::new);
         passes = (int)
                 Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, LIKELIHOODS_PER_DRAW * exactCost(model) / passCost));

@@ -15,6 +15,7 @@ import org.varve.inference.moves.Guides;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Operators;
+import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ParameterSpace;
 
 /**
@@ -23,7 +24,7 @@ import org.varve.inference.state.ParameterSpace;
  * @param backend null if the model needs none
  * @param expansions one for each clock if the likelihood is smooth, and otherwise none
  * @param roughness the SD of the expansions' error over the posterior, or 0 if it is not known
- * @param typicalAges rough posterior ages if the nodes are fixed and moves cheap, and otherwise none
+ * @param typical known only if the nodes are fixed and moves cheap
  */
 public record Recipe(
         Model model,
@@ -31,7 +32,7 @@ public record Recipe(
         @Nullable LikelihoodBackend backend,
         List<Expansion> expansions,
         double roughness,
-        double[] typicalAges,
+        Typical typical,
         List<CalibrationSketch> sketches,
         List<Move> jumps) {
     public Recipe(Model model, @Nullable LikelihoodBackend backend) {
@@ -41,7 +42,7 @@ public record Recipe(
                 backend,
                 List.of(),
                 0,
-                new double[0],
+                Typical.UNKNOWN,
                 model.calibrations().stream()
                         .map(calibration -> new CalibrationSketch(calibration.density()))
                         .toList(),
@@ -54,23 +55,23 @@ public record Recipe(
     }
 
     public Recipe withModel(Model other) {
-        return new Recipe(other, space, backend, expansions, roughness, typicalAges, sketches, jumps);
+        return new Recipe(other, space, backend, expansions, roughness, typical, sketches, jumps);
     }
 
     public Recipe withExpansions(List<Expansion> others) {
-        return new Recipe(model, space, backend, List.copyOf(others), roughness, typicalAges, sketches, jumps);
+        return new Recipe(model, space, backend, List.copyOf(others), roughness, typical, sketches, jumps);
     }
 
     public Recipe withRoughness(double sd) {
-        return new Recipe(model, space, backend, expansions, sd, typicalAges, sketches, jumps);
+        return new Recipe(model, space, backend, expansions, sd, typical, sketches, jumps);
     }
 
-    public Recipe withTypicalAges(double[] ages) {
-        return new Recipe(model, space, backend, expansions, roughness, ages, sketches, jumps);
+    public Recipe withTypical(Typical other) {
+        return new Recipe(model, space, backend, expansions, roughness, other, sketches, jumps);
     }
 
     public Recipe withJumps(List<Move> others) {
-        return new Recipe(model, space, backend, expansions, roughness, typicalAges, sketches, others);
+        return new Recipe(model, space, backend, expansions, roughness, typical, sketches, others);
     }
 
     /** The surrogate if there is one, kept partials if the target needs the likelihood, and otherwise a constant. */
@@ -81,7 +82,9 @@ public record Recipe(
     }
 
     List<Operator> operators(Engine engine) {
-        double[] ages = !isCheap() ? new double[0] : typicalAges.length > 0 ? typicalAges : engine.state.ages.clone();
-        return Operators.of(engine.state, new Guides(expansions, ages, sketches, jumps, engine.likelihood.isCostly()));
+        Typical known = !isCheap()
+                ? Typical.UNKNOWN
+                : typical.ages().length > 0 ? typical : Typical.ofAges(engine.state.ages.clone());
+        return Operators.of(engine.state, new Guides(expansions, known, sketches, jumps, engine.likelihood.isCostly()));
     }
 }

@@ -52,9 +52,7 @@ final class Schedule {
 
     Schedule(List<Operator> operators, Engine engine, boolean cheap, boolean heated) {
         this.heated = heated;
-        steps = operators.stream()
-                .map(operator -> new Step(operator, Tuner.ofStep()))
-                .toList();
+        steps = Step.of(operators);
         free = steps.stream().filter(step -> !step.operator().reach().isSeen()).toArray(Step[]::new);
         seen = steps.stream().filter(step -> step.operator().reach().isSeen()).toArray(Step[]::new);
         Predicate<Step> toured =

@@ -208,11 +208,15 @@ public final class Axes {
             for (int branch : edges.branches(axis)) {
                 length += Math.exp(state.logLengths[clock][branch]);
             }
-            return lengthScales[axis].applyAsDouble(length);
+            return onScale(axis, length);
         }
         return axis < firstRate()
                 ? state.coordinates[coordinates[axis - edges.count()]]
                 : Math.log(relativeRates.of(partitions[axis - firstRate()], state.values));
+    }
+
+    double onScale(int edge, double length) {
+        return lengthScales[edge].applyAsDouble(length);
     }
 
     int[] axesOf(int parameter) {

@@ -40,6 +40,13 @@ public record Expansion(
         return at(point, new double[point.length + 2]);
     }
 
+    /** The curvature along the log of an edge's length, which is about the number of substitutions that the data show on it. */
+    public double information(int edge) {
+        double rise =
+                (axes.onScale(edge, lengths[edge] * (1 + SMALL_STEP)) - axes.onScale(edge, lengths[edge])) / SMALL_STEP;
+        return Math.max(0, precision.get(edge, edge) * rise * rise);
+    }
+
     double[] slopeAt(double[] point) {
         double[] fall = precision.times(IntStream.range(0, point.length)
                 .mapToDouble(axis -> point[axis] - centre[axis])

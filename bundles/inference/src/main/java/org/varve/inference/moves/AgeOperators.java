@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.GammaRates;
@@ -28,6 +27,12 @@ record AgeOperators(Operators list) {
     private static final double SMALL_GROUP = 3;
 
     private static final double LEAST_GROUP_WEIGHT = 0.2;
+    private static final double LEAST_FLOW_WEIGHT = 0.4;
+
+    /** Conjugate ages suit the bulk of the posterior. The plain moves keep these weights for the rest of it. */
+    private static final double ONE_BESIDE_FLOWS = 0.4;
+
+    private static final double GROUP_BESIDE_FLOWS = 0.1;
 
     void addAll() {
         ChainState state = list.state;
@@ -67,7 +72,19 @@ record AgeOperators(Operators list) {
     }
 
     private void add(String what, Object place, Scaling scaling, double weight, Operator.Role role) {
-        list.add(what + keeping(scaling.keepsRates()), place, scaling, reach(scaling), weight, role);
+        list.add(
+                what + keeping(scaling.keepsRates()),
+                place,
+                scaling,
+                reach(scaling),
+                weight,
+                role,
+                rivalOf(what, place, scaling.keepsRates()));
+    }
+
+    /** Moves that go by node have step sizes that tell which of the two ways is of use there. */
+    private String rivalOf(String what, Object place, boolean keepsRates) {
+        return keepsRates && list.guides.isByNode() ? Operator.id(what + keeping(false), place) : "";
     }
 
     private void addScalings(boolean keepsRates) {
@@ -75,20 +92,7 @@ record AgeOperators(Operators list) {
         Move.Local one = Scaling.oneAge(keepsRates);
         Reach reach = keepsRates ? Reach.ALL : Reach.NONE;
         if (list.guides.isByNode()) {
-            for (int node : NodePicks.all(list.state)) {
-                list.add("one age" + keeping(keepsRates), node, one.at(node), reach, 1, Operator.Role.AGE);
-            }
-            int number = 0;
-            for (BitSet group : AgeGroups.of(model.chronology(), list.guides.typicalAges())) {
-                int[] owners = group.stream().toArray();
-                add(
-                        "a group of ages",
-                        number++,
-                        new Scaling((state, random) -> owners, keepsRates, Direction.NONE),
-                        (keepsRates && list.state.isRelaxed() ? 0.5 : 1)
-                                * Math.min(1, Math.max(LEAST_GROUP_WEIGHT, SMALL_GROUP / owners.length)),
-                        Operator.Role.GROUP);
-            }
+            addByNode(keepsRates);
             return;
         }
         // Where topology moves and lengths do the same work, a share of the nodes is enough.
@@ -112,6 +116,48 @@ record AgeOperators(Operators list) {
                 new Scaling(NodePicks.randomGroup(!keepsRates), keepsRates, Direction.NONE),
                 keepsRates ? 1 + model.tips() / (relaxed ? 12.0 : 4.0) : model.tips(),
                 Operator.Role.GROUP);
+    }
+
+    private void addByNode(boolean keepsRates) {
+        Reach reach = keepsRates ? Reach.ALL : Reach.NONE;
+        List<AgeFlow> flows = AgeShape.flows(list.state, list.guides, keepsRates);
+        for (int k = 0; k < flows.size(); k++) {
+            AgeFlow flow = flows.get(k);
+            list.add(
+                    "conjugate ages" + keeping(keepsRates),
+                    k,
+                    flow,
+                    reach,
+                    keepsRates ? bySize(flow.size(), LEAST_FLOW_WEIGHT) : 1,
+                    Operator.Role.GROUP,
+                    rivalOf("one age", flow.leader(), keepsRates));
+        }
+        for (int node : NodePicks.all(list.state)) {
+            list.add(
+                    "one age" + keeping(keepsRates),
+                    node,
+                    Scaling.oneAge(keepsRates).at(node),
+                    reach,
+                    flows.isEmpty() ? 1 : ONE_BESIDE_FLOWS,
+                    Operator.Role.AGE,
+                    rivalOf("one age", node, keepsRates));
+        }
+        double weight = !flows.isEmpty() ? GROUP_BESIDE_FLOWS : keepsRates && list.state.isRelaxed() ? 0.5 : 1;
+        int number = 0;
+        for (BitSet group :
+                AgeGroups.of(list.model.chronology(), list.guides.typical().ages())) {
+            int[] owners = group.stream().toArray();
+            add(
+                    "a group of ages",
+                    number++,
+                    new Scaling((state, random) -> owners, keepsRates, Direction.NONE),
+                    weight * bySize(owners.length, LEAST_GROUP_WEIGHT),
+                    Operator.Role.GROUP);
+        }
+    }
+
+    private static double bySize(int size, double least) {
+        return Math.min(1, Math.max(least, SMALL_GROUP / size));
     }
 
     /** A node may leap alone, or have to take its descendants along, or its ancestors. */
@@ -167,7 +213,7 @@ record AgeOperators(Operators list) {
     private void addClockMoves(Clocks clocks, int clock) {
         // Many branches hold their spread tightly, and make it the slowest quantity of a large tree.
         double weight = list.guides.isByNode() ? Math.max(1, Math.min(3, list.model.tips() / 50.0)) : 1;
-        Stream.concat(Stream.of(clocks.rate()), clocks.parameters().stream())
+        clocks.allParameters().stream()
                 .filter(ModelParameter::isFree)
                 .forEach(parameter -> list.add(
                         parameter.name() + ", lengths fixed",
@@ -187,6 +233,7 @@ record AgeOperators(Operators list) {
                                         clock, list.raising(parameter, clock), list.state.tree.nodes()),
                         Reach.ofClock(clock),
                         weight,
-                        Operator.Role.SPREAD));
+                        Operator.Role.SPREAD,
+                        rivalOf(parameter.name(), clock, true)));
     }
 }

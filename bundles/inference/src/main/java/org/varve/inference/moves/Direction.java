@@ -29,6 +29,12 @@ record Direction(int[] coordinates, double[] weights) implements Move {
         return of(weights);
     }
 
+    Direction times(double factor) {
+        return new Direction(
+                coordinates,
+                Arrays.stream(weights).map(weight -> factor * weight).toArray());
+    }
+
     /** False if a value is then out of range. */
     boolean follow(ChainState state, double step) {
         for (int i = 0; i < coordinates.length; i++) {

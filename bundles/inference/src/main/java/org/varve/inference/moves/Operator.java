@@ -8,8 +8,13 @@ import org.varve.inference.likelihood.Reach;
  * @param kind the name under which its acceptance is reported
  * @param place what tells it from the others of its kind
  * @param weight how often a sweep tries it, on average
+ * @param rival the id of a move that has the same aim, with steps on the same scale, and needs no likelihood; or empty
  */
-public record Operator(String kind, String place, Move move, Reach reach, double weight, Role role) {
+public record Operator(String kind, String place, Move move, Reach reach, double weight, Role role, String rival) {
+    public Operator(String kind, String place, Move move, Reach reach, double weight, Role role) {
+        this(kind, place, move, reach, weight, role, "");
+    }
+
     /** What a move is for. A heated chain is there for its far moves, and takes only a share of the others. */
     public enum Role {
         SUBSTITUTION(0.15),
@@ -47,6 +52,10 @@ public record Operator(String kind, String place, Move move, Reach reach, double
 
     /** The name under which a snapshot keeps its step size. */
     public String id() {
-        return place.isEmpty() ? kind : kind + ": " + place;
+        return id(kind, place);
+    }
+
+    static String id(String kind, Object place) {
+        return place.toString().isEmpty() ? kind : kind + ": " + place;
     }
 }

@@ -51,19 +51,24 @@ public final class Operators {
 
     /** The moves that follow the exact likelihood's local shape, of the models that have free rates. */
     public static List<Operator> scoring(ChainState state, ExactLikelihood exact) {
-        Operators list = new Operators(state, new Guides(List.of(), new double[0], List.of(), List.of(), true));
+        Operators list = new Operators(state, new Guides(List.of(), Typical.UNKNOWN, List.of(), List.of(), true));
         new SequenceOperators(list).addScoringMoves(exact);
         return List.copyOf(list.operators);
     }
 
     void add(String kind, Object place, Move move, Reach reach, double weight, Operator.Role role) {
+        add(kind, place, move, reach, weight, role, "");
+    }
+
+    void add(String kind, Object place, Move move, Reach reach, double weight, Operator.Role role, String rival) {
         operators.add(new Operator(
                 kind,
                 place.toString(),
                 state.whole == null ? move : new FossilOperators.Followed(move),
                 model.clockCount() == 0 ? Reach.NONE : reach,
                 weight,
-                role));
+                role,
+                rival));
     }
 
     void add(String kind, Move move, Reach reach, double weight) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
@@ -92,10 +91,7 @@ public final class ChainState {
         logLikelihoods = new double[model.partitions().size()];
         treePriorParameters = dated ? model.chronology().parameters().size() : 0;
         Clocks clocks = model.clocks();
-        List<ModelParameter> ofClocks = clocks == null
-                ? List.of()
-                : Stream.concat(Stream.of(clocks.rate()), clocks.parameters().stream())
-                        .toList();
+        List<ModelParameter> ofClocks = clocks == null ? List.of() : clocks.allParameters();
         clockValues = new int[clocks == null ? 0 : clocks.count()][];
         Arrays.setAll(clockValues, clock -> space.valuesOf(ofClocks, clock));
         clockOfCoordinate = new int[coordinates.length];

@@ -37,6 +37,14 @@ public final class Placement {
     /** Whether {@link #follow} needs the tree's order. It does not if every node is the root. */
     public final boolean needsOrder;
 
+    /** An owner and the nodes that have its age. */
+    public int[] tiedTo(int owner) {
+        return IntStream.concat(
+                        IntStream.of(owner),
+                        IntStream.iterate(nextTied[owner], node -> node != owner, node -> nextTied[node]))
+                .toArray();
+    }
+
     Placement(Model model, MutableTree tree, Journal journal) {
         this.tree = tree;
         this.journal = journal;

@@ -37,6 +37,7 @@ import org.varve.inference.moves.Guides;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Operators;
+import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Embedding;
 import org.varve.inference.state.FossilStart;
@@ -74,7 +75,7 @@ class FossilMovesTest {
             ChainState state = new ChainState(recipe.model(), recipe.space(), StartingState.draw(recipe, random));
             engine = new Engine(state, new Surrogates(List.of()), Target.posterior(0));
             kinds =
-                    Operators.of(state, new Guides(List.of(), new double[0], recipe.sketches(), List.of(), true))
+                    Operators.of(state, new Guides(List.of(), Typical.UNKNOWN, recipe.sketches(), List.of(), true))
                             .stream()
                             .collect(Collectors.groupingBy(Operator::kind, TreeMap::new, Collectors.toList()));
             for (Draw draw : prior.resample(count)) {

@@ -26,6 +26,7 @@ import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
+import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
 import org.varve.likelihood.vector.VectorBackend;
 
@@ -53,7 +54,7 @@ class MovesTest {
                 .saved()
                 .fit();
         Recipe bare = new Recipe(model, new VectorBackend());
-        Recipe recipe = bare.withTypicalAges(fit.get("typical ages"))
+        Recipe recipe = bare.withTypical(Typical.load(fit))
                 .withExpansions(IntStream.range(0, model.clockCount())
                         .mapToObj(index -> Expansion.load(model, bare.space(), index, fit))
                         .toList());

@@ -1,6 +1,7 @@
 package org.varve.api.model;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One or more clocks of one kind on the same tree. Each parameter has one component per clock.
@@ -10,5 +11,10 @@ import java.util.List;
 public record Clocks(ClockModel model, ModelParameter rate, List<ModelParameter> parameters) {
     public int count() {
         return rate.size();
+    }
+
+    /** The rate, and then the others. */
+    public List<ModelParameter> allParameters() {
+        return Stream.concat(Stream.of(rate), parameters.stream()).toList();
     }
 }
