@@ -9,7 +9,7 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorShuffle;
 
-/** Four states. A vector of 512 bits holds two components of a class, or one component of two classes. */
+/** Four states. A vector of 512 bits holds two components of a class, or one component of two classes. With 256 bits, two components share a row. */
 final class Nucleotides extends StateLanes {
     static final StateLanes ONE = new Nucleotides(1);
     static final StateLanes TWO = new Nucleotides(2);
@@ -24,7 +24,7 @@ final class Nucleotides extends StateLanes {
     private static final VectorMask<Double> LAST_FOUR = VectorMask.fromLong(SPECIES, 0xF0);
 
     private Nucleotides(int components) {
-        super(4, components, 4 * components, Math.max(4, WIDTH), 0);
+        super(4, components, 4 * components, Math.max(4 * components, WIDTH), 0);
     }
 
     @Override
@@ -33,6 +33,8 @@ final class Nucleotides extends StateLanes {
             inHalves(matrices, p, first, second, pairs, count, target);
         } else if (size == WIDTH) {
             oneByOne(matrices, p, first, second, pairs, count, target);
+        } else if (size > WIDTH) {
+            sideBySide(matrices, p, first, second, pairs, count, target);
         } else {
             twoByTwo(matrices, p, first, second, pairs, count, target);
         }
@@ -56,6 +58,34 @@ final class Nucleotides extends StateLanes {
                     load(lefts, left + (pair >>> 16) * WIDTH).mul(load(rights, right + (pair & 0xFFFF) * WIDTH));
             DoubleVector y = x.rearrange(C).fma(p1, x.rearrange(A).mul(p0));
             x.rearrange(T).fma(p3, x.rearrange(G).fma(p2, y)).intoArray(outs, out + c * WIDTH);
+        }
+    }
+
+    private static void sideBySide(
+            double[] matrices, int p, Rows first, Rows second, int[] pairs, int count, Rows target) {
+        double[] lefts = first.array;
+        double[] rights = second.array;
+        double[] outs = target.array;
+        int left = first.at;
+        int right = second.at;
+        int out = target.at;
+        DoubleVector p0 = load(matrices, p);
+        DoubleVector h0 = load(matrices, p + 4);
+        DoubleVector p1 = load(matrices, p + 8);
+        DoubleVector h1 = load(matrices, p + 12);
+        DoubleVector p2 = load(matrices, p + 16);
+        DoubleVector h2 = load(matrices, p + 20);
+        DoubleVector p3 = load(matrices, p + 24);
+        DoubleVector h3 = load(matrices, p + 28);
+        for (int c = 0; c < count; c++) {
+            int l = left + (pairs[c] >>> 16) * 8;
+            int r = right + (pairs[c] & 0xFFFF) * 8;
+            DoubleVector x = load(lefts, l).mul(load(rights, r));
+            DoubleVector y = x.rearrange(C).fma(p1, x.rearrange(A).mul(p0));
+            x.rearrange(T).fma(p3, x.rearrange(G).fma(p2, y)).intoArray(outs, out + c * 8);
+            x = load(lefts, l + 4).mul(load(rights, r + 4));
+            y = x.rearrange(C).fma(h1, x.rearrange(A).mul(h0));
+            x.rearrange(T).fma(h3, x.rearrange(G).fma(h2, y)).intoArray(outs, out + c * 8 + 4);
         }
     }
 
@@ -110,7 +140,7 @@ final class Nucleotides extends StateLanes {
 
     @Override
     void reverse(double[] matrices, int p, int q, Fork partials, Fork adjoints, int[] pairs, double[] sums) {
-        for (int state = 0; state < 4; state += WIDTH) {
+        for (int state = 0; state < size; state += WIDTH) {
             reverse(state, matrices, p + state, q + state, partials, adjoints, pairs, sums);
         }
     }
@@ -123,10 +153,10 @@ final class Nucleotides extends StateLanes {
         int left = partials.left() + state;
         int right = partials.right() + state;
         double[] backs = adjoints.array();
-        int adjoint = adjoints.own();
+        int adjoint = adjoints.own() + (state & 4);
         int toLeft = adjoints.left() + state;
         int toRight = adjoints.right() + state;
-        int stride = Math.max(4, WIDTH);
+        int stride = adjointSize;
         int row = size;
         DoubleVector p0 = load(matrices, p);
         DoubleVector p1 = load(matrices, p + row);

@@ -32,7 +32,7 @@ abstract class StateLanes {
     /** The lanes that take as many as they can of so many components. */
     static StateLanes of(int states, int components) {
         return switch (states) {
-            case 4 -> components > 1 && VectorMath.WIDTH == 8 ? Nucleotides.TWO : Nucleotides.ONE;
+            case 4 -> components > 1 && VectorMath.WIDTH > 2 ? Nucleotides.TWO : Nucleotides.ONE;
             case 20 -> AminoAcids.LANES;
             default -> throw new IllegalArgumentException("no kernel has " + states + " states");
         };
