@@ -207,7 +207,7 @@ public abstract class BackendContract {
     }
 
     /** Prunes up to the root's children, and carries one of them across the root to meet the other. */
-    private static double stepByStep(PartialsKernel kernel, Topology topology, double[] lengths, SiteProcess process) {
+    public static double stepByStep(PartialsKernel kernel, Topology topology, double[] lengths, SiteProcess process) {
         int root = topology.root();
         for (int node = 0; node < root; node++) {
             if (topology.isTip(node)) {
