@@ -17,6 +17,9 @@ final class Forecast {
     /** With a lower ESS for each chain, or from the few draws of warm-up, the estimate is little but an upper bound. */
     private static final double FEWEST_PER_CHAIN = 10;
 
+    /** Chains that have passed warm-up do mix. The least of their many early estimates may be this many times too low, by chance alone. */
+    private static final double MOST_UNDERSTATED = 4;
+
     private final int target;
     private final int chains;
     private final Deadline deadline;
@@ -63,12 +66,17 @@ final class Forecast {
         }
     }
 
+    private boolean isRough(Verdict verdict) {
+        return ofWarmUp || verdict.ess() < FEWEST_PER_CHAIN * chains;
+    }
+
     private String estimate(Verdict verdict, double left) {
-        return (ofWarmUp || verdict.ess() < FEWEST_PER_CHAIN * chains ? "at least " : "about ") + Spelling.time(left);
+        return (isRough(verdict) ? "at least " : "about ") + Spelling.time(left);
     }
 
     private double secondsLeft(Verdict verdict, Stage stage, int drawn) {
-        double needed = judgedIterations * verdict.shortfall(target);
+        double needed =
+                judgedIterations * verdict.shortfall(target) / (!ofWarmUp && isRough(verdict) ? MOST_UNDERSTATED : 1);
         double done = (double) drawn * stage.thinning();
         double planned = (double) stage.length() * stage.thinning();
         return secondsPerIteration * ((stage.isWarmUp() ? planned + needed : Math.max(planned, needed)) - done);

@@ -45,8 +45,19 @@ class ForecastTest {
         assertThat(warnings).singleElement().asString().contains("at least 3 h", "the ESS of alpha is 4");
     }
 
+    /** An ESS of 5 in the first 100 s may as well be 20. */
     @Test
-    void soDoesOneWhoseLimitIsFarTooShort() {
+    void theFirstDrawsOfChainsThatMixRaiseNoAlarm() {
+        Forecast forecast = forecast(Map.of());
+        Stage stage = new Stage(-1, 1, 200, 300, true);
+        forecast.ran(50, 100);
+        forecast.judged(verdict(5), stage, 50);
+        assertThat(forecast.status(stage, 50)).endsWith("at least 15 min left");
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void aLimitThatIsFarTooShortIsWarnedOf() {
         Forecast forecast = forecast(Map.of("max-time", List.of("2m")));
         forecast.ran(1000, 100);
         forecast.judged(verdict(25), new Stage(-1, 10, 0, 150, true), 100);
