@@ -74,7 +74,7 @@ public final class PosteriorSampler implements Sampler {
         private final long seed;
 
         Prepared(Recipe recipe, FoundPeaks peaks, long seed) {
-            this.recipe = recipe.withJumps(peaks.jumps());
+            this.recipe = recipe.withJumps(peaks.jumps()).withEfforts(peaks.efforts());
             this.peaks = peaks;
             this.seed = seed;
         }

@@ -86,8 +86,7 @@ public final class MarkovChain implements Chain {
             engines.add(new Engine(new ChainState(model, recipe.space(), position), likelihood, target));
         }
         List<Operator> operators = recipe.operators(cold());
-        engines.forEach(
-                engine -> schedules.add(new Schedule(operators, engine, recipe.isCheap(), !schedules.isEmpty())));
+        engines.forEach(engine -> schedules.add(new Schedule(operators, engine, recipe, !schedules.isEmpty())));
         corrected = recipe.isCheap() && model.uses(SequenceData.Use.EXACT);
         if (corrected) {
             schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact(), recipe.roughness());

@@ -11,11 +11,13 @@ import org.varve.inference.likelihood.KeptPartials;
 import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.CalibrationSketch;
+import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Guides;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Operators;
 import org.varve.inference.moves.Typical;
+import org.varve.inference.state.ChainState;
 import org.varve.inference.state.ParameterSpace;
 
 /**
@@ -34,7 +36,8 @@ public record Recipe(
         double roughness,
         Typical typical,
         List<CalibrationSketch> sketches,
-        List<Move> jumps) {
+        List<Move> jumps,
+        Efforts efforts) {
     public Recipe(Model model, @Nullable LikelihoodBackend backend) {
         this(
                 model,
@@ -46,7 +49,8 @@ public record Recipe(
                 model.calibrations().stream()
                         .map(calibration -> new CalibrationSketch(calibration.density()))
                         .toList(),
-                List.of());
+                List.of(),
+                Efforts.EVEN);
     }
 
     /** Whether no move needs an exact likelihood of its own, so that every node can have moves and step sizes to itself. */
@@ -55,23 +59,27 @@ public record Recipe(
     }
 
     public Recipe withModel(Model other) {
-        return new Recipe(other, space, backend, expansions, roughness, typical, sketches, jumps);
+        return new Recipe(other, space, backend, expansions, roughness, typical, sketches, jumps, efforts);
     }
 
     public Recipe withExpansions(List<Expansion> others) {
-        return new Recipe(model, space, backend, List.copyOf(others), roughness, typical, sketches, jumps);
+        return new Recipe(model, space, backend, List.copyOf(others), roughness, typical, sketches, jumps, efforts);
     }
 
     public Recipe withRoughness(double sd) {
-        return new Recipe(model, space, backend, expansions, sd, typical, sketches, jumps);
+        return new Recipe(model, space, backend, expansions, sd, typical, sketches, jumps, efforts);
     }
 
     public Recipe withTypical(Typical other) {
-        return new Recipe(model, space, backend, expansions, roughness, other, sketches, jumps);
+        return new Recipe(model, space, backend, expansions, roughness, other, sketches, jumps, efforts);
     }
 
     public Recipe withJumps(List<Move> others) {
-        return new Recipe(model, space, backend, expansions, roughness, typical, sketches, others);
+        return new Recipe(model, space, backend, expansions, roughness, typical, sketches, others, efforts);
+    }
+
+    public Recipe withEfforts(Efforts others) {
+        return new Recipe(model, space, backend, expansions, roughness, typical, sketches, jumps, others);
     }
 
     /** The surrogate if there is one, kept partials if the target needs the likelihood, and otherwise a constant. */
@@ -82,9 +90,14 @@ public record Recipe(
     }
 
     List<Operator> operators(Engine engine) {
-        Typical known = !isCheap()
-                ? Typical.UNKNOWN
-                : typical.ages().length > 0 ? typical : Typical.ofAges(engine.state.ages.clone());
-        return Operators.of(engine.state, new Guides(expansions, known, sketches, jumps, engine.likelihood.isCostly()));
+        return operators(engine.state, engine.likelihood.isCostly());
+    }
+
+    public List<Operator> operators(ChainState state, boolean hasSequences) {
+        Typical known =
+                !isCheap() ? Typical.UNKNOWN : typical.ages().length > 0 ? typical : Typical.ofAges(state.ages.clone());
+        return Operators.of(state, new Guides(expansions, known, sketches, jumps, hasSequences)).stream()
+                .map(efforts::applyTo)
+                .toList();
     }
 }

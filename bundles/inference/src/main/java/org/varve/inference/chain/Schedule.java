@@ -16,6 +16,7 @@ import org.varve.api.model.Model;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Changes;
@@ -50,14 +51,18 @@ final class Schedule {
     private double historyChance;
     private @Nullable HistorySweeps histories;
 
-    Schedule(List<Operator> operators, Engine engine, boolean cheap, boolean heated) {
+    Schedule(List<Operator> operators, Engine engine, Recipe recipe, boolean heated) {
+        boolean cheap = recipe.isCheap();
         this.heated = heated;
         steps = Step.of(operators);
         free = steps.stream().filter(step -> !step.operator().reach().isSeen()).toArray(Step[]::new);
         seen = steps.stream().filter(step -> step.operator().reach().isSeen()).toArray(Step[]::new);
         Predicate<Step> toured =
                 step -> engine.likelihood.isCostly() && step.operator().move().followsTour();
-        tour = new Tour(Arrays.stream(seen).filter(toured).toArray(Step[]::new), engine.state.tree.nodes());
+        tour = new Tour(
+                Arrays.stream(seen).filter(toured).toArray(Step[]::new),
+                engine.state.tree.nodes(),
+                heated ? Efforts.EVEN : recipe.efforts());
         offTour = Arrays.stream(seen).filter(toured.negate()).toArray(Step[]::new);
         passes = cheap ? CHEAP_PASSES : 1;
         int patterns = engine.state.model.partitions().stream()

@@ -1,6 +1,7 @@
 package org.varve.inference.chain;
 
 import java.util.random.RandomGenerator;
+import org.varve.inference.moves.Efforts;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.MutableTree;
 
@@ -16,7 +17,12 @@ final class Tour {
     private final Step[] steps;
     private final int[] leastTips;
 
-    Tour(Step[] steps, int nodes) {
+    private final Efforts efforts;
+
+    private long[] keys = {};
+
+    Tour(Step[] steps, int nodes, Efforts efforts) {
+        this.efforts = efforts;
         this.steps = steps;
         leastTips = new int[nodes];
     }
@@ -28,24 +34,35 @@ final class Tour {
             return;
         }
         state.stop = random.nextInt(nodes);
-        findLeastTips(state.tree);
+        readTree(state);
         for (int visit = 0; visit < nodes; visit++) {
-            boolean reshaped = false;
-            for (int lap = 0; lap < LAPS; lap++) {
+            for (int lap = 0; lap < LAPS || isWorth(state, lap); lap++) {
                 for (Step step : steps) {
                     double share = (heated ? step.operator().role().heatedShare() : 1) / nodes;
-                    for (int left = triesInLap(step, share, lap, random); left > 0; left--) {
-                        reshaped |= engine.step(step, true, random, tuning) && state.changes.reshaped;
+                    for (int left = triesInLap(step, share, lap % LAPS, random); left > 0; left--) {
+                        if (engine.step(step, true, random, tuning) && state.changes.reshaped) {
+                            follow(state, lap);
+                        }
                         state.journal.commit();
                     }
                 }
             }
-            if (reshaped) {
-                findLeastTips(state.tree);
-            }
             state.stop = next(state.tree, state.stop);
         }
         state.stop = -1;
+    }
+
+    private boolean isWorth(ChainState state, int lap) {
+        return !efforts.ofClades().isEmpty() && LAPS * efforts.around(state.tree, keys, state.stop) > lap + 0.5;
+    }
+
+    /** An extra lap is a chain on the states in which the stop is worth it, so a move out of those is taken back. */
+    private void follow(ChainState state, int lap) {
+        readTree(state);
+        if (lap >= LAPS && !isWorth(state, lap)) {
+            state.journal.rollBack(0);
+            readTree(state);
+        }
     }
 
     /** A stop's tries are spread evenly over its laps, and only their last fraction is left to chance. */
@@ -56,7 +73,9 @@ final class Tour {
         return (int) whole + (rest >= 1 || (rest > 0 && random.nextDouble() < rest) ? 1 : 0);
     }
 
-    private void findLeastTips(MutableTree tree) {
+    private void readTree(ChainState state) {
+        MutableTree tree = state.tree;
+        keys = efforts.ofClades().isEmpty() ? keys : Efforts.keys(state);
         for (int node : tree.order) {
             leastTips[node] =
                     tree.isTip(node) ? node : Math.min(leastTips[tree.left[node]], leastTips[tree.right[node]]);

@@ -16,6 +16,7 @@ import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Peaks;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
+import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Move;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
@@ -34,6 +35,7 @@ public final class FoundPeaks implements Peaks {
     private final List<Peak> peaks;
     private final BitSet escapable;
     private final List<Position> starts;
+    private final Efforts efforts;
     private final Landmarks landmarks;
     private final Moments[][] places;
 
@@ -41,6 +43,11 @@ public final class FoundPeaks implements Peaks {
     private final Set<Long> telling = new LinkedHashSet<>();
 
     FoundPeaks(Recipe recipe, List<Peak> peaks, BitSet escapable, List<Position> starts) {
+        this(recipe, peaks, escapable, starts, Efforts.EVEN);
+    }
+
+    FoundPeaks(Recipe recipe, List<Peak> peaks, BitSet escapable, List<Position> starts, Efforts efforts) {
+        this.efforts = efforts;
         this.recipe = recipe;
         this.peaks = peaks;
         this.escapable = escapable;
@@ -55,6 +62,10 @@ public final class FoundPeaks implements Peaks {
     /** One on each peak, or several on the only one; none if there was no need to search. */
     public List<Position> starts() {
         return starts;
+    }
+
+    public Efforts efforts() {
+        return efforts;
     }
 
     public List<Move> jumps() {
@@ -114,9 +125,7 @@ public final class FoundPeaks implements Peaks {
                 .min(Comparator.comparingDouble(node -> peaks.stream()
                         .mapToDouble(one -> one.frequency(keys[node]))
                         .sum()))
-                .map(node -> IntStream.range(0, state.tree.tips)
-                        .filter(tip -> state.tree.isWithin(tip, node))
-                        .collect(BitSet::new, BitSet::set, BitSet::or));
+                .map(state.tree::taxaBelow);
         return clade.map(taxa ->
                         "the clade of " + Spelling.list(recipe.model().taxa().names(taxa)))
                 .or(() -> IntStream.range(0, landmarks.count())
@@ -152,6 +161,7 @@ public final class FoundPeaks implements Peaks {
         arrays.put("starts", new double[] {starts.size()});
         IntStream.range(0, peaks.size()).forEach(index -> peaks.get(index).save("peak " + index + ": ", arrays));
         IntStream.range(0, starts.size()).forEach(index -> starts.get(index).save("start " + index + ": ", arrays));
+        efforts.save(arrays);
         return new Snapshot(arrays);
     }
 
@@ -169,6 +179,7 @@ public final class FoundPeaks implements Peaks {
                                 .collect(BitSet::new, BitSet::set, BitSet::or),
                         IntStream.range(0, (int) saved.get("starts")[0])
                                 .mapToObj(index -> Position.load("start " + index + ": ", saved))
-                                .toList()));
+                                .toList(),
+                        Efforts.load(saved)));
     }
 }

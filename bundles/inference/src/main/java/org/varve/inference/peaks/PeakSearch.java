@@ -29,6 +29,7 @@ import org.varve.host.Memory;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
 import org.varve.inference.chain.StartingState;
+import org.varve.inference.moves.Efforts;
 import org.varve.inference.state.Embedding;
 import org.varve.inference.state.Position;
 import org.varve.statistics.Seeds;
@@ -117,6 +118,7 @@ public final class PeakSearch {
                 send("first", Collections.nCopies(model.trees().fixed() ? 1 : topologyScouts(), Anchor.NONE)));
         scouts.addAll(send("anchored", anchors(viable(scouts))));
         List<Peak> viable = viable(scouts);
+        Efforts efforts = SlowParts.of(recipe, viable);
         List<Peak> distinct = distinct(viable);
         for (int round = 1; round <= ROUNDS && distinct.size() > 1; round++) {
             List<Peak> going = distinct;
@@ -133,7 +135,7 @@ public final class PeakSearch {
         List<Position> starts =
                 (peaks.isEmpty() ? viable : peaks).stream().map(Peak::last).toList();
         return new FoundPeaks(
-                recipe, peaks, escapable(new FoundPeaks(recipe, peaks, new BitSet(), starts), peaks), starts);
+                recipe, peaks, escapable(new FoundPeaks(recipe, peaks, new BitSet(), starts), peaks), starts, efforts);
     }
 
     /** Jumps do not know fossil tips, and one that wanders would pass for many peaks. Chains start from the best scouts, each from another. */

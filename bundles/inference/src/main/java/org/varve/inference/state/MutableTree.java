@@ -1,5 +1,7 @@
 package org.varve.inference.state;
 
+import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.varve.phylo.CladeKeys;
 
 /**
@@ -54,6 +56,12 @@ public final class MutableTree {
             above = parent[above];
         }
         return above >= 0;
+    }
+
+    public BitSet taxaBelow(int node) {
+        return IntStream.range(0, tips)
+                .filter(tip -> isWithin(tip, node))
+                .collect(BitSet::new, BitSet::set, BitSet::or);
     }
 
     public void adopt(int node, int first, int second) {

@@ -31,12 +31,14 @@ import org.varve.api.sampling.Target;
 import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.peaks.KeptWork;
 import org.varve.inference.peaks.PeakSearch;
 import org.varve.inference.state.ChainState;
 import org.varve.likelihood.vector.VectorBackend;
+import org.varve.phylo.CladeKeys;
 import org.varve.phylo.IndexedTree;
 import org.varve.phylo.Topology;
 import org.varve.testkit.AllTrees;
@@ -50,6 +52,11 @@ class PosteriorMovesTest {
 
     /** In a sweep. A move that is seldom accepted needs several for a fault to show. */
     private static final double FEWEST_TRIES = 3;
+
+    /** More tries around (A, B) or its split, which the tour must not make rarer. */
+    private static final Efforts UNEVEN = new Efforts(
+            Map.of(),
+            Map.of(CladeKeys.of(0) + CladeKeys.of(1), 2.0, CladeKeys.of(2) + CladeKeys.of(3) + CladeKeys.of(4), 2.0));
 
     @TempDir
     Path folder;
@@ -148,12 +155,11 @@ class PosteriorMovesTest {
                                     name,
                                     () -> engine.sweep(new Step[] {step, step, step}, false, draws.random, false));
                         });
-                Tour tour = new Tour(
-                        all.stream()
-                                .filter(one -> one.move().followsTour())
-                                .map(stepOf)
-                                .toArray(Step[]::new),
-                        truth.tree.nodes());
+                Step[] toured = all.stream()
+                        .filter(one -> one.move().followsTour())
+                        .map(stepOf)
+                        .toArray(Step[]::new);
+                Tour tour = new Tour(toured, truth.tree.nodes(), UNEVEN);
                 measure.accept("a tour", () -> tour.run(engine, false, draws.random, false));
             }
         }

@@ -1,0 +1,195 @@
+package org.varve.inference.peaks;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.varve.inference.chain.Recipe;
+import org.varve.inference.moves.Efforts;
+import org.varve.inference.moves.Operator;
+import org.varve.inference.moves.Rooting;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Position;
+
+/** Finds the clades and parameters that mix slowly, from how far the scouts' means lie apart. See "Efforts" in docs/methods.md. */
+final class SlowParts {
+    private static final int FEWEST_SCOUTS = 6;
+
+    /** The autocorrelation time, in passes, that a random walk of every length gives the likelihood anyway. */
+    private static final double USUAL_TIME = 4;
+
+    /** Parameters are many, and their moves cheap beside a tour. */
+    private static final double USUAL_TIME_OF_PARAMETER = 3;
+
+    private static final double MOST_EFFORT = 5;
+    private static final double LEAST_EFFORT = 0.6;
+
+    /** The most that the extra tries may add to a tour, as a share of it. */
+    private static final double MOST_EXTRA = 0.8;
+
+    /** A clade may turn out to be in doubt between this probability and 1 minus it. */
+    private static final double DOUBTFUL = 0.03;
+
+    /** The tries that show which coordinates a move changes. */
+    private static final int PROBES = 8;
+
+    /** A clade's taxa, and its frequency with each scout. */
+    private record Clade(long key, BitSet taxa, double[] frequencies) {
+        double probability() {
+            return Arrays.stream(frequencies).average().orElseThrow();
+        }
+    }
+
+    private final Recipe recipe;
+    private final List<Peak> scouts;
+    private final ChainState state;
+
+    private SlowParts(Recipe recipe, List<Peak> scouts) {
+        this.recipe = recipe;
+        this.scouts = scouts;
+        state = new ChainState(recipe.model(), recipe.space(), scouts.get(0).last());
+    }
+
+    /** From scouts that started apart, and recorded equally many passes. */
+    static Efforts of(Recipe recipe, List<Peak> scouts) {
+        if (recipe.isCheap() || scouts.size() < FEWEST_SCOUTS) {
+            return Efforts.EVEN;
+        }
+        SlowParts parts = new SlowParts(recipe, scouts);
+        return new Efforts(parts.ofMoves(), parts.ofClades());
+    }
+
+    /** The autocorrelation time of a first-order process whose stretches have these means, and this variance about them. It is right within a tenth. */
+    static double time(double[] means, double within, int length) {
+        double between = Math.pow(Moments.of(means).sd(), 2);
+        double share = between / (between + within);
+        return between > 0 ? length * share / Math.pow(1 - share, 0.75) : 0;
+    }
+
+    private int length() {
+        return scouts.get(0).positions.size();
+    }
+
+    private double timeOf(int coordinate) {
+        return time(
+                scouts.stream()
+                        .mapToDouble(scout -> scout.coordinates[coordinate].mean)
+                        .toArray(),
+                scouts.stream()
+                                .mapToDouble(scout -> Math.pow(scout.coordinates[coordinate].sd(), 2))
+                                .average()
+                                .orElseThrow()
+                        * (length() - 1)
+                        / length(),
+                length());
+    }
+
+    private double timeOf(Clade clade) {
+        return time(
+                clade.frequencies,
+                Arrays.stream(clade.frequencies)
+                        .map(share -> share * (1 - share))
+                        .average()
+                        .orElseThrow(),
+                length());
+    }
+
+    /** A move of substitution parameters follows the mean time of the coordinates that it changes. */
+    private Map<String, Double> ofMoves() {
+        double[] times = IntStream.range(0, state.coordinates.length)
+                .mapToDouble(this::timeOf)
+                .toArray();
+        double[] before = state.coordinates.clone();
+        RandomGenerator random = new SplittableRandom(0);
+        Map<String, Double> efforts = new LinkedHashMap<>();
+        for (Operator operator : recipe.operators(state, true)) {
+            Moments effort = new Moments();
+            for (int probe = 0; operator.role() == Operator.Role.SUBSTITUTION && probe < PROBES; probe++) {
+                state.changes.clear();
+                operator.move().apply(state, 0.01, random);
+                IntStream.range(0, before.length)
+                        .filter(coordinate -> Math.abs(state.coordinates[coordinate] - before[coordinate]) > 1e-6)
+                        .forEach(coordinate ->
+                                effort.add(Math.min(MOST_EFFORT, times[coordinate] / USUAL_TIME_OF_PARAMETER)));
+                state.journal.rollBack(0);
+            }
+            if (effort.count > 0) {
+                efforts.put(operator.id(), Math.max(LEAST_EFFORT, effort.mean));
+            }
+        }
+        return efforts;
+    }
+
+    /** The time that all clades are brought down to rises until the tries fit. */
+    private Map<Long, Double> ofClades() {
+        List<Clade> seen =
+                census().stream().filter(clade -> clade.probability() < 1).toList();
+        Map<Long, Double> times = new LinkedHashMap<>();
+        for (Clade slow : seen) {
+            double time = Math.abs(slow.probability() - 0.5) < 0.5 - DOUBTFUL
+                    ? Math.min(timeOf(slow), 2 * MOST_EFFORT * USUAL_TIME)
+                    : 0;
+            // A clade comes back no sooner than those that take its place leave.
+            for (int k = 0; time > USUAL_TIME && k < seen.size(); k++) {
+                if (seen.get(k).key == slow.key || conflict(seen.get(k).taxa, slow.taxa)) {
+                    times.merge(seen.get(k).key, time, Math::max);
+                }
+            }
+        }
+        for (double aim = USUAL_TIME; ; aim *= 1.2) {
+            Map<Long, Double> efforts = new LinkedHashMap<>();
+            for (Map.Entry<Long, Double> entry : times.entrySet()) {
+                if (entry.getValue() > aim) {
+                    efforts.put(entry.getKey(), Math.min(MOST_EFFORT, entry.getValue() / aim));
+                }
+            }
+            if (meanEffort(new Efforts(Map.of(), efforts)) <= 1 + MOST_EXTRA) {
+                return efforts;
+            }
+        }
+    }
+
+    private static boolean conflict(BitSet first, BitSet second) {
+        BitSet both = (BitSet) first.clone();
+        both.and(second);
+        return !both.isEmpty() && !both.equals(first) && !both.equals(second);
+    }
+
+    private List<Clade> census() {
+        Map<Long, Clade> clades = new LinkedHashMap<>();
+        for (int scout = 0; scout < scouts.size(); scout++) {
+            for (Position position : scouts.get(scout).positions) {
+                state.moveTo(position);
+                if (!state.model.isDated()) {
+                    Rooting.hangFrom(state, 0);
+                }
+                long[] keys = Efforts.keys(state);
+                for (int node = state.tree.tips; node < keys.length; node++) {
+                    int top = node;
+                    clades.computeIfAbsent(
+                                    keys[node],
+                                    key -> new Clade(key, state.tree.taxaBelow(top), new double[scouts.size()]))
+                            .frequencies[scout]++;
+                }
+            }
+        }
+        clades.values()
+                .forEach(clade -> Arrays.setAll(clade.frequencies, scout -> clade.frequencies[scout] / length()));
+        return new ArrayList<>(clades.values());
+    }
+
+    private double meanEffort(Efforts efforts) {
+        Moments effort = new Moments();
+        for (Peak scout : scouts) {
+            state.moveTo(scout.last());
+            long[] keys = Efforts.keys(state);
+            IntStream.range(0, keys.length).forEach(node -> effort.add(efforts.around(state.tree, keys, node)));
+        }
+        return effort.mean;
+    }
+}
