@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.analysis.expression.Call;
 import org.varve.analysis.expression.DensityBuilder;
+import org.varve.analysis.fitting.GuideTree;
 import org.varve.analysis.settings.PartitionKey;
 import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
@@ -213,9 +214,13 @@ final class AnalysisInputs {
         settings.find(Settings.CONDITION)
                 .ifPresent(condition -> resolved.put("condition", condition.choice("sample", "living")));
         if (Stream.concat(
-                        settings.find(PartitionModels.KEY).stream(),
-                        new PartitionTables(settings).all(PartitionKey.SUBSTITUTION).stream())
-                .anyMatch(PartitionModels::isAuto)) {
+                                settings.find(PartitionModels.KEY).stream(),
+                                new PartitionTables(settings).all(PartitionKey.SUBSTITUTION).stream())
+                        .anyMatch(PartitionModels::isAuto)
+                || loci.stream()
+                        .flatMap(locus -> locus.alignment().assumptions().partition().stream())
+                        .anyMatch(part -> part.model().equals(GuideTree.AUTO)
+                                && settings.find(PartitionModels.KEY).isEmpty())) {
             resolved.put("models_chosen_by", "BIC");
         }
         Map<String, BitSet> clades = new LinkedHashMap<>(names.declared());

@@ -256,8 +256,17 @@ final class Partitioner {
         requireDisjoint(parts, locus.location(), "charsets");
         for (Subset part : parts) {
             String name = isOneMatrix() || !part.file().isEmpty() ? part.name() : locus.name() + "." + part.name();
-            name = freeName(name, partitions);
-            partitions.put(name, patterns(List.of(locus), one -> part.sites()));
+            List<Locus> members = part.file().isEmpty()
+                    ? List.of()
+                    : loci.stream()
+                            .filter(other -> !sitesOf(part, other).isEmpty())
+                            .toList();
+            if (members.size() > 1) {
+                partitions.computeIfAbsent(name, key -> join(part, members));
+            } else {
+                name = freeName(name, partitions);
+                partitions.put(name, patterns(List.of(locus), one -> part.sites()));
+            }
             if (!part.model().isEmpty()) {
                 models.put(
                         name,
@@ -272,6 +281,28 @@ final class Partitioner {
                                     + (included.nextSetBit(0) + 1) + ".",
                             "Add a charset for them, or exclude them.");
         }
+    }
+
+    /** A locus's share of a part that names its files. */
+    private static BitSet sitesOf(Subset part, Locus locus) {
+        return locus.alignment().assumptions().partition().stream()
+                .filter(own -> !own.file().isEmpty() && own.name().equals(part.name()))
+                .map(Subset::sites)
+                .findFirst()
+                .orElseGet(BitSet::new);
+    }
+
+    private SitePatterns join(Subset part, List<Locus> members) {
+        for (Locus member : members) {
+            if (member.alignment().alphabet() != members.get(0).alignment().alphabet()) {
+                throw member.location()
+                        .error(
+                                "The partition " + part.name() + " joins this file with "
+                                        + members.get(0).location() + ", which holds another kind of data.",
+                                "Give each kind its own partition.");
+            }
+        }
+        return patterns(members, member -> sitesOf(part, member));
     }
 
     /** {@code kind} says what the parts are, as in "charsets". */

@@ -64,6 +64,39 @@ class PartitionModelsTest {
                 .isEqualTo(expected);
     }
 
+    /** The first two are as IQ-TREE 2.0.7 writes them for a folder of alignments. The sites are counted in the files above. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "#nexus~begin sets;~charset a.fasta = in/mt1.fasta: ;~charset b = in/rag.fasta: ;~charpartition m = HKY+F: a.fasta, WAG: b;~end;|a.fasta HKY+F 6, b WAG 4",
+                "#nexus~begin sets;~charset a_b = in/mt1.fasta,in/nuc.fasta: ;~charset c = in/mt2.fasta: ;~charpartition m = HKY+F: a_b, JC: c;~end;|a_b HKY+F 12, c JC 3",
+                "charset a = mt1.fasta,mt1.fasta: 1-2 4;~charset b = rag.fasta: AA, ;|a GTR+G4 3, b LG+G4 4"
+            })
+    void aPartMayBeWholeFiles(String file, String expected) {
+        job.with("parts", file.replace('~', '\n'));
+        assertThat(model("partition_file = 'parts'").partitions().stream()
+                        .map(one -> one.name() + " " + one.model().notation() + " "
+                                + one.patterns().sites())
+                        .collect(Collectors.joining(", ")))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "charset a = mt1.fasta,rag.fasta: ;|another kind of data",
+                "charset a = mt1.fasta,nuc.fasta: 1-3;|ranges in several files"
+            })
+    void filesThatCannotBeJoinedAreRefused(String file, String fault) {
+        job.with("parts", file);
+        assertThatThrownBy(() -> model("partition_file = 'parts'"))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(fault);
+    }
+
     @Test
     void anOverrideReplacesATablesKey() {
         assertThat(model("[partitions.'mt*']/substitution = 'HKY'", "partitions.\"mt*\".substitution=K80")

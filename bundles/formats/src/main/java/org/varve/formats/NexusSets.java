@@ -1,6 +1,7 @@
 package org.varve.formats;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.InputException;
 import org.varve.phylo.Subset;
@@ -59,13 +61,15 @@ final class NexusSets {
         sitesInAnyCase.putIfAbsent(name, new Subset(name, sites));
     }
 
-    /** IQ-TREE's charsets may start with a file and a type, as in {@code coi.phy: DNA, 1-300}. */
+    /** IQ-TREE's charsets may start with a file and a type, as in {@code coi.phy: DNA, 1-300}. With no range they are the whole file or,
+     * once merged, several whole files between commas. Such a set has no sites here.
+     */
     void defineCharset(NexusCommand command) {
         List<String> words = command.body();
         int colon = words.lastIndexOf(":");
         String file = colon < 0 ? "" : String.join("", words.subList(0, colon));
         words = words.subList(colon + 1, words.size());
-        if (words.size() > 2
+        if (words.size() > 1
                 && words.get(1).equals(",")
                 && charset(words.get(0)).isEmpty()) {
             if (words.get(0).matches("(?i)CODON\\d*|NT2AA\\d*|BIN|MORPH")) {
@@ -75,7 +79,18 @@ final class NexusSets {
             }
             words = words.subList(words.get(0).matches("(?i)DNA|AA|NT|PROT(EIN)?") ? 2 : 0, words.size());
         }
-        Subset set = new Subset(command.label(), file, sites(command, file, words), "");
+        file = Arrays.stream(file.split(",", -1)).distinct().collect(Collectors.joining(","));
+        boolean whole = !file.isEmpty() && (words.isEmpty() || words.equals(List.of("*")));
+        if (file.contains(",") && !whole) {
+            throw new InputException(
+                    command.owner() + " has ranges in several files, and does not say which is in which.",
+                    "Give each file a charset of its own.");
+        }
+        Subset set = new Subset(
+                command.label(),
+                file,
+                file.contains(",") ? new BitSet() : sites(command, file, whole ? List.of("all") : words),
+                "");
         sitesInAnyCase.put(command.label(), set);
         noteReplaced(command, charsets.put(command.label(), set), set);
     }

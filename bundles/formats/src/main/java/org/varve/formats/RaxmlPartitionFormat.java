@@ -17,7 +17,7 @@ import org.varve.text.Spelling;
 @Component
 public final class RaxmlPartitionFormat implements PartitionFormat {
     private static final Pattern START =
-            Pattern.compile("(?:\\s|#(?!(?i:nexus))[^\\n]*+)*+(?!(?i:begin |#))[^\\n=]++=");
+            Pattern.compile("(?:\\s|#(?!(?i:nexus))[^\\n]*+)*+(?!(?i:begin |charset\\s|#))[^\\n=]++=");
 
     /** The model, which may have commas in its braces and may be absent, then the name and the sites. */
     private static final Pattern LINE =

@@ -136,6 +136,7 @@ class NexusAssumptionsTest {
                 "DNA, a = 1-6\\3, 2-6\\3~~DNAF,b=3-6/3~|a{0, 1, 3, 4} b{2, 5}",
                 "LG\ta = 1~JC; b = 2~c = 3|a{0}LG+G4 b{1}JC c{2}",
                 "WAGF, gene one = 1 - 2~lg, b = 3|gene one{0, 1}WAG+F+G4 b{2}LG+G4",
+                "Q.pfamF, a = 1~GTR+IC+X, b = 2~AUTO, c = 3~own.Dat+g4, d = 4|a{0}Q.PFAM+F+G4 b{1}GTR+I+FO c{2}auto d{3}own.Dat+G4",
                 "GTR{1/2/1/1/2/1}+FC+IU{0.1}+G4m{0.5}+BU{2}, a = 1|a{0}GTR{1/2/1/1/2/1}+F+I{0.1}+G4{0.5}",
                 "#nexus~begin sets; charset a = 1-2  5; charset b = 3; charpartition m = K2P+G4: b{1.5}, JC: a; end;|b{2}K2P+G4 a{0, 1, 4}JC",
                 "begin sets; charset a = x.phy: DNA, 1-2, 4; charset b = y.phy:*; end;|ax.phy{0, 1, 3} by.phy{0, 1, 2, 3, 4, 5}"

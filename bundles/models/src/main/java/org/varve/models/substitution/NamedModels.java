@@ -169,6 +169,11 @@ final class NamedModels {
                     "auto stands alone, and chooses a model for the sequences of an analysis.",
                     "Name a model here, such as GTR+G4 or LG+G4.");
         }
+        if (written.matches("(?i)MFP?|TEST(?:NEW)?(?:ONLY)?")) {
+            return new InputException(
+                    Spelling.quote(written) + " is IQ-TREE's search for a model.",
+                    "Write auto, or the model that it found.");
+        }
         List<String> known = Stream.of(
                         job.installed(SubstitutionModel.class).stream().map(Provider::name),
                         tabled(),
