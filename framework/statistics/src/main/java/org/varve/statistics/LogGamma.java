@@ -1,6 +1,9 @@
 package org.varve.statistics;
 
+import java.util.Arrays;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.analysis.interpolation.DividedDifferenceInterpolator;
 import org.apache.commons.math3.analysis.solvers.BrentSolver;
 import org.apache.commons.math3.special.Erf;
 import org.apache.commons.math3.special.Gamma;
@@ -18,7 +21,26 @@ public final class LogGamma {
 
     private static final double SQRT_2 = Math.sqrt(2);
 
+    /** Below the large shape, ln Γ(1 + a) is a polynomial on each of so many pieces of a unit. Every move of an age needs several. */
+    private static final int PIECES = 8;
+
+    private static final int TERMS = 9;
+    private static final double[][] POLYNOMIALS = IntStream.range(0, PIECES * (int) LARGE_SHAPE)
+            .mapToObj(LogGamma::polynomial)
+            .toArray(double[][]::new);
+
     private LogGamma() {}
+
+    /** Through Chebyshev's points, in the distance from the piece's middle, which leaves an error of 1e-14. */
+    private static double[] polynomial(int piece) {
+        double[] places = IntStream.range(0, TERMS)
+                .mapToDouble(k -> -Math.cos(Math.PI * (k + 0.5) / TERMS) / 2)
+                .toArray();
+        double[] values = Arrays.stream(places)
+                .map(place -> Gamma.logGamma(1 + (piece + 0.5 + place) / PIECES))
+                .toArray();
+        return new DividedDifferenceInterpolator().interpolate(places, values).getCoefficients();
+    }
 
     /** a ln a - ln Γ(a) + a x - a e^x, in a form whose terms do not cancel at a large shape. */
     public static double logDensity(double shape, double x) {
@@ -26,8 +48,14 @@ public final class LogGamma {
     }
 
     private static double logDensityAtMode(double shape) {
-        if (shape < LARGE_SHAPE) {
-            return shape * (Math.log(shape) - 1) - Gamma.logGamma(shape);
+        if (shape > 0 && shape < LARGE_SHAPE) {
+            int piece = (int) (PIECES * shape);
+            double place = PIECES * shape - piece - 0.5;
+            double logFactorial = 0;
+            for (int k = TERMS - 1; k >= 0; k--) {
+                logFactorial = logFactorial * place + POLYNOMIALS[piece][k];
+            }
+            return (shape + 1) * Math.log(shape) - shape - logFactorial;
         }
         double s = 1 / (shape * shape);
         return Math.log(shape / (2 * Math.PI)) / 2
