@@ -46,7 +46,7 @@ public final class ConditionalPrior implements TreePrior {
             return new MultiplicativePrior().density(values, root, calibrated, uncalibrated);
         }
         return uncalibrated.length == 0
-                ? FlatPrior.FLAT
+                ? AgeDensity.flat(false)
                 : new ConditionalDensity(SamplingKernel.of(values), root, calibrated, uncalibrated);
     }
 }

@@ -10,17 +10,6 @@ import org.varve.api.model.TreePrior;
 /** The calibrations alone, as MCMCTree has it when nodes are tied. */
 @Component
 public final class FlatPrior implements TreePrior {
-    static final AgeDensity FLAT = new AgeDensity() {
-        @Override
-        public double nodeTerm(double age) {
-            return 0;
-        }
-
-        @Override
-        public double rootTerm(double age) {
-            return 0;
-        }
-    };
 
     @Override
     public String name() {
@@ -49,6 +38,6 @@ public final class FlatPrior implements TreePrior {
 
     @Override
     public AgeDensity density(double[] values, int root, int[] calibrated, int[] uncalibrated) {
-        return FLAT;
+        return AgeDensity.flat(false);
     }
 }

@@ -2,6 +2,11 @@ package org.varve.api.model;
 
 /** A log density of ordered ages: one term per internal node, plus a coupling term. It serves one thread. */
 public interface AgeDensity {
+    /** The density whose terms are all 0, with or without sampled ancestors. */
+    static AgeDensity flat(boolean ancestors) {
+        return ancestors ? FlatAges.WITH_ANCESTORS : FlatAges.WITHOUT_ANCESTORS;
+    }
+
     /** The term of an internal node that is not the root. */
     double nodeTerm(double age);
 
