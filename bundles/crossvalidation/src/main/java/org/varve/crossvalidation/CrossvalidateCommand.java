@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
+import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.calibration.CrossValidator;
 import org.varve.api.command.Arguments;
@@ -46,6 +47,8 @@ public final class CrossvalidateCommand extends RecordedCommand {
             ScalingAnalysis.Bracket marshall,
             String caution) {}
 
+    private record LeftOut(List<LeaveOneOut.Row> leaveOneOut, String verdict, String caution) {}
+
     @Override
     public String name() {
         return "crossvalidate";
@@ -73,11 +76,14 @@ public final class CrossvalidateCommand extends RecordedCommand {
         Job job = record.job();
         Study study = new Study(record);
         Analysis analysis = AnalysisOptions.read(record.arguments(), job);
-        analysis.model()
-                .requireNoTips(
-                        "Cross-validation",
-                        "It compares node calibrations. To see what one fossil tip does, use 'varve sensitivity'.");
-        List<Calibration> fossils = withMinima(analysis.model().chronology(), job);
+        boolean besideTips = !analysis.model().tipTable().isEmpty();
+        if (besideTips && analysis.model().dispensableCalibrations().isEmpty()) {
+            throw new InputException(
+                    "Cross-validation compares node calibrations, and the analysis has none that could be left out.",
+                    "To see what each fossil tip does, use 'varve sensitivity --vary without=each'.");
+        }
+        List<Calibration> fossils =
+                besideTips ? List.of() : withMinima(analysis.model().chronology(), job);
         CrossValidator validator = Providers.only(job, CrossValidator.class);
         Arguments arguments = AnalysisOptions.overriding(record.settle(analysis.runOptions()), analysis.inherited());
         Function<String, Arguments> only =
@@ -87,6 +93,10 @@ public final class CrossvalidateCommand extends RecordedCommand {
         // The rounds have the same sequences, so they all use the fit of the run with every calibration.
         Runner.Result joint = study.run(List.of(new Study.Member("all calibrations", "all", arguments, null)))
                 .get(0);
+        LeaveOneOut leftOut = new LeaveOneOut(analysis, arguments, joint.folder(), job);
+        if (besideTips) {
+            return besideTips(leftOut, study);
+        }
         List<Study.Member> members = new ArrayList<>();
         fossils.forEach(fossil -> members.add(new Study.Member(
                 fossil.label(),
@@ -94,7 +104,6 @@ public final class CrossvalidateCommand extends RecordedCommand {
                 only.apply(fossil.label()),
                 joint.folder())));
         members.add(new Study.Member("relative ages", "relative", only.apply(""), joint.folder()));
-        LeaveOneOut leftOut = new LeaveOneOut(analysis, arguments, joint.folder(), job);
         members.addAll(leftOut.members());
         List<Runner.Result> results = study.run(members);
         List<LeaveOneOut.Row> singly = leftOut.rows(results.subList(fossils.size() + 1, results.size()), study);
@@ -120,6 +129,18 @@ public final class CrossvalidateCommand extends RecordedCommand {
                         CAUTION.strip().replace('\n', ' ')),
                 LeaveOneOut.text(singly) + (study.converged() ? verdict + "\n" : "") + "\n" + rounds.text() + "\n"
                         + scaling.text() + "\n" + CAUTION);
+    }
+
+    /** The tips date every round too, so no calibration is ever alone, and no tree has merely relative ages. */
+    private static Report besideTips(LeaveOneOut leftOut, Study study) {
+        List<LeaveOneOut.Row> singly = leftOut.rows(study.run(leftOut.members()), study);
+        String verdict = LeaveOneOut.verdict(singly);
+        study.write("leave-one-out.tsv", singly);
+        return study.finish(
+                new LeftOut(singly, verdict, CAUTION.strip().replace('\n', ' ')),
+                LeaveOneOut.text(singly) + (study.converged() ? verdict + "\n" : "")
+                        + "\nThe fossil tips took part in every run. 'varve sensitivity --vary without=each' leaves those out in turn.\n\n"
+                        + CAUTION);
     }
 
     private static List<Calibration> withMinima(Chronology chronology, Job job) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.density.Density;
@@ -17,6 +18,7 @@ import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.domain.DensityFigures;
 import org.varve.runs.DerivedJob;
+import org.varve.runs.Folders;
 import org.varve.runs.OutputFolders;
 import org.varve.runs.Providers;
 import org.varve.text.Numbers;
@@ -42,6 +44,12 @@ record Match(Path file, List<Calibration> calibrations, List<Conflicts.Pair> con
         Model matched = Providers.only(job, AnalysisReader.class)
                 .read(written, AnalysisReader.Rooting.DATED, DerivedJob.part(job, "checking"))
                 .model();
+        if (matched.calibrations().size() != model.calibrations().size()) {
+            Folders.delete(folder.resolve(MatchedAnalysis.FILE));
+            throw new InputException(
+                    "Beside tips the tree is kept as it is, so --match cannot replace the calibrations in its labels.",
+                    "Move them to the calibration table.");
+        }
         List<Ancestor> nodes =
                 matched.calibrations().stream().map(Calibration::ancestor).toList();
         EffectivePrior.Marginals after =

@@ -25,7 +25,11 @@ import org.varve.text.TextTable;
 final class MatchedAnalysis {
     static final String FILE = "analysis.toml";
 
-    private static final Set<String> PATHS = Set.of("alignment");
+    private static final Set<String> PATHS = Set.of("alignment", "tips", "tree");
+
+    /** Tips are placed by the given tree, and may be left out as calibrations are. So with them these settings stay. */
+    private static final Set<String> OF_TIPS = Set.of("tree", "outgroup", AnalysisRequest.WITHOUT);
+
     private static final Set<String> REPLACED = Set.of(
             "tree",
             "outgroup",
@@ -43,8 +47,9 @@ final class MatchedAnalysis {
         if (request.file() != null) {
             settings.put(AnalysisRequest.BASE, List.of(relative(folder, request, request.file())));
         }
+        boolean keepsTree = !original.model().tipTable().isEmpty();
         request.overrides().forEach((key, values) -> {
-            if (!REPLACED.contains(key) && !key.startsWith("cladeage.")) {
+            if ((!REPLACED.contains(key) || (keepsTree && OF_TIPS.contains(key))) && !key.startsWith("cladeage.")) {
                 settings.put(
                         key,
                         PATHS.contains(key)
@@ -57,7 +62,11 @@ final class MatchedAnalysis {
         // The factors hold for the tree prior that they were fitted under, so its defaults must not follow the new
         // densities.
         settings.putAll(original.inherited());
-        REPLACED.stream().sorted().forEach(key -> settings.put(key, List.of()));
+
+        REPLACED.stream()
+                .filter(key -> !(keepsTree && OF_TIPS.contains(key)))
+                .sorted()
+                .forEach(key -> settings.put(key, List.of()));
         settings.put("calibrations", List.of("calibrations.tsv"));
         TreeSpace trees = original.model().trees();
         if (!trees.fixed()) {
@@ -68,7 +77,10 @@ final class MatchedAnalysis {
                             .map(Constraint::text)
                             .toList());
         }
-        if (trees.fixed() || matched.hasTies() || original.model().partitions().isEmpty()) {
+        if (!keepsTree
+                && (trees.fixed()
+                        || matched.hasTies()
+                        || original.model().partitions().isEmpty())) {
             settings.put("tree", List.of("tree.nwk"));
             SafeFiles.replace(folder.resolve("tree.nwk"), newick(matched, trees.fixed()));
         }

@@ -129,10 +129,8 @@ public final class PriorsCommand implements Command {
         AnalysisRequest request = AnalysisOptions.request(arguments, job).using(SequenceData.Use.IGNORED);
         Analysis resolved = Providers.only(job, AnalysisReader.class).read(request, AnalysisReader.Rooting.DATED, job);
         Model model = resolved.model();
-        if (arguments.has(MATCH)) {
-            model.requireNoTips(
-                    "--match",
-                    "Leave it out: the fossils are meant to shape the prior, and 'varve priors' shows how they do.");
+        if (arguments.has(MATCH) && model.calibrations().isEmpty()) {
+            throw new InputException("--match reweights calibrations, and the analysis has none.", "Leave it out.");
         }
         TipPriors tips = new TipPriors(resolved);
         List<Ancestor> nodes = Stream.concat(calibratedNodes(model).stream(), tips.nodes().stream())

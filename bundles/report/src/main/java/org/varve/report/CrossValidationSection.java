@@ -12,12 +12,12 @@ import org.varve.domain.CalibrationColumns;
 record CrossValidationSection(Page page) {
     void add() {
         Sheet rounds = page.sheet("rounds.tsv");
-        if (rounds.isEmpty()) {
-            return;
-        }
         Sheet singly = page.sheet("leave-one-out.tsv");
         if (!singly.isEmpty()) {
             addLeaveOneOut(singly);
+        }
+        if (rounds.isEmpty()) {
+            return;
         }
         page.heading("Each calibration alone");
         Sheet.Row worst = rounds.rows().stream()
