@@ -99,12 +99,18 @@ record DatedAnalysis(AnalysisInputs read) {
     }
 
     private void refuseBesideFreeTips(List<RelativeAge> relativeAges) {
-        String mend = "Give a binary tree with all the tips, or do without it.";
-        if (!relativeAges.isEmpty()) {
-            throw relativeAges.get(0).location().error("Varve cannot obey older while it places tips.", mend);
+        for (RelativeAge pair : relativeAges) {
+            if (pair.older().ancestor().stem() || pair.younger().ancestor().stem()) {
+                throw pair.location()
+                        .error(
+                                "older names a stem, where any fossil tip might attach.",
+                                "Name the crown of the clade together with its sister.");
+            }
         }
         read.tree.filter(tree -> !tree.ties.isEmpty()).ifPresent(tree -> {
-            throw tree.location.error("Varve cannot obey a # label while it places tips.", mend);
+            throw tree.location.error(
+                    "Varve cannot obey a # label while it places tips.",
+                    "Give a binary tree with all the tips, or do without it.");
         });
     }
 

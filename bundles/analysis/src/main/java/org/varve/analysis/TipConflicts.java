@@ -37,9 +37,14 @@ record TipConflicts(Model model, Requirements requirements) {
                                                     + Numbers.rounded(origin.max(), 5) + ".",
                                             "Correct its age, or give priors.origin older ages.");
                         }));
+        Topology unordered =
+                search(tips, model.calibrations(), model.trees().constraint()).orElseThrow(this::conflict);
         Model resolved = model.given(
                 Constraint.none(),
-                search(tips, model.calibrations(), model.trees().constraint()).orElseThrow(this::conflict));
+                model.chronology().relativeAges().isEmpty()
+                        ? unordered
+                        : model.permitted(Constraint.none(), new SplittableRandom(Requirements.SEED))
+                                .orElse(unordered));
         // What is left to conflict are the origin, ties and relative ages, which the bounds name.
         var unused = new AgeBounds(resolved.chronology());
         return resolved;
@@ -49,6 +54,7 @@ record TipConflicts(Model model, Requirements requirements) {
         Tips all = model.tipTable();
         Chronology chronology = model.chronology()
                 .withCalibrations(calibrations)
+                .withRelativeAges(List.of())
                 .withTips(new Tips(tips, all.backbone(), all.fixedBackbone()));
         return new Model(
                         new TreeSpace(model.topology(), model.trees().fixed(), constraint),

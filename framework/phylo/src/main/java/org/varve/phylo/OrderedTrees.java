@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,12 +23,39 @@ public final class OrderedTrees {
     private final Taxa taxa;
     private final List<PermittedTrees.Bound> bounds;
     private final List<Pair> pairs;
+    private final BitSet floating;
+    private final BiFunction<Constraint, RandomGenerator, Optional<Topology>> search;
 
     public OrderedTrees(Constraint constraint, Taxa taxa, List<PermittedTrees.Bound> bounds, List<Pair> pairs) {
+        this(
+                constraint,
+                taxa,
+                bounds,
+                pairs,
+                new BitSet(),
+                (all, random) -> PermittedTrees.find(all, taxa, true, bounds, random));
+    }
+
+    /** Where trees are found in another way, such as with fossils, which then float in the clades that are tried. */
+    public OrderedTrees(
+            Constraint constraint,
+            Taxa taxa,
+            List<PermittedTrees.Bound> bounds,
+            List<Pair> pairs,
+            BitSet floating,
+            BiFunction<Constraint, RandomGenerator, Optional<Topology>> search) {
         this.constraint = constraint;
         this.taxa = taxa;
         this.bounds = bounds;
         this.pairs = pairs;
+        this.floating = floating;
+        this.search = search;
+    }
+
+    private Constraint cladeOf(BitSet members) {
+        BitSet free = (BitSet) floating.clone();
+        free.andNot(members);
+        return new Constraint.Clade(members, free, "");
     }
 
     /** Empty if no tree was found. One that is found can be given ages that obey the bounds and the pairs. */
@@ -48,17 +76,15 @@ public final class OrderedTrees {
                 .flatMap(pair -> Stream.of(pair.older.taxa(), pair.younger.taxa()))
                 .distinct()
                 .filter(members -> members.cardinality() < taxa.size() && random.nextDouble() < share)
-                .forEach(members ->
-                        wishes.add(random.nextInt(wishes.size() + 1), new Constraint.Clade(members, new BitSet(), "")));
-        Optional<Topology> tree =
-                PermittedTrees.find(constraint.and(new Constraint.All(wishes)), taxa, true, bounds, random);
+                .forEach(members -> wishes.add(random.nextInt(wishes.size() + 1), cladeOf(members)));
+        Optional<Topology> tree = search.apply(constraint.and(new Constraint.All(wishes)), random);
         if (tree.isPresent() || wishes.isEmpty()) {
             return tree;
         }
         Constraint granted = constraint;
-        tree = PermittedTrees.find(granted, taxa, true, bounds, random);
+        tree = search.apply(granted, random);
         for (int k = 0; k < wishes.size() && tree.isPresent(); k++) {
-            Optional<Topology> closer = PermittedTrees.find(granted.and(wishes.get(k)), taxa, true, bounds, random);
+            Optional<Topology> closer = search.apply(granted.and(wishes.get(k)), random);
             if (closer.isPresent()) {
                 granted = granted.and(wishes.get(k));
                 tree = closer;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The checks of the papers, on five living taxa and three fossil tips. */
@@ -121,7 +122,34 @@ class TipChecksTest {
         assertThat(Tsv.number(rows.rows().get(2), "effective_q2.5")).isGreaterThan(10);
         assertThat(Tsv.number(rows.rows().get(5), "effective_mean")).isBetween(10.0, 12.0);
         Reports.assertDrawn(out, "tip-priors");
-        assertThat(Varve.refusal("priors", analysis, "--match")).contains("--match cannot take fossils");
+    }
+
+    /** The fossils press the root to the young end of its calibration, until it is reweighted. */
+    @Test
+    @EnabledIfSystemProperty(
+            named = "varve.long",
+            matches = ".*",
+            disabledReason = "a long validation: give -Dvarve.long")
+    void theRootsPriorCanBeMatchedBesideTips() {
+        Varve.Outcome outcome = Varve.json(
+                "priors", analysis, "--match", "--ess", 2000, "--seed", 1, "--out", folder.resolve("matched"));
+        assertThat(outcome.number("calibrations", 0, "distance")).isGreaterThan(0.15);
+        assertThat(outcome.number("calibrations", 0, "matched_distance")).isLessThan(0.05);
+    }
+
+    /** F puts the split of A and B before 10 Ma, so no node under 8 is older. Nothing but its own calibration puts it near the root. */
+    @Test
+    void nodeCalibrationsAndRelativeAgesWorkBesideTips() throws IOException {
+        String root = "clade,taxa,density\nroot,,\"uniform(40, 60)\"\n";
+        Path young = Varve.write(folder, "young.csv", root + "de,D E,\"uniform(1, 8)\"\n");
+        assertThat(Varve.refusal("check", analysis, "--calibrations", young, "--set", "older=de>ab"))
+                .contains("de older than ab");
+        Path old = Varve.write(folder, "old.csv", root + "ab,A B,\"uniform(38, 39)\"\n");
+        Path out = folder.resolve("crossed");
+        Varve.json("crossvalidate", analysis, "--prior-only", "--calibrations", old, "--seed", 1, "--out", out);
+        assertThat(Tsv.read(out.resolve("leave-one-out.tsv")).named("ab")).containsEntry("suspect", "true");
+        Reports.assertDrawn(out, "leave-one-out");
+        assertThat(Varve.refusal("crossvalidate", analysis, "--prior-only")).contains("without=each");
     }
 
     /** The stem of (A,B) ends where C joins, whichever fossils lie on it. */

@@ -32,32 +32,11 @@ import org.varve.phylo.Topology;
  *
  * @param whole the model as it was given
  * @param core the taxa of the backbone, and all that have characters
- * @param prior of the whole tree: the tree prior and the tips' ages, with the calibrations and the constraints that the
+ * @param prior of the whole tree: the tree prior and the tips' ages, with the relative ages, and the calibrations and constraints that the
  *     core's tree cannot judge. Its parameters are fixed ones, to which a chain copies the core's values.
  * @param affinities of the fossils outside the core, with their members by the core's numbers
  */
 public record Embedding(Model whole, BitSet core, Model prior, List<Affinity> affinities) implements TreePrior {
-    private static final AgeDensity FLAT = new AgeDensity() {
-        @Override
-        public double nodeTerm(double age) {
-            return 0;
-        }
-
-        @Override
-        public double rootTerm(double age) {
-            return 0;
-        }
-
-        @Override
-        public double ancestorTerm(double age) {
-            return 0;
-        }
-
-        @Override
-        public double ancestralRootTerm(double age) {
-            return 0;
-        }
-    };
 
     /** The embedding of a model that {@link #coreOf} made. */
     public static Optional<Embedding> of(Model model) {
@@ -69,6 +48,14 @@ public record Embedding(Model whole, BitSet core, Model prior, List<Affinity> af
     /** The inverse of {@link #coreOf}. */
     public static Model wholeOf(Model model) {
         return of(model).map(Embedding::whole).orElse(model);
+    }
+
+    /** For each of a model's taxa, its number in the {@link #wholeOf whole} one. */
+    public static int[] taxaOf(Model model) {
+        return of(model)
+                .map(embedding -> embedding.core.stream())
+                .orElse(IntStream.range(0, model.tips()))
+                .toArray();
     }
 
     /** Whether a model, or the one whose core it is, has a table of tips. */
@@ -221,6 +208,7 @@ public record Embedding(Model whole, BitSet core, Model prior, List<Affinity> af
                                             Map.of(),
                                             chronology.treePrior(),
                                             copies)
+                                    .withRelativeAges(chronology.relativeAges())
                                     .withTips(new Tips(unplaced, core, false)),
                             null),
                     new SequenceData.None());
@@ -268,6 +256,6 @@ public record Embedding(Model whole, BitSet core, Model prior, List<Affinity> af
 
     @Override
     public AgeDensity density(double[] values, int root, int[] calibrated, int[] uncalibrated) {
-        return FLAT;
+        return AgeDensity.flat(true);
     }
 }

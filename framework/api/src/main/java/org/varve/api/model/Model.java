@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 import org.varve.api.density.Range;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.ConstraintMatcher;
-import org.varve.phylo.FossilTrees;
 import org.varve.phylo.IndexedTree;
 import org.varve.phylo.OrderedTrees;
 import org.varve.phylo.PermittedTrees;
@@ -238,16 +237,19 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
                             calibration.ancestor().taxa(), calibration.stem(), stated.min(), stated.max());
                 })
                 .toList();
+        List<OrderedTrees.Pair> pairs = isDated()
+                ? chronology().relativeAges().stream().map(RelativeAge::pair).toList()
+                : List.of();
+        Constraint all = trees.constraint().and(more);
         if (!tipTable().isEmpty()) {
-            FossilTrees search = tipTable().trees(trees.constraint().and(more), taxa(), bounds);
-            return trees.fixed() ? Optional.of(topology()).filter(search::permits) : search.find(random);
+            return trees.fixed()
+                    ? Optional.of(topology()).filter(tipTable().trees(all, taxa(), bounds)::permits)
+                    : tipTable().find(all, taxa(), bounds, pairs, random);
         }
-        if (isDated() && !chronology().relativeAges().isEmpty()) {
-            List<OrderedTrees.Pair> pairs =
-                    chronology().relativeAges().stream().map(RelativeAge::pair).toList();
-            return new OrderedTrees(trees.constraint().and(more), taxa(), bounds, pairs).find(random);
+        if (!pairs.isEmpty()) {
+            return new OrderedTrees(all, taxa(), bounds, pairs).find(random);
         }
-        return PermittedTrees.find(trees.constraint().and(more), taxa(), isDated(), bounds, random);
+        return PermittedTrees.find(all, taxa(), isDated(), bounds, random);
     }
 
     /** The same model under one more constraint, which {@code permitted} obeys. */

@@ -1,14 +1,19 @@
 package org.varve.api.model;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.varve.phylo.Affinity;
 import org.varve.phylo.Constraint;
 import org.varve.phylo.FossilTrees;
+import org.varve.phylo.OrderedTrees;
 import org.varve.phylo.PermittedTrees;
 import org.varve.phylo.Taxa;
+import org.varve.phylo.Topology;
 
 /**
  * A model's table of tips. A taxon without a row is living.
@@ -56,5 +61,34 @@ public record Tips(List<Tip> rows, BitSet backbone, boolean fixedBackbone) {
         double[] minima = new double[taxa.size()];
         rows.forEach(tip -> minima[tip.taxon()] = tip.range().min());
         return new FossilTrees(constraint, taxa, bounds, minima, backbone, affinities());
+    }
+
+    /** A random one of the {@link #trees} on which each pair's first node can be the older. */
+    Optional<Topology> find(
+            Constraint constraint,
+            Taxa taxa,
+            List<PermittedTrees.Bound> bounds,
+            List<OrderedTrees.Pair> pairs,
+            RandomGenerator random) {
+        if (pairs.isEmpty()) {
+            return trees(constraint, taxa, bounds).find(random);
+        }
+        List<PermittedTrees.Bound> all = new ArrayList<>(bounds);
+        BitSet floating = new BitSet();
+        floating.set(0, taxa.size());
+        floating.andNot(backbone());
+        for (Tip fossil : fossils()) {
+            BitSet alone = new BitSet();
+            alone.set(fossil.taxon());
+            all.add(new PermittedTrees.Bound(alone, true, fossil.range().min(), Double.POSITIVE_INFINITY));
+        }
+        return new OrderedTrees(
+                        constraint,
+                        taxa,
+                        all,
+                        pairs,
+                        floating,
+                        (obeyed, stream) -> trees(obeyed, taxa, bounds).find(stream))
+                .find(random);
     }
 }
