@@ -57,9 +57,16 @@ final class Engine {
 
     /** Tries each step as often as its weight says, or as a heated chain should. What is accepted is final. */
     void sweep(Step[] steps, boolean heated, RandomGenerator random, boolean tuning) {
+        sweep(steps, 1, heated, random, tuning);
+    }
+
+    /** The same with a share of each weight. */
+    void sweep(Step[] steps, double share, boolean heated, RandomGenerator random, boolean tuning) {
         for (Step step : steps) {
             step.operator().move().begin(state, random);
-            for (int left = step.tries(heated ? step.operator().role().heatedShare() : 1, random); left > 0; left--) {
+            for (int left = step.tries(heated ? share * step.operator().role().heatedShare() : share, random);
+                    left > 0;
+                    left--) {
                 step(step, true, random, tuning);
                 state.journal.commit();
             }

@@ -43,6 +43,7 @@ final class Schedule {
     private final Step[] free;
     private final Step[] seen;
     private final Step[] offTour;
+    private final Step[] amongFree;
     private final Tour tour;
     private final boolean heated;
     private final int passes;
@@ -63,14 +64,19 @@ final class Schedule {
                 Arrays.stream(seen).filter(toured).toArray(Step[]::new),
                 engine.state.tree.nodes(),
                 heated ? Efforts.EVEN : recipe.efforts());
-        offTour = Arrays.stream(seen).filter(toured.negate()).toArray(Step[]::new);
+        Predicate<Step> spread =
+                toured.negate().and(step -> step.operator().reach().equals(Reach.MORPHOLOGY));
+        amongFree = Arrays.stream(seen).filter(spread).toArray(Step[]::new);
+        offTour = Arrays.stream(seen).filter(toured.or(spread).negate()).toArray(Step[]::new);
         passes = cheap ? CHEAP_PASSES : 1;
         int patterns = engine.state.model.partitions().stream()
                 .mapToInt(partition -> partition.patterns().count())
                 .sum();
-        freeSweeps = engine.likelihood.isCostly()
-                ? Math.min(MOST_SWEEPS_BESIDE_PARTIALS, FEWEST_SWEEPS_BESIDE_PARTIALS + patterns / 100)
-                : cheap && !engine.state.model.isPriorOnly() ? 2 : 1;
+        freeSweeps = amongFree.length > 0
+                ? FEWEST_SWEEPS_BESIDE_PARTIALS
+                : engine.likelihood.isCostly()
+                        ? Math.min(MOST_SWEEPS_BESIDE_PARTIALS, FEWEST_SWEEPS_BESIDE_PARTIALS + patterns / 100)
+                        : cheap && !engine.state.model.isPriorOnly() ? 2 : 1;
     }
 
     /** Makes the blocks that {@link #iterateCorrected} runs. */
@@ -160,6 +166,7 @@ final class Schedule {
     /** One sweep of the moves that are not local. */
     void passOffTour(Engine engine, RandomGenerator random) {
         engine.sweep(offTour, heated, random, true);
+        engine.sweep(amongFree, heated, random, true);
         engine.sweep(free, heated, random, true);
     }
 
@@ -169,6 +176,7 @@ final class Schedule {
         tour.run(engine, heated, random, tuning);
         engine.sweep(offTour, heated, random, tuning);
         for (int sweep = 0; sweep < freeSweeps; sweep++) {
+            engine.sweep(amongFree, 1.0 / freeSweeps, heated, random, tuning);
             engine.sweep(free, heated, random, tuning);
         }
     }

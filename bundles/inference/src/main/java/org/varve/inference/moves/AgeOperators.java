@@ -114,7 +114,7 @@ record AgeOperators(Operators list) {
                 "a group of ages",
                 "",
                 new Scaling(NodePicks.randomGroup(!keepsRates), keepsRates, Direction.NONE),
-                keepsRates ? 1 + model.tips() / (relaxed ? 12.0 : 4.0) : model.tips(),
+                keepsRates ? 1 + model.tips() / (relaxed ? 12.0 : 4.0) : model.tips() / (list.state.tips.any ? 3.0 : 1),
                 Operator.Role.GROUP);
     }
 

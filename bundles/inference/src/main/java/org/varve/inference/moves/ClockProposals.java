@@ -2,6 +2,7 @@ package org.varve.inference.moves;
 
 import java.util.random.RandomGenerator;
 import org.apache.commons.math3.special.Beta;
+import org.apache.commons.math3.special.Gamma;
 import org.varve.api.model.GammaRates;
 import org.varve.api.model.RateDensity;
 import org.varve.inference.state.ChainState;
@@ -64,6 +65,35 @@ final class ClockProposals {
         state.setLogLength(clock, lower, whole - LengthMoves.logSum(0, -logOdds));
         state.setLogLength(clock, upper, whole - LengthMoves.logSum(0, logOdds));
         return logCutDensity(state, clock, lower, upper);
+    }
+
+    /** Shares a length among the branches of a path as {@link #cut} does between two, and returns the density of that. */
+    static double share(ChainState state, int clock, int[] branches, double logTotal, RandomGenerator random) {
+        double[] parts = new double[branches.length];
+        double sum = Double.NEGATIVE_INFINITY;
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = state.logDurations[branches[i]] + LogGamma.draw(shape(state, clock, branches[i]), random);
+            sum = LengthMoves.logSum(sum, parts[i]);
+        }
+        for (int i = 0; i < parts.length; i++) {
+            state.setLogLength(clock, branches[i], logTotal + parts[i] - sum);
+        }
+        return logShareDensity(state, clock, branches);
+    }
+
+    /** Rates times their shapes are gammas with one scale, whose shares have a Dirichlet density. */
+    static double logShareDensity(ChainState state, int clock, int[] branches) {
+        double shapes = 0;
+        double sum = Double.NEGATIVE_INFINITY;
+        double logDensity = 0;
+        for (int branch : branches) {
+            double shape = shape(state, clock, branch);
+            double part = state.logRate(clock, branch) + Math.log(shape);
+            shapes += shape;
+            sum = LengthMoves.logSum(sum, part);
+            logDensity += shape * part - Gamma.logGamma(shape);
+        }
+        return logDensity + Gamma.logGamma(shapes) - shapes * sum;
     }
 
     /** The log of the ratio of two gammas with one scale has a beta density in the logit. */

@@ -2,26 +2,17 @@ package org.varve.inference.moves;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Clocks;
-import org.varve.api.model.Model;
-import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.api.model.Ridge;
-import org.varve.api.model.SequenceData;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
-import org.varve.inference.state.ParameterSpace;
 import org.varve.inference.state.WholeTree;
-import org.varve.phylo.Alphabet;
 
 /** Lists the moves of a model with a table of tips. */
 record FossilOperators(Operators list) {
@@ -30,20 +21,8 @@ record FossilOperators(Operators list) {
 
     private static final int TURNS = 4;
 
-    /** About this share of morphology's changes is on the fossils' own branches, whose durations a stretch leaves alone. */
-    private static final double FOSSIL_SHARE = 0.6;
-
     /** A move, after which the whole tree follows the core. */
-    record Followed(Move move) implements Move {
-        @Override
-        public void begin(ChainState state, RandomGenerator random) {
-            move.begin(state, random);
-        }
-
-        @Override
-        public boolean followsTour() {
-            return move.followsTour();
-        }
+    record Followed(Move move) implements Move.Around {
 
         @Override
         public double apply(ChainState state, double step, RandomGenerator random) {
@@ -58,16 +37,25 @@ record FossilOperators(Operators list) {
         ChainState state = list.state;
         if (!list.model.tipTable().isEmpty()) {
             FossilMoves moves = new FossilMoves(state, false);
-            addMoves(moves, "a fossil", "", 1.2, Reach.ALL);
-            addGuided(moves);
+            Reach reach = reachOf(moves);
+            addMoves(moves, "a fossil", "", 1.2, reach);
+            addGuided(moves, reach);
         }
         if (state.tips.any && !list.model.chronology().hasTies()) {
             addStretches();
-            addKeepingPaths();
+            KeepingPaths.taxaWithPaths(state).ifPresent(sequenced -> new PathOperators(list, sequenced).addAll());
         }
         if (state.whole != null) {
             addHanging(new FossilMoves(state, true));
         }
+    }
+
+    /** Tips without molecules leave the paths between the others as they are. */
+    private Reach reachOf(FossilMoves moves) {
+        boolean sequenced = Arrays.stream(KeepingPaths.sequenced(list.model))
+                .anyMatch(taxa -> IntStream.concat(Arrays.stream(moves.loose), Arrays.stream(moves.fossils))
+                        .anyMatch(taxa::get));
+        return sequenced || !list.guides.hasSequences() ? Reach.ALL : Reach.MORPHOLOGY;
     }
 
     /** The rates of extinction and of fossils wait on how many fossils are tips, and those on the rates. So they take turns. */
@@ -173,7 +161,7 @@ record FossilOperators(Operators list) {
     }
 
     /** Only the partitions in which fossils have characters can say where those belong. */
-    private void addGuided(FossilMoves moves) {
+    private void addGuided(FossilMoves moves, Reach reach) {
         List<Partition> telling = list.model.partitions().stream()
                 .filter(partition ->
                         Arrays.stream(moves.loose).anyMatch(partition.patterns().observedTaxa()::get))
@@ -186,7 +174,7 @@ record FossilOperators(Operators list) {
                         int subtree = moves.subtree(state, random);
                         return subtree < 0 ? Move.SKIP : guide.reattach(state, subtree, random);
                     },
-                    Reach.ALL,
+                    reach,
                     2.5 * moves.loose.length,
                     Operator.Role.LEAP);
         }
@@ -208,74 +196,5 @@ record FossilOperators(Operators list) {
                     reach,
                     2 * weight);
         }
-    }
-
-    /** Where fossils lack the molecules, the tree of the taxa that have them can stretch against their rate. */
-    private void addKeepingPaths() {
-        Model model = list.model;
-        BitSet[] sequenced = KeepingPaths.sequenced(model);
-        BitSet any = new BitSet();
-        Arrays.stream(sequenced).forEach(any::or);
-        Clocks clocks = model.clocks();
-        if (clocks == null || !list.state.isRelaxed() || any.cardinality() < 2 || any.cardinality() == model.tips()) {
-            return;
-        }
-        int nodes = list.state.tree.nodes();
-        add(
-                "one age, paths fixed",
-                new KeepingPaths(Scaling.oneAge(false).sweeping(), sequenced, nodes),
-                Reach.ALL,
-                nodes / 2.0,
-                Operator.Role.GLOBAL);
-        if (!clocks.rate().isFree()) {
-            return;
-        }
-        Map<Integer, Double> slowing = new TreeMap<>();
-        List<Move> ofMorphology = new ArrayList<>();
-        for (int clock = 0; clock < clocks.count(); clock++) {
-            double weight = sequenced[clock].isEmpty() ? FOSSIL_SHARE - 1 : -1;
-            list.state
-                    .space
-                    .raising(clocks.rate(), clock)
-                    .keySet()
-                    .forEach(coordinate -> slowing.put(coordinate, weight));
-            if (!sequenced[clock].isEmpty()) {
-                ofMorphology.addAll(raisingMorphology(clocks, clock));
-            }
-        }
-        Map<String, Move> moves = new LinkedHashMap<>();
-        moves.put("the sequenced taxa's ages with the rates", KeepingPaths.stretch(any, Direction.of(slowing), nodes));
-        moves.put("the rates", Direction.of(slowing));
-        moves.forEach((what, move) -> {
-            Move carried = new KeepingPaths(move, sequenced, nodes);
-            add(
-                    what + ", paths fixed",
-                    (state, step, random) -> {
-                        // These flows commute, so together they are one.
-                        double logRatio = carried.apply(state, step, random);
-                        for (int i = 0; i < ofMorphology.size() && logRatio > Move.REJECT; i++) {
-                            logRatio += ofMorphology.get(i).apply(state, FOSSIL_SHARE * step, random);
-                        }
-                        return logRatio;
-                    },
-                    Reach.ALL,
-                    move instanceof Direction ? 2 : 6,
-                    Operator.Role.GLOBAL);
-        });
-    }
-
-    /** The moves that raise the rate of one morphological partition on a clock, and of no other. */
-    private List<Move> raisingMorphology(Clocks clocks, int clock) {
-        SequenceData data = list.model.data();
-        ParameterSpace space = list.state.space;
-        return data.sharesOf(clock).filter(ModelParameter::isFree).stream()
-                .flatMap(shares -> Arrays.stream(data.partitionsOf(clock))
-                        .filter(index -> data.partitions().get(index).patterns().alphabet() == Alphabet.STANDARD)
-                        .map(data::placeOnClock)
-                        .mapToObj(place -> ParameterMoves.partitionRate(
-                                space.firstValue(space.indexOf(shares)) + place,
-                                list.raising(shares, place),
-                                LengthMoves.all(clock, list.raising(clocks.rate(), clock)))))
-                .toList();
     }
 }

@@ -2,6 +2,7 @@ package org.varve.inference.moves;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.varve.api.model.Model;
@@ -14,7 +15,7 @@ import org.varve.phylo.Alphabet;
  * the mean, and then each path between taxa with molecules is scaled back to its length. Only morphology is left to judge, which
  * holds lengths far less tightly than their prior does. The lengths' Jacobian is 1. See "Moving fossils" in docs/methods.md.
  */
-final class KeepingPaths implements Move {
+final class KeepingPaths implements Move.Around {
     private final Move move;
     private final BitSet[] sequenced;
     private final double[] logDurations;
@@ -29,7 +30,7 @@ final class KeepingPaths implements Move {
     private final double[] before;
     private final double[] after;
 
-    /** The move must keep the lengths and the topology. */
+    /** The move must keep the lengths, and the tree in order. */
     KeepingPaths(Move move, BitSet[] sequenced, int nodes) {
         this.move = move;
         this.sequenced = sequenced;
@@ -51,6 +52,17 @@ final class KeepingPaths implements Move {
         return taxa;
     }
 
+    /** The taxa with molecules, if the clock is relaxed, they are several, and other tips divide their branches into paths. */
+    static Optional<BitSet> taxaWithPaths(ChainState state) {
+        BitSet any = new BitSet();
+        Arrays.stream(sequenced(state.model)).forEach(any::or);
+        return Optional.of(any)
+                .filter(taxa -> state.isRelaxed()
+                        && !state.model.tipTable().isEmpty()
+                        && taxa.cardinality() >= 2
+                        && taxa.cardinality() < state.tree.tips);
+    }
+
     /** Fills in, for each node, the highest node at or below it that the tree of some taxa has, or -1. */
     static void findFeet(MutableTree tree, BitSet taxa, int[] feet) {
         for (int node : tree.order) {
@@ -61,13 +73,8 @@ final class KeepingPaths implements Move {
     }
 
     @Override
-    public void begin(ChainState state, RandomGenerator random) {
-        move.begin(state, random);
-    }
-
-    @Override
-    public boolean followsTour() {
-        return move.followsTour();
+    public Move move() {
+        return move;
     }
 
     @Override
@@ -128,7 +135,7 @@ final class KeepingPaths implements Move {
      * Stretches the tree of some taxa, and not the fossils' own: each split on it rises above the oldest tip below it by the factor
      * e^δ. The splits on its stem keep their places between its top and the root.
      */
-    static Move stretch(BitSet taxa, Direction along, int nodes) {
+    static Move stretch(BitSet taxa, int nodes) {
         int[] feet = new int[nodes];
         double[] floors = new double[nodes];
         return (state, step, random) -> {
@@ -153,7 +160,7 @@ final class KeepingPaths implements Move {
                     logJacobian += Math.log(scale);
                 }
             }
-            return state.deriveDurations(false) && along.follow(state, step) ? logJacobian : REJECT;
+            return state.deriveDurations(false) ? logJacobian : REJECT;
         };
     }
 }

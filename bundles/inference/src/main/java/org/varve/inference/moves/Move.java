@@ -25,6 +25,21 @@ public interface Move {
         return false;
     }
 
+    /** A move that adds to another, and is scheduled as that one is. */
+    interface Around extends Move {
+        Move move();
+
+        @Override
+        default void begin(ChainState state, RandomGenerator random) {
+            move().begin(state, random);
+        }
+
+        @Override
+        default boolean followsTour() {
+            return move().followsTour();
+        }
+    }
+
     /** A move at the stop of a tour, or else at a random node. The way back must be a move at the same node. */
     interface AtStop extends Move {
         double apply(ChainState state, double step, RandomGenerator random, int node);

@@ -15,7 +15,7 @@ final class Regraft {
     static final double ROOT_GAP = 0.15;
 
     /** What becomes of the lengths. */
-    enum Lengths {
+    enum Lengths implements Rule {
         /** The edge that leads toward the target goes along, and enters at the target's near end. Between neighbours, this is NNI. */
         CARRIED("carried"),
         /** The two edges that are left merge, and the target's is cut anywhere. */
@@ -30,6 +30,16 @@ final class Regraft {
         Lengths(String label) {
             this.label = label;
         }
+
+        @Override
+        public double apply(ChainState state, int subtree, int target, RandomGenerator random) {
+            return Regraft.apply(state, subtree, target, this, false, random);
+        }
+    }
+
+    /** A way to move a subtree onto a branch, which returns the log ratio. */
+    interface Rule {
+        double apply(ChainState state, int subtree, int target, RandomGenerator random);
     }
 
     private Regraft() {}
@@ -81,13 +91,11 @@ final class Regraft {
         state.changes.focus = node;
         if (drawsAge) {
             double floor = state.floor(node);
-            double sine = Math.sin(Math.PI / 2 * random.nextDouble());
             state.setAge(
                     node,
-                    floor
-                            + (node == tree.root()
-                                    ? ROOT_GAP * floor * random.nextExponential()
-                                    : sine * sine * (state.ages[tree.parent[node]] - floor)));
+                    node == tree.root()
+                            ? floor + ROOT_GAP * floor * random.nextExponential()
+                            : arcsine(floor, state.ages[tree.parent[node]], random));
             logRatio -= logAgeDensity(state, node);
         }
         if (!state.deriveDurations(false)) {
@@ -130,12 +138,20 @@ final class Regraft {
         return logRatio;
     }
 
-    /** The arcsine law between the node's bounds, since a doubtful node is close to one of its neighbours. */
     private static double logAgeDensity(ChainState state, int node) {
         double floor = state.floor(node);
-        double rise = state.ages[node] - floor;
         return node == state.tree.root()
-                ? -Math.log(ROOT_GAP * floor) - rise / (ROOT_GAP * floor)
-                : -Math.log(Math.PI * Math.sqrt(rise * state.duration(node)));
+                ? -Math.log(ROOT_GAP * floor) - (state.ages[node] - floor) / (ROOT_GAP * floor)
+                : logArcsine(floor, state.ages[state.tree.parent[node]], state.ages[node]);
+    }
+
+    /** An age by the arcsine law between a node's bounds, since a doubtful node is close to one of its neighbours. */
+    static double arcsine(double floor, double ceiling, RandomGenerator random) {
+        double sine = Math.sin(Math.PI / 2 * random.nextDouble());
+        return floor + sine * sine * (ceiling - floor);
+    }
+
+    static double logArcsine(double floor, double ceiling, double age) {
+        return -Math.log(Math.PI * Math.sqrt((age - floor) * (ceiling - age)));
     }
 }

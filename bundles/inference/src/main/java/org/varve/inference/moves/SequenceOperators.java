@@ -26,6 +26,7 @@ import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Scores;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.ParameterSpace;
+import org.varve.phylo.Ascertainment;
 import org.varve.phylo.UnrootedEdges;
 
 /** Lists the moves of lengths, of substitution parameters and of partitions' rates. */
@@ -134,7 +135,7 @@ final class SequenceOperators {
                 clock,
                 (now, step, random) -> GammaMoves.redraw(now, clock, random.nextInt(now.tree.nodes()), random),
                 Reach.ofClock(clock),
-                state.tree.nodes() / 2.0,
+                state.tree.nodes() / (state.tips.any ? 5.0 : 2),
                 Operator.Role.LEAP);
         list.add(
                 SLIDE + ", from the clock",
@@ -407,6 +408,23 @@ final class SequenceOperators {
                         return logRatio > Move.REJECT ? logRatio + rate.apply(now, step, random) : logRatio;
                     },
                     ridge.weight());
+            if (model.partitions().get(partition).patterns().ascertainment() != Ascertainment.NONE) {
+                add(ridge.name() + ", by a leap", "", partition, leap(along, rate, sites.categories()), ridge.weight());
+            }
         });
+    }
+
+    /**
+     * Under Mkv, a gamma shape near 0 leaves one category that varies, which fits as equal rates do, and makes a second peak. Saturation
+     * lets the rate that the variable characters see change somewhat more than their second moment.
+     */
+    private static Move leap(Move shape, Move rate, int categories) {
+        return (state, ignored, random) -> {
+            double step = Math.log(categories) * random.nextDouble(-1, 1);
+            double logRatio = shape.apply(state, step, random);
+            return logRatio > Move.REJECT
+                    ? logRatio + rate.apply(state, step * random.nextDouble(1, 1.4), random)
+                    : logRatio;
+        };
     }
 }

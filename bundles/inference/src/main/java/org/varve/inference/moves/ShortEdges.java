@@ -81,8 +81,11 @@ final class ShortEdges {
         for (int node = state.tree.tips; node < logLengths.length; node++) {
             sum += state.hasLength(node) ? lengths.of(node, logLengths[node]) : 0;
         }
-        double root =
-                1 / (1 + lengths.of(edge, logLengths[edge]) / (Double.MIN_NORMAL + SHORT * sum / state.tree.tips));
+        return chance(lengths.of(edge, logLengths[edge]), sum / state.tree.tips);
+    }
+
+    static double chance(double length, double mean) {
+        double root = 1 / (1 + length / (Double.MIN_NORMAL + SHORT * mean));
         return Math.max(LEAST_CHANCE, root * root);
     }
 }

@@ -34,7 +34,7 @@ final class TopologyMoves {
      * and after, so one set of weights gives both directions. A costly place is first screened without the likelihood,
      * and the ratio makes up for that (Christen and Fox 2005).
      */
-    double guided(ChainState state, int subtree, Regraft.Lengths rule, RandomGenerator random) {
+    double guided(ChainState state, int subtree, Regraft.Rule rule, RandomGenerator random) {
         if (!Regraft.isMobile(state, subtree)) {
             return Move.SKIP;
         }
@@ -54,11 +54,11 @@ final class TopologyMoves {
         }
         return Math.log(back / (total(target) + back) * forward / weights[target])
                 + (extra > 0 ? -logScreen : logScreen)
-                + Regraft.apply(state, subtree, target, rule, false, random);
+                + rule.apply(state, subtree, target, random);
     }
 
     /** A subtree that lacks many sites has many places where no shared site tells against it, and gets more tries. */
-    double guidedIfPatchy(ChainState state, int subtree, Regraft.Lengths rule, RandomGenerator random) {
+    double guidedIfPatchy(ChainState state, int subtree, Regraft.Rule rule, RandomGenerator random) {
         double open = requireNonNull(parsimony).openShare(state.tree, subtree);
         return random.nextDouble() < open * open ? guided(state, subtree, rule, random) : Move.SKIP;
     }

@@ -2,6 +2,7 @@ package org.varve.inference.moves;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.varve.api.model.Model;
 import org.varve.inference.likelihood.Reach;
 import org.varve.phylo.Constraint;
@@ -24,9 +25,15 @@ final class TopologyOperators {
         // On a given backbone the fossils' own moves do the work, but for the islands that constraints may leave.
         if (!model.tipTable().fixedBackbone()) {
             TopologyMoves moves = new TopologyMoves(model, list.guides.hasSequences() ? model.partitions() : List.of());
-            addNeighbours(new ShortEdges(list.state.tree.nodes(), moves.parsimony));
-            if (list.guides.hasSequences()) {
-                addGuided(moves);
+            Optional<BitSet> sequenced =
+                    KeepingPaths.taxaWithPaths(list.state).filter(any -> list.guides.hasSequences());
+            if (sequenced.isPresent()) {
+                addBesideFossils(moves, sequenced.get());
+            } else {
+                addNeighbours(new ShortEdges(list.state.tree.nodes(), moves.parsimony), 1);
+                if (list.guides.hasSequences()) {
+                    addGuided(moves);
+                }
             }
         }
         addWalks();
@@ -35,7 +42,7 @@ final class TopologyOperators {
                     "new root",
                     (state, step, random) -> Rooting.cross(state, random),
                     relaxed ? Reach.NONE : Reach.ALL,
-                    relaxed ? 16 : 2);
+                    relaxed && !list.state.tips.any ? 16 : 2);
         }
     }
 
@@ -44,7 +51,7 @@ final class TopologyOperators {
     }
 
     /** At a short edge a kept age is accepted three times as often as a drawn one, but it cannot pass an older uncle. */
-    private void addNeighbours(ShortEdges edges) {
+    private void addNeighbours(ShortEdges edges, double share) {
         for (int clock = 0; freeLengths && clock < model.clockCount(); clock++) {
             list.add(
                     "one length, at a short edge",
@@ -54,13 +61,13 @@ final class TopologyOperators {
                     2.0 * model.tips(),
                     Operator.Role.NEIGHBOURS);
         }
-        addNeighbours(edges, Regraft.Lengths.CARRIED, false, relaxed ? 0.5 : model.isDated() ? 3 : 10);
+        addNeighbours(edges, Regraft.Lengths.CARRIED, false, share * (relaxed ? 0.5 : model.isDated() ? 3 : 10));
         if (model.isDated()) {
-            addNeighbours(edges, Regraft.Lengths.CARRIED, true, relaxed ? 4.5 : 9);
+            addNeighbours(edges, Regraft.Lengths.CARRIED, true, share * (relaxed ? 4.5 : 9));
         }
         if (relaxed) {
-            addNeighbours(edges, Regraft.Lengths.RATES, false, 2.5);
-            addNeighbours(edges, Regraft.Lengths.RATES, true, 4);
+            addNeighbours(edges, Regraft.Lengths.RATES, false, share * 2.5);
+            addNeighbours(edges, Regraft.Lengths.RATES, true, share * 4);
         }
     }
 
@@ -94,6 +101,41 @@ final class TopologyOperators {
                         moves.guidedIfPatchy(state, subtree, rules.get(rules.size() - 1), random),
                 Reach.ALL,
                 10.0 * model.tips());
+    }
+
+    /** The fossils have moves of their own, which molecules cannot see. So the others' tree moves by its paths, past any fossils. */
+    private void addBesideFossils(TopologyMoves moves, BitSet sequenced) {
+        addNeighbours(new ShortEdges(list.state.tree.nodes(), moves.parsimony), 0.3);
+        PathRegrafts paths = new PathRegrafts(list.state, sequenced);
+        // Most of these tries do not go ahead, which costs little beside the likelihood of many patterns.
+        int patterns = model.partitions().stream()
+                .mapToInt(partition -> partition.patterns().count())
+                .sum();
+        double weight = Math.max(3, Math.min(30, patterns / 60.0)) * model.tips();
+        addCrossing("NNI of paths", paths.crossing(1, false), weight);
+        addCrossing("NNI of paths, age kept", paths.crossing(1, true), weight);
+        addCrossing("SPR across two paths", paths.crossing(2, false), weight);
+        addCrossing("SPR across two paths, age kept", paths.crossing(2, true), weight / 2);
+        BitSet others = (BitSet) sequenced.clone();
+        others.or(model.tipTable().backbone());
+        list.add(
+                "guided SPR of paths",
+                (Move.AtStop) (state, step, random, subtree) -> state.tree.leadsTo(subtree, others)
+                        ? moves.guided(state, subtree, paths::regraft, random)
+                        : Move.SKIP,
+                Reach.ALL,
+                0.5 * model.tips());
+        list.add(
+                "guided SPR of a patchy subtree",
+                (Move.AtStop) (state, step, random, subtree) -> state.tree.leadsTo(subtree, others)
+                        ? moves.guidedIfPatchy(state, subtree, Regraft.Lengths.PATHS, random)
+                        : Move.SKIP,
+                Reach.ALL,
+                4.0 * model.tips());
+    }
+
+    private void addCrossing(String kind, Move move, double weight) {
+        list.add(kind, "", move, Reach.ALL, weight, Operator.Role.NEIGHBOURS);
     }
 
     private void addWalks() {

@@ -1,6 +1,7 @@
 package org.varve.inference.state;
 
 import java.util.BitSet;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.varve.phylo.CladeKeys;
 
@@ -64,6 +65,16 @@ public final class MutableTree {
                 .collect(BitSet::new, BitSet::set, BitSet::or);
     }
 
+    /** Whether one of some taxa is a node or lies below it. */
+    public boolean leadsTo(int node, BitSet taxa) {
+        return isTip(node) ? taxa.get(node) : leadsTo(left[node], taxa) || leadsTo(right[node], taxa);
+    }
+
+    /** Whether a node is a split in the tree of some taxa. */
+    public boolean joins(int node, BitSet taxa) {
+        return !isTip(node) && leadsTo(left[node], taxa) && leadsTo(right[node], taxa);
+    }
+
     public void adopt(int node, int first, int second) {
         journal.set(left, node, first);
         journal.set(right, node, second);
@@ -107,9 +118,15 @@ public final class MutableTree {
 
     /** The key of each node's clade. */
     public long[] cladeKeys() {
+        return cladeKeys(tip -> true);
+    }
+
+    /** The key of some of each node's taxa, which is 0 where it has none. */
+    public long[] cladeKeys(IntPredicate counts) {
         long[] keys = new long[nodes()];
         for (int node : order) {
-            keys[node] = isTip(node) ? CladeKeys.of(node) : keys[left[node]] + keys[right[node]];
+            keys[node] =
+                    !isTip(node) ? keys[left[node]] + keys[right[node]] : counts.test(node) ? CladeKeys.of(node) : 0;
         }
         return keys;
     }

@@ -45,7 +45,10 @@ final class FossilDraws {
     /** Each is the table of tips, the fossils that have characters, and settings. */
     static final Map<String, List<String>> CASES = Map.of(
             "hanging",
-            List.of("F,1,4,AB,total,\nG,0.5,3,,,s\nH,,,,,s", "", "model.clock=lognormal;calibrations=two.csv"),
+            List.of(
+                    "F,1,4,AB,total,\nG,0.5,3,,,s\nH,,,,,s",
+                    "",
+                    "model.clock=lognormal;calibrations=two.csv;older=AB>CG"),
             "given tree",
             List.of(
                     "F,1,4,AB,stem,\nG,0.5,2,AB,crown,\nH,2,2,,,",
@@ -71,6 +74,11 @@ final class FossilDraws {
                     "F,1,4,,,\nG,0.5,3,,,\nH,2,5,,,",
                     "",
                     "model.clock=lognormal;alignment=s.fasta;alignment=m.nex;model.clocks=shared"),
+            "one fossil without molecules",
+            List.of(
+                    "F,1,4,,,\nG,0.5,3,,,\nH,1,2,,,",
+                    "FG",
+                    "model.clock=igr;alignment=s.fasta;alignment=m.nex;model.clocks=shared"),
             "whole tree given",
             List.of("F,2,4,,,\nG,0.5,3,,,\nH,1,2,,,", "FGH", "tree=all.nwk;model.clock=lognormal"));
 
@@ -115,6 +123,7 @@ final class FossilDraws {
                         %s = "uniform(0.1, 0.5)"
                         [clades]
                         AB = ["A", "B"]
+                        CG = ["C", "G"]
                         """.formatted(given.get(2).contains("igr") ? "clock_variance" : "clock_sigma"))
                 .analysis("a.toml", SequenceData.Use.IGNORED, given.get(2).split(";"))
                 .model();
@@ -209,7 +218,10 @@ final class FossilDraws {
         for (Calibration calibration : model.calibrations()) {
             logWeight += calibration.logDensity(draw.age(calibration.ancestor()));
         }
-        if (logWeight > Double.NEGATIVE_INFINITY) {
+        if (logWeight > Double.NEGATIVE_INFINITY
+                && model.chronology().relativeAges().stream()
+                        .allMatch(pair -> draw.age(pair.older().ancestor())
+                                > draw.age(pair.younger().ancestor()))) {
             sample.add(new Weighted(draw, Math.exp(logWeight)));
         }
     }
