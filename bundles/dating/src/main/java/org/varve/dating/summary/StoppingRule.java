@@ -181,7 +181,9 @@ public final class StoppingRule {
                     && !(share.mean() < RARE
                             && peaks.isNegligibleIfUnvisited(peak, draws.draws().get(0)))) {
                 unweighed.add(peaks.describe(peak));
-            } else if (share.mean() > RARE && share.mean() < 1 - RARE) {
+            } else if (Math.abs(share.mean() - 0.5) < 0.5 - DOUBTFUL && !peaks.haveJumps()) {
+                verdict = verdict.with("the peak with " + peaks.describe(peak), new Mixing(share.ess(), 0));
+            } else if (share.mean() > RARE && share.mean() < 1 - RARE && peaks.haveJumps()) {
                 weights.add(new Verdict.Weight(peaks.describe(peak), share));
             }
         }

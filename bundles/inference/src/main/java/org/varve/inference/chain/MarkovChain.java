@@ -29,7 +29,6 @@ import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
 import org.varve.inference.state.Position;
-import org.varve.inference.state.WholeTree;
 import org.varve.statistics.Seeds;
 
 /**
@@ -194,8 +193,7 @@ public final class MarkovChain implements Chain {
 
     @Override
     public Draw draw() {
-        WholeTree whole = cold().state.whole;
-        return whole == null ? ownDraw() : whole.around(ownDraw());
+        return cold().state.ofAllTaxa(ownDraw());
     }
 
     /** On the taxa of the recipe's model. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.varve.api.InputException;
@@ -67,10 +68,7 @@ public final class StartingState {
 
     /** Whether a climb from a random tree would cost too much on the likelihood, and seldom reach a peak that matters. */
     public static boolean startsByParsimony(Model model) {
-        return !model.trees().fixed()
-                && model.needsBackend()
-                && !Embedding.hasTips(model)
-                && model.likelihoodWork() * model.tips() > LARGE;
+        return !model.trees().fixed() && model.needsBackend() && model.likelihoodWork() * model.tips() > LARGE;
     }
 
     /** A random state, or in a large study one on a parsimonious tree if the prior has room for that. */
@@ -81,26 +79,18 @@ public final class StartingState {
             return anywhere;
         }
         Draw climbed = ParsimonyStart.climb(new ChainState(model, recipe.space(), anywhere), random);
-        double[] ages;
+        Optional<Position> start;
         try {
-            ages = model.isDated()
-                    ? StartingAges.draw(model.chronology().on(climbed.topology()), random)
-                    : climbed.ages();
+            start = Embedding.hasTips(model)
+                    ? withTips(recipe, climbed, random)
+                    : Optional.of(on(climbed, anywhere, model, random));
         } catch (InputException boundsConflict) {
             return anywhere;
         }
-        ChainState state = new ChainState(
-                model,
-                recipe.space(),
-                Position.of(
-                        climbed.topology(),
-                        ages,
-                        Arrays.stream(climbed.lengths())
-                                .map(lengths -> Arrays.stream(lengths)
-                                        .map(length -> Math.log(length + Double.MIN_NORMAL))
-                                        .toArray())
-                                .toArray(double[][]::new),
-                        anywhere.coordinates()));
+        if (start.isEmpty()) {
+            return anywhere;
+        }
+        ChainState state = new ChainState(model, recipe.space(), start.get());
         if (!model.isDated()) {
             Rooting.hangFrom(state, 0);
         }
@@ -111,6 +101,39 @@ public final class StartingState {
             scout.settleParameters();
             return scout.state().position();
         }
+    }
+
+    private static Position on(Draw climbed, Position anywhere, Model model, RandomGenerator random) {
+        return Position.of(
+                climbed.topology(),
+                model.isDated() ? StartingAges.draw(model.chronology().on(climbed.topology()), random) : climbed.ages(),
+                Arrays.stream(climbed.lengths())
+                        .map(lengths ->
+                                Arrays.stream(lengths).map(StartingState::logOf).toArray())
+                        .toArray(double[][]::new),
+                anywhere.coordinates());
+    }
+
+    private static double logOf(double length) {
+        return Math.log(length + Double.MIN_NORMAL);
+    }
+
+    /** The branches that the start shares with the parsimonious tree take their lengths from it. */
+    private static Optional<Position> withTips(Recipe recipe, Draw climbed, RandomGenerator random) {
+        List<Long> known = Arrays.stream(climbed.tree().cladeKeys()).boxed().toList();
+        return FossilStart.like(climbed.topology(), recipe.model(), recipe.space(), random)
+                .map(position -> {
+                    ChainState state = new ChainState(recipe.model(), recipe.space(), position);
+                    fit(state, List.of());
+                    long[] keys = state.tree.cladeKeys();
+                    for (int node = 0; node < keys.length && state.isRelaxed(); node++) {
+                        int same = known.indexOf(keys[node]);
+                        for (int clock = 0; same >= 0 && clock < state.logLengths.length; clock++) {
+                            state.setLogLength(clock, node, logOf(climbed.lengths()[clock][same]));
+                        }
+                    }
+                    return state.position();
+                });
     }
 
     private static Position withoutLengths(Recipe recipe, RandomGenerator random) {

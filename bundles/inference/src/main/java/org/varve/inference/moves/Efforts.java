@@ -23,9 +23,9 @@ public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades) {
         return operator.times(ofMoves.getOrDefault(operator.id(), 1.0));
     }
 
-    /** Each node's clade or, in an unrooted tree, its split. */
+    /** Each node's clade of living taxa or, in an unrooted tree, its split. */
     public static long[] keys(ChainState state) {
-        long[] keys = state.tree.cladeKeys();
+        long[] keys = state.livingKeys();
         long all = keys[state.tree.root()];
         for (int node = 0; !state.model.isDated() && node < keys.length; node++) {
             keys[node] = Math.min(keys[node], all - keys[node]);

@@ -19,6 +19,7 @@ import org.varve.inference.chain.Recipe;
 import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Move;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Embedding;
 import org.varve.inference.state.Position;
 import org.varve.phylo.IndexedTree;
 import org.varve.text.Numbers;
@@ -68,9 +69,15 @@ public final class FoundPeaks implements Peaks {
         return efforts;
     }
 
+    /** A jump carries whole trees, and cannot while fossils wander through them. Those without characters follow by themselves. */
+    @Override
+    public boolean haveJumps() {
+        return recipe.model().tipTable().fossils().isEmpty();
+    }
+
     public List<Move> jumps() {
         List<Move> jumps = new ArrayList<>();
-        for (int first = 0; first < (peaks.size() <= MOST_ALL_JOINED ? peaks.size() : 1); first++) {
+        for (int first = 0; haveJumps() && first < (peaks.size() <= MOST_ALL_JOINED ? peaks.size() : 1); first++) {
             for (Peak second : peaks.subList(first + 1, peaks.size())) {
                 jumps.addAll(Jump.between(recipe, peaks.get(first), second));
             }
@@ -90,7 +97,10 @@ public final class FoundPeaks implements Peaks {
         IndexedTree tree = recipe.model().isDated() ? draw.tree() : draw.tree().unrooted();
         Set<Long> clades = telling.isEmpty()
                 ? Set.of()
-                : Arrays.stream(tree.cladeKeys())
+                : Arrays.stream(
+                                Embedding.hasTips(recipe.model())
+                                        ? LivingClades.keys(recipe.model(), draw.topology())
+                                        : tree.cladeKeys())
                         .filter(telling::contains)
                         .boxed()
                         .collect(Collectors.toSet());
@@ -125,7 +135,7 @@ public final class FoundPeaks implements Peaks {
                 .min(Comparator.comparingDouble(node -> peaks.stream()
                         .mapToDouble(one -> one.frequency(keys[node]))
                         .sum()))
-                .map(state.tree::taxaBelow);
+                .map(state::livingBelow);
         return clade.map(taxa ->
                         "the clade of " + Spelling.list(recipe.model().taxa().names(taxa)))
                 .or(() -> IntStream.range(0, landmarks.count())

@@ -74,7 +74,7 @@ final class Peak {
         List<long[]> clades = new ArrayList<>();
         for (Position position : positions) {
             state.moveTo(position);
-            double[] here = marks.of(state.draw(0, 0, 0));
+            double[] here = marks.of(state.ofAllTaxa(state.draw(0, 0, 0)));
             IntStream.range(0, here.length).forEach(mark -> landmarks[mark][clades.size()] = here[mark]);
             clades.add(keys(state));
             add(state, clades.get(clades.size() - 1));
@@ -83,6 +83,7 @@ final class Peak {
         typical = IntStream.range(0, clades.size())
                 .boxed()
                 .sorted(Comparator.comparingDouble(i -> -Arrays.stream(clades.get(i))
+                        .filter(key -> key != 0)
                         .mapToDouble(key -> Math.log(frequency(key)))
                         .sum()))
                 .toList()
@@ -94,16 +95,19 @@ final class Peak {
                 .toList();
     }
 
-    /** Each node's key. An unrooted tree is first hung from its first tip, so that a split has one key. */
+    /** Each node's key. An unrooted tree is first hung from its first tip, so that a split has one key. A fossil's nodes have 0. */
     static long[] keys(ChainState state) {
         if (!state.model.isDated()) {
             Rooting.hangFrom(state, 0);
         }
-        return state.tree.cladeKeys();
+        return state.tips.any ? LivingClades.keys(state) : state.tree.cladeKeys();
     }
 
     private void add(ChainState state, long[] keys) {
         for (int node = 0; node < keys.length; node++) {
+            if (keys[node] == 0) {
+                continue;
+            }
             Node own = nodes.computeIfAbsent(
                     keys[node],
                     key -> new Node(
@@ -116,7 +120,7 @@ final class Peak {
                 own.place.add(Math.log(state.ages[node] / state.duration(node)));
             }
             for (int clock = 0;
-                    clock < own.logLengths.length && state.hasFreeLengths() && state.hasLength(node);
+                    clock < own.logLengths.length && state.hasFreeLengths() && state.hasLength(node) && !state.tips.any;
                     clock++) {
                 own.logLengths[clock].add(state.logLengths[clock][node]);
                 if (state.isRelaxed()) {

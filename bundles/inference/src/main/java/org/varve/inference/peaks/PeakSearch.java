@@ -57,7 +57,10 @@ public final class PeakSearch {
 
     private static final double FURTHER_WORK = 10 * SPARE_WORK;
     private static final int ROUND_BEFORE_FURTHER_SCOUTS = 2;
-    private static final int SCOUTS_WITH_TIPS = 4;
+
+    /** On a given tree, from which fossils hang. */
+    private static final int SCOUTS_AMONG_FOSSILS = 4;
+
     private static final int ANCHORS_IN_CASE = 3;
     private static final int MOST_DOUBTED = 8;
 
@@ -105,17 +108,13 @@ public final class PeakSearch {
         boolean gaps =
                 recipe.sketches().stream().anyMatch(sketch -> sketch.bulks().size() > 1);
         if (model.isPriorOnly()
-                || (model.trees().fixed()
+                || (Embedding.wholeOf(model).trees().fixed()
                         && model.calibrations().size() < 2
                         && !gaps
                         && clockAnchors().isEmpty())) {
             return new FoundPeaks(recipe, List.of(), new BitSet(), List.of());
         }
-        if (Embedding.hasTips(model)) {
-            return startsAlone();
-        }
-        List<Peak> scouts = new ArrayList<>(
-                send("first", Collections.nCopies(model.trees().fixed() ? 1 : topologyScouts(), Anchor.NONE)));
+        List<Peak> scouts = new ArrayList<>(send("first", Collections.nCopies(firstScouts(), Anchor.NONE)));
         scouts.addAll(send("anchored", anchors(viable(scouts))));
         List<Peak> viable = viable(scouts);
         Efforts efforts = SlowParts.of(recipe, viable);
@@ -138,18 +137,15 @@ public final class PeakSearch {
                 recipe, peaks, escapable(new FoundPeaks(recipe, peaks, new BitSet(), starts), peaks), starts, efforts);
     }
 
-    /** Jumps do not know fossil tips, and one that wanders would pass for many peaks. Chains start from the best scouts, each from another. */
-    private FoundPeaks startsAlone() {
-        List<Position> starts = send("first", Collections.nCopies(SCOUTS_WITH_TIPS, Anchor.NONE)).stream()
-                .sorted(Comparator.comparingDouble(scout -> -scout.logLikelihood.mean))
-                .map(Peak::last)
-                .toList();
-        return new FoundPeaks(recipe, List.of(), new BitSet(), starts);
-    }
-
-    private int topologyScouts() {
-        return (int)
-                Math.max(FEWEST_TOPOLOGY_SCOUTS, Math.min(MOST_TOPOLOGY_SCOUTS, SPARE_WORK / model.likelihoodWork()));
+    /** Tips with ages make a scout slower to settle, so small problems with them get no more. */
+    private int firstScouts() {
+        if (model.trees().fixed()) {
+            return Embedding.of(model).isPresent() ? SCOUTS_AMONG_FOSSILS : 1;
+        }
+        return Embedding.hasTips(model)
+                ? FEWEST_TOPOLOGY_SCOUTS
+                : (int) Math.max(
+                        FEWEST_TOPOLOGY_SCOUTS, Math.min(MOST_TOPOLOGY_SCOUTS, SPARE_WORK / model.likelihoodWork()));
     }
 
     private static boolean differInTopology(List<Peak> peaks) {
@@ -319,7 +315,7 @@ public final class PeakSearch {
                         return IntStream.range(0, 8 * block).anyMatch(pass -> {
                             progress.accept("Trying jumps between " + peaks.size() + " peaks");
                             scout.advance(1);
-                            return found.nearest(scout.draw()) != index;
+                            return found.nearest(scout.state().ofAllTaxa(scout.draw())) != index;
                         });
                     }
                 }));

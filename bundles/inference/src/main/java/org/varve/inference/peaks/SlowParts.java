@@ -170,10 +170,13 @@ final class SlowParts {
                 }
                 long[] keys = Efforts.keys(state);
                 for (int node = state.tree.tips; node < keys.length; node++) {
+                    if (state.tips.any && (keys[state.tree.left[node]] == 0 || keys[state.tree.right[node]] == 0)) {
+                        continue;
+                    }
                     int top = node;
                     clades.computeIfAbsent(
                                     keys[node],
-                                    key -> new Clade(key, state.tree.taxaBelow(top), new double[scouts.size()]))
+                                    key -> new Clade(key, state.livingBelow(top), new double[scouts.size()]))
                             .frequencies[scout]++;
                 }
             }

@@ -3,6 +3,7 @@ package org.varve.inference.state;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -382,6 +383,22 @@ public final class ChainState {
             }
         }
         return draw(lengths, values.clone(), logPrior, logLikelihood, logReference);
+    }
+
+    /** The keys of the clades by their living taxa alone, which no wandering fossil changes. */
+    public long[] livingKeys() {
+        return tree.cladeKeys(tip -> !tips.isFossil(tip));
+    }
+
+    public BitSet livingBelow(int node) {
+        return tree.taxaBelow(node).stream()
+                .filter(tip -> !tips.isFossil(tip))
+                .collect(BitSet::new, BitSet::set, BitSet::or);
+    }
+
+    /** A draw of this state, with any fossils that hang from it. */
+    public Draw ofAllTaxa(Draw own) {
+        return whole == null ? own : whole.around(own);
     }
 
     Draw draw(double[][] byNode, double[] drawn, double logPrior, double logLikelihood, double logReference) {

@@ -1,7 +1,10 @@
 package org.varve.inference.state;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,7 +24,37 @@ public final class FossilStart {
 
     public static Position draw(Model model, ParameterSpace space, RandomGenerator random) {
         Model whole = Embedding.wholeOf(model);
-        Topology topology = whole.permitted(Constraint.none(), random).orElse(whole.topology());
+        return on(whole.permitted(Constraint.none(), random).orElse(whole.topology()), model, space, random);
+    }
+
+    /** A start with the clades of a tree of the model's own taxa or, if ages or affinities forbid those, with its backbone's. */
+    public static Optional<Position> like(Topology guide, Model model, ParameterSpace space, RandomGenerator random) {
+        Model whole = Embedding.wholeOf(model);
+        int[] taxa = Embedding.taxaOf(model);
+        return Stream.<IntPredicate>of(tip -> true, model.tipTable().backbone()::get)
+                .flatMap(counts -> whole.permitted(cladesOf(guide, counts, taxa, whole.tips()), random).stream())
+                .findFirst()
+                .map(topology -> on(topology, model, space, random));
+    }
+
+    /** The clades of the tips that count, by their numbers among all taxa. The others float. */
+    private static Constraint cladesOf(Topology tree, IntPredicate counts, int[] taxa, int all) {
+        IntFunction<BitSet> members = node -> tree.clade(node).stream()
+                .filter(counts)
+                .map(tip -> taxa[tip])
+                .collect(BitSet::new, BitSet::set, BitSet::or);
+        BitSet floating = members.apply(tree.root());
+        floating.flip(0, all);
+        return new Constraint.All(IntStream.range(tree.tips(), tree.root())
+                .mapToObj(members)
+                .filter(clade -> clade.cardinality() > 1 && clade.cardinality() + floating.cardinality() < all)
+                .distinct()
+                .<Constraint>map(clade -> new Constraint.Clade(clade, floating, ""))
+                .toList());
+    }
+
+    private static Position on(Topology topology, Model model, ParameterSpace space, RandomGenerator random) {
+        Model whole = Embedding.wholeOf(model);
         double[] ages = StartingAges.draw(whole.chronology().on(topology), random);
         double[] coordinates = space.typicalCoordinates();
         raiseOrigin(whole.chronology(), ages[topology.root()], space, coordinates);

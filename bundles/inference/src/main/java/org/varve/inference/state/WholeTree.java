@@ -298,7 +298,7 @@ public final class WholeTree {
     }
 
     /** A draw of the core, on all taxa. A branch of the core has one rate throughout, and what hangs from it has the mean rate. */
-    public Draw around(Draw ofCore) {
+    Draw around(Draw ofCore) {
         double[][] lengths = new double[core.logLengths.length][tree.nodes()];
         for (int clock = 0; clock < lengths.length; clock++) {
             for (int node = 0; node < tree.nodes(); node++) {

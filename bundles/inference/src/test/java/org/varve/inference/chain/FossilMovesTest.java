@@ -117,8 +117,7 @@ class FossilMovesTest {
             Draw own = state.draw(0, 0, 0);
             DoubleUnaryOperator bounded = length -> Math.log(1e-3 + length);
             return Stream.of(
-                            Arrays.stream(FossilDraws.features(
-                                    state.whole == null ? own : state.whole.around(own), own.values().length)),
+                            Arrays.stream(FossilDraws.features(state.ofAllTaxa(own), own.values().length)),
                             Arrays.stream(own.lengths()[0], 0, state.tree.tips).map(bounded),
                             DoubleStream.of(
                                     Arrays.stream(own.lengths()[0]).map(bounded).sum(),
@@ -233,6 +232,7 @@ class FossilMovesTest {
             value = {
                 "characters, origin|a fossil to or from an ancestor;a fossil onto or off a lineage;a slide of a fossil;guided SPR of a fossil;a fossil to another lineage;all ages above their tips",
                 "molecules and morphology|the sequenced taxa's ages with the rates, paths fixed",
+                "one fossil without molecules|guided SPR of paths;the sequenced taxa's ages past the fossils, paths fixed",
                 "given tree|a fossil without characters onto or off a lineage;a slide of a fossil without characters;a fossil without characters to a lineage nearby;rates with sampling_fraction",
                 "mixed site, diversified|a fossil without characters past a split;one age, rates fixed"
             })

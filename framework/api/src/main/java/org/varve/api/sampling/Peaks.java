@@ -15,6 +15,11 @@ public interface Peaks {
     /** Whether these peaks differ in their topologies, rather than in ages alone. */
     boolean differInTopology();
 
+    /** Whether chains jump between them. If not, each is weighed only as precisely as a clade is. */
+    default boolean haveJumps() {
+        return true;
+    }
+
     /**
      * Whether a run may leave a peak unvisited and still be right: chains that start there soon leave it, or its density
      * is far below that of the run's draws.
