@@ -3,8 +3,8 @@ package org.varve.inference.likelihood;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.varve.api.Parallel;
 
 /**
  * Expands one clock's likelihood, from differences of the exact gradient. An edge is tied only to its neighbours and,
@@ -24,12 +24,9 @@ record Derivatives(Axes axes, List<PartitionSurface> surfaces) {
         double value = 0;
         double[] slope = new double[centre.length];
         Precision precision = axes.emptyPrecision(reach);
-        for (PartitionSurface surface : surfaces) {
-            double[] own = new double[edges];
-            double height = surface.at(centre, own);
-            value += height;
-            IntStream.range(0, edges).forEach(edge -> slope[edge] += own[edge]);
-            expandParameters(surface, centre, height, slope, precision);
+        for (Terms terms : PartitionSurface.map(surfaces, surface -> measure(surface, centre))) {
+            value += terms.height;
+            terms.addTo(slope, precision);
         }
         List<int[]> groups = axes.neighbourhoods.groupsApart(2 * reach);
         for (int done = 0; done < groups.size(); done++) {
@@ -62,11 +59,13 @@ record Derivatives(Axes axes, List<PartitionSurface> surfaces) {
     }
 
     private double[] edgeSlopes(double[] point) {
-        double[][] each = new double[surfaces.size()][axes.edges.count()];
-        Parallel.forEach(each.length, Long.MAX_VALUE, s -> surfaces.get(s).at(point, each[s]));
+        List<double[]> each = PartitionSurface.map(surfaces, surface -> {
+            double[] own = new double[axes.edges.count()];
+            surface.at(point, own);
+            return own;
+        });
         return IntStream.range(0, axes.edges.count())
-                .mapToDouble(edge ->
-                        Arrays.stream(each).mapToDouble(own -> own[edge]).sum())
+                .mapToDouble(edge -> each.stream().mapToDouble(own -> own[edge]).sum())
                 .toArray();
     }
 
@@ -91,32 +90,53 @@ record Derivatives(Axes axes, List<PartitionSurface> surfaces) {
         }
     }
 
-    /** Adds a partition's terms to the rows of its own axes, of which it may share some with others. */
-    private void expandParameters(
-            PartitionSurface surface, double[] centre, double height, double[] slope, Precision precision) {
+    /**
+     * One partition's terms. It may share some of its own axes with others.
+     *
+     * @param slopes along the edges, and then along its own axes
+     * @param rows for each of its own axes, the curvatures with the edges, and then with its own axes up to that one
+     */
+    private record Terms(int[] own, double height, double[] slopes, double[][] rows) {
+        void addTo(double[] slope, Precision precision) {
+            int edges = slopes.length - own.length;
+            IntUnaryOperator axis = place -> place < edges ? place : own[place - edges];
+            IntStream.range(0, slopes.length).forEach(place -> slope[axis.applyAsInt(place)] += slopes[place]);
+            for (int i = 0; i < own.length; i++) {
+                for (int place = 0; place <= edges + i; place++) {
+                    precision.addTwice(
+                            own[i], axis.applyAsInt(place), place < edges + i ? rows[i][place] : rows[i][place] / 2);
+                }
+            }
+        }
+    }
+
+    private Terms measure(PartitionSurface surface, double[] centre) {
         int[] own = surface.ownAxes;
+        int edges = axes.edges.count();
         double step = PARAMETER_STEP;
-        double[] upper = new double[axes.edges.count()];
-        double[] lower = new double[upper.length];
-        double[] drops = new double[own.length];
+        double[] slopes = new double[edges + own.length];
+        double[][] rows = new double[own.length][slopes.length];
+        double height = surface.at(centre, slopes);
+        double[] upper = new double[edges];
+        double[] lower = new double[edges];
         for (int i = 0; i < own.length; i++) {
             double above = surface.beside(centre, own[i], step, upper);
             double below = surface.beside(centre, own[i], -step, lower);
-            for (int edge = 0; edge < upper.length; edge++) {
-                precision.addTwice(own[i], edge, (lower[edge] - upper[edge]) / (2 * step));
+            for (int edge = 0; edge < edges; edge++) {
+                rows[i][edge] = (lower[edge] - upper[edge]) / (2 * step);
             }
-            slope[own[i]] += (above - below) / (2 * step);
-            drops[i] = 2 * height - above - below;
-            precision.addTwice(own[i], own[i], drops[i] / (step * step) / 2);
+            slopes[edges + i] = (above - below) / (2 * step);
+            rows[i][edges + i] = (2 * height - above - below) / (step * step);
             for (int j = 0; j < i; j++) {
                 double[] corner = centre.clone();
                 corner[own[j]] += step;
                 double drop = 2 * height - surface.beside(corner, own[i], step, null);
                 corner[own[j]] -= 2 * step;
                 drop -= surface.beside(corner, own[i], -step, null);
-                precision.addTwice(own[i], own[j], (drop - drops[i] - drops[j]) / (2 * step * step));
+                rows[i][edges + j] = (drop / (step * step) - rows[i][edges + i] - rows[j][edges + j]) / 2;
             }
         }
+        return new Terms(own, height, slopes, rows);
     }
 
     /** Gives each short edge its remainder, from the slope that the quadratic misses at some distances along it. */

@@ -102,26 +102,38 @@ public final class LikelihoodFit {
 
     /** The log likelihood. Its slope and a guess at its curvature in the parameters are added, unless {@code slope} is null. */
     private double exactly(double[] point, double @Nullable [] slope, double[] curvature) {
+        if (slope == null) {
+            return exactly(point);
+        }
         double total = 0;
-        double[] edgeSlopes = new double[edges];
-        for (PartitionSurface surface : surfaces) {
-            double here = surface.at(point, slope == null ? null : edgeSlopes);
-            total += here;
-            if (slope != null) {
-                for (int edge = 0; edge < edges; edge++) {
-                    slope[edge] += edgeSlopes[edge];
-                }
-                for (int axis : surface.ownAxes) {
-                    double above = surface.beside(point, axis, PARAMETER_STEP, null);
-                    double below = surface.beside(point, axis, -PARAMETER_STEP, null);
-                    double rise = (above - below) / (2 * PARAMETER_STEP);
-                    slope[axis] += rise;
-                    curvature[axis] +=
-                            Math.max(Math.abs(rise), (2 * here - above - below) / (PARAMETER_STEP * PARAMETER_STEP));
-                }
-            }
+        for (Shape shape : PartitionSurface.map(surfaces, surface -> shape(surface, point))) {
+            total += shape.height;
+            Arrays.setAll(slope, axis -> slope[axis] + shape.slope[axis]);
+            Arrays.setAll(curvature, axis -> curvature[axis] + shape.curvature[axis]);
         }
         return total;
+    }
+
+    private double exactly(double[] point) {
+        return PartitionSurface.map(surfaces, surface -> surface.at(point, null)).stream()
+                .mapToDouble(Double::doubleValue)
+                .sum();
+    }
+
+    private record Shape(double height, double[] slope, double[] curvature) {}
+
+    private static Shape shape(PartitionSurface surface, double[] point) {
+        double[] slope = new double[point.length];
+        double[] curvature = new double[point.length];
+        double here = surface.at(point, slope);
+        for (int axis : surface.ownAxes) {
+            double above = surface.beside(point, axis, PARAMETER_STEP, null);
+            double below = surface.beside(point, axis, -PARAMETER_STEP, null);
+            slope[axis] = (above - below) / (2 * PARAMETER_STEP);
+            curvature[axis] =
+                    Math.max(Math.abs(slope[axis]), (2 * here - above - below) / (PARAMETER_STEP * PARAMETER_STEP));
+        }
+        return new Shape(here, slope, curvature);
     }
 
     /** A point toward {@code target} that is no farther than the expansion is any guide. */
@@ -141,7 +153,7 @@ public final class LikelihoodFit {
 
     /** The exact log likelihood at a point, less an expansion's. */
     public double error(Expansion expansion, double[] point) {
-        return surfaces.stream().mapToDouble(surface -> surface.at(point, null)).sum() - expansion.at(point);
+        return exactly(point) - expansion.at(point);
     }
 
     /**

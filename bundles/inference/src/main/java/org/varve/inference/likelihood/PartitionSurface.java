@@ -1,7 +1,10 @@
 package org.varve.inference.likelihood;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.Parallel;
 import org.varve.api.model.Model;
 import org.varve.inference.state.Journal;
 import org.varve.inference.state.ParameterSpace;
@@ -39,6 +42,11 @@ final class PartitionSurface {
         lengths = new double[model.topology().nodes()];
         Arrays.fill(lengths, UNSEEN);
         branchGradient = new double[lengths.length];
+    }
+
+    /** Each has a kernel of its own, so idle threads take some of them. */
+    static <T> List<T> map(List<PartitionSurface> surfaces, Function<PartitionSurface, T> measure) {
+        return Parallel.map(surfaces.size(), Parallel.COARSE, index -> measure.apply(surfaces.get(index)));
     }
 
     /** The log likelihood, and its derivatives along the edges' axes if they are wanted. */
