@@ -9,10 +9,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.Parallel;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Snapshot;
@@ -65,20 +67,28 @@ final class SurrogateFit implements AutoCloseable {
     }
 
     Recipe atPeak() {
-        List<Expansion> expansions = new ArrayList<>(given(bare));
-        for (LikelihoodFit fit : fits) {
-            int clock = expansions.size();
-            KeptClimb climb = new KeptClimb(kept, clock, progress);
-            expansions.add(expansion(0, clock, () -> {
-                double[] peak = cutMixtures(Allocations.Cut.PROFILES)
-                        ? fit.peak(climb, () -> cutMixtures(Allocations.Cut.COMPONENTS))
-                        : fit.peak(climb);
-                cutMixtures(Allocations.Cut.COMPONENTS);
-                return fit.expand(peak, false, reporter(0, clock));
-            }));
-            climb.forget();
-        }
-        return bare.withExpansions(expansions);
+        return bare.withExpansions(fits.isEmpty() ? given(bare) : byClock(this::atPeak));
+    }
+
+    private Expansion atPeak(int clock) {
+        LikelihoodFit fit = fits.get(clock);
+        KeptClimb climb = new KeptClimb(kept, clock, progress);
+        Expansion expansion = expansion(0, clock, () -> {
+            double[] peak = cutMixtures(Allocations.Cut.PROFILES)
+                    ? fit.peak(climb, () -> cutMixtures(Allocations.Cut.COMPONENTS))
+                    : fit.peak(climb);
+            cutMixtures(Allocations.Cut.COMPONENTS);
+            return fit.expand(peak, false, reporter(0, clock));
+        });
+        climb.forget();
+        return expansion;
+    }
+
+    /** Idle threads take some of the clocks, unless there are mixtures, which are cut down for all clocks at once. */
+    private <T> List<T> byClock(IntFunction<T> work) {
+        boolean mixes = bare.model().partitions().stream()
+                .anyMatch(partition -> partition.model().profileWeights().isPresent());
+        return Parallel.map(fits.size(), mixes ? 0 : Parallel.COARSE, work);
     }
 
     /** The pilot starts from a position that has settled, if there is one. */
@@ -134,19 +144,22 @@ final class SurrogateFit implements AutoCloseable {
 
     /** Expands again each likelihood that errs by more than this at the pilot's centre, or at first every one. False if there is none. */
     private boolean recentre(List<Expansion> expansions, Pilot pilot, double tolerated, int round) {
-        boolean any = false;
-        for (int clock = 0; clock < fits.size(); clock++) {
-            LikelihoodFit fit = fits.get(clock);
-            double[] centre = pilot.centre(clock);
-            if (round == 1 || !(Math.abs(fit.error(expansions.get(clock), centre)) < tolerated)) {
-                Expansion old = expansions.get(clock);
-                DoubleConsumer reporter = reporter(round, clock);
-                expansions.set(
-                        clock, expansion(round, clock, () -> fit.expand(fit.toward(old, centre), true, reporter)));
-                any = true;
-            }
-        }
-        return any;
+        return byClock(clock -> {
+                    LikelihoodFit fit = fits.get(clock);
+                    Expansion old = expansions.get(clock);
+                    double[] centre = pilot.centre(clock);
+                    boolean errs = round == 1 || !(Math.abs(fit.error(old, centre)) < tolerated);
+                    if (errs) {
+                        expansions.set(
+                                clock,
+                                expansion(
+                                        round,
+                                        clock,
+                                        () -> fit.expand(fit.toward(old, centre), true, reporter(round, clock))));
+                    }
+                    return errs;
+                })
+                .contains(true);
     }
 
     /** The SD of the exact log likelihood less the expansions', over the pilot's states. */
@@ -168,8 +181,9 @@ final class SurrogateFit implements AutoCloseable {
     }
 
     private DoubleConsumer reporter(int round, int clock) {
-        return done -> progress.accept("Fitting the likelihood's shape, round " + (round + 1) + ": "
-                + Math.round(100 * (clock + done) / fits.size()) + "%");
+        return done ->
+                progress.accept("Fitting the likelihood's shape" + (fits.size() > 1 ? " on clock " + (clock + 1) : "")
+                        + ", round " + (round + 1) + ": " + Math.round(100 * done) + "%");
     }
 
     private static List<Expansion> given(Recipe recipe) {
