@@ -1,19 +1,27 @@
 package org.varve.models.ages;
 
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.special.Gamma;
 import org.varve.api.model.AgeDensity;
 
 /**
  * Π H'(t) over the uncalibrated nodes, times n!/(ΔH)^n for each interval between consecutive calibrated ages, where
  * n counts the uncalibrated ages in it. The normaliser H(t1) cancels. Every node has the term H'(t), and the coupling takes
- * back those of the calibrated ones. So it needs only counts, and a move costs a few binary searches.
+ * back those of the calibrated ones. So it needs only counts. An uncalibrated node costs a binary search at most, and a
+ * calibrated one a pass over the others.
  */
 final class ConditionalDensity implements AgeDensity {
     private final SamplingKernel kernel;
     private final int root;
     private final SortedAges calibrated;
-    private final SortedAges uncalibrated;
+    private final int[] uncalibrated;
+
+    /** By node, its place among the uncalibrated ones, or -1; and by place, the age under which it is counted. */
+    private final int[] places;
+
+    private final double[] counted;
     /** By interval, from the youngest. The last ends at the root. */
     private final double[] terms;
 
@@ -29,7 +37,11 @@ final class ConditionalDensity implements AgeDensity {
         this.kernel = kernel;
         this.root = root;
         this.calibrated = new SortedAges(calibrated);
-        this.uncalibrated = new SortedAges(uncalibrated);
+        this.uncalibrated = uncalibrated;
+        counted = new double[uncalibrated.length];
+        places = new int[Arrays.stream(uncalibrated).max().orElse(0) + 1];
+        Arrays.fill(places, -1);
+        IntStream.range(0, uncalibrated.length).forEach(place -> places[uncalibrated[place]] = place);
         terms = new double[calibrated.length + 1];
         counts = new int[terms.length];
         counts[calibrated.length] = uncalibrated.length;
@@ -54,12 +66,13 @@ final class ConditionalDensity implements AgeDensity {
     @Override
     public double coupling(double[] ages) {
         calibrated.refile(ages);
-        uncalibrated.refile(ages);
-        for (int interval = 0, count = 0; interval < terms.length - 1; interval++) {
-            while (count < uncalibrated.sorted.length && uncalibrated.sorted[count] <= calibrated.sorted[interval]) {
-                count++;
-            }
-            counts[interval] = count;
+        Arrays.fill(counts, 0);
+        for (int place = 0; place < counted.length; place++) {
+            counted[place] = ages[uncalibrated[place]];
+            counts[calibrated.below(counted[place])]++;
+        }
+        for (int interval = 1; interval < counts.length; interval++) {
+            counts[interval] += counts[interval - 1];
         }
         total = 0;
         for (int interval = 0; interval < terms.length; interval++) {
@@ -71,7 +84,7 @@ final class ConditionalDensity implements AgeDensity {
 
     @Override
     public double coupling(double[] ages, int[] changed, int count) {
-        if (3 * count > uncalibrated.sorted.length + terms.length || !Double.isFinite(total)) {
+        if (2 * count > counted.length + terms.length || !Double.isFinite(total)) {
             return coupling(ages);
         }
         stale.clear();
@@ -92,10 +105,11 @@ final class ConditionalDensity implements AgeDensity {
             stale.set(terms.length - 1);
             return;
         }
-        double old = uncalibrated.move(node, age);
-        if (!Double.isNaN(old)) {
-            int from = calibrated.below(old);
-            int to = calibrated.below(age);
+        int place = node < places.length ? places[node] : -1;
+        if (place >= 0) {
+            int from = calibrated.below(counted[place]);
+            int to = calibrated.areBelow(from, age) ? from : calibrated.below(age);
+            counted[place] = age;
             for (int interval = Math.min(from, to); interval < Math.max(from, to); interval++) {
                 counts[interval] += to > from ? -1 : 1;
             }
@@ -105,16 +119,25 @@ final class ConditionalDensity implements AgeDensity {
             }
             return;
         }
-        old = calibrated.move(node, age);
+        double old = calibrated.move(node, age);
         if (!Double.isNaN(old)) {
             double oldest = Math.max(old, age);
             int interval = calibrated.below(Math.min(old, age));
             for (; interval < terms.length - 1 && calibrated.sorted[interval] <= oldest; interval++) {
-                counts[interval] = uncalibrated.below(Math.nextUp(calibrated.sorted[interval]));
+                counts[interval] = countUpTo(calibrated.sorted[interval]);
                 stale.set(interval);
             }
             stale.set(interval);
         }
+    }
+
+    /** From the signs of differences, since no processor could predict a jump. */
+    private int countUpTo(double age) {
+        long older = 0;
+        for (double other : counted) {
+            older += Double.doubleToRawLongBits(age - other) >>> 63;
+        }
+        return counted.length - (int) older;
     }
 
     /** An interval holds the ages above its lower end, up to its upper end. */

@@ -42,8 +42,16 @@ final class SortedAges {
         return old;
     }
 
+    /** Whether exactly so many are younger than an age. */
+    boolean areBelow(int count, double age) {
+        return (count == 0 || sorted[count - 1] < age) && (count == sorted.length || age <= sorted[count]);
+    }
+
     /** How many are younger than an age. */
     int below(double age) {
+        if (sorted.length == 0) {
+            return 0;
+        }
         int low = 0;
         for (int size = sorted.length; size > 1; size -= size / 2) {
             low += size / 2 & whereYounger(low + size / 2 - 1, age);
