@@ -160,15 +160,14 @@ public final class MarkovChain implements Chain {
                 schedules.get(0).auditOneOfEach(engine, random);
             }
             if (correcting && mixtures != null) {
-                mixtures.around(
-                        () -> schedules.get(0).iterateCorrected(engine, random, tuning), engine, random, tuning);
+                mixtures.around(() -> schedules.get(0).iterateCorrected(random, tuning), engine, random, tuning);
                 continue;
             }
             if (mixtures != null && !corrected) {
                 mixtures.moveRates(engine, level, random, tuning);
             }
             if (correcting) {
-                schedules.get(0).iterateCorrected(engine, random, tuning);
+                schedules.get(0).iterateCorrected(random, tuning);
             } else {
                 schedules.get(level).iterate(engine, random, tuning);
             }

@@ -1,0 +1,172 @@
+package org.varve.inference.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.model.Model;
+import org.varve.inference.likelihood.ExactLikelihood;
+import org.varve.inference.likelihood.Reach;
+import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.Operator;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Changes;
+import org.varve.inference.state.Embedding;
+
+/** An iteration on a surrogate that keeps the exact posterior: a drawn history where that pays, the corrected blocks, and the free moves. */
+final class Corrections {
+    private static final int FEWEST_FREE_SWEEPS = 2;
+    private static final int MOST_FREE_SWEEPS = 100;
+
+    /** Where corrections let all moves through, the free ones get at least so many sweeps. */
+    private static final int USUAL_FREE_SWEEPS = 4;
+
+    /** With more partitions than this on a clock, each corrects its own substitution parameters. */
+    private static final int MOST_JOINT_PARTITIONS = 3;
+
+    private final Engine engine;
+    private final Step[] free;
+    private final List<CorrectedBlock> blocks = new ArrayList<>();
+    private final int sweepsBesideBlocks;
+    private final double historyChance;
+    private final @Nullable HistorySweeps histories;
+
+    Corrections(
+            Engine engine,
+            List<Step> seen,
+            Step[] free,
+            Surrogates surrogates,
+            ExactLikelihood exact,
+            double roughness) {
+        this.engine = engine;
+        this.free = free;
+        ChainState state = engine.state;
+        Model model = state.model;
+        List<Step> local = seen.stream()
+                .filter(step -> HistorySweeps.takes(step.operator()))
+                .toList();
+        double localCost = cost(local, state, surrogates);
+        double freeCost = cost(List.of(free), state, surrogates);
+        historyChance = exact.drawsSubstitutions(state.values)
+                ? HistorySweeps.chance(model, roughness, localCost + freeCost)
+                : 0;
+        boolean rough = historyChance == 1;
+        Map<Reach, List<Step>> byReach = seen.stream()
+                .filter(step -> !rough || !HistorySweeps.takes(step.operator()))
+                .collect(Collectors.groupingBy(
+                        step -> joined(step.operator().reach(), model), LinkedHashMap::new, Collectors.toList()));
+        byReach.forEach((reach, own) -> blocks.add(new CorrectedBlock(
+                reach.clock() + " " + reach.partition(),
+                engine,
+                surrogates,
+                exact,
+                reach,
+                own,
+                step -> 1,
+                cost(own, state, surrogates))));
+        double exactCost = blocks.stream().mapToDouble(block -> block.exactCost).sum();
+        // Histories that are always drawn have free sweeps of their own.
+        sweepsBesideBlocks =
+                rough ? 0 : (int) Math.max(USUAL_FREE_SWEEPS, Math.min(MOST_FREE_SWEEPS, exactCost / freeCost));
+        histories = historyChance > 0
+                ? new HistorySweeps(engine, surrogates, exact, local, free, localCost + freeCost)
+                : null;
+        if (rough) {
+            blocks.add(new CorrectedBlock(
+                    "beside histories",
+                    engine,
+                    surrogates,
+                    exact,
+                    Reach.ALL,
+                    local,
+                    requireNonNull(histories)::need,
+                    localCost));
+        }
+    }
+
+    /** The reach of the block that takes a move. */
+    private static Reach joined(Reach own, Model model) {
+        long sharing = model.partitions().stream()
+                .filter(partition -> own.coversClock(partition.clock()))
+                .count();
+        return own.partition() >= 0 && sharing > MOST_JOINT_PARTITIONS
+                ? own
+                : sharing == model.partitions().size() ? Reach.ALL : Reach.ofClock(own.clock());
+    }
+
+    /**
+     * Roughly the nanoseconds of a sweep, from what a step of 0 writes. It is no timing, and depends on no state, so that a
+     * seed always gives the same chain.
+     */
+    private static double cost(List<Step> some, ChainState state, Surrogates surrogates) {
+        double cost = 0;
+        Changes changes = state.changes;
+        for (Step step : some) {
+            Operator operator = step.operator();
+            if (Embedding.hasTips(state.model)) {
+                // What a move writes depends on which fossils are ancestors.
+                cost += operator.weight()
+                        * (operator.role() == Operator.Role.GLOBAL
+                                ? 40 * Embedding.wholeOf(state.model).topology().nodes()
+                                : 300);
+            } else if (operator.role() != Operator.Role.LEAP && operator.role() != Operator.Role.JUMP) {
+                changes.clear();
+                operator.move().apply(state, 0, new SplittableRandom(0));
+                cost += operator.weight()
+                        * (40
+                                + 50.0 * changes.nodes.size()
+                                + 100.0 * changes.parameters.size()
+                                + 12.0 * Math.max(0, changes.lastClock + 1L - changes.firstClock) * changes.forks.size()
+                                + surrogates.cost(state, operator.reach()));
+                state.journal.rollBack(0);
+            }
+        }
+        return cost;
+    }
+
+    void iterate(RandomGenerator random, boolean tuning) {
+        if (histories != null && random.nextDouble() < historyChance) {
+            histories.run(random, tuning);
+        }
+        double share = 1;
+        for (CorrectedBlock block : blocks) {
+            block.run(random, tuning);
+            share = block.movesAges ? Math.min(share, block.share.size()) : share;
+        }
+        boolean moved = false;
+        for (CorrectedBlock block : blocks) {
+            moved |= block.runExactly(random, tuning);
+        }
+        if (moved) {
+            engine.likelihood.refresh(engine.state);
+        }
+        // The free moves soon exhaust what a small change of the lengths allows.
+        for (int sweep = 0; sweep < Math.max(FEWEST_FREE_SWEEPS, share * sweepsBesideBlocks); sweep++) {
+            engine.sweep(free, false, random, tuning);
+        }
+    }
+
+    Stream<Tuned> tuned() {
+        return Stream.concat(
+                Stream.ofNullable(histories)
+                        .flatMap(own -> own.steps().stream())
+                        .map(step -> new Tuned(
+                                "step on histories of " + step.operator().id(),
+                                step.operator().kind() + ", on histories",
+                                step.tuner())),
+                blocks.stream()
+                        .map(block -> new Tuned("share of block " + block.name, "exact correction", block.share)));
+    }
+
+    OptionalDouble leastShare() {
+        return blocks.stream().mapToDouble(block -> block.share.size()).min();
+    }
+}

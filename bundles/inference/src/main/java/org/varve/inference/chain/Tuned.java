@@ -1,0 +1,4 @@
+package org.varve.inference.chain;
+
+/** A tuner, with its name in a snapshot, and the kind under which its acceptance is reported. */
+record Tuned(String name, String kind, Tuner tuner) {}
