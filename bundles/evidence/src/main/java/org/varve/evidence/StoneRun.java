@@ -80,16 +80,19 @@ final class StoneRun {
                         "The estimator gave " + value
                                 + ", since the likelihood underflows under this prior. Use generalized-stepping-stone, which never samples the prior's likelihoods.");
             }
-            double error = Math.sqrt(fixedVariance
-                    + stones.stream()
-                            .mapToDouble(one -> Math.pow(one.influence.standardError(), 2))
-                            .sum());
+            double[] errors = IntStream.range(0, stones.size())
+                    .mapToDouble(k -> Math.sqrt(statedVariance(stones, k) / stones.get(k).stone.wanted))
+                    .toArray();
+            double error = Math.sqrt(
+                    fixedVariance + Arrays.stream(errors).map(own -> own * own).sum());
             boolean done = error <= target && stones.stream().allMatch(one -> one.essShortfall() <= 1);
             if (done || !inTime) {
                 return new MarginalLikelihoods.Evidence(
                         value,
                         error,
-                        stones.stream().map(StoneRun::row).toList(),
+                        IntStream.range(0, errors.length)
+                                .mapToObj(k -> row(stones.get(k), errors[k]))
+                                .toList(),
                         done && inTime,
                         "the time ran out for the stones, with an error of " + Numbers.rounded(error, 2)
                                 + (error > target
@@ -109,9 +112,9 @@ final class StoneRun {
                 .mapToDouble(k -> Math.sqrt(expectedVariance(stones, k)))
                 .toArray();
         double total = IntStream.range(0, spreads.length)
-                .mapToDouble(k -> stones.get(k).unitVariance() == 0
+                .mapToDouble(k -> spreads[k] == 0
                         ? 0
-                        : stones.get(k).unitVariance() / spreads[k] * Math.sqrt(stones.get(k).path.cost))
+                        : statedVariance(stones, k) / spreads[k] * Math.sqrt(stones.get(k).path.cost))
                 .sum();
         for (int k = 0; k < spreads.length; k++) {
             Weighed one = stones.get(k);
@@ -128,18 +131,23 @@ final class StoneRun {
      * stones would keep their error while the others lost theirs, and the sum would be too high. So its neighbours' variance does.
      */
     private double expectedVariance(List<Weighed> stones, int k) {
-        Weighed own = stones.get(k);
-        double[] others = IntStream.rangeClosed(
-                        Math.max(0, k - NEIGHBOURS), Math.min(stones.size() - 1, k + NEIGHBOURS))
-                .filter(j -> j != k && stones.get(j).path.equals(own.path))
+        // Only a stone that is plainly rougher than they are answers for itself.
+        return Math.max(stones.get(k).unitVariance() / ROUGHER, neighboursVariance(stones, k));
+    }
+
+    /** For the same reason, a stone is not believed to be smoother than its neighbours. */
+    private double statedVariance(List<Weighed> stones, int k) {
+        return Math.max(stones.get(k).unitVariance(), neighboursVariance(stones, k));
+    }
+
+    /** A run of format 1 goes on as it began, with each stone's own. */
+    private double neighboursVariance(List<Weighed> stones, int k) {
+        int reach = job.inputs().followsFormatOne() ? 0 : NEIGHBOURS;
+        return IntStream.rangeClosed(Math.max(0, k - reach), Math.min(stones.size() - 1, k + reach))
+                .filter(j -> j != k && stones.get(j).path.equals(stones.get(k).path))
                 .mapToDouble(j -> stones.get(j).unitVariance())
-                .toArray();
-        // Only a stone that is plainly rougher than they are answers for itself. A run of format 1 goes on as it began.
-        return job.inputs().followsFormatOne()
-                ? own.unitVariance()
-                : Math.max(
-                        own.unitVariance() / ROUGHER,
-                        Arrays.stream(others).average().orElse(own.unitVariance()));
+                .average()
+                .orElse(stones.get(k).unitVariance());
     }
 
     private boolean extend() {
@@ -148,7 +156,7 @@ final class StoneRun {
         return Series.extendAll(wanted, "Stones" + status, options, deadline, job);
     }
 
-    private static MarginalLikelihoods.Stone row(Weighed one) {
+    private static MarginalLikelihoods.Stone row(Weighed one, double error) {
         Sample draws = new Sample(one.stone.draws());
         return new MarginalLikelihoods.Stone(
                 one.path.name,
@@ -157,6 +165,6 @@ final class StoneRun {
                 draws.mean(),
                 draws.sd(),
                 one.influence.ess(),
-                one.influence.standardError());
+                error);
     }
 }
