@@ -120,7 +120,7 @@ public final class PowerPosteriors implements MarginalLikelihoods {
         Optional<Route> route = estimator instanceof GeneralizedSteppingStone
                         && !job.inputs().followsFormatOne()
                         && !Files.exists(PowerPath.file(folder.resolve(folderOfStones), EXACT_PATH, 0))
-                ? sampler.route(pilot.states().get(0), job::proceed)
+                ? sampler.route(pilot.states().get(0), posterior, job::proceed)
                 : Optional.empty();
         if (route.isPresent()) {
             List<PowerPath> legs = route.get().legs().stream()

@@ -107,10 +107,10 @@ public final class PosteriorSampler implements Sampler {
         }
 
         @Override
-        public Optional<Route> route(Snapshot settled, Runnable proceed) {
+        public Optional<Route> route(Snapshot settled, List<Draw> posterior, Runnable proceed) {
             return Embedding.hasTips(recipe.model())
                     ? Optional.empty()
-                    : SurrogateRoute.of(recipe, settled, seed, proceed);
+                    : SurrogateRoute.of(recipe, settled, posterior, seed, proceed);
         }
 
         @Override

@@ -47,11 +47,15 @@ class EvidenceTest {
 
     /** Jukes and Cantor's likelihood, by pruning. */
     private static double likelihood(Topology tree, double[] lengths) {
+        return Arrays.stream(bySite(tree, lengths)).reduce(1, (a, b) -> a * b);
+    }
+
+    private static double[] bySite(Topology tree, double[] lengths) {
         double[] stay =
                 Arrays.stream(lengths).map(length -> Math.exp(-4 * length / 3)).toArray();
-        double product = 1;
+        double[] sites = new double[SEQUENCES.get(0).length()];
         double[][] partials = new double[tree.nodes()][4];
-        for (int site = 0; site < SEQUENCES.get(0).length(); site++) {
+        for (int site = 0; site < sites.length; site++) {
             double mean = 0;
             for (int node = 0; node < tree.nodes(); node++) {
                 double[] own = partials[node];
@@ -65,9 +69,9 @@ class EvidenceTest {
                     own[state] = stay[node] * own[state] + (1 - stay[node]) * mean;
                 }
             }
-            product *= mean;
+            sites[site] = mean;
         }
-        return product;
+        return sites;
     }
 
     private Varve.Outcome evidence(String method, Object... analyses) {
@@ -216,6 +220,46 @@ class EvidenceTest {
                                 : random.nextExponential());
             }
             return likelihood(tree, lengths);
+        });
+        assertThat(folder.resolve("generalized-stepping-stone/stones.tsv"))
+                .content()
+                .contains("surrogate-to-posterior");
+    }
+
+    /** The surrogate lacks free rates, so they join on the last leg. Their prior is flat weights, and flat rates scaled to the mean 1. */
+    @Test
+    void freeRatesOnAFixedTreeAgreeWithTheirIntegral() {
+        Varve.write(folder, "t.nwk", "((A,B),(C,D));");
+        Path analysis = analysis("a", 4, """
+        calibrations = 'root.csv'
+        tree = 't.nwk'
+        model.tree_prior = 'flat'
+        model.clock = 'exponential'
+        priors.clock_rate = 'uniform(0.05, 0.25)'
+        """);
+        Varve.Outcome outcome = evidence("generalized-stepping-stone", analysis, "--set", "substitution=JC+R2");
+        Topology tree = new Topology(AllTrees.taxa(4), new int[] {0, 2, 4}, new int[] {1, 3, 5});
+        RandomGenerator random = new SplittableRandom(1);
+        assertAgrees(outcome, 0, () -> {
+            double[] ages = new double[7];
+            do {
+                Arrays.setAll(ages, node -> node < 4 ? 0 : random.nextDouble(node == 6 ? 1 : 0, 2));
+            } while (Math.max(ages[4], ages[5]) > ages[6]);
+            double weight = random.nextDouble();
+            double share = random.nextDouble();
+            double rate = random.nextDouble(0.05, 0.25) / (weight * share + (1 - weight) * (1 - share));
+            double[] lengths = IntStream.range(0, 7)
+                    .mapToDouble(node ->
+                            node == 6 ? 0 : (ages[tree.parent(node)] - ages[node]) * rate * random.nextExponential())
+                    .toArray();
+            double[] first = bySite(
+                    tree, Arrays.stream(lengths).map(length -> length * share).toArray());
+            double[] second = bySite(
+                    tree,
+                    Arrays.stream(lengths).map(length -> length * (1 - share)).toArray());
+            return IntStream.range(0, first.length)
+                    .mapToDouble(site -> weight * first[site] + (1 - weight) * second[site])
+                    .reduce(1, (a, b) -> a * b);
         });
         assertThat(folder.resolve("generalized-stepping-stone/stones.tsv"))
                 .content()

@@ -4,10 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.RateDensity;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Chain;
@@ -35,7 +37,12 @@ public final class SurrogateRoute {
     private final Snapshot settled;
     private final Position start;
 
-    private SurrogateRoute(Recipe recipe, Snapshot settled) {
+    /** The parameters that the surrogate lacks, which stay where they are until the last leg, and their density there. */
+    private final Set<ModelParameter> mixing;
+
+    private final ParameterReference ofMixing;
+
+    private SurrogateRoute(Recipe recipe, Snapshot settled, List<Draw> posterior) {
         Model model = recipe.model();
         SequenceData.Alignments data = (SequenceData.Alignments) model.data();
         exact = recipe;
@@ -43,17 +50,17 @@ public final class SurrogateRoute {
                 model.trees(),
                 model.branches(),
                 new SequenceData.Alignments(data.partitions(), data.shares(), SequenceData.Use.APPROXIMATE)));
+        mixing = model.mixingParameters();
+        ofMixing = ParameterReference.fit(model, posterior, mixing::contains);
         this.settled = settled;
         start = position(FormatOne.upgrade(settled, model));
     }
 
     /** Empty if the model has no surrogate. {@code settled} is the snapshot of a chain on its posterior. */
-    public static Optional<Route> of(Recipe recipe, Snapshot settled, long seed, Runnable proceed) {
-        return recipe.isCheap()
-                        && recipe.model().isSmooth()
-                        && recipe.model().uses(SequenceData.Use.EXACT)
-                        && recipe.model().mixingParameters().isEmpty()
-                ? new SurrogateRoute(recipe, settled).build(seed, proceed)
+    public static Optional<Route> of(
+            Recipe recipe, Snapshot settled, List<Draw> posterior, long seed, Runnable proceed) {
+        return recipe.isCheap() && recipe.model().isSmooth() && recipe.model().uses(SequenceData.Use.EXACT)
+                ? new SurrogateRoute(recipe, settled, posterior).build(seed, proceed)
                 : Optional.empty();
     }
 
@@ -81,7 +88,8 @@ public final class SurrogateRoute {
         ParameterReference parameters = new ParameterReference(
                 exact.model(),
                 exact.space(),
-                draws.stream().map(Position::coordinates).toArray(double[][]::new));
+                draws.stream().map(Position::coordinates).toArray(double[][]::new),
+                parameter -> !mixing.contains(parameter));
         LengthReference both = lengths.with(parameters);
         List<Route.Leg> legs = new ArrayList<>();
         if (!state.isRelaxed()) {
@@ -101,7 +109,10 @@ public final class SurrogateRoute {
                         open(approximate, new Target(true, power, both, 1 - power, List.of(), 0), own, snapshot)));
         legs.add(new Route.Leg("surrogate-to-posterior", new double[] {0, 1}, true, this::correcting));
         double[] mass = parameters.logMass(Seeds.stream(seed, "reference"));
-        return Double.isFinite(mass[0]) ? Optional.of(new Route(mass[0], mass[1], legs)) : Optional.empty();
+        double[] rest = ofMixing.logMass(Seeds.stream(seed, "mixing"));
+        return Double.isFinite(mass[0] + rest[0])
+                ? Optional.of(new Route(mass[0] + rest[0], Math.hypot(mass[1], rest[1]), legs))
+                : Optional.empty();
     }
 
     /** Where the prior is far wider than the posterior, equal steps are equal factors. */
@@ -117,11 +128,12 @@ public final class SurrogateRoute {
 
     /** The surrogate's own chain, the corrected one, or between them one on kept partials. */
     private Chain correcting(double power, long seed, @Nullable Snapshot snapshot) {
-        if (power == 0) {
+        if (power == 0 && mixing.isEmpty()) {
             Chain chain = open(approximate, Target.posterior(0), seed, snapshot);
             return new Measured(chain, draw -> withTerms(draw, chain.exactLogLikelihood(), draw.logLikelihood()));
         }
-        Target target = new Target(true, power, new SurrogateReference(exact.expansions()), 1 - power, List.of(), 0);
+        Target target =
+                new Target(true, power, new SurrogateReference(exact.expansions(), ofMixing), 1 - power, List.of(), 0);
         return power == 1
                 ? open(exact, target, seed, snapshot == null ? settled : snapshot)
                 : open(exact.withExpansions(List.of()), target, seed, snapshot);

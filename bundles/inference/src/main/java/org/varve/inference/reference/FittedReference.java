@@ -20,7 +20,6 @@ import org.varve.api.model.Prior;
 import org.varve.api.sampling.Draw;
 import org.varve.inference.prior.LogPrior;
 import org.varve.inference.state.ChainState;
-import org.varve.inference.state.ParameterSpace;
 import org.varve.phylo.ConstraintMatcher;
 import org.varve.phylo.IndexedTree;
 import org.varve.phylo.TreeCounts;
@@ -71,16 +70,7 @@ public final class FittedReference implements ReferenceTerms.Source {
                 .toList();
         topologies = model.trees().fixed() || model.tips() < 4 ? null : new CladeDistribution(trees);
         fitEdges(trees);
-        ParameterSpace space = new ParameterSpace(model.parameters());
-        double[][] points = draws.stream()
-                .map(draw -> IntStream.range(0, space.count())
-                        .filter(p -> space.parameter(p).isFree())
-                        .boxed()
-                        .flatMapToDouble(p -> Arrays.stream(space.coordinatesFor(
-                                p, Arrays.copyOfRange(draw.values(), space.firstValue(p), space.firstValue(p + 1)))))
-                        .toArray())
-                .toArray(double[][]::new);
-        parameters = new ParameterReference(model, space, points);
+        parameters = ParameterReference.fit(model, draws, parameter -> true);
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleSupplier;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import org.varve.api.model.Domain;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Prior;
+import org.varve.api.sampling.Draw;
 import org.varve.inference.likelihood.Links;
 import org.varve.inference.prior.LogPrior;
 import org.varve.inference.state.ChainState;
@@ -91,10 +93,25 @@ public final class ParameterReference {
     private final ParameterSpace space;
     private final int[] replaced;
 
+    /** On the wanted parameters alone. */
+    public static ParameterReference fit(Model model, List<Draw> draws, Predicate<ModelParameter> wanted) {
+        ParameterSpace space = new ParameterSpace(model.parameters());
+        double[][] points = draws.stream()
+                .map(draw -> IntStream.range(0, space.count())
+                        .filter(p -> space.parameter(p).isFree())
+                        .boxed()
+                        .flatMapToDouble(p -> Arrays.stream(space.coordinatesFor(
+                                p, Arrays.copyOfRange(draw.values(), space.firstValue(p), space.firstValue(p + 1)))))
+                        .toArray())
+                .toArray(double[][]::new);
+        return new ParameterReference(model, space, points, wanted);
+    }
+
     /** Each point has all the model's coordinates. */
-    public ParameterReference(Model model, ParameterSpace space, double[][] points) {
+    public ParameterReference(Model model, ParameterSpace space, double[][] points, Predicate<ModelParameter> wanted) {
         this.space = space;
-        replaced = space.indicesOf(model.data().parameters());
+        replaced = space.indicesOf(
+                model.data().parameters().stream().filter(wanted).toList());
         Links links = new Links(model);
         Stream.concat(
                         IntStream.range(0, model.clockCount())
@@ -104,7 +121,8 @@ public final class ParameterReference {
                                 .mapToObj(partition -> model.partitions().get(partition).model().parameters().stream()
                                         .filter(parameter -> links.leads(partition, parameter))
                                         .toList()))
-                .map(parameters -> Arrays.stream(space.indicesOf(parameters))
+                .map(parameters -> Arrays.stream(space.indicesOf(
+                                parameters.stream().filter(wanted).toList()))
                         .flatMap(p -> Arrays.stream(space.coordinatesOf(p)))
                         .toArray())
                 .filter(coordinates -> coordinates.length > 0)

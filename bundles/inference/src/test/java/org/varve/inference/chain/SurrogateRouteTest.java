@@ -53,7 +53,9 @@ class SurrogateRouteTest {
         List<Route.Leg> legs;
         try (Chain chain = chains.open(Target.posterior(0), 0, null)) {
             chain.advance(100, true);
-            legs = chains.route(chain.snapshot(), () -> {}).orElseThrow().legs();
+            legs = chains.route(chain.snapshot(), List.of(), () -> {})
+                    .orElseThrow()
+                    .legs();
         }
         Route.Leg last = legs.get(legs.size() - 1);
         double[][] stones = {draws(last, 0), draws(last, 0.5), draws(last, 1)};

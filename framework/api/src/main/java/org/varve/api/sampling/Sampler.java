@@ -55,9 +55,10 @@ public interface Sampler extends Provider {
          * A way to the marginal likelihood that spares most exact likelihoods; empty if the model has none.
          *
          * @param settled the snapshot of a chain on the posterior
+         * @param posterior some draws from it
          * @param proceed is called often, and may stop the work by an exception
          */
-        default Optional<Route> route(Snapshot settled, Runnable proceed) {
+        default Optional<Route> route(Snapshot settled, List<Draw> posterior, Runnable proceed) {
             return Optional.empty();
         }
     }
