@@ -69,7 +69,7 @@ final class CorrectedBlock {
     /** How many passes over all the moves cost as much as the exact evaluation. */
     private final double affordablePasses;
 
-    private final double unguidedSteps;
+    private final double stepsInCase;
 
     CorrectedBlock(
             String name,
@@ -111,7 +111,7 @@ final class CorrectedBlock {
                 .sum();
         affordablePasses = exactCost / sweepCost;
         // Small data sets have the roughest surrogates, and the cheapest exact steps.
-        unguidedSteps = Math.max(0.05, Math.min(steps.length, 40_000 / exactCost));
+        stepsInCase = Math.max(0.05, Math.min(steps.length, 20_000 / exactCost));
     }
 
     static double exactCost(Partition partition) {
@@ -138,14 +138,7 @@ final class CorrectedBlock {
 
         if (count > 0 && (tuning || random.nextDouble() >= doubt())) {
             int passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, affordablePasses / share.size()));
-            share.record(correct(count, passes, true, random, tuning), tuning);
-        }
-        // Steps that ignore the surrogate reach the tails where it is too low.
-        for (int left = (int) (unguidedSteps + random.nextDouble()); left > 0; left--) {
-            unguided(parameterSteps.length > 0 && random.nextBoolean() ? parameterSteps : steps, random);
-        }
-        if (jumps.length > 0) {
-            unguided(jumps, random);
+            share.record(correct(count, passes, random, tuning), tuning);
         }
     }
 
@@ -165,19 +158,24 @@ final class CorrectedBlock {
         boolean moved = false;
         for (int i = 0; part > 0 && i < steps.length; i++) {
             for (int left = steps[i].tries(part, random); left > 0; left--) {
-                moved |= engine.step(steps[i], whole, true, random, tuning);
-                engine.state.journal.commit();
+                moved |= stepExactly(steps[i], random, tuning);
             }
         }
-        return moved;
+        // A few steps in any case reach the tails where the surrogate is too low.
+        for (int left = (int) (stepsInCase + random.nextDouble()); left > 0; left--) {
+            Step[] pool = parameterSteps.length > 0 && random.nextBoolean() ? parameterSteps : steps;
+            moved |= stepExactly(pool[random.nextInt(pool.length)], random, false);
+        }
+        return (jumps.length > 0 && stepExactly(jumps[random.nextInt(jumps.length)], random, false)) || moved;
     }
 
-    private void unguided(Step[] pool, RandomGenerator random) {
-        chosen[0] = pool[random.nextInt(pool.length)];
-        correct(1, 1, false, random, false);
+    private boolean stepExactly(Step step, RandomGenerator random, boolean tuning) {
+        boolean accepted = engine.step(step, whole, true, random, tuning);
+        engine.state.journal.commit();
+        return accepted;
     }
 
-    private boolean correct(int count, int repeats, boolean guided, RandomGenerator random, boolean tuning) {
+    private boolean correct(int count, int repeats, RandomGenerator random, boolean tuning) {
         ChainState state = engine.state;
         surrogates.keep(state.journal, reach);
         double before = surrogates.value(state);
@@ -186,10 +184,10 @@ final class CorrectedBlock {
         boolean moved = false;
         for (int pass = 0; pass < repeats; pass++) {
             for (int i = 0; i < count; i++) {
-                moved |= engine.step(chosen[forward ? i : count - 1 - i], guided, random, tuning);
+                moved |= engine.step(chosen[forward ? i : count - 1 - i], true, random, tuning);
             }
         }
-        double logRatio = guided ? before - surrogates.value(state) : 0;
+        double logRatio = before - surrogates.value(state);
         double[] fresh = moved ? exact.of(partitions, state) : new double[0];
         for (int i = 0; i < fresh.length; i++) {
             logRatio += state.journal.replace(state.logLikelihoods, partitions[i], fresh[i]);
