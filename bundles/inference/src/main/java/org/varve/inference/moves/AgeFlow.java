@@ -149,6 +149,7 @@ final class AgeFlow implements Move {
     public double apply(ChainState state, double step, RandomGenerator random) {
         double[] ages = state.ages;
         findBounds(ages);
+        double tiltBefore = tiltOfRoot(state);
         double logJacobian = 0;
         double jacobian = 1;
         for (int i = 0; i < owners.length; i++) {
@@ -169,6 +170,21 @@ final class AgeFlow implements Move {
                 jacobian = 1;
             }
         }
-        return state.deriveDurations(keepsRates) && along.follow(state, step) ? logJacobian : REJECT;
+        if (!state.deriveDurations(keepsRates)) {
+            return REJECT;
+        }
+        // The sequences see only the sum of the root's two lengths, so those keep the ratio of their rates. That is a
+        // shear.
+        double shift = tiltOfRoot(state) - tiltBefore;
+        int root = state.tree.root();
+        for (int clock = 0; !keepsRates && shift != 0 && clock < state.logLengths.length; clock++) {
+            LengthMoves.slide(state, clock, state.tree.left[root], state.tree.right[root], shift);
+        }
+        return along.follow(state, step) ? logJacobian : REJECT;
+    }
+
+    private static double tiltOfRoot(ChainState state) {
+        int root = state.tree.root();
+        return state.logDurations[state.tree.left[root]] - state.logDurations[state.tree.right[root]];
     }
 }

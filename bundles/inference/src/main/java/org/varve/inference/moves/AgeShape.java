@@ -98,18 +98,27 @@ final class AgeShape {
         UnrootedEdges edges = expansion.axes().edges();
         for (int edge = 0; edge < edges.count(); edge++) {
             double sharpness = Math.sqrt(expansion.information(edge));
-            double whole = Arrays.stream(edges.branches(edge))
-                    .mapToDouble(this::duration)
-                    .sum();
             Map<Integer, Double> change = new TreeMap<>();
-            for (int branch : edges.branches(edge)) {
-                stretch(change, branch, sharpness * duration(branch) / whole);
-            }
+            stretch(change, edges.branches(edge), sharpness);
             if (!state.isRelaxed() && clocks.rate().isFree()) {
                 change.put(topology.nodes(), sharpness);
             }
             energy.addSquare(change);
         }
+    }
+
+    /** The same for the duration of a path. */
+    private void stretch(Map<Integer, Double> sum, int[] path, double factor) {
+        double whole = Arrays.stream(path).mapToDouble(this::duration).sum();
+        Arrays.stream(path).forEach(branch -> stretch(sum, branch, factor * duration(branch) / whole));
+    }
+
+    /** The root's two branches are one edge, whose rates move together. */
+    private int[] edgeOf(int branch) {
+        int root = topology.root();
+        return branch != root && topology.parent(branch) == root
+                ? new int[] {topology.left(root), topology.right(root)}
+                : new int[] {branch};
     }
 
     /** The rates' scores are independent standard normals, so each adds the square of its own change (Gauss and Newton). */
@@ -126,7 +135,7 @@ final class AgeShape {
                     double slope = (there[side] - base[side]) / NUDGE;
                     if (Double.isFinite(slope) && slope != 0) {
                         if (nudged < branches.length) {
-                            stretch(changes.get(side), branches[nudged], slope);
+                            stretch(changes.get(side), edgeOf(branches[nudged]), slope);
                         } else {
                             changes.get(side).put(topology.nodes(), slope);
                         }
