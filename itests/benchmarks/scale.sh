@@ -47,16 +47,24 @@ simulated() {
   printf '%s\n' "alignment = 'alignment.nex'" "tree = 'times.nwk'" "calibrations = 'fossils.tsv'" "model.partitions = 'charsets'" >"$1/analysis.toml"
 }
 
+# With one thread the JVM still compiles on another core, unless it is given only one, as a cluster would do.
 threads() {
+  local analysis one confined
+  printf '#!/bin/sh\nexec taskset -c %s "%s" "$@"\n' "$(taskset -cp $$ | sed 's/.*: //; s/[-,].*//')" "$varve" >confined
+  chmod +x confined
+  for analysis in cichlids/analysis.toml primates-330/multiplicative.ctl; do
+    varve=./confined measure_varve date "$data/$analysis" --threads 1
+    confined=$wall
+    measure_varve date "$data/$analysis" --threads 1
+    one=$wall
+    measure_varve date "$data/$analysis" --threads 2
+    echo "$analysis: $wall s on two threads; $(calc "$one / $wall") times as fast as one thread, and $(calc "$confined / $wall") times one core"
+  done
+}
+
+chain_threads() {
   simulated wide 200 20000 1 5
   simulated long 40 400000 1 5
-  local analysis one
-  for analysis in "$data/cichlids/analysis.toml" wide/analysis.toml; do
-    measure_varve date "$analysis" --ess 1000 --threads 1
-    one=$wall
-    measure_varve date "$analysis" --ess 1000 --threads 2
-    echo "$(basename "$(dirname "$analysis")"): $one s on one thread and $wall s on two; $(calc "$one / $wall") times as fast"
-  done
   jmh '' ChainBenchmark -p analysis="$work/wide,$work/long" -p threads=1,2
 }
 

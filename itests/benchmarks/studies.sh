@@ -1,15 +1,15 @@
 # Other people's studies beside the first release, and patchy simulated ones. The script 'run' reads this file.
 
-# Times one run to the default stopping rule, or to a limit in seconds, and sets cpu and verdict.
+# Times one run to the default stopping rule, or to a limit in CPU seconds, and sets cpu and verdict.
 timed_run() {
   rm -rf "$work/run"
-  measure bash -c '"$@" || [ $? = 3 ]' - "$1" date "$2" --seed "$3" --threads 1 --out "$work/run" ${4:+--max-time "$4s"}
+  measure bash -c 'ulimit -t "$0"; "$@" || [[ $? =~ ^(3|137)$ ]]' "${4:-unlimited}" "$1" date "$2" --seed "$3" --threads 1 --out "$work/run"
   verdict=$(grep -q '^Converged' "$work/output" && echo converged || echo 'not converged')
 }
 
-# The first release gets one seed. Once it has taken RELEASED_LIMIT times as long it is stopped, and the ratio is a lower bound.
+# The first release gets RELEASED_REPEATS seeds. Once it has taken RELEASED_LIMIT times as long it is stopped, and the ratio is a lower bound.
 beside_released() {
-  local seed cpus=() now
+  local seed cpus=() theirs=() now
   for seed in $(seq "$repeats"); do
     timed_run "$varve" "$data/$1" "$seed"
     echo "$1, seed $seed: $verdict in $cpu CPU s, $memory MB${2:+; $("$here/distance" "$work/run/ages.tsv" "$data/$2")}"
@@ -18,8 +18,12 @@ beside_released() {
   now=$(printf '%s\n' "${cpus[@]}" | median)
   if [ "${RELEASED_LIMIT:-20}" != 0 ]; then
     build_released
-    timed_run "$earlier" "$data/$1" 1 "$(awk "BEGIN { print int(${RELEASED_LIMIT:-20} * $now) }")"
-    echo "$1: the first release $verdict in $cpu CPU s, $(calc "$cpu / $now") times the median of $now"
+    for seed in $(seq "${RELEASED_REPEATS:-$repeats}"); do
+      timed_run "$earlier" "$data/$1" "$seed" "$(awk "BEGIN { print int(${RELEASED_LIMIT:-20} * $now) }")"
+      echo "$1, seed $seed: the first release $verdict in $cpu CPU s"
+      theirs+=("$cpu")
+    done
+    echo "$1: the first release takes $(calc "$(printf '%s\n' "${theirs[@]}" | median) / $now") times the median of $now CPU s"
   fi
 }
 
