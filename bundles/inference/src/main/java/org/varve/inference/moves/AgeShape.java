@@ -29,6 +29,8 @@ final class AgeShape {
     /** A calibration is felt over so many of its node's standard deviations on each side. */
     private static final double FELT = 2;
 
+    private static final double LEAST_SPREAD = 1e-6;
+
     private final ChainState state;
     private final Topology topology;
     private final Typical typical;
@@ -170,14 +172,12 @@ final class AgeShape {
         Calibration calibration = state.model.calibrations().get(index);
         int node = state.placement.owners[state.placement.nodes[index]];
         double age = typical.ages()[node];
-        double spread = typical.spreads()[node];
+        double spread = Math.max(LEAST_SPREAD * age, typical.spreads()[node]);
         double drop = 2 * calibration.logDensity(age)
                 - calibration.logDensity(age + FELT * spread)
                 - calibration.logDensity(Math.max(age / 2, age - FELT * spread));
-        // A gap at the mean makes the drop NaN, or negative.
-        double share = drop > 0 ? Math.min(1, drop / (FELT * FELT)) : 0;
-        if (spread > 0) {
-            energy.addSquare(Map.of(node, Math.sqrt(share) / spread));
-        }
+        // The drop is NaN where the density is 0 at all three ages, and so narrower still.
+        double share = Double.isNaN(drop) ? 1 : Math.max(0, Math.min(1, drop / (FELT * FELT)));
+        energy.addSquare(Map.of(node, Math.sqrt(share) / spread));
     }
 }
