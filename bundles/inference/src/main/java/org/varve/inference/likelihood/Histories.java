@@ -37,11 +37,9 @@ public final class Histories implements Likelihood {
         }
         List<SubstitutionCounts> drawn = exact.drawSubstitutions(state, random);
         for (PathCounts counts : byClock) {
-            counts.set(
-                    state,
-                    Arrays.stream(data.partitionsOf(counts.clock))
-                            .mapToObj(drawn::get)
-                            .toList());
+            counts.set(Arrays.stream(data.partitionsOf(counts.clock))
+                    .mapToObj(drawn::get)
+                    .toList());
         }
         return true;
     }

@@ -90,8 +90,8 @@ final class PathCounts {
         return Arrays.stream(lengths).allMatch(own -> own <= length);
     }
 
-    /** Takes the histories of the clock's partitions, which were drawn in this state. */
-    void set(ChainState state, List<SubstitutionCounts> drawn) {
+    /** Takes the histories of the clock's partitions, which were drawn in the state that {@link #limitTo} read. */
+    void set(List<SubstitutionCounts> drawn) {
         // A mixture's kernel numbers its paths anew with each draw of the sites' profiles.
         int[][][] given = drawn.stream().map(SubstitutionCounts::paths).toArray(int[][][]::new);
         if (!Arrays.deepEquals(given, indexed)) {
@@ -107,7 +107,6 @@ final class PathCounts {
                 hazards[numbers[partition][path]] += own.hazards()[path];
             }
         }
-        readEdges(state);
         Arrays.fill(counts, 0);
         Arrays.fill(exposures, 0);
         Arrays.fill(throughCount, 0);
