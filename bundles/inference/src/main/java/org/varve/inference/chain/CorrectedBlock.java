@@ -10,7 +10,6 @@ import org.varve.api.model.Partition;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
-import org.varve.inference.likelihood.WholeTrees;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
@@ -30,11 +29,10 @@ final class CorrectedBlock {
     private static final int FEWEST_PASSES = 3;
     private static final int MOST_PASSES = 12;
 
-    /** Between these shares, moves that touch every edge go over to exact steps, in which each has this part of its weight. */
+    /** Between these shares, moves that touch every edge go over to exact steps. */
     private static final double TRUSTED_SHARE = 0.9;
 
     private static final double DOUBTED_SHARE = 0.6;
-    private static final double EXACT_PART = 0.7;
 
     /** The share of the block's foremost moves that take part. It falls when the surrogate is too rough for all at once. */
     final Tuner share;
@@ -49,7 +47,7 @@ final class CorrectedBlock {
     private final Engine engine;
     private final Surrogates surrogates;
     private final ExactLikelihood exact;
-    private final WholeTrees whole;
+    private final ExactSteps exactSteps;
     private final boolean isGlobal;
     private final int[] partitions;
     private final Step[] steps;
@@ -60,16 +58,8 @@ final class CorrectedBlock {
 
     private final int leastDeference;
 
-    /** The moves of substitution parameters, whose likelihood often levels off where the surrogate keeps falling. */
-    private final Step[] parameterSteps;
-
-    /** The jumps between peaks, of which the surrogate may know only one. */
-    private final Step[] jumps;
-
     /** How many passes over all the moves cost as much as the exact evaluation. */
     private final double affordablePasses;
-
-    private final double stepsInCase;
 
     CorrectedBlock(
             String name,
@@ -85,7 +75,7 @@ final class CorrectedBlock {
         this.engine = engine;
         this.surrogates = surrogates;
         this.exact = exact;
-        whole = new WholeTrees(exact);
+
         this.reach = reach;
         List<Partition> all = engine.state.model.partitions();
         partitions = IntStream.range(0, all.size())
@@ -99,19 +89,12 @@ final class CorrectedBlock {
                 .mapToInt(step -> step.operator().role().deference())
                 .min()
                 .orElseThrow();
-        parameterSteps = own.stream()
-                .filter(step -> step.operator().role() == Operator.Role.SUBSTITUTION)
-                .toArray(Step[]::new);
-        jumps = own.stream()
-                .filter(step -> step.operator().role() == Operator.Role.JUMP)
-                .toArray(Step[]::new);
         share = new Tuner(1, TARGET, 1.0 / steps.length, 1);
         exactCost = Arrays.stream(partitions)
                 .mapToDouble(index -> exactCost(all.get(index)))
                 .sum();
         affordablePasses = exactCost / sweepCost;
-        // Small data sets have the roughest surrogates, and the cheapest exact steps.
-        stepsInCase = Math.max(0.05, Math.min(steps.length, 20_000 / exactCost));
+        exactSteps = new ExactSteps(engine, exact, own, exactCost);
     }
 
     static double exactCost(Partition partition) {
@@ -152,27 +135,9 @@ final class CorrectedBlock {
                 : 0;
     }
 
-    /** In so far as the surrogate fails the moves, each is judged by the exact likelihood. If any is accepted, the surrogate is left behind. */
+    /** Whether any step was accepted, which leaves the surrogate behind. */
     boolean runExactly(RandomGenerator random, boolean tuning) {
-        double part = EXACT_PART * doubt();
-        boolean moved = false;
-        for (int i = 0; part > 0 && i < steps.length; i++) {
-            for (int left = steps[i].tries(part, random); left > 0; left--) {
-                moved |= stepExactly(steps[i], random, tuning);
-            }
-        }
-        // A few steps in any case reach the tails where the surrogate is too low.
-        for (int left = (int) (stepsInCase + random.nextDouble()); left > 0; left--) {
-            Step[] pool = parameterSteps.length > 0 && random.nextBoolean() ? parameterSteps : steps;
-            moved |= stepExactly(pool[random.nextInt(pool.length)], random, false);
-        }
-        return (jumps.length > 0 && stepExactly(jumps[random.nextInt(jumps.length)], random, false)) || moved;
-    }
-
-    private boolean stepExactly(Step step, RandomGenerator random, boolean tuning) {
-        boolean accepted = engine.step(step, whole, true, random, tuning);
-        engine.state.journal.commit();
-        return accepted;
+        return exactSteps.run(doubt(), random, tuning);
     }
 
     private boolean correct(int count, int repeats, RandomGenerator random, boolean tuning) {
