@@ -8,8 +8,8 @@ import org.varve.inference.moves.Operator;
 
 /** Single steps of a block's moves on the exact likelihood, for where the surrogate fails them. An accepted one leaves the surrogate behind. */
 final class ExactSteps {
-    /** The part of its weight that a move has here once the surrogate is not trusted at all. */
-    private static final double PART = 0.7;
+    /** How many times its weight a move has here once the surrogate is not trusted at all. It then mixes about as fast as the ages. */
+    private static final double PART = 1.3;
 
     /** Small data sets have the roughest surrogates and the cheapest likelihoods, and spend about so many nanoseconds here in any case. */
     private static final double WORK_IN_CASE = 20_000;
