@@ -55,6 +55,11 @@ public interface Job {
     /** Throws {@link JobStopped} if the job must stop. Long work calls it, or {@link #progress}, about once a second. */
     default void proceed() {}
 
+    /** The {@link System#nanoTime} since which its user has waited. A process of its own counts its start. */
+    default long waitedSince() {
+        return System.nanoTime();
+    }
+
     /** Says where the job's run is recorded. Only the first folder counts: any others are runs inside it. */
     default void recordedIn(Path folder) {}
 

@@ -23,6 +23,12 @@ public final class TerminalConsole extends LocalFolder implements Console {
         this.terminal = terminal;
     }
 
+    /** The launcher notes when its process began. A test that runs many commands in one JVM has no such time. */
+    @Override
+    public long waitedSince() {
+        return Long.getLong("varve.begun", System.nanoTime());
+    }
+
     @Override
     public synchronized void notice(String message) {
         clearProgress();

@@ -20,10 +20,10 @@ import org.varve.text.Spelling;
  * left behind until it does: all its files are safe against a kill.
  */
 final class TimeLimit {
-    /** The shares of the slack at which work is stopped, and at which it is left behind. The rest is for the JVM's start and end. */
-    private static final double STOP = 0.6;
+    /** The shares of the slack at which work is stopped, and at which it is left behind. The rest is for the JVM's end. */
+    private static final double STOP = 0.7;
 
-    private static final double LEAVE = 0.7;
+    private static final double LEAVE = 0.8;
     private static final long WATCH_MILLISECONDS = 100;
     private static final long SILENCE = Duration.ofSeconds(2).toNanos();
 
@@ -31,14 +31,16 @@ final class TimeLimit {
     final Job job;
 
     private final Job caller;
-    private final long start = System.nanoTime();
+    private final long start;
     private final JobStopped late = new JobStopped("The time ran out.", JobStopped.Cause.OUT_OF_TIME);
-    private volatile Deadline deadline = new Deadline(new Arguments(Map.of()), start);
+    private volatile Deadline deadline;
     private volatile String status = "Reading the inputs";
-    private volatile long spoke = start;
+    private volatile long spoke = System.nanoTime();
 
     TimeLimit(Job caller) {
         this.caller = caller;
+        start = caller.waitedSince();
+        deadline = new Deadline(new Arguments(Map.of()), start);
         job = DerivedJob.checked(caller, this::show, this::check);
     }
 

@@ -22,13 +22,30 @@ class TimeLimitTest {
     private static final Arguments LIMITED = new Arguments(Map.of("max-time", List.of("1ms")));
 
     private final List<String> shown = new CopyOnWriteArrayList<>();
-    private final TimeLimit limit = new TimeLimit((Job) Proxy.newProxyInstance(
-            Job.class.getClassLoader(), new Class<?>[] {Job.class}, (job, method, arguments) -> {
-                if (method.getName().equals("progress")) {
-                    shown.add((String) arguments[0]);
-                }
-                return null;
-            }));
+    private final TimeLimit limit = after(0);
+
+    /** The limit of a job whose user has already waited for so many nanoseconds. */
+    private TimeLimit after(long waited) {
+        return new TimeLimit((Job) Proxy.newProxyInstance(
+                Job.class.getClassLoader(), new Class<?>[] {Job.class}, (job, method, arguments) -> {
+                    if (method.getName().equals("progress")) {
+                        shown.add((String) arguments[0]);
+                    }
+                    return method.getName().equals("waitedSince") ? System.nanoTime() - waited : null;
+                }));
+    }
+
+    @Test
+    void theProcessesOwnStartCounts() {
+        TimeLimit late = after(Duration.ofHours(2).toNanos());
+        Semaphore never = new Semaphore(0);
+        assertThat(late.run(() -> new Arguments(Map.of("max-time", List.of("1h"))), () -> {
+                    never.acquireUninterruptibly();
+                    return 0;
+                }))
+                .isEmpty();
+        never.release();
+    }
 
     @Test
     void aLoopThatReportsItsProgressIsStoppedAndCanSaveItsWork() throws InterruptedException {

@@ -112,6 +112,11 @@ final class LeasingJob implements Job {
     }
 
     @Override
+    public long waitedSince() {
+        return console.waitedSince();
+    }
+
+    @Override
     public Path directory() {
         return console.directory();
     }

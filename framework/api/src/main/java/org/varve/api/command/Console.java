@@ -16,6 +16,11 @@ public interface Console {
     /** Each message replaces the last, and an empty one clears it. */
     void progress(String message);
 
+    /** See {@link Job#waitedSince}. */
+    default long waitedSince() {
+        return System.nanoTime();
+    }
+
     /** The command stops soon after this is true, with its snapshots written. */
     default boolean isCancelled() {
         return false;
