@@ -84,6 +84,11 @@ final class ReportLinks {
                 .filter(file -> file.toString().matches("(?s).*\\.(?:html|svg|tsv|tree|md|bib)"));
     }
 
+    private static String nameOf(String path, JobQueue queue) {
+        Matcher link = LINK.matcher(path);
+        return link.matches() ? queue.lookUp(link.group(1)).map(ServerJob::name).orElse("") : "";
+    }
+
     void send(String path, JobQueue queue, HttpServletResponse response) throws IOException {
         Optional<Path> file = find(path, queue, Instant.now());
         response.setHeader("Referrer-Policy", "no-referrer");
@@ -97,7 +102,7 @@ final class ReportLinks {
                     "text/plain",
                     "This link has expired, or leads to nothing. Open the report again from its job.\n");
         } else if (file.get().endsWith(REPORT)) {
-            Routes.text(response, "text/html", Wording.html(Files.readString(file.get())));
+            Routes.text(response, "text/html", Wording.html(Files.readString(file.get()), nameOf(path, queue)));
         } else {
             Uploads.send(file.get(), response);
         }

@@ -3,6 +3,7 @@ package org.varve.server;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Commands advise users who have a terminal. A client has none, and does not know the server's folders. */
 final class Wording {
@@ -22,7 +23,7 @@ final class Wording {
             new Rule("(" + QUOTE + ")varve (?=[a-z])", "the command $1"));
 
     private static final List<Rule> LINES = List.of(
-            new Rule("(?i)(go on|continue that run) with: varve resume .*", "$1 by resuming the job."),
+            new Rule("(?i)(go on|continue that run|finish it) with: varve resume .*", "$1 by resuming the job."),
             new Rule("Allow it more with VARVE_JAVA_OPTS=\\S+", "Ask whoever runs the server for more,"),
             new Rule("Allow it more, for example with VARVE_JAVA_OPTS=\\S+", "Ask whoever runs the server for more."),
             new Rule("See: varve ([a-z ]+) --help", "See the options of '$1'."),
@@ -34,8 +35,12 @@ final class Wording {
         return apply(LINES, apply(QUOTED, message.replace(directory + "/", "")));
     }
 
-    static String html(String report) {
-        return apply(QUOTED, report);
+    /** A report is headed by its folder's name, which is the same for every job. It gets the job's, if that has one. */
+    static String html(String report, String name) {
+        // As numbered characters, no name can be markup.
+        String heading = name.codePoints().mapToObj(point -> "&#" + point + ";").collect(Collectors.joining());
+        return apply(
+                QUOTED, name.isEmpty() ? report : report.replaceAll("(?<=<title>|<h1>)" + ServerJob.RESULTS, heading));
     }
 
     private static String apply(List<Rule> rules, String message) {

@@ -28,7 +28,7 @@ class WordingTest {
 
     @Test
     void aReportKeepsItsEscapes() {
-        assertThat(Wording.html("Not converged. &#39;varve priors&#39; says why."))
+        assertThat(Wording.html("Not converged. &#39;varve priors&#39; says why.", ""))
                 .isEqualTo("Not converged. The command &#39;priors&#39; says why.");
     }
 }

@@ -143,6 +143,7 @@ class ServerPageTest {
         browser.find(NEWEST + ".report").click();
         browser.inNewTab(() -> {
             read("body", HOSTILE);
+            assertThat(browser.text("h1")).isEqualTo("Oaks " + HOSTILE);
             assertThat(browser.count("img")).isZero();
             assertThat(browser.count("svg")).isPositive();
             assertThat(browser.script("try { return sessionStorage.token } catch (e) { return e.name }"))
@@ -177,6 +178,25 @@ class ServerPageTest {
         run("Second", "done");
         assertThat(newest().at("words")).isEqualTo(List.of("date", "b.toml"));
         assertThat(newest().at("inputs").toString()).doesNotContain("a.fasta");
+    }
+
+    @Test
+    void aTableOfTipsIsKnownByItsHeaderAndACopyKeepsIt() throws Exception {
+        signIn(LAPTOP, "#new");
+        Path data = Varve.write(home, "tips/a.fasta", Files.readString(inputs.resolve("a.fasta")))
+                .getParent();
+        Varve.write(data, "t.nwk", Files.readString(inputs.resolve("t.nwk")));
+        Varve.write(data, "root.csv", "clade,min,max\nroot,10,20\n");
+        Varve.write(data, "z.csv", "Taxon,min,max\nFossil,3,4\n");
+        choose(data, "a.fasta", "t.nwk", "root.csv", "z.csv");
+        read("#checked", "fossilized");
+        type("#max-time", "1ms");
+        run("Tips", "");
+        assertThat(newest().at("words").toString()).contains("--calibrations=root.csv", "--set=tips=z.csv");
+        browser.find(NEWEST + ".copy").click();
+        see("#new");
+        assertThat(browser.find("[data-path='z.csv'] .role").getDomProperty("value"))
+                .isEqualTo("--set=tips");
     }
 
     @ParameterizedTest

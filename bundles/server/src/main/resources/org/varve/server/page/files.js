@@ -2,6 +2,10 @@
 
 const LARGEST_EDITED = 1 << 20;
 const OPERAND = "operand";
+const TIPS = "--set=tips";
+const NAMED_ROLES = {
+  "--alignment": "Alignment", "--tree": "Tree", "--calibrations": "Calibrations", [TIPS]: "Tips' ages", "--set=partition_file": "Partitions",
+};
 const KINDS = [
   [OPERAND, /\.(toml|ctl)$/i],
   ["--tree", /\.(nwk|newick|tre|tree|treefile|contree|bestTree)(\.gz)?$/i],
@@ -9,7 +13,7 @@ const KINDS = [
   ["--alignment", /\.(nex|nexus|nxs|fa|fas|fasta|fna|faa|phy|phylip|aln)(\.gz)?$/i],
 ];
 
-// Its files map each path to { bytes, role }. A role is the option or operand that names the file, or "".
+// Its files map each path to { bytes, role, listsTips }. A role is the option or operand that names the file, or "".
 let draft = null;
 let lastStep = Promise.resolve();
 
@@ -28,12 +32,13 @@ async function draftPath() {
 const withRole = role => [...draft.files].filter(([, file]) => file.role === role).map(([path]) => path);
 const fileText = async path => (await api("GET", await draftPath() + "/files/" + encoded(path))).text();
 
+const offersRole = role => offers(role.split("=")[0]) && (!role.includes("=") || offers("--alignment"));
+
 function roles() {
   const operand = command().parameters.find(one => one.kind.startsWith("operand"));
-  const named = { "--alignment": "Alignment", "--tree": "Tree", "--calibrations": "Calibrations" };
   return [
     ...(operand ? [[OPERAND, takesAnalysis() ? "Analysis file" : "Input"]] : []),
-    ...Object.entries(named).filter(([option]) => offers(option)),
+    ...Object.entries(NAMED_ROLES).filter(([role]) => offersRole(role)),
     ["", takesAnalysis() && withRole(OPERAND).length ? "Read if the analysis names it" : "Not used"],
   ];
 }
@@ -45,9 +50,9 @@ function assign(path, role) {
   draft.files.get(path).role = role;
 }
 
-// An analysis file names its own inputs. Without one, each file's ending says what it is.
+// An analysis file names its own inputs. Without one, each file's ending says what it is, and a table's header which table.
 function guessRoles(paths) {
-  const kind = path => KINDS.find(([, ending]) => ending.test(path))?.[0] ?? "";
+  const kind = path => draft.files.get(path).listsTips ? TIPS : KINDS.find(([, ending]) => ending.test(path))?.[0] ?? "";
   if (!takesAnalysis()) {
     const offered = roles().map(([role]) => role);
     paths.forEach(path => assign(path, offered.includes(kind(path)) ? kind(path) : offered[0] === OPERAND ? OPERAND : ""));
@@ -58,14 +63,16 @@ function guessRoles(paths) {
     draft.files.forEach(file => { file.role = ""; });
     assign(analyses.find(path => /(^|\/)analysis\.toml$/.test(path)) ?? analyses[0], OPERAND);
   } else if (!withRole(OPERAND).length) {
-    paths.forEach(path => assign(path, offers(kind(path)) ? kind(path) : ""));
+    paths.forEach(path => assign(path, offersRole(kind(path)) ? kind(path) : ""));
   }
 }
 
 async function store(path, content) {
   const blob = new Blob([content]);
   await api("PUT", await draftPath() + "/files/" + encoded(path), blob);
-  draft.files.set(path, { role: "", ...draft.files.get(path), bytes: blob.size });
+  const cells = /\.[ct]sv$/i.test(path) ? (await blob.slice(0, 1000).text()).toLowerCase().split(/[\s,;"]+/) : [];
+  const listsTips = cells.includes("taxon") && !cells.includes("mrca") && !cells.includes("taxa");
+  draft.files.set(path, { role: "", ...draft.files.get(path), bytes: blob.size, listsTips });
 }
 
 // A folder's files keep their paths within it. Hidden files and earlier results stay behind.

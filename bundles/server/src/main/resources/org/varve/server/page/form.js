@@ -36,7 +36,7 @@ function submission() {
     words: [
       ...command().name.split(" "),
       ...withRole(OPERAND).map(safe),
-      ...["--alignment", "--tree", "--calibrations"].flatMap(option => withRole(option).map(path => option + "=" + safe(path))),
+      ...Object.keys(NAMED_ROLES).flatMap(option => withRole(option).map(path => option + "=" + safe(path))),
       ...set.map(field => (field.dataset.option ?? "--set=" + field.dataset.key) + "=" + field.value.trim()),
     ],
     line: byId("arguments").value,
@@ -45,13 +45,13 @@ function submission() {
 
 // Puts one value of a copied job into its field or its file's role, if it has either.
 function adopt(name, value) {
-  const role = name.startsWith("--") ? name : OPERAND;
-  const path = value.replace(/^\.\//, "");
+  const [, key, setting] = name === "--set" && value.match(/^(.*?)=(.+)$/s) || [];
+  const role = key ? name + "=" + key : name.startsWith("--") ? name : OPERAND;
+  const path = (setting ?? value).replace(/^\.\//, "");
   if (draft.files.has(path) && roles().some(([one]) => one === role)) {
     assign(path, role);
     return true;
   }
-  const [, key, setting] = name === "--set" && value.match(/^(.*?)=(.+)$/s) || [];
   const field = settings.find(one => key ? [key, "model." + key].includes(one.dataset.key) : one.dataset.option === name);
   if (!field || field.value) return false;
   const text = setting ?? value;
