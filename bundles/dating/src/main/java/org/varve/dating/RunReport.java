@@ -17,6 +17,7 @@ import org.varve.dating.summary.FossilTips;
 import org.varve.dating.summary.NodeAge;
 import org.varve.dating.summary.Verdict;
 import org.varve.runs.RunRecord;
+import org.varve.statistics.Sample;
 import org.varve.text.Json;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
@@ -165,17 +166,18 @@ record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outc
         for (NodeAge node : quoted) {
             Estimate age = node.estimate();
             if (all || node.named()) {
+                double error = age.sd() / Math.sqrt(age.mixing().ess());
                 table.add(
-                        Numbers.rounded(age.mean(), 4),
-                        Numbers.rounded(age.hpd().min(), 4) + " to "
-                                + Numbers.rounded(age.hpd().max(), 4)
+                        Numbers.within(age.mean(), error, 7),
+                        Numbers.within(age.hpd().min(), Sample.LIMIT_OVER_MEAN * error, 7) + " to "
+                                + Numbers.within(age.hpd().max(), Sample.LIMIT_OVER_MEAN * error, 7)
                                 + (node.modes().isEmpty()
                                         ? ""
                                         : ", " + node.modes().size() + " peaks"),
                         Long.toString((long) age.mixing().ess()),
                         results.comparison
                                 .prior(node)
-                                .map(prior -> Numbers.rounded(prior.mean(), 4))
+                                .map(prior -> Numbers.rounded(prior.mean(), 3))
                                 .orElse(""),
                         node.calibrations().stream()
                                 .map(calibration -> Numbers.rounded(
@@ -204,7 +206,7 @@ record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outc
                                 .aligned();
     }
 
-    private static String clades(List<Map<String, Object>> rows) {
+    private String clades(List<Map<String, Object>> rows) {
         ToDoubleFunction<Map<String, Object>> probability = row -> (Double) requireNonNull(row.get("probability"));
         TextTable doubtful = new TextTable("probability", "error", "taxa");
         List<Map<String, Object>> shown = rows.stream()
@@ -215,7 +217,8 @@ record RunReport(Analysis analysis, RunSettings settings, StagedRun.Outcome outc
                 Numbers.fixed(probability.applyAsDouble(row), 3),
                 Numbers.fixed((Double) requireNonNull(row.get("standard_error")), 3),
                 Spelling.list(List.of(String.valueOf(row.get("taxa")).split(",", -1)))));
-        return "Clades with a probability of 0.95 or more: "
+        return (outcome.draws().living().isPresent() ? "Clades of the living taxa" : "Clades")
+                + " with a probability of 0.95 or more: "
                 + rows.stream()
                         .filter(row -> probability.applyAsDouble(row) >= 0.95)
                         .count() + "." + (shown.isEmpty() ? "\n" : " In doubt:\n" + doubtful.aligned());

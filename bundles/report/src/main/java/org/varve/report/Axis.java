@@ -24,9 +24,9 @@ record Axis(double min, double max, double from, double to) {
         return Arrays.stream(values).map(this::at).toArray();
     }
 
-    /** Round values, at least so far apart on the page. */
-    private double[] ticks(double spacing) {
-        double least = (max - min) * spacing / Math.abs(to - from);
+    /** Round values, at least so far apart on the page, and at least the least step. */
+    private double[] ticks(double spacing, double leastStep) {
+        double least = Math.max(leastStep, (max - min) * spacing / Math.abs(to - from));
         double power = Math.pow(10, Math.floor(Math.log10(least)));
         double step = DoubleStream.of(1, 2, 5, 10)
                 .map(factor -> factor * power)
@@ -39,13 +39,22 @@ record Axis(double min, double max, double from, double to) {
                 .toArray();
     }
 
-    void drawAcross(Svg svg, double y, String title) {
-        svg.line(from, y, to, y, Svg.INK);
-        double widest = Arrays.stream(ticks(42))
+    /** The ticks of an axis that runs across, far enough apart for their numbers. */
+    double[] ticksAcross(double leastStep) {
+        double widest = Arrays.stream(ticks(42, leastStep))
                 .map(tick -> Svg.width(Numbers.rounded(tick, 7)))
                 .max()
                 .orElse(0);
-        for (double tick : ticks(Math.max(42, widest + 2))) {
+        return ticks(Math.max(42, widest + 2), leastStep);
+    }
+
+    void drawAcross(Svg svg, double y, String title) {
+        drawAcross(svg, y, title, 0);
+    }
+
+    void drawAcross(Svg svg, double y, String title, double leastStep) {
+        svg.line(from, y, to, y, Svg.INK);
+        for (double tick : ticksAcross(leastStep)) {
             svg.line(at(tick), y, at(tick), y + 4, Svg.INK);
             svg.title(at(tick), y + 12, Numbers.rounded(tick, 7));
         }
@@ -56,7 +65,7 @@ record Axis(double min, double max, double from, double to) {
 
     void drawUp(Svg svg, double x, String title) {
         svg.line(x, from, x, to, Svg.INK);
-        for (double tick : ticks(24)) {
+        for (double tick : ticks(24, 0)) {
             svg.line(x - 4, at(tick), x, at(tick), Svg.INK);
             svg.text(x - 6, at(tick), "end", Numbers.rounded(tick, 7));
         }

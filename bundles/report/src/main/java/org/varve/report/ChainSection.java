@@ -29,7 +29,7 @@ record ChainSection(Page page) {
         Map<?, ?> result = Page.map(page.manifest, "result");
         Map<?, ?> figures = result.containsKey("sample") ? Page.map(result, "sample") : result;
         if (figures.get("lowest_ess") instanceof Number ess) {
-            page.findings.add("The lowest ESS is " + ess.longValue() + ", for " + figures.get("slowest")
+            page.conclude("The lowest ESS is " + ess.longValue() + ", for " + figures.get("slowest")
                     + (figures.get("highest_rhat") instanceof Number rhat
                             ? ", and the highest R-hat is " + Numbers.fixed(rhat.doubleValue(), 3)
                             : "")
@@ -58,7 +58,7 @@ record ChainSection(Page page) {
                 .distinct()
                 .limit(TRACES)
                 .forEach(name -> panels.put(
-                        name + ", ESS " + requireNonNull(essOf.get(name)).longValue(),
+                        "ESS " + requireNonNull(essOf.get(name)).longValue() + ": " + name,
                         IntStream.range(0, logs.size())
                                 .mapToObj(chain -> {
                                     double[] draws = requireNonNull(

@@ -26,7 +26,9 @@ final class Charts {
 
     /** One row per name, with a mark per series. With {@code fromZero}, a bar leads from 0 to each mark. */
     static Figure rows(List<Point> points, String title, boolean fromZero) {
-        return Figure.of(narrow -> rows(points, title, fromZero, narrow));
+        return points.stream().anyMatch(point -> Double.isFinite(point.value))
+                ? Figure.of(narrow -> rows(points, title, fromZero, narrow))
+                : Figure.NONE;
     }
 
     /** On a phone, a row's name stands above its marks. */
@@ -104,7 +106,10 @@ final class Charts {
                 }
             }
         }
-        x.drawAcross(svg, top + 260, across);
+        boolean counts = all.stream()
+                .flatMapToDouble(line -> Arrays.stream(line.xs))
+                .allMatch(value -> value == Math.rint(value));
+        x.drawAcross(svg, top + 260, across, counts ? 1 : 0);
         y.drawUp(svg, 76, up);
         return svg.finish(top + 300 + (narrow ? Svg.LINE : 0));
     }
@@ -125,7 +130,7 @@ final class Charts {
                     new double[] {2 + spacing * series, 26 + spacing * series}, new double[] {10, 10}, series, traces);
             svg.text(30 + spacing * series, 10, "start", first.get(series).name);
         }
-        int columns = narrow ? 1 : traces ? 2 : 3;
+        int columns = narrow ? 1 : Math.min(traces ? 2 : 3, Math.max(2, panels.size()));
         int index = 0;
         for (Map.Entry<String, List<Line>> panel : panels.entrySet()) {
             double left = index % columns * width / columns + (traces ? 66 : 14);
@@ -157,7 +162,7 @@ final class Charts {
             }
         }
         double height = 36 + 136 * Math.ceil((double) panels.size() / columns);
-        svg.title(width / 2, height - 6, across);
+        svg.title(width / 2 * Math.min(panels.size(), columns) / columns, height - 6, across);
         return svg.finish(height + 6);
     }
 }

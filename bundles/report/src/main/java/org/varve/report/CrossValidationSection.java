@@ -24,8 +24,8 @@ record CrossValidationSection(Page page) {
                 .max(Comparator.comparingDouble(row -> row.number("ss_minima")))
                 .orElseThrow();
         page.conclude("Of " + rounds.rows().size() + " calibrations, " + worst.text("clade")
-                + " agrees least with the others' minima (SS = " + worst.shown("ss_minima", 4) + ").");
-        page.doubts.add(String.valueOf(Page.map(page.manifest, "result").get("caution")));
+                + " agrees least with the others' minima (SS = " + Digits.of(worst, "ss_minima") + ").");
+        page.paragraph(String.valueOf(Page.map(page.manifest, "result").get("caution")));
         page.figure(
                 "deviations",
                 Charts.rows(
@@ -83,7 +83,7 @@ record CrossValidationSection(Page page) {
                                 rounds, "round_prior_", "in its own round", "joint_prior_", "with all the others"),
                         page.ageTitle(),
                         false),
-                "A calibration's effective prior is not the same in its round as in the joint analysis.");
+                "Each calibration's effective prior, which need not be the same in its round as in the joint analysis.");
         page.figure(
                 "scaling-factors",
                 Charts.rows(

@@ -1,48 +1,52 @@
 package org.varve.report;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.Set;
+import org.varve.statistics.Sample;
 import org.varve.text.Numbers;
 
 /** Estimates as text, with no digit beyond the first one that their Monte Carlo error touches. */
 final class Digits {
-    /** For a normal sample, the error of a 2.5% quantile over that of the mean: √(pq)/φ(z). */
-    private static final double LIMIT_OVER_MEAN = 2.67;
+    /** A row without an ESS of its own is from a run that reached about the default one. */
+    private static final double USUAL_ESS = 200;
+
+    /** The width of a normal sample's 95% interval, in its SD. */
+    private static final double WIDTH_IN_SD = 3.92;
 
     private static final Set<String> ESTIMATES =
             Set.of("probability", "posterior_probability", "two_ln_bf", "log_marginal_likelihood");
 
     private Digits() {}
 
-    /** An error that is 0 or unknown leaves {@code most} significant digits. Digits before the point always stay. */
-    static String within(double value, double error, int most) {
-        if (!(error > 0 && Double.isFinite(error + value))) {
-            return Numbers.rounded(value, most);
-        }
-        int places = Math.max(0, -(int) Math.floor(Math.log10(error)));
-        BigDecimal rounded = BigDecimal.valueOf(value).setScale(places, RoundingMode.HALF_EVEN);
-        return rounded.precision() > most ? Numbers.rounded(value, most) : rounded.toPlainString();
-    }
-
     /** A cell, by the error that its row gives it, if any. */
     static String of(Sheet.Row row, String column) {
         String prefix = column.startsWith("posterior_") ? "posterior_" : "";
-        double ofMean = row.number(prefix + "sd") / Math.sqrt(row.number(prefix + "ess"));
+        double sd = Double.isNaN(row.number(prefix + "sd"))
+                ? (row.number(prefix + "hpd_high") - row.number(prefix + "hpd_low")) / WIDTH_IN_SD
+                : row.number(prefix + "sd");
+        double ofMean =
+                sd / Math.sqrt(Double.isNaN(row.number(prefix + "ess")) ? USUAL_ESS : row.number(prefix + "ess"));
         double error = switch (column.substring(prefix.length())) {
-            case "mean", "median" -> ofMean;
-            case "hpd_low", "hpd_high" -> LIMIT_OVER_MEAN * ofMean;
+            case "mean", "median", "shift" -> ofMean;
+            case "hpd_low", "hpd_high" -> Sample.LIMIT_OVER_MEAN * ofMean;
             default -> ESTIMATES.contains(column) ? row.number("standard_error") : Double.NaN;
         };
         return switch (column) {
             case "ess" -> Long.toString((long) row.number(column));
-            case "p_younger_than_minimum", "p_older_than_maximum" -> Numbers.fixed(row.number(column), 2);
+            case "p_younger_than_minimum", "p_older_than_maximum", "ancestor", "distance", "akaike_weight" ->
+                Numbers.fixed(row.number(column), 2);
+            case "z", "shift_in_sd", "aic", "delta_aic", "log_likelihood" -> Numbers.fixed(row.number(column), 1);
+            case "rhat" -> Numbers.fixed(row.number(column), 3);
+            case "prior_mean", "effective_mean", "s", "ss_minima" -> Numbers.rounded(row.number(column), 3);
             case "standard_error" -> row.shown(column, 2);
             default ->
-                within(
-                        row.number(column),
-                        error,
-                        !Double.isNaN(error) || column.contains("likelihood") || column.equals("aic") ? 7 : 4);
+                Double.isNaN(error) && column.equals("probability")
+                        ? Numbers.fixed(row.number(column), 2)
+                        : row.text(column).matches("-?\\d+") && Double.isNaN(error)
+                                ? row.text(column)
+                                : Numbers.within(
+                                        row.number(column),
+                                        error,
+                                        !Double.isNaN(error) || column.contains("likelihood") ? 7 : 4);
         };
     }
 }

@@ -6,6 +6,9 @@ import java.util.Optional;
 record Figure(String wide, Optional<String> narrow) {
     /** What a screen of 360 leaves inside the page's margins. */
     static final double NARROW = 328;
+    /** In place of a chart that would have no marks. */
+    static final Figure NONE = new Figure("", Optional.empty());
+
     /** A figure with more characters than this is not repeated, and scrolls on a phone. */
     private static final int MOST_REPEATED = 1_000_000;
 

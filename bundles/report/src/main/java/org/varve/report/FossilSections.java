@@ -92,7 +92,7 @@ record FossilSections(Page page) {
                         .map(tree -> new Figure(onTree(tree, places), listed.narrow()))
                         .orElse(listed),
                 "The probability that each fossil joins a branch, itself or as part of an extinct side group. A branch is named for the taxa below it,"
-                        + " and a square's area is its probability. The least certain fossils come first"
+                        + " and the size of its mark is that probability. The least certain fossils come first"
                         + (shown.size() < byFossil.size() ? ", and the table has the others." : "."));
         page.table(attachments, "Where the fossils attach", "taxon", "probability", "ancestor", "clade", "taxa");
     }

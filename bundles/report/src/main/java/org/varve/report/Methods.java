@@ -60,7 +60,7 @@ final class Methods {
                                     .find()
                             ? " (but for single categories of free rates)"
                             : "")
-                    + " and the log likelihood had an effective sample size of "
+                    + " and the log likelihood had an effective sample size of at least "
                     + options.get("ess") + " and an R-hat of at most " + options.get("rhat")
                     + citations.of(List.of(RANK_RHAT))
                     + (options.containsKey("split_difference")

@@ -3,7 +3,6 @@ package org.varve.report;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,10 +16,6 @@ import org.varve.text.Json;
 
 /** A report as it is put together. */
 final class Page {
-    /** A longer table starts folded, and one that is longer still is cut. Its file has it all. */
-    private static final int MOST_OPEN_ROWS = 30;
-
-    private static final int MOST_ROWS = 1000;
 
     final Path folder;
     final Job job;
@@ -69,6 +64,11 @@ final class Page {
         return "Ma".equals(manifest.get("time_unit"));
     }
 
+    /** What follows a span of time. */
+    String myr() {
+        return isInMa() ? " Myr" : "";
+    }
+
     String ageTitle() {
         return isInMa() ? "Age (Ma)" : "Age";
     }
@@ -87,11 +87,18 @@ final class Page {
         }
     }
 
+    void paragraph(String text) {
+        blocks.add(Map.of("paragraph", text));
+    }
+
     void heading(String text) {
         blocks.add(Map.of("heading", text));
     }
 
     void figure(String name, Figure figure, String caption) {
+        if (figure.equals(Figure.NONE)) {
+            return;
+        }
         SafeFiles.replace(folder.resolve("figures/" + name + ".svg"), figure.wide());
         blocks.add(Map.of(
                 "figure",
@@ -107,39 +114,8 @@ final class Page {
     }
 
     void table(Sheet sheet, String caption, String... wanted) {
-        List<String> columns =
-                Arrays.stream(wanted).filter(sheet.columns()::contains).toList();
         if (!sheet.isEmpty()) {
-            List<Map<String, Object>> rows = sheet.rows().stream()
-                    .limit(MOST_ROWS)
-                    .map(row -> Json.object(
-                            "cells",
-                            columns.stream()
-                                    .map(column -> row.text(column).matches("-?\\d*\\.\\d+(?:E-?\\d+)?")
-                                                    && !column.equals("clade")
-                                            ? Digits.of(row, column)
-                                            : Svg.shortened(
-                                                    row.text(column)
-                                                            .replace(",", ", ")
-                                                            .replace(",  ", ", "),
-                                                    240))
-                                    .toList()))
-                    .toList();
-            blocks.add(Map.of(
-                    "table",
-                    Map.of(
-                            "caption",
-                            caption + (sheet.rows().size() > MOST_ROWS ? " (the first " + MOST_ROWS + " rows)" : ""),
-                            "file",
-                            sheet.file(),
-                            "open",
-                            rows.size() <= MOST_OPEN_ROWS,
-                            "columns",
-                            columns.stream()
-                                    .map(column -> column.replace('_', ' '))
-                                    .toList(),
-                            "rows",
-                            rows)));
+            blocks.add(Map.of("table", HtmlTable.of(sheet, caption, wanted)));
         }
     }
 
@@ -157,7 +133,9 @@ final class Page {
         return "The run has NOT converged, so do not rely on these figures."
                 + (unmet.isEmpty()
                         ? ""
-                        : unmet.stream().map(String::valueOf).collect(Collectors.joining("; ", " Unmet: ", ".")))
+                        : unmet.stream()
+                                .map(one -> one.toString().replaceFirst("\\.$", ""))
+                                .collect(Collectors.joining("; ", " Unmet: ", ".")))
                 + " 'varve resume' goes on with it.";
     }
 
@@ -183,8 +161,15 @@ final class Page {
                                 "blocks",
                                 blocks.stream()
                                         .map(block -> {
-                                            Map<String, Object> whole =
-                                                    Json.object("heading", false, "figure", false, "table", false);
+                                            Map<String, Object> whole = Json.object(
+                                                    "heading",
+                                                    false,
+                                                    "paragraph",
+                                                    false,
+                                                    "figure",
+                                                    false,
+                                                    "table",
+                                                    false);
                                             whole.putAll(block);
                                             return whole;
                                         })

@@ -2,6 +2,7 @@ package org.varve.report;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +30,7 @@ record SampleSections(Page page) {
         Sheet clades = page.sheet("clades.tsv");
         String support = clades.isEmpty()
                 ? ""
-                : " It has the maximum clade credibility, and probabilities under 0.95 are shown.";
+                : " The tree has the maximum clade credibility, and probabilities under 0.95 are shown.";
         page.heading("The tree");
         if (ages.isEmpty()) {
             page.figure(
@@ -49,10 +50,24 @@ record SampleSections(Page page) {
                     + " more have over 0.5.");
             page.table(clades, "Clade probabilities", "probability", "standard_error", "taxa");
         }
+        if (!ages.isEmpty()) {
+            addCalibrations(page.sheet("calibrations.tsv"), ages);
+            // Fossil tips bound some ages closely at any amount of sequence.
+            if (!isPriorOnly()
+                    && page.converged
+                    && ages.rows().size() > 2
+                    && page.sheet("tips.tsv").isEmpty()) {
+                addWidths(ages);
+            }
+        }
+    }
+
+    private boolean isPriorOnly() {
+        return "none".equals(Page.map(page.manifest, "settings").get("likelihood"));
     }
 
     private void addAges(Tree tree, Sheet ages, String support) {
-        boolean priorOnly = "none".equals(Page.map(page.manifest, "settings").get("likelihood"));
+        boolean priorOnly = isPriorOnly();
         String start = priorOnly ? "Under the prior alone, without the sequences, the " : "The ";
         String means = (priorOnly ? "Prior" : "Posterior") + " mean ages";
         page.conclude(start + "root's age is " + age(ages.rows().get(0)));
@@ -80,14 +95,6 @@ record SampleSections(Page page) {
                     means
                             + " in the same trees without their fossils. These do not depend on where a fossil is drawn. This tree has its own node numbers.");
         });
-        addCalibrations(page.sheet("calibrations.tsv"), ages);
-        // Fossil tips bound some ages closely at any amount of sequence.
-        if (!priorOnly
-                && page.converged
-                && ages.rows().size() > 2
-                && page.sheet("tips.tsv").isEmpty()) {
-            addWidths(ages);
-        }
     }
 
     private String age(Sheet.Row row) {
@@ -122,6 +129,7 @@ record SampleSections(Page page) {
                     "node",
                     node.map(one -> Integer.toString(numbers.number(one))).orElse("")));
         }
+        numbered.sort(Comparator.comparingDouble(row -> row.number("node")));
         page.figure(name, TreeFigure.chronogram(tree, labels, page.isInMa()), caption);
         page.table(
                 new Sheet(
@@ -136,7 +144,7 @@ record SampleSections(Page page) {
                 "hpd_low",
                 "hpd_high",
                 "prior_mean",
-                "probability",
+                ages.texts("probability").stream().allMatch("1"::equals) ? "" : "probability",
                 "ess",
                 "rhat",
                 "note");
@@ -177,7 +185,7 @@ record SampleSections(Page page) {
                 "distance",
                 "density",
                 "notes");
-        page.doubts.addAll(Doubts.of(calibrations, ages, page.converged, page.isInMa() ? " Myr" : ""));
+        page.doubts.addAll(Doubts.of(calibrations, ages, page.converged, page.myr()));
         Sheet records = page.sheet("first-records.tsv");
         if (!records.isEmpty()) {
             page.figure(

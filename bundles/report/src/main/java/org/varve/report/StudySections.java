@@ -1,5 +1,6 @@
 package org.varve.report;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -126,13 +127,16 @@ record StudySections(Page page) {
                 "How the informed test moves with the support that a background clade needs.");
         page.table(page.sheet("background.tsv"), "The background", "probability", "constraint");
         Page.list(Page.map(page.manifest, "result"), "remarks").forEach(remark -> page.suspect(remark.toString()));
+        List<String> methods = hypotheses.texts("method").stream()
+                .filter(method -> !method.equals("none"))
+                .distinct()
+                .toList();
         page.methods.add("Topological hypotheses were compared by Bayes factors under equally informed priors"
                 + page.citations.of(Command.class, "topology") + ", given "
                 + page.sheet("background.tsv").rows().size() + " background constraints. Prior odds were "
                 + (hypotheses.texts("prior_count").contains("") ? "sampled" : "counted exactly")
-                + ", and posterior odds came from the "
-                + String.join(
-                        " and ", hypotheses.texts("method").stream().distinct().toList()) + ".");
+                + (methods.isEmpty() ? "" : ", and posterior odds came from the " + String.join(" and ", methods))
+                + ".");
     }
 
     private void addEvidence() {
@@ -164,16 +168,13 @@ record StudySections(Page page) {
                     "stones",
                     Charts.scatter(
                             stones.by(row -> row.text("name") + ": " + row.text("path")).entrySet().stream()
-                                    .map(path -> new Charts.Line(
-                                            path.getKey(),
-                                            path.getValue().numbers("power"),
-                                            path.getValue().numbers("mean")))
+                                    .map(path -> shortfalls(path.getKey(), path.getValue()))
                                     .toList(),
                             true,
                             List.of(),
-                            "Power",
-                            "Mean log ratio of the path's ends"),
-                    "The stones along each path. A curve that falls anywhere by more than noise has a chain that mixed badly.");
+                            "Stone",
+                            "Mean log ratio, less the last stone's (arsinh)"),
+                    "The stones along each path, on a scale that is logarithmic far from 0. A curve that falls anywhere by more than noise has a chain that mixed badly.");
         }
         if (evidence.texts("biased").contains("true")) {
             page.doubts.add("The harmonic mean is biased. Do not choose between models by it.");
@@ -191,6 +192,18 @@ record StudySections(Page page) {
                         .map(row -> Digits.of(row, "standard_error"))
                         .collect(Collectors.joining(", "))
                 + ".");
+    }
+
+    /** The first stones lie thousands of units below the others, and have tiny powers. */
+    private static Charts.Line shortfalls(String name, Sheet path) {
+        double[] means = path.numbers("mean");
+        return new Charts.Line(
+                name,
+                IntStream.rangeClosed(1, means.length).asDoubleStream().toArray(),
+                Arrays.stream(means)
+                        .map(mean -> mean - means[means.length - 1])
+                        .map(gap -> Math.signum(gap) * Math.log(Math.abs(gap) + Math.hypot(gap, 1)))
+                        .toArray());
     }
 
     static List<Charts.Point> intervals(Sheet sheet, String... prefixesAndNames) {
@@ -270,7 +283,8 @@ record StudySections(Page page) {
                 "delta_aic",
                 "akaike_weight",
                 "contradicts_minimum");
-        page.methods.add(candidates.rows().size() + " sets of ages were scored against "
+        page.methods.add(candidates.rows().size()
+                + (candidates.rows().size() == 1 ? " set of ages was" : " sets of ages were") + " scored against "
                 + nodes.by(row -> row.text("clade")).size() + " fossil checkpoints"
                 + page.citations.ofUsed(CheckpointScorer.class) + ", and compared by AIC"
                 + page.citations.of(Command.class, "checkpoints") + ".");
@@ -303,7 +317,8 @@ record StudySections(Page page) {
                 .max(Comparator.comparingDouble(row -> Math.abs(row.number("shift_in_sd"))))
                 .filter(row -> page.converged)
                 .ifPresent(row -> (Math.abs(row.number("shift_in_sd")) > 1 ? page.doubts : page.findings)
-                        .add(variant + " moves " + row.text("clade") + " most, by " + row.shown("shift", 3)
+                        .add(variant + " moves " + row.text("clade") + " most, by " + Digits.of(row, "shift")
+                                + page.myr()
                                 + ", which is " + Numbers.fixed(Math.abs(row.number("shift_in_sd")), 1)
                                 + " posterior SD.")));
         Set<String> shown = ages.rows().stream()

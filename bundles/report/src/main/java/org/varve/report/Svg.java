@@ -155,6 +155,29 @@ final class Svg {
                 "stroke");
     }
 
+    /** Grey, slanted text about x, which no one takes for a label. */
+    void tag(double x, double y, String text) {
+        add(
+                "text",
+                text,
+                "x",
+                Math.max(x, width(text) / 2),
+                "y",
+                y + 0.35 * FONT,
+                "text-anchor",
+                "middle",
+                "fill",
+                "#666666",
+                "font-style",
+                "italic",
+                "stroke",
+                "#FFFFFF",
+                "stroke-width",
+                2.5,
+                "paint-order",
+                "stroke");
+    }
+
     void upright(double x, double y, String text) {
         add(
                 "text",

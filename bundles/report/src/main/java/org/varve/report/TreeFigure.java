@@ -1,5 +1,6 @@
 package org.varve.report;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,9 @@ final class TreeFigure {
     private static final Pattern HEIGHT = Pattern.compile("[&,]height=(" + Numbers.DECIMAL + ")");
     private static final double ROW = 20;
 
+    /** A tree with more tips than a screen holds has its ages repeated, after every so many. */
+    private static final int TIPS_PER_SCALE = 36;
+
     /** An internal node's number, its name or nothing, and the minima of its calibrations. */
     record Label(int number, String name, List<Double> minima) {}
 
@@ -32,6 +36,9 @@ final class TreeFigure {
     private final double[] ys;
     private final double[] depths;
     private final double bottom;
+
+    /** Where the ages are repeated. */
+    private final List<Double> scales = new ArrayList<>();
     /** The ages of the tips that are not of today, by node. */
     private final Map<Integer, Double> fossils = new TreeMap<>();
 
@@ -66,9 +73,15 @@ final class TreeFigure {
         // collide.
         double[] ends = new double[nodes.size()];
         int tips = 0;
+        long all = nodes.stream().filter(Tree.Node::isTip).count();
         for (int i = 0; i < ys.length; i++) {
             List<Integer> children = nodes.get(i).children();
-            ends[i] = children.isEmpty() ? head + ROW * ++tips : ends[children.get(children.size() - 1)];
+            if (children.isEmpty() && tips % TIPS_PER_SCALE == 0 && all - tips > TIPS_PER_SCALE) {
+                scales.add(head + ROW * (tips + scales.size() + 0.5));
+            }
+            ends[i] = children.isEmpty()
+                    ? head + ROW * (++tips + scales.size())
+                    : ends[children.get(children.size() - 1)];
             ys[i] = children.isEmpty() ? ends[i] - ROW / 2 : ends[children.get(0)];
             if (ancestors.containsKey(i)) {
                 ys[i] = ys[children.get(children.get(0).equals(ancestors.get(i)) ? 1 : 0)];
@@ -79,7 +92,7 @@ final class TreeFigure {
                 depths[child] = depths[i] + nodes.get(child).length();
             }
         }
-        bottom = head + ROW * tips + 4;
+        bottom = head + ROW * (tips + scales.size()) + 4;
     }
 
     /** The age that a node's comment states, or 0. */
@@ -102,6 +115,7 @@ final class TreeFigure {
     private String drawUnrooted() {
         Axis x = new Axis(0, Arrays.stream(depths).max().orElseThrow(), 30, right);
         drawBranches(x.at(depths), x.at(depths), Map.of());
+        drawScales(x);
         x.drawAcross(svg, bottom, "Substitutions per site");
         return svg.finish(bottom + 40);
     }
@@ -126,6 +140,11 @@ final class TreeFigure {
                 right,
                 14);
         TimeScale.draw(svg, x, head, bottom, inMa);
+        if (!scales.isEmpty()) {
+            Arrays.stream(x.ticksAcross(0))
+                    .map(x::at)
+                    .forEach(at -> svg.box(at - 0.5, at + 0.5, head, bottom - head, Svg.FAINT, "0.4"));
+        }
         bars.keySet().removeAll(ancestors.keySet());
         bars.forEach((node, hpd) -> svg.box(
                 x.at(hpd.min()),
@@ -147,14 +166,25 @@ final class TreeFigure {
             svg.mark(at, ys[node], 1);
         }));
         drawBranches(xs, names, labels);
+        drawScales(x);
         if (!fossils.isEmpty()) {
             drawFossils(xs);
         }
         svg.box(14, 40, 9, 6, Svg.colour(0), "0.45");
         svg.text(46, 12, "start", "95% HPD interval");
-        svg.mark(narrow ? 20 : 170, narrow ? 26 : 12, 1);
-        svg.text(narrow ? 30 : 180, narrow ? 26 : 12, "start", "Minimum of a calibration, joined to its node");
+        if (labels.values().stream().anyMatch(label -> !label.minima.isEmpty())) {
+            svg.mark(narrow ? 20 : 170, narrow ? 26 : 12, 1);
+            svg.text(narrow ? 30 : 180, narrow ? 26 : 12, "start", "Minimum of a calibration, joined to its node");
+        }
         return svg.finish(bottom + 56);
+    }
+
+    private void drawScales(Axis x) {
+        for (double y : scales) {
+            for (double tick : x.ticksAcross(0)) {
+                svg.tag(x.at(tick), y + 2, Numbers.rounded(tick, 7));
+            }
+        }
     }
 
     private void drawFossils(double[] xs) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.varve.phylo.Tree;
+import org.varve.text.Numbers;
 
 class ReportLogicTest {
     private static Sheet sheet(String header, String... lines) {
@@ -38,7 +40,7 @@ class ReportLogicTest {
         "39.96, 0.3, 40.0", "-749.6248, 0.16, -749.6", "212.3456, 0, 212.3456", "1.23456789012, 1e-12, 1.234568"
     })
     void digitsEndWhereTheErrorBegins(double value, double error, String shown) {
-        assertThat(Digits.within(value, error, 7)).isEqualTo(shown);
+        assertThat(Numbers.within(value, error, 7)).isEqualTo(shown);
     }
 
     @Test
@@ -47,6 +49,43 @@ class ReportLogicTest {
                 sheet("mean;sd;ess;hpd_low", "100.26;10;400.9;80.37").rows().get(0);
         assertThat(Stream.of("mean", "hpd_low", "ess").map(column -> Digits.of(row, column)))
                 .containsExactly("100.3", "80", "400");
+    }
+
+    @Test
+    void aTableHasNoDigitsOfChanceAndNoEmptyColumnAndLeavesNamesAlone() {
+        Map<String, Object> table = HtmlTable.of(
+                sheet(
+                        "clade;mean;hpd_low;hpd_high;rhat;probability;flagged;note",
+                        "1.50;100.05227;90.769815;109.84356;0.99982;0.4667;false;"),
+                "Ages",
+                "clade",
+                "mean",
+                "hpd_low",
+                "rhat",
+                "probability",
+                "flagged",
+                "note");
+        assertThat(table)
+                .containsEntry("columns", List.of("clade", "mean", "HPD low", "R-hat", "probability", "flagged"));
+        assertThat(Pattern.compile("text=([^}]*)")
+                        .matcher(String.valueOf(table.get("rows")))
+                        .results()
+                        .map(cell -> cell.group(1)))
+                .containsExactly("1.50", "100.1", "90.8", "1.000", "0.47", "no");
+    }
+
+    @Test
+    void aTallTreeRepeatsItsAges() {
+        List<Tree.Node> nodes = new ArrayList<>(List.of(new Tree.Node(List.of(), "t0", 1, "", 1)));
+        for (int tip = 1; tip < 100; tip++) {
+            nodes.add(new Tree.Node(List.of(), "t" + tip, tip, "", 1));
+            nodes.add(new Tree.Node(List.of(nodes.size() - 2, nodes.size() - 1), "", 1, "", 1));
+        }
+        // Before the first tip and the 37th, and below the last.
+        assertThat(TreeFigure.chronogram(new Tree(nodes, ""), Map.of(), false)
+                        .wide()
+                        .split(">50<", -1))
+                .hasSize(3 + 1);
     }
 
     @Test

@@ -5,6 +5,9 @@ import org.varve.api.density.Range;
 
 /** Draws of one quantity, sorted. */
 public final class Sample {
+    /** For a normal sample, the error of a 2.5% quantile over that of the mean: √(pq)/φ(z). */
+    public static final double LIMIT_OVER_MEAN = 2.67;
+
     private final double[] sorted;
 
     public Sample(double[] draws) {

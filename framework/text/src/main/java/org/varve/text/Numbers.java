@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -111,6 +112,16 @@ public final class Numbers {
             return Double.isNaN(value) ? "NA" : Double.toString(value);
         }
         return plain(BigDecimal.valueOf(value).round(new MathContext(digits)));
+    }
+
+    /** An estimate, with no digit beyond the first one that its error touches. An error that is 0 or unknown leaves {@code most} significant digits. Digits before the point always stay. */
+    public static String within(double value, double error, int most) {
+        if (!(error > 0 && Double.isFinite(error + value))) {
+            return rounded(value, most);
+        }
+        int places = Math.max(0, -(int) Math.floor(Math.log10(error)));
+        BigDecimal rounded = BigDecimal.valueOf(value).setScale(places, RoundingMode.HALF_EVEN);
+        return rounded.precision() > most ? rounded(value, most) : rounded.toPlainString();
     }
 
     /** The number to so many decimal places. */

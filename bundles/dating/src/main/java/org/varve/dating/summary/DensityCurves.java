@@ -16,7 +16,7 @@ public final class DensityCurves {
     /** The sampled densities are smoothed over about this share of their central 95%. */
     private static final double SMOOTHING = 0.08;
 
-    private static final double MANY_DRAWS = 3000;
+    private static final double MANY_DRAWS = 20_000;
     private static final int WINDOWS = 16;
 
     /** A biweight kernel that reaches so many widths has the variance of a window of one. */
@@ -41,7 +41,8 @@ public final class DensityCurves {
                         3 * posterior.quantile(0.998) - 2 * first));
         DoubleUnaryOperator sampled = age -> (double) Math.abs(Arrays.binarySearch(sorted, age) + 1) / sorted.length;
         double step = (last - first) / POINTS;
-        // As in Silverman's rule, fewer draws need a wider kernel.
+        // Fewer draws need a wider kernel. This one has the SD 1.14 σ n^(-1/5), with n half the draws, which shows no
+        // bump of chance.
         double share = SMOOTHING * Math.max(1, Math.pow(MANY_DRAWS / draws.length, 0.2));
         double posteriorWidth = Math.max(step, share * (posterior.quantile(0.975) - posterior.quantile(0.025)));
         double priorWidth = Math.max(
