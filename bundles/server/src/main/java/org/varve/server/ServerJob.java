@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.Inputs;
 import org.varve.api.command.CommandRunner;
 import org.varve.api.command.Console;
@@ -58,6 +59,7 @@ final class ServerJob implements Console {
     private List<String> words = List.of();
     private long submitted = System.currentTimeMillis();
     private String name = "";
+    private @Nullable Room room;
 
     /** When its last sitting began and ended, or 0. */
     private long started;
@@ -160,6 +162,13 @@ final class ServerJob implements Console {
         return Folders.files(directory()).stream()
                 .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
                 .toList();
+    }
+
+    synchronized Room room() {
+        if (room == null) {
+            room = new Room(files().stream().map(directory()::resolve).toList());
+        }
+        return room;
     }
 
     /** The files that are no results. */

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.varve.runs.Folders;
@@ -16,8 +17,6 @@ import org.varve.text.Spelling;
 
 /** A job's files, in and out. */
 final class Uploads {
-    private static final int MOST_FILES = 10_000;
-    private static final int TOO_LARGE = HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE;
 
     private Uploads() {}
 
@@ -44,7 +43,12 @@ final class Uploads {
             }
             synchronized (job) {
                 requireRoom(job, target, Files.size(draft), limit);
-                Folders.move(draft, target);
+                job.room().add(target, -1);
+                try {
+                    Folders.move(draft, target);
+                } finally {
+                    job.room().add(target, 1);
+                }
             }
         } finally {
             Files.deleteIfExists(draft);
@@ -56,7 +60,12 @@ final class Uploads {
             requireDraft(job);
             Path file = job.inputs().permitted(Path.of(name));
             if (Files.isRegularFile(file)) {
-                Files.delete(file);
+                job.room().add(file, -1);
+                try {
+                    Files.delete(file);
+                } finally {
+                    job.room().add(file, 1);
+                }
             }
         }
     }
@@ -69,22 +78,9 @@ final class Uploads {
     }
 
     private static void requireRoom(ServerJob job, Path target, long bytes, long limit) {
-        requireDraft(job);
-        List<Path> others = job.files().stream()
-                .map(job.directory()::resolve)
-                .filter(file -> !file.equals(target))
-                .toList();
-        if (others.stream().anyMatch(file -> file.startsWith(target) || target.startsWith(file))) {
-            throw new Refusal(HttpServletResponse.SC_CONFLICT, "One name cannot be both a file and a folder.");
-        }
-        if (others.size() >= MOST_FILES
-                || bytes
-                        > limit
-                                - others.stream()
-                                        .mapToLong(file -> file.toFile().length())
-                                        .sum()) {
-            throw new Refusal(
-                    TOO_LARGE, "A job may have " + MOST_FILES + " files, and " + (limit >> 20) + " MiB in all.");
+        synchronized (job) {
+            requireDraft(job);
+            job.room().require(target, bytes, limit);
         }
     }
 
@@ -107,6 +103,8 @@ final class Uploads {
         response.setContentType("application/zip");
         response.setHeader("Content-Disposition", "attachment; filename=" + job.id + ".zip");
         try (ZipOutputStream zip = new ZipOutputStream(response.getOutputStream())) {
+            // Digits hardly shrink any further, and the default level takes several times as long.
+            zip.setLevel(Deflater.BEST_SPEED);
             for (Path file : job.files()) {
                 zip.putNextEntry(new ZipEntry(job.id + "/" + file));
                 Files.copy(job.directory().resolve(file), zip);
