@@ -96,6 +96,47 @@ class ArchivesTest {
         }
     }
 
+    /** With -Xshare:on, Java fails if it must pass over its archive of classes. */
+    @Test
+    void theStandaloneArchiveNeedsNoJavaWhereverItIsUnpacked() throws Exception {
+        Path distributions = Prerequisites.root().resolve("distributions");
+        String archive = Varve.execute(
+                        folder,
+                        "env",
+                        "JAVA_HOME=" + javaHome(25),
+                        distributions.resolve("standalone/build"),
+                        distributions.resolve("workstation/target/varve.tar.gz"),
+                        folder.resolve("built"))
+                .expect(0)
+                .out()
+                .strip();
+        Path place = Files.createDirectories(folder.resolve("with a space"));
+        Varve.execute(folder, "tar", "-xzf", archive, "-C", place).expect(0);
+        Folders.delete(folder.resolve("built"));
+        Path varve = place.resolve("varve/bin/varve");
+        Varve.write(
+                folder,
+                "script",
+                "date '" + place.resolve("varve/examples/turtles/analysis.toml") + "' --ess 50 --seed 1 --out run\n");
+        assertThat(Varve.execute(
+                                folder,
+                                "env",
+                                "JAVA_HOME=/nonexistent",
+                                "VARVE_JAVA_OPTS=-Xshare:on",
+                                "sh",
+                                "-c",
+                                "\"$0\" shell <script",
+                                varve)
+                        .expect(0)
+                        .out())
+                .contains("Converged");
+        assertThat(folder.resolve("run/report.html")).exists();
+        try (Server server = new Server(varve, folder.resolve("server"))) {
+            server.submit("one", "density U(1)").expect(200);
+            assertThat(server.ended("one").at("state")).isEqualTo("done");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {17, 25})
     @EnabledIfSystemProperty(
