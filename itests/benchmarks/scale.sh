@@ -7,7 +7,7 @@ jvm() {
     cp "$here/target/classpath" "$work/classpath"
   fi
   java $1 --add-modules jdk.incubator.vector -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0 -XX:+UseSerialGC \
-    -XX:FreqInlineSize=150 -XX:InlineSmallCode=1000 -Djava.library.path="/usr/lib/$(uname -m)-linux-gnu/jni" -Dvarve.root="$root" \
+    -XX:FreqInlineSize=150 -XX:InlineSmallCode=1000 -Djava.library.path="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}/usr/lib/$(uname -m)-linux-gnu/jni" -Dvarve.root="$root" \
     -cp "$here/target/classes:$(cat "$work/classpath")" "${@:2}" 2>&1
 }
 
@@ -90,4 +90,21 @@ coverage() {
     FILENAME == ARGV[1] { truth[key] = $at["mean"]; next }
     { n++; held += $at["hpd_low"] <= truth[key] && truth[key] <= $at["hpd_high"] }
     END { print held " of " n " intervals hold the true age" }' "$1/truth/nodes.tsv" "$work/run/ages.tsv"
+}
+
+# BEAGLE's resource 1, or another in RESOURCE, beside all the cores. A build of BEAGLE that has a GPU's plug-in must be on LD_LIBRARY_PATH.
+gpu() {
+  local backend=beagle:${RESOURCE:-1} study
+  if ! "$varve" providers LikelihoodBackend 2>&1 | grep "^$backend "; then
+    echo "There is no $backend here."
+    return
+  fi
+  for study in luca/exact.ctl cichlids/analysis.toml 'cichlids/analysis.toml model.partitions=files' primates-330/multiplicative.ctl; do
+    jvm '' org.varve.benchmarks.DeviceTimes "$backend" "$data"/$study
+  done
+  for backend in java "$backend"; do
+    rm -rf "$work/run"
+    measure bash -c '"$@" || [ $? = 3 ]' - "$varve" date "$data/luca/exact.ctl" --seed 1 --backend "$backend" --max-time 100s --out "$work/run"
+    echo "luca on $backend: $wall s, $cpu CPU s. $(grep -i -m1 '^\(not \)\?converged' "$work/output")"
+  done
 }
