@@ -98,6 +98,9 @@ final class Forecast {
                 + (drawn * chains > 1.1 * judgedDraws ? " at draw " + judgedDraws : "")
                 + ", R-hat " + Numbers.fixed(verdict.rhat(), 3)
                 + (verdict.splitDifference() > 0 ? ", splits " + Numbers.fixed(verdict.splitDifference(), 3) : "")
-                + "; " + left;
+                + "; " + left
+                + (verdict.unmet(target).isEmpty()
+                        ? " to the " + stage.length() * chains + " draws that are planned"
+                        : "");
     }
 }

@@ -34,6 +34,15 @@ class ForecastTest {
         assertThat(warnings).isEmpty();
     }
 
+    @Test
+    void aRunThatMeetsItsRuleSaysWhatItWaitsFor() {
+        Forecast forecast = forecast(Map.of());
+        Stage stage = new Stage(-1, 1, 0, 500, true);
+        forecast.ran(400, 40);
+        forecast.judged(verdict(324), stage, 400);
+        assertThat(forecast.status(stage, 400)).endsWith("about 10 s left to the 1000 draws that are planned");
+    }
+
     /** An ESS of 4 took 200 s, so 200 takes 10,000 s. */
     @Test
     void aHopelessRunSaysOnceWhatHoldsItBack() {
