@@ -48,6 +48,11 @@ final class MaximumLikelihood {
     }
 
     Estimate from(Estimate first, boolean eachLength) {
+        return from(first, eachLength, SMALL_GAIN);
+    }
+
+    /** It ends once its steps gain less than {@code smallGain}. */
+    Estimate from(Estimate first, boolean eachLength, double smallGain) {
         start = first;
         lengthAxes = eachLength ? topology.root() : 1;
         // A length of 0 has no slope on its root's scale, and would stay there.
@@ -60,7 +65,7 @@ final class MaximumLikelihood {
                                 lengths, free.stream().map(first::coordinatesOf).flatMapToDouble(Arrays::stream))
                         .toArray(),
                 this::tethered,
-                SMALL_GAIN));
+                smallGain));
         return new Estimate(
                 kernel.logLikelihood(topology, best.lengths(), process(best)), best.lengths(), best.coordinates());
     }

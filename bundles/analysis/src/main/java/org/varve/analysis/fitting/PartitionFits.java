@@ -70,11 +70,11 @@ record PartitionFits(SitePatterns patterns, Topology topology, Path folder, Job 
 
     Estimate fit(SiteModel model, Estimate start, boolean eachLength) {
         try (LikelihoodKernel kernel = open(model)) {
-            return fit(model, kernel, start, eachLength);
+            return search(model, kernel).from(start, eachLength);
         }
     }
 
-    Estimate fit(SiteModel model, LikelihoodKernel kernel, Estimate start, boolean eachLength) {
-        return new MaximumLikelihood(patterns, model, topology, kernel, job::proceed).from(start, eachLength);
+    MaximumLikelihood search(SiteModel model, LikelihoodKernel kernel) {
+        return new MaximumLikelihood(patterns, model, topology, kernel, job::proceed);
     }
 }
