@@ -69,10 +69,15 @@ mixtures() {
     repeats=1 measure_varve date "$data/luca/exact.ctl" --set "substitution=$model" --threads 1
     [ "$model" != LG+G4 ] || { base=$cpu && cp "$work/run/ages.tsv" plain.tsv; }
     echo "luca, $model: $cpu CPU s, $(calc "$cpu / $base") times those of LG+G4; $memory MB"
+    grep '^Converged' "$work/output"
+    grep '^clock_rate' "$work/run/parameters.tsv" | cut -f 1-3
     awk -F '\t' 'FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
       FILENAME == ARGV[1] { mean[$at["taxa"]] = $at["mean"]; sd[$at["taxa"]] = $at["sd"]; next }
-      { n++; ratio += $at["mean"] / mean[$at["taxa"]]; z = ($at["mean"] - mean[$at["taxa"]]) / sd[$at["taxa"]]; if (z * z > worst * worst) worst = z }
-      END { printf "  its ages are %.3f times theirs on average, and the farthest moves by %.2f posterior SD\n", ratio / n, worst }' \
+      { n++; ratio += $at["mean"] / mean[$at["taxa"]]; z = ($at["mean"] - mean[$at["taxa"]]) / sd[$at["taxa"]]; far += z * z > 1
+        if (z * z > worst * worst) { worst = z; from = mean[$at["taxa"]]; to = $at["mean"] }
+        if (FNR <= 3) old = old sprintf("  %s: %.3f\n", $at["clade"], $at["mean"]) }
+      END { printf "  its ages are %.3f times theirs on average. %d of %d move by over one posterior SD, the farthest by %.2f, from %.3f to %.3f\n%s",
+        ratio / n, far, n, worst, from, to, old }' \
       plain.tsv "$work/run/ages.tsv"
   done
 }

@@ -235,7 +235,7 @@ public final class Allocations {
                 sets.sample(pattern, random.nextDouble(), factors);
             }
         }
-        kernel.restrict(factors);
+        kernel.restrictToDrawn(factors);
     }
 
     /** An index, in proportion to the products. */

@@ -25,7 +25,7 @@ final class MixtureCore implements AutoCloseable {
     private static final int FEWEST_IN_FRINGE = 500;
 
     /** A core with a greater share of the terms saves too little. */
-    private static final double GREATEST_SHARE = 0.5;
+    private static final double GREATEST_SHARE = 0.75;
 
     private final SitePatterns patterns;
     private final LikelihoodKernel kernel;

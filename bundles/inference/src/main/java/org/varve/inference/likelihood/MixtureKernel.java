@@ -30,11 +30,20 @@ final class MixtureKernel implements LikelihoodKernel {
     private final int categories;
     private final LikelihoodKernel whole;
     private LikelihoodKernel current;
+
+    /** Those of the present samples, while the last result can give their sum. */
+    private double @Nullable [][] drawnFactors;
+
     private Optional<MixtureCore> core = Optional.empty();
     private Allocations.@Nullable Cut cutting;
 
     /** The whole mixture's last result, which is most often the next that is needed. */
-    private record Known(Topology topology, double[] lengths, SiteProcess process, PatternLikelihoods likelihoods) {}
+    private record Known(Topology topology, double[] lengths, SiteProcess process, PatternLikelihoods likelihoods) {
+        @SuppressWarnings("ReferenceEquality") // a process that is made anew only costs an evaluation
+        boolean isAt(Topology otherTopology, double[] otherLengths, SiteProcess otherProcess) {
+            return process == otherProcess && topology.equals(otherTopology) && Arrays.equals(lengths, otherLengths);
+        }
+    }
 
     private @Nullable Known known;
 
@@ -93,12 +102,8 @@ final class MixtureKernel implements LikelihoodKernel {
         return new ComponentSets(known().likelihoods, patterns, categories, certain);
     }
 
-    @SuppressWarnings("ReferenceEquality") // a process that is made anew only costs an evaluation
     private PatternLikelihoods ofWhole(Topology topology, double[] lengths, SiteProcess process) {
-        if (known == null
-                || known.process != process
-                || !known.topology.equals(topology)
-                || !Arrays.equals(known.lengths, lengths)) {
+        if (known == null || !known.isAt(topology, lengths, process)) {
             known = new Known(
                     topology,
                     lengths.clone(),
@@ -115,12 +120,33 @@ final class MixtureKernel implements LikelihoodKernel {
         current = backend.openRestricted(patterns, factors).orElse(whole);
     }
 
+    /** The same for samples that were drawn from the last result, whose sum there needs no pruning. */
+    void restrictToDrawn(double[][] factors) {
+        restrict(factors);
+        drawnFactors = factors;
+    }
+
+    private double sumOfKnown(double[][] factors) {
+        PatternLikelihoods likelihoods = known().likelihoods;
+        double sum = likelihoods.total();
+        for (int pattern = 0; pattern < patterns.count(); pattern++) {
+            double constant = known().process.invariantProbability(patterns.commonStates(pattern));
+            double share = constant > 0 ? Math.exp(Math.log(constant) - likelihoods.log(pattern)) : 0;
+            for (int k = 0; k < categories; k++) {
+                share += factors[k][pattern] > 0 ? factors[k][pattern] * likelihoods.posterior(k, pattern) : 0;
+            }
+            sum += patterns.weight(pattern) * Math.log(share);
+        }
+        return sum;
+    }
+
     @SuppressWarnings("ReferenceEquality")
     private boolean isWhole() {
         return current == whole;
     }
 
     void release() {
+        drawnFactors = null;
         if (!isWhole()) {
             current.close();
         }
@@ -162,7 +188,9 @@ final class MixtureKernel implements LikelihoodKernel {
         LikelihoodKernel kernel = at(topology, lengths, process);
         return isWhole()
                 ? ofWhole(topology, lengths, process).total()
-                : kernel.logLikelihood(topology, lengths, process);
+                : drawnFactors != null && known().isAt(topology, lengths, process)
+                        ? sumOfKnown(drawnFactors)
+                        : kernel.logLikelihood(topology, lengths, process);
     }
 
     @Override

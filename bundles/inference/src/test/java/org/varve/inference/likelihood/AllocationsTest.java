@@ -1,6 +1,7 @@
 package org.varve.inference.likelihood;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -89,6 +90,7 @@ class AllocationsTest {
                 MonteCarlo ratio = MonteCarlo.of(DoubleStream.generate(() -> {
                             draw.run();
                             PatternLikelihoods before = at(exact, state, 1);
+                            assertThat(exact.of(state.draw(0, 0, 0))).isCloseTo(before.total(), within(1e-9));
                             PatternLikelihoods after = at(exact, state, 1.3);
                             allocations.release();
                             return IntStream.range(0, patterns)

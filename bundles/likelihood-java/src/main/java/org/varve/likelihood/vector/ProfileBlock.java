@@ -64,9 +64,9 @@ final class ProfileBlock implements Block {
         return (members.length + RUN - 1) / RUN;
     }
 
-    private Site site(int place, int[] order) {
+    private Site site(int place) {
         return new Site(
-                new PrunedTree(topology, order, PrunedTree.observed(patterns, members[place])),
+                new PrunedTree(topology, ofHistories, PrunedTree.observed(patterns, members[place])),
                 patterns,
                 members[place]);
     }
@@ -82,16 +82,22 @@ final class ProfileBlock implements Block {
             try (Workspace workspace = Workspace.borrow()) {
                 ProfilePruning pruning = workspace.profiles;
                 pruning.start(patterns.alphabet());
+                BitSet taxa = new BitSet();
+                PrunedTree tree = null;
                 for (int place = run * RUN; place < Math.min(members.length, (run + 1) * RUN); place++) {
                     int[] own = components[place];
                     double[] rates = new double[own.length];
                     Arrays.setAll(rates, i -> process.components().get(own[i]).rate());
-                    Site site = site(place, upward);
+                    BitSet observed = PrunedTree.observed(patterns, members[place]);
+                    // Neighbouring sites mostly lack the same taxa.
+                    tree = tree != null && observed.equals(taxa) ? tree : new PrunedTree(topology, upward, observed);
+                    taxa = observed;
+                    Site site = new Site(tree, patterns, members[place]);
                     pruning.prune(site, process.profiles().get(members[place]), rates, lengths);
                     for (int i = 0; i < own.length; i++) {
                         terms.set(own[i], place, pruning.values[i], pruning.exponents[i]);
                     }
-                    sequel.run(workspace, place, site.tree);
+                    sequel.run(workspace, place, tree);
                 }
             }
         });
@@ -121,7 +127,7 @@ final class ProfileBlock implements Block {
     @Override
     public void trace(SitePaths paths) {
         for (int place = 0; place < members.length; place++) {
-            site(place, ofHistories).trace(paths);
+            site(place).trace(paths);
         }
     }
 
@@ -143,7 +149,7 @@ final class ProfileBlock implements Block {
             }
             Tally tally = byRun.get(place / RUN);
             terms.drawComponents(place, tally.random, new double[sites.length], sites);
-            SitePaths.Traced traced = site(place, ofHistories).trace(paths);
+            SitePaths.Traced traced = site(place).trace(paths);
             JumpChain chain = new JumpChain(process.profiles().get(members[place]));
             for (int i = 0; i < components[place].length; i++) {
                 int component = components[place][i];
