@@ -47,6 +47,10 @@ public final class DensityCurves {
         double posteriorWidth = Math.max(step, share * (posterior.quantile(0.975) - posterior.quantile(0.025)));
         double priorWidth = Math.max(
                 step, SMOOTHING * Math.min(last - first, effective.quantile(0.975) - effective.quantile(0.025)));
+        // The sample's own extremes are no bounds, and would show as steps.
+        Range possible = new Range(
+                Math.min(sorted[0], effective.quantile(1e-6)),
+                Math.max(sorted[sorted.length - 1], effective.quantile(1 - 1e-6)));
         return IntStream.rangeClosed(-3, POINTS + 3)
                 .mapToDouble(i -> first + (i - 0.5) * step)
                 .filter(age -> age > 0)
@@ -59,7 +63,7 @@ public final class DensityCurves {
                                 age,
                                 priorWidth,
                                 new Range(effective.quantile(1e-6), Double.POSITIVE_INFINITY)),
-                        slope(sampled, age, posteriorWidth, new Range(sorted[0], sorted[sorted.length - 1]))))
+                        slope(sampled, age, posteriorWidth, possible)))
                 .toList();
     }
 
