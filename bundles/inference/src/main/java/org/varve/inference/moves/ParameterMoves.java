@@ -27,6 +27,10 @@ final class ParameterMoves {
         BitSet allowed = new BitSet();
         Arrays.stream(space.indicesOf(movable)).forEach(allowed::set);
         return (state, step, random) -> {
+            if (step == 0) {
+                // Costs are read from such a step, and must not depend on which values its rounding would change.
+                return 0;
+            }
             double[] values = new double[indices.length];
             Arrays.setAll(values, k -> state.values[indices[k]]);
             double logRatio = flow.apply(values, step, random);
