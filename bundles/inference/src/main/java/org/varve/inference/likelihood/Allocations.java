@@ -215,12 +215,11 @@ public final class Allocations {
         }
     }
 
-    /** Each site draws its component, and then a sample that holds it.  */
+    /** Each site draws its component, and then a sample that holds it. */
     private static void allocate(MixtureKernel kernel, Table table, ComponentSets sets, RandomGenerator random) {
         int rates = kernel.rates();
         double[][] factors = sets.none();
         for (int pattern = 0; pattern < table.patterns.count(); pattern++) {
-
             int profile = pick(table.posteriors[pattern], table.gains, random);
             double rest = table.posteriors[pattern][profile] * random.nextDouble();
             int component = profile * rates;

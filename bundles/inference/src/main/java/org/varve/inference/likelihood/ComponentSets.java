@@ -7,7 +7,8 @@ import org.varve.phylo.SitePatterns;
 /**
  * Samples of a mixture's components, one for each pattern. A component is in the sample with a fixed chance q, and then counts 1/q
  * times, so the sample's sum has the whole likelihood as its mean (Horvitz and Thompson 1952). The chances lie end to end, and the
- * sample is those that a comb with the spacing 1 meets. A pattern of several sites keeps all components, since a power of the sum would have another mean.
+ * sample is those that a comb with the spacing 1 meets. A pattern of several sites keeps all components, since a power of the
+ * sum would have another mean.
  */
 final class ComponentSets {
     /** It bounds the factors. */

@@ -19,7 +19,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
+import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
+import org.varve.api.sampling.Sampler;
+import org.varve.api.sampling.Snapshot;
+import org.varve.api.sampling.Target;
+import org.varve.inference.PosteriorSampler;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.StartingState;
 import org.varve.inference.state.ChainState;
@@ -111,6 +116,32 @@ class AllocationsTest {
                         exact.mixture(0).restrict(factors);
                     }))
                     .isGreaterThan(4);
+        }
+    }
+
+    /** Warm-up keeps to fixed samples, and sampling draws them anew. A snapshot in either must lead where the unbroken chain goes. */
+    @Test
+    void aChainResumesExactly() {
+        Sampler.Chains chains =
+                new PosteriorSampler().prepare(model("LG+C10+G8{0.3}+PMSF"), new VectorBackend(), 1, progress -> {});
+        try (Chain unbroken = chains.open(Target.posterior(0), 0, null)) {
+            unbroken.advance(32, true);
+            assertThat(unbroken.snapshot().arrays()).containsKey("cut mixtures");
+            for (boolean tuning : new boolean[] {true, false, false}) {
+                try (Chain resumed = chains.open(Target.posterior(0), 0, unbroken.snapshot())) {
+                    unbroken.advance(2, tuning);
+                    resumed.advance(2, tuning);
+                    Snapshot again = resumed.snapshot();
+                    unbroken.snapshot()
+                            .arrays()
+                            .forEach((name, values) ->
+                                    assertThat(again.get(name)).as(name).containsExactly(values));
+                }
+            }
+            try (Chain whole = chains.open(new Target(true, 0.5, null, 0, List.of(), 0), 0, null)) {
+                whole.moveTo(unbroken.snapshot());
+                assertThat(unbroken.draw().logLikelihood()).isCloseTo(whole.exactLogLikelihood(), within(1e-8));
+            }
         }
     }
 
