@@ -38,15 +38,16 @@ final class Digits {
             case "rhat" -> Numbers.fixed(row.number(column), 3);
             case "prior_mean", "effective_mean", "s", "ss_minima" -> Numbers.rounded(row.number(column), 3);
             case "standard_error" -> row.shown(column, 2);
-            default ->
-                Double.isNaN(error) && column.equals("probability")
-                        ? Numbers.fixed(row.number(column), 2)
-                        : row.text(column).matches("-?\\d+") && Double.isNaN(error)
-                                ? row.text(column)
-                                : Numbers.within(
-                                        row.number(column),
-                                        error,
-                                        !Double.isNaN(error) || column.contains("likelihood") ? 7 : 4);
+            default -> Double.isNaN(error) ? withoutError(row, column) : Numbers.within(row.number(column), error, 7);
         };
+    }
+
+    private static String withoutError(Sheet.Row row, String column) {
+        if (column.equals("probability")) {
+            return Numbers.fixed(row.number(column), 2);
+        }
+        return row.text(column).matches("-?\\d+")
+                ? row.text(column)
+                : row.shown(column, column.contains("likelihood") ? 7 : 4);
     }
 }

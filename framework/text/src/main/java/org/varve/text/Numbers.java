@@ -114,7 +114,10 @@ public final class Numbers {
         return plain(BigDecimal.valueOf(value).round(new MathContext(digits)));
     }
 
-    /** An estimate, with no digit beyond the first one that its error touches. An error that is 0 or unknown leaves {@code most} significant digits. Digits before the point always stay. */
+    /**
+     * An estimate, with no digit beyond the first one that its error touches.
+     * An error that is 0 or unknown leaves {@code most} significant digits. Digits before the point always stay.
+     */
     public static String within(double value, double error, int most) {
         if (!(error > 0 && Double.isFinite(error + value))) {
             return rounded(value, most);
