@@ -63,8 +63,9 @@ record FossilOperators(Operators list) {
         ChainState state = list.state;
         double share = HANGING_SHARE + 1.0 / moves.loose.length;
         Chronology chronology = list.model.chronology();
-        boolean sweepsAreFew = list.guides.isByNode() || list.model.isPriorOnly();
-        for (int turn = 0; turn < (sweepsAreFew ? TURNS : 1); turn++) {
+        // Beside a surrogate the fossils are the slowest part, and beside kept partials their sweeps are many anyway.
+        int turns = list.model.isPriorOnly() ? TURNS : list.guides.isByNode() ? 2 * TURNS : 1;
+        for (int turn = 0; turn < turns; turn++) {
             String place = turn == 0 ? "" : "turn " + turn;
             addMoves(moves, "a fossil without characters", place, share, Reach.NONE);
             for (Ridge ridge :
