@@ -101,6 +101,21 @@ class TipDatingImportTest {
         assertThat(imported.file("alignments/2-three.nex")).contains("ctype ordered: 1 2;", "highest_states  22");
     }
 
+    /** As the sampled-ancestor package writes an extinct clade: heights above an offset, and ranges that refer to their taxa. */
+    @Test
+    void anOffsetAndSamplingDatesGiveAgesFromToday() {
+        Imported imported = of(
+                        BEAST,
+                        "taxonset=\"@uncertain\" windowSize=\"1\" weight=\"1\"/>",
+                        "taxonset=\"@uncertain\" weight=\"1\"><samplingDates taxon=\"@X\" lower=\"12\" upper=\"13\"/><samplingDates taxon=\"@X\" lower=\"1\" upper=\"2\"/></operator>",
+                        "removalProbability=\"0\"",
+                        "removalProbability=\"0\" treeWOffset=\"@offset\"",
+                        "<run ",
+                        "<x id=\"offset\" spec=\"TreeWOffset\" tree=\"@tree\" offset=\"3\"/><run ")
+                .whole();
+        assertThat(imported.file("tips.tsv")).contains("A\t\t\t3\t", "X\t12\t13\t", "Y\t\t\t18.5\t");
+    }
+
     @Test
     void datesRunEitherWayFromTheYoungestTip() {
         Imported forward = of(

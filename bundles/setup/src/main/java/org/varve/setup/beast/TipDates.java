@@ -61,7 +61,7 @@ final class TipDates {
         if (forward) {
             draft.findings.note(
                     "Ages count back from the date " + Distribution.number(present) + ", in the file's unit of time.");
-        } else if (Math.abs(present) > 1e-6 * youngest) {
+        } else if (offset == 0 && Math.abs(present) > 1e-6 * youngest) {
             draft.findings.change(
                     "As in BEAST, the tree ends with its youngest tip. So every age in the analysis and its results is "
                             + Distribution.number(present) + " less than the file's.");
@@ -113,10 +113,20 @@ final class TipDates {
             taxa.stream()
                     .filter(taxon -> age(taxon) > 0 || !mover.is("SampledNode.*"))
                     .forEach(moved::add);
+            Set<String> ranged = new HashSet<>();
             for (Element range : mover.peekInputs("samplingDates")) {
-                priors.computeIfAbsent(range.peek("taxon"), any -> new ArrayList<>())
-                        .add(Distribution.uniform(
-                                range.number("lower", 0), range.number("upper", Double.POSITIVE_INFINITY)));
+                String taxon = range.peekInputs("taxon").stream()
+                        .findFirst()
+                        .map(Element::id)
+                        .orElse(range.peek("taxon"));
+                if (ranged.add(taxon)) {
+                    priors.computeIfAbsent(taxon, any -> new ArrayList<>())
+                            .add(Distribution.uniform(
+                                    range.number("lower", 0), range.number("upper", Double.POSITIVE_INFINITY)));
+                } else {
+                    draft.findings.note(
+                            "The tips {} have several samplingDates. As in BEAST, only the first counts.", taxon);
+                }
             }
         }
         for (String taxon : draft.clades.taxa()) {

@@ -48,6 +48,11 @@ public record Sequences(Alphabet alphabet, Map<String, String> rows, List<Discre
         return rows.getOrDefault(taxon, "").chars().anyMatch(symbol -> missing().indexOf(symbol) < 0);
     }
 
+    /** Whether every cell is missing, as in the dummy matrix of a study that has only ages. */
+    public boolean isBlank() {
+        return rows.keySet().stream().noneMatch(this::hasData);
+    }
+
     public int sites() {
         return rows.values().stream().findFirst().map(String::length).orElse(0);
     }

@@ -50,7 +50,7 @@ final class PartModels {
             String matrix = switch (sequences.alphabet()) {
                 case DNA -> nucleotideModel(part, roles);
                 case PROTEIN -> proteinModel(part);
-                case STANDARD -> characterModel(part);
+                case STANDARD -> characterModel(part, sequences);
             };
             int categories = ratesAmongSites(part, roles);
             partitions.add(new Partition(
@@ -144,7 +144,11 @@ final class PartModels {
                 .frequencies());
     }
 
-    private String characterModel(int part) {
+    private String characterModel(int part, Sequences characters) {
+        if (characters.isBlank()) {
+            findings.note("The matrix scores no character, so the tips' ages and the constraints alone date the tree.");
+            return "Mk";
+        }
         Setting frequencies = divisions.get("symdirihyperpr", part);
         if (!frequencies.value().matches("f\\w*\\(i\\w*\\)")) {
             findings.change(
