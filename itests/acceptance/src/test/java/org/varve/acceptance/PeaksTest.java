@@ -155,6 +155,22 @@ class PeaksTest {
         });
     }
 
+    /** A fossil without characters or a clade keeps the symmetry. */
+    @Test
+    @EnabledIfSystemProperty(
+            named = "varve.long",
+            matches = ".*",
+            disabledReason = "a long validation: give -Dvarve.long")
+    void twoGenesGiveTwoTopologiesBesideAFossil() throws Throwable {
+        Varve.write(folder, "tips.csv", "taxon,min,max\nX,2,3\n");
+        Path analysis =
+                Varve.write(folder, "a.toml", "base = '" + given("two-topologies/two.toml") + "'\ntips = 'tips.csv'\n");
+        forEachSeed("date", analysis, run -> {
+            assertSymmetric(run, Map.of("B", "E", "E", "B", "D", "G", "G", "D"), true);
+            assertSays(run, "The posterior has 2 peaks");
+        });
+    }
+
     @Test
     void oneSpeciesPerFamilyIsNotTakenForACompleteSample() throws Throwable {
         List<String[]> truths = Files.readAllLines(given("one-species-per-family/truth.tsv")).stream()

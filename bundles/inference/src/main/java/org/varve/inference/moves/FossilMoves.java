@@ -2,129 +2,46 @@ package org.varve.inference.moves;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 import org.varve.api.model.Model;
-import org.varve.api.model.Tip;
-import org.varve.api.model.Tips;
 import org.varve.api.model.TreePrior;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Derived;
 import org.varve.inference.state.MutableTree;
 
 /**
- * Moves of the fossils in a chain's own tree or, if they are {@code hanging}, of those without characters in its whole tree.
- * Each costs a few steps, however large the tree. See "Moving fossils" in docs/methods.md.
+ * Moves of fossils. Each costs a few steps, however large the tree. See "Moving fossils" in docs/methods.md.
  */
 final class FossilMoves {
     private static final double LOG_2 = Math.log(2);
 
-    /** A subtree is a tip, or with this probability at each step its parent. */
-    private static final double CLIMBING = 0.3;
-
-    private static final int MOST_TRIES = 24;
-
     /** A hop's mean height, in waiting times between the process's events. */
     private static final double HOP = 3;
 
-    final boolean hanging;
-
-    /** The tips outside the backbone, all the fossils, and one of each site whose age is uncertain. */
-    final int[] loose;
-
-    final int[] fossils;
-    final int[] uncertain;
+    final FossilPicks picks;
 
     /** By tip, the range of its age. */
     private final double[] widths;
 
-    private final BitSet backbone;
     private final Derived<List<TreePrior.Epoch>> epochs;
 
-    /** The fossils that {@link #flip} takes: those that {@link #sprout} does not, and in the core all. */
-    final int[] flipping;
-
-    /** The whole tree's backbone is the core, whose fossils and sites the core's moves serve. */
-    FossilMoves(ChainState core, boolean hanging) {
-        this.hanging = hanging;
-        Model model = of(core).model;
-        Tips tips = model.tipTable();
-        backbone = tips.backbone();
-        IntPredicate own = tip -> !(hanging && backbone.get(tip));
-        loose = tips.rows().stream()
-                .mapToInt(Tip::taxon)
-                .filter(tip -> !backbone.get(tip))
-                .toArray();
-        fossils = tips.fossils().stream().mapToInt(Tip::taxon).toArray();
-        uncertain = tips.sites().stream()
-                .filter(site -> !site.get(0).range().isPoint()
-                        && site.stream().mapToInt(Tip::taxon).allMatch(own))
-                .mapToInt(site -> site.get(0).taxon())
-                .toArray();
-        flipping = Arrays.stream(fossils)
-                .filter(tip -> !hanging || backbone.get(tip))
-                .toArray();
+    FossilMoves(ChainState core, FossilPicks picks) {
+        this.picks = picks;
+        Model model = picks.of(core).model;
         epochs = new Derived<>(
                 core.space.valuesOf(model.chronology().parameters(), 0),
                 model.chronology().treePrior()::epochs);
         widths = new double[model.tips()];
 
-        tips.fossils().forEach(tip -> widths[tip.taxon()] = tip.range().width());
-    }
-
-    private ChainState of(ChainState core) {
-        return hanging ? requireNonNull(core.whole).state : core;
-    }
-
-    private static int any(int[] some, RandomGenerator random) {
-        return some[random.nextInt(some.length)];
-    }
-
-    /** A {@link #subtree} from a tip that is no ancestor, for the moves that keep which are. Most fossils may be, and would waste the try. */
-    private int sideBranch(ChainState core, RandomGenerator random) {
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
-            int tip = any(loose, random);
-            if (!of(core).tips.isAncestor(tip)) {
-                return around(core, tip, random);
-            }
-        }
-        return -1;
-    }
-
-    /** A mobile subtree without a taxon of the backbone, or -1. Its probability depends on nothing outside it. */
-    int subtree(ChainState core, RandomGenerator random) {
-        return around(core, any(loose, random), random);
-    }
-
-    private int around(ChainState core, int tip, RandomGenerator random) {
-        ChainState state = of(core);
-        int node = tip;
-        while (random.nextDouble() < CLIMBING) {
-            if (node == state.tree.root() || !isLoose(core, state.tree.sibling(node))) {
-                return -1;
-            }
-            node = state.tree.parent[node];
-        }
-        return Reattachment.isMobile(state, node) ? node : -1;
-    }
-
-    private boolean isLoose(ChainState core, int node) {
-        if (hanging) {
-            return requireNonNull(core.whole).hangs(node);
-        }
-        MutableTree tree = core.tree;
-        return backbone.isEmpty()
-                || (tree.isTip(node)
-                        ? !backbone.get(node)
-                        : isLoose(core, tree.left[node]) && isLoose(core, tree.right[node]));
+        model.tipTable()
+                .fossils()
+                .forEach(tip -> widths[tip.taxon()] = tip.range().width());
     }
 
     private double put(ChainState core, int subtree, int target, double age, boolean ancestor, RandomGenerator random) {
-        double logRatio = Reattachment.apply(of(core), subtree, target, age, ancestor, random);
-        if (hanging && logRatio > Move.REJECT && isLoose(core, subtree)) {
+        double logRatio = Reattachment.apply(picks.of(core), subtree, target, age, ancestor, random);
+        if (picks.hanging && logRatio > Move.REJECT && picks.isLoose(core, subtree)) {
             requireNonNull(core.whole).rehang(subtree);
         }
         return logRatio;
@@ -132,8 +49,8 @@ final class FossilMoves {
 
     /** A step in the age of a fossil or a site, in units of its range. */
     double age(ChainState core, double step, RandomGenerator random) {
-        ChainState state = of(core);
-        int tip = any(uncertain, random);
+        ChainState state = picks.of(core);
+        int tip = FossilPicks.any(picks.uncertain, random);
         double age = state.ages[tip] + step * widths[tip];
         state.setTipAge(tip, age);
         return age > 0 && state.deriveDurations(false) ? 0 : Move.REJECT;
@@ -141,13 +58,13 @@ final class FossilMoves {
 
     /** A tip becomes an ancestor of its sibling, or an ancestor a tip that parts from its lineage higher up. */
     double flip(ChainState core, RandomGenerator random) {
-        ChainState state = of(core);
-        int tip = any(flipping, random);
+        ChainState state = picks.of(core);
+        int tip = FossilPicks.any(picks.flipping, random);
         int sibling = state.tree.sibling(tip);
         // In the whole tree, a fossil of the core may be the ancestor of hanging ones alone.
         if (!Reattachment.isMobile(state, tip)
                 || !Reattachment.mayPrecede(state, tip, sibling)
-                || (hanging && !isLoose(core, sibling))) {
+                || (picks.hanging && !picks.isLoose(core, sibling))) {
             return Move.SKIP;
         }
         if (state.tips.isAncestor(tip)) {
@@ -163,19 +80,19 @@ final class FossilMoves {
      * of tips, however few those are.
      */
     double sprout(ChainState core, RandomGenerator random) {
-        ChainState state = of(core);
+        ChainState state = picks.of(core);
         boolean ancestor = random.nextBoolean();
-        int alike = ancestor ? state.tips.ancestorCount() : fossils.length - state.tips.ancestorCount();
-        int tip = any(fossils, random);
+        int alike = ancestor ? state.tips.ancestorCount() : picks.fossils.length - state.tips.ancestorCount();
+        int tip = FossilPicks.any(picks.fossils, random);
         while (alike > 0 && state.tips.isAncestor(tip) != ancestor) {
-            tip = any(fossils, random);
+            tip = FossilPicks.any(picks.fossils, random);
         }
-        if (alike == 0 || backbone.get(tip) || !Reattachment.isMobile(state, tip)) {
+        if (alike == 0 || picks.backbone.get(tip) || !Reattachment.isMobile(state, tip)) {
             return Move.SKIP;
         }
         double age = state.ages[tip];
         double rate = eventRate(core, age);
-        double choices = alike / (fossils.length - alike + 1.0);
+        double choices = alike / (picks.fossils.length - alike + 1.0);
         if (!ancestor) {
             return Math.log(choices * rate) - rate * state.duration(tip) + walk(core, tip, age, true, random);
         }
@@ -194,8 +111,8 @@ final class FossilMoves {
 
     /** To a lineage at the same age that is close by: up for a random time, and down again. */
     double hop(ChainState core, RandomGenerator random) {
-        ChainState state = of(core);
-        int subtree = subtree(core, random);
+        ChainState state = picks.of(core);
+        int subtree = picks.subtree(core, random);
         if (subtree < 0) {
             return Move.SKIP;
         }
@@ -206,8 +123,8 @@ final class FossilMoves {
 
     /** A subtree's parent takes a step in the log of its height above the subtree. */
     double slide(ChainState core, double step, RandomGenerator random) {
-        ChainState state = of(core);
-        int subtree = sideBranch(core, random);
+        ChainState state = picks.of(core);
+        int subtree = picks.sideBranch(core, random);
         if (subtree < 0) {
             return Move.SKIP;
         }
@@ -217,10 +134,11 @@ final class FossilMoves {
 
     /** A sampled ancestor takes a step in its age, past any nodes. */
     double drift(ChainState core, double step, RandomGenerator random) {
-        ChainState state = of(core);
-        int tip = any(uncertain, random);
-        boolean sharesAge = state.tips.sharesAge(tip) || (!hanging && core.whole != null && core.whole.sharesAge(tip));
-        if (!state.tips.isAncestor(tip) || sharesAge || backbone.get(tip)) {
+        ChainState state = picks.of(core);
+        int tip = FossilPicks.any(picks.uncertain, random);
+        boolean sharesAge =
+                state.tips.sharesAge(tip) || (!picks.hanging && core.whole != null && core.whole.sharesAge(tip));
+        if (!state.tips.isAncestor(tip) || sharesAge || picks.backbone.get(tip)) {
             return Move.SKIP;
         }
         double age = state.ages[tip] + step * widths[tip];
@@ -235,7 +153,7 @@ final class FossilMoves {
     /** The same by way of an older age. */
     private double walk(
             ChainState core, int subtree, double apex, double age, boolean ancestor, RandomGenerator random) {
-        ChainState state = of(core);
+        ChainState state = picks.of(core);
         MutableTree tree = state.tree;
         int target = tree.sibling(subtree);
         int splits = 0;
@@ -261,19 +179,19 @@ final class FossilMoves {
 
     /** To a random one of the other lineages at the same age, among which the tree prior has no preference. */
     double exchange(ChainState core, RandomGenerator random) {
-        ChainState state = of(core);
-        int subtree = subtree(core, random);
+        ChainState state = picks.of(core);
+        int subtree = picks.subtree(core, random);
         if (subtree < 0) {
             return Move.SKIP;
         }
         int[] parent = state.tree.parent;
         double age = state.ages[parent[subtree]];
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
+        for (int tries = 0; tries < FossilPicks.MOST_TRIES; tries++) {
             int target = random.nextInt(parent.length);
             if (state.ages[target] < age
                     && parent[target] >= 0
                     && state.ages[parent[target]] > age
-                    && (!hanging
+                    && (!picks.hanging
                             || !state.tree.isTip(subtree)
                             || requireNonNull(core.whole).allows(subtree, target))) {
                 return put(core, subtree, target, age, state.tips.isAncestor(subtree), random);
@@ -287,9 +205,9 @@ final class FossilMoves {
      * that a calibration dates, while its age stays.
      */
     double trade(ChainState core, RandomGenerator random) {
-        ChainState state = of(core);
+        ChainState state = picks.of(core);
         MutableTree tree = state.tree;
-        int subtree = sideBranch(core, random);
+        int subtree = picks.sideBranch(core, random);
         if (subtree < 0) {
             return Move.SKIP;
         }

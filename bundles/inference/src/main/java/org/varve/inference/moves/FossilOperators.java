@@ -36,7 +36,7 @@ record FossilOperators(Operators list) {
     void addAll() {
         ChainState state = list.state;
         if (!list.model.tipTable().isEmpty()) {
-            FossilMoves moves = new FossilMoves(state, false);
+            FossilMoves moves = new FossilMoves(state, new FossilPicks(state, false));
             Reach reach = reachOf(moves);
             addMoves(moves, "a fossil", "", 1.2, reach);
             addGuided(moves, reach);
@@ -46,14 +46,14 @@ record FossilOperators(Operators list) {
             KeepingPaths.taxaWithPaths(state).ifPresent(sequenced -> new PathOperators(list, sequenced).addAll());
         }
         if (state.whole != null) {
-            addHanging(new FossilMoves(state, true));
+            addHanging(new FossilMoves(state, new FossilPicks(state, true)));
         }
     }
 
     /** Tips without molecules leave the paths between the others as they are. */
     private Reach reachOf(FossilMoves moves) {
         boolean sequenced = Arrays.stream(KeepingPaths.sequenced(list.model))
-                .anyMatch(taxa -> IntStream.concat(Arrays.stream(moves.loose), Arrays.stream(moves.fossils))
+                .anyMatch(taxa -> IntStream.concat(Arrays.stream(moves.picks.loose), Arrays.stream(moves.picks.fossils))
                         .anyMatch(taxa::get));
         return sequenced || !list.guides.hasSequences() ? Reach.ALL : Reach.MORPHOLOGY;
     }
@@ -61,7 +61,7 @@ record FossilOperators(Operators list) {
     /** The rates of extinction and of fossils wait on how many fossils are tips, and those on the rates. So they take turns. */
     private void addHanging(FossilMoves moves) {
         ChainState state = list.state;
-        double share = HANGING_SHARE + 1.0 / moves.loose.length;
+        double share = HANGING_SHARE + 1.0 / moves.picks.loose.length;
         Chronology chronology = list.model.chronology();
         // Beside a surrogate the fossils are the slowest part, and beside kept partials their sweeps are many anyway.
         int turns = list.model.isPriorOnly() ? TURNS : list.guides.isByNode() ? 2 * TURNS : 1;
@@ -83,7 +83,7 @@ record FossilOperators(Operators list) {
                 "a fossil without characters past a split",
                 (now, step, random) -> moves.trade(now, random),
                 state.isRelaxed() ? Reach.NONE : Reach.ALL,
-                1 + share * moves.loose.length / 4,
+                1 + share * moves.picks.loose.length / 4,
                 Operator.Role.LEAP);
         Move.Local one = Scaling.oneAge(false);
         list.add(
@@ -108,8 +108,8 @@ record FossilOperators(Operators list) {
     }
 
     private void addMoves(FossilMoves moves, String what, String place, double share, Reach reach) {
-        double loose = share * moves.loose.length;
-        double uncertain = place.isEmpty() ? share * moves.uncertain.length : 0;
+        double loose = share * moves.picks.loose.length;
+        double uncertain = place.isEmpty() ? share * moves.picks.uncertain.length : 0;
         add(
                 "the age of " + what,
                 place,
@@ -117,13 +117,13 @@ record FossilOperators(Operators list) {
                 list.state.isRelaxed() ? Reach.NONE : reach,
                 uncertain,
                 Operator.Role.AGE);
-        if (list.model.chronology().treePrior().hasSampledAncestors() && moves.fossils.length > 0) {
+        if (list.model.chronology().treePrior().hasSampledAncestors() && moves.picks.fossils.length > 0) {
             add(
                     what + " to or from an ancestor",
                     place,
                     (state, step, random) -> moves.flip(state, random),
                     reach,
-                    share * moves.flipping.length / 2,
+                    share * moves.picks.flipping.length / 2,
                     Operator.Role.LEAP);
             add(
                     what + " onto or off a lineage",
@@ -158,25 +158,25 @@ record FossilOperators(Operators list) {
     }
 
     private boolean isGuided(FossilMoves moves) {
-        return !moves.hanging && list.guides.hasSequences();
+        return !moves.picks.hanging && list.guides.hasSequences();
     }
 
     /** Only the partitions in which fossils have characters can say where those belong. */
     private void addGuided(FossilMoves moves, Reach reach) {
         List<Partition> telling = list.model.partitions().stream()
-                .filter(partition ->
-                        Arrays.stream(moves.loose).anyMatch(partition.patterns().observedTaxa()::get))
+                .filter(partition -> Arrays.stream(moves.picks.loose)
+                        .anyMatch(partition.patterns().observedTaxa()::get))
                 .toList();
         if (isGuided(moves) && !telling.isEmpty()) {
             TopologyMoves guide = new TopologyMoves(list.model, telling);
             add(
                     "guided SPR of a fossil",
                     (state, step, random) -> {
-                        int subtree = moves.subtree(state, random);
+                        int subtree = moves.picks.subtree(state, random);
                         return subtree < 0 ? Move.SKIP : guide.reattach(state, subtree, random);
                     },
                     reach,
-                    2.5 * moves.loose.length,
+                    2.5 * moves.picks.loose.length,
                     Operator.Role.LEAP);
         }
     }
