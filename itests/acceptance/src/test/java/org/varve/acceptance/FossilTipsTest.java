@@ -90,6 +90,41 @@ class FossilTipsTest {
         assertThat(run.resolve("living.tree")).doesNotExist();
     }
 
+    /**
+     * From 8 million steps of MrBayes 3.2.7a with the two faults that docs/validation.md names taken out. Its errors are under 0.02, and so are
+     * this run's. As released, it gives 0.77, 0.78, 0.69 and 0.67.
+     */
+    @Test
+    @EnabledIfSystemProperty(
+            named = "varve.long",
+            matches = ".*",
+            disabledReason = "a long validation: give -Dvarve.long")
+    void theBearsHaveTheAncestorsOfAMendedMrBayes() throws IOException {
+        Varve.json(
+                "date",
+                Prerequisites.shared("data/bears/fossils-only/analysis.toml"),
+                "--ess",
+                500,
+                "--seed",
+                1,
+                "--out",
+                folder.resolve("run"));
+        Map<String, Double> theirs = Map.of(
+                "Agriarctos_spp_5.0",
+                0.570,
+                "Ailurarctos_lufengensis_7.7",
+                0.596,
+                "Ballusia_elmensis_14.0",
+                0.509,
+                "Ursavus_primaevus_14.4",
+                0.487);
+        assertThat(Tsv.read(folder.resolve("run/tips.tsv")).rows())
+                .filteredOn(row -> theirs.containsKey(row.get("taxon")))
+                .hasSize(4)
+                .allSatisfy(row ->
+                        assertThat(Tsv.number(row, "ancestor")).isCloseTo(theirs.get(row.get("taxon")), within(0.08)));
+    }
+
     /** The expected figures are from one rough chain of MrBayes, whose ancestors are too many under igr: see docs/validation.md. */
     @ParameterizedTest
     @CsvSource({"fossils-only, model.clock=igr", "total-evidence, partitions.morphology.substitution=Mkv{mrbayes}+G4"})
