@@ -12,7 +12,6 @@ import org.varve.inference.state.MutableTree;
  * ratio of the rates above and below it. In logs the Jacobian is 1. See "Moving fossils" in docs/methods.md.
  */
 final class PathRegrafts {
-
     private final BitSet sequenced;
 
     /** By node, as {@link KeepingPaths#findFeet} has them. A regraft changes none of the nodes that are their own feet. */

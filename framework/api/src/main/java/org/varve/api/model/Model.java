@@ -77,7 +77,7 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
         return taxa;
     }
 
-    /** Refuses work that knows only trees of living taxa, such as "'varve crossvalidate'". */
+    /** Refuses work that knows only trees of living taxa. */
     public void requireNoTips(String work, String mend) {
         if (!tipTable().isEmpty()) {
             throw tipTable()
