@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.varve.text.Numbers;
 
 /** A drawing, in points from its top left corner. */
@@ -138,44 +139,41 @@ final class Svg {
 
     /** Text that ends at x, with a halo that keeps it legible over lines. */
     void label(double x, double y, String text) {
-        add(
-                "text",
-                text,
-                "x",
-                x,
-                "y",
-                y + 0.35 * FONT,
-                "text-anchor",
-                "end",
-                "stroke",
-                "#FFFFFF",
-                "stroke-width",
-                2.5,
-                "paint-order",
-                "stroke");
+        haloed(x, y, text, "text-anchor", "end");
     }
 
     /** Grey, slanted text about x, which no one takes for a label. */
     void tag(double x, double y, String text) {
-        add(
-                "text",
-                text,
-                "x",
+        haloed(
                 Math.max(x, width(text) / 2),
-                "y",
-                y + 0.35 * FONT,
+                y,
+                text,
                 "text-anchor",
                 "middle",
                 "fill",
                 "#666666",
                 "font-style",
-                "italic",
-                "stroke",
-                "#FFFFFF",
-                "stroke-width",
-                2.5,
-                "paint-order",
-                "stroke");
+                "italic");
+    }
+
+    private void haloed(double x, double y, String text, Object... style) {
+        add(
+                "text",
+                text,
+                Stream.concat(
+                                Stream.of(
+                                        "x",
+                                        x,
+                                        "y",
+                                        y + 0.35 * FONT,
+                                        "stroke",
+                                        "#FFFFFF",
+                                        "stroke-width",
+                                        2.5,
+                                        "paint-order",
+                                        "stroke"),
+                                Stream.of(style))
+                        .toArray());
     }
 
     void upright(double x, double y, String text) {
