@@ -26,9 +26,7 @@ final class Charts {
 
     /** One row per name, with a mark per series. With {@code fromZero}, a bar leads from 0 to each mark. */
     static Figure rows(List<Point> points, String title, boolean fromZero) {
-        return points.stream().anyMatch(point -> Double.isFinite(point.value))
-                ? Figure.of(narrow -> rows(points, title, fromZero, narrow))
-                : Figure.NONE;
+        return points.isEmpty() ? Figure.NONE : Figure.of(narrow -> rows(points, title, fromZero, narrow));
     }
 
     /** On a phone, a row's name stands above its marks. */
@@ -60,6 +58,10 @@ final class Charts {
                 svg.text(1, top + row * height + 8, "start", name);
             } else {
                 svg.text(left - 8, top + (row + 0.5) * height, "end", name);
+            }
+            String own = rows.get(row);
+            if (points.stream().noneMatch(point -> point.row.equals(own) && Double.isFinite(point.value))) {
+                svg.text(left + 8, top + (row + 0.5) * height + above / 2, "start", "not estimated");
             }
         }
         for (Point point :
