@@ -82,10 +82,10 @@ mixtures() {
   done
 }
 
-# One likelihood of luca under a profile mixture. IQ-TREE's time is that of ten more trees with fixed lengths, so its start does not count.
+# One likelihood of luca under a profile mixture. IQ-TREE's time is its user time for three more trees with fixed lengths, so its start does not count.
 profiles() {
   local luca=$data/luca model='LG+C20+G4{0.8}' count times=() ours
-  for count in 1 11; do
+  for count in 1 4; do
     for _ in $(seq $count); do cat "$luca/unrooted.treefile"; done >given.trees
     measure iqtree2 -s "$luca/alignment.phy" -te "$luca/unrooted.treefile" -z given.trees -m "$model" -blfix -keep-ident -nt 1 -pre peer -redo
     times+=("$user")
@@ -93,5 +93,5 @@ profiles() {
   echo "luca, $model: IQ-TREE's log likelihood is $(awk '/^Log-likelihood of the tree/ { print $5 }' peer.iqtree), in $memory MB. Varve's:"
   "$varve" likelihood --alignment "$luca/alignment.phy" --tree "$luca/unrooted.treefile" --model "$model"
   ours=$(jvm '' org.varve.likelihood.vector.KernelTimes luca:C20:l | awk '$1 == "luca" { print $4 / 1e6 }')
-  echo "One takes IQ-TREE $(calc "(${times[1]} - ${times[0]}) / 10") CPU s, and Varve $ours: $(calc "(${times[1]} - ${times[0]}) / 10 / $ours") times as fast"
+  echo "One takes IQ-TREE $(calc "(${times[1]} - ${times[0]}) / 3") CPU s, and Varve $ours: $(calc "(${times[1]} - ${times[0]}) / 3 / $ours") times as fast"
 }
