@@ -82,16 +82,22 @@ mixtures() {
   done
 }
 
-# One likelihood of luca under a profile mixture. IQ-TREE's time is its user time for three more trees with fixed lengths, so its start does not count.
+# One likelihood of luca under a profile mixture. IQ-TREE's is its user time from the start of its fit to its first likelihood, where it is stopped.
 profiles() {
-  local luca=$data/luca model='LG+C20+G4{0.8}' count times=() ours
-  for count in 1 4; do
-    for _ in $(seq $count); do cat "$luca/unrooted.treefile"; done >given.trees
-    measure iqtree2 -s "$luca/alignment.phy" -te "$luca/unrooted.treefile" -z given.trees -m "$model" -blfix -keep-ident -nt 1 -pre peer -redo
-    times+=("$user")
+  local luca=$data/luca model='LG+C20+G4{0.8}' output peer line begun=0 theirs=0 ours
+  # After C20, IQ-TREE 2.0.7 passes over a shape in braces.
+  exec {output}< <(exec iqtree2 -s "$luca/alignment.phy" -te "$luca/unrooted.treefile" -m LG+C20+G4 -a 0.8 -blfix -keep-ident -nt 1 -pre peer -redo)
+  peer=$!
+  while read -r line <&$output; do
+    case $line in
+      'Estimate model parameters'*) begun=$(cut -d ' ' -f 14 /proc/$peer/stat) ;;
+      *'Initial log-likelihood'*) theirs=$(calc "($(cut -d ' ' -f 14 /proc/$peer/stat) - $begun) / $(getconf CLK_TCK)") && break ;;
+    esac
   done
-  echo "luca, $model: IQ-TREE's log likelihood is $(awk '/^Log-likelihood of the tree/ { print $5 }' peer.iqtree), in $memory MB. Varve's:"
+  kill $peer
+  exec {output}<&-
+  echo "luca, $model: IQ-TREE's log likelihood is ${line##* }. Varve's:"
   "$varve" likelihood --alignment "$luca/alignment.phy" --tree "$luca/unrooted.treefile" --model "$model"
   ours=$(jvm '' org.varve.likelihood.vector.KernelTimes luca:C20:l | awk '$1 == "luca" { print $4 / 1e6 }')
-  echo "One takes IQ-TREE $(calc "(${times[1]} - ${times[0]}) / 3") CPU s, and Varve $ours: $(calc "(${times[1]} - ${times[0]}) / 3 / $ours") times as fast"
+  echo "One takes IQ-TREE $theirs CPU s, and Varve $ours: $(calc "$theirs / $ours") times as fast"
 }
