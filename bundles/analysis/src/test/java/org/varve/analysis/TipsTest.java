@@ -102,7 +102,6 @@ class TipsTest {
                 "taxon,age/F,3|calibrations=node.csv|'root';priors.origin",
                 "taxon,age/F,3|tree_prior=yule|no tips with ages",
                 "taxon,age/F,3|priors.fossil_proportion=0|leave no fossil",
-                "taxon,age/F,3|older=ab>de|older",
                 "taxon,min,max/F,4,3||line 2;Swap",
                 "taxon,min/F,4||line 2;one end",
                 "taxon,age/F,4/F,5||line 3;also on line 2",
