@@ -18,6 +18,10 @@ public final class LikelihoodFit {
     private static final double FARTHEST_PARAMETER_STEP = 3;
     private static final double TOLERATED_ERROR = 20;
     private static final int MOST_HALVINGS = 20;
+
+    /** The exact slope has no bound near a length of 0, where a surrogate may let a pilot go. So a point's pull on an edge is cut at so many SDs. */
+    private static final double MOST_MISSED = 10;
+
     private static final double ROUGH_GAIN_PER_EDGE = 0.5;
 
     /** The posterior lies about 0.5 for each axis below the peak, so gains far under that are not worth their gradients. */
@@ -164,9 +168,15 @@ public final class LikelihoodFit {
         double[] missed = new double[axes.count()];
         for (int done = 0; done < points.size(); done++) {
             progress.accept((double) done / points.size());
-            exactly(points.get(done), missed, new double[missed.length]);
+            double[] exact = new double[missed.length];
+            exactly(points.get(done), exact, new double[missed.length]);
             double[] own = expansion.slopeAt(points.get(done));
-            Arrays.setAll(missed, axis -> missed[axis] - own[axis]);
+            for (int axis = 0; axis < missed.length; axis++) {
+                double most = axis < edges
+                        ? MOST_MISSED * Math.sqrt(expansion.precision().get(axis, axis))
+                        : Double.POSITIVE_INFINITY;
+                missed[axis] += Math.max(-most, Math.min(most, exact[axis] - own[axis]));
+            }
         }
         if (Arrays.stream(missed).allMatch(Double::isFinite)) {
             Arrays.setAll(expansion.slope(), axis -> expansion.slope()[axis] + missed[axis] / points.size());
