@@ -12,7 +12,7 @@ final class ExactSteps {
     private static final double PART = 1.3;
 
     /** Small data sets have the roughest surrogates and the cheapest likelihoods, and spend about so many nanoseconds here in any case. */
-    private static final double WORK_IN_CASE = 20_000;
+    private static final double WORK_IN_CASE = 40_000;
 
     private static final double FEWEST_IN_CASE = 0.05;
 
