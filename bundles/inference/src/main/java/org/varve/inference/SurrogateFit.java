@@ -86,9 +86,7 @@ final class SurrogateFit implements AutoCloseable {
 
     /** Idle threads take some of the clocks, unless there are mixtures, which are cut down for all clocks at once. */
     private <T> List<T> byClock(IntFunction<T> work) {
-        boolean mixes = bare.model().partitions().stream()
-                .anyMatch(partition -> partition.model().profileWeights().isPresent());
-        return Parallel.map(fits.size(), mixes ? 0 : Parallel.COARSE, work);
+        return Parallel.map(fits.size(), Allocations.areFor(bare.model()) ? 0 : Parallel.COARSE, work);
     }
 
     /** The pilot starts from a position that has settled, if there is one. */

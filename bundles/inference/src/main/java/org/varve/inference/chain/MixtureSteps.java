@@ -3,9 +3,7 @@ package org.varve.inference.chain;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
-import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.model.Model;
-import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.likelihood.Allocations;
 import org.varve.inference.likelihood.ExactLikelihood;
@@ -46,11 +44,10 @@ final class MixtureSteps {
 
     static boolean areNeeded(Model model) {
         return model.uses(SequenceData.Use.EXACT)
-                && model.partitions().stream()
-                        .map(Partition::model)
-                        .anyMatch(sites -> !sites.freeRates().isEmpty()
-                                || sites.profileWeights().isPresent()
-                                || sites.kind() == ProcessKind.SITE_PROFILES);
+                && (Allocations.areFor(model)
+                        || model.partitions().stream()
+                                .anyMatch(partition ->
+                                        !partition.model().freeRates().isEmpty()));
     }
 
     /** Tuning need not be exact, so it keeps to fixed samples of the components. Says whether that begins or ends here. */

@@ -79,6 +79,11 @@ public final class Allocations {
                         .isPresent());
     }
 
+    /** Whether any partition has a profile mixture or site profiles. */
+    public static boolean areFor(Model model) {
+        return model.partitions().stream().anyMatch(MixtureKernel::serves);
+    }
+
     private IntStream largeEnough() {
         return IntStream.range(0, model.partitions().size()).filter(index -> {
             Partition partition = model.partitions().get(index);
