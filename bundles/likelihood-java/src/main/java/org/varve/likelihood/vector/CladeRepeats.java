@@ -67,8 +67,7 @@ final class CladeRepeats {
         return join;
     }
 
-    /** One pair for each pattern. They hold until the next call. */
-    int[] everyPattern(Classes first, Classes second) {
+    private int[] everyPattern(Classes first, Classes second) {
         Classifier.pair(first.ofPattern, second.ofPattern, pairs);
         return pairs;
     }

@@ -91,6 +91,19 @@ final class Partial extends Rows {
         }
     }
 
+    /** Rescales three subtrees as far as their product needs. At the best state of the most uneven, the others are at worst at their least. */
+    static void prepareToMeet(StateLanes lanes, Transitions.Bounds bounds, Partial[] three) {
+        Partial a = three[0];
+        Partial b = three[1];
+        Partial c = three[2];
+        double loss = larger(a.spread + b.spread, larger(a.spread, b.spread) + c.spread)
+                + bounds.ofChange(PrunedTree.ENDLESS);
+        while (a.greatest + b.greatest + c.greatest + loss < UNDERFLOW_BITS) {
+            Partial lower = a.greatest < b.greatest ? a : b;
+            (lower.greatest < c.greatest ? lower : c).raise(lanes);
+        }
+    }
+
     private static double larger(double a, double b) {
         return a > b ? a : b;
     }

@@ -55,10 +55,21 @@ final class ProfileBuffers implements VectorPartials.Buffers {
 
     @Override
     public void finish(
-            List<VectorPartials.Step> steps, int first, int second, SiteProcess process, SiteSums.Terms terms) {
+            List<VectorPartials.Step> steps,
+            int first,
+            int second,
+            int third,
+            SiteProcess process,
+            SiteSums.Terms terms) {
         terms.clearAll();
         take(steps, process, place -> {
-            arithmetic.meet(get(place, first), get(place, second));
+            if (second == NONE || third == NONE) {
+                arithmetic.meet(get(place, first), get(place, second == NONE ? third : second));
+            } else {
+                Partial spare = get(place, buffers[place].length - 1);
+                arithmetic.join(spare, get(place, first), get(place, second), 0);
+                arithmetic.meet(spare, get(place, third));
+            }
             arithmetic.report(terms, place);
         });
     }

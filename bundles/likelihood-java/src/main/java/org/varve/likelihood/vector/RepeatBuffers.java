@@ -5,7 +5,6 @@ import static org.varve.api.likelihood.PartialsKernel.NONE;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
@@ -15,7 +14,7 @@ final class RepeatBuffers implements VectorPartials.Buffers {
     private final CladeRepeats repeats;
     private final CladeRepeats.Classes[] classes;
     private final List<Pass> passes = new ArrayList<>();
-    private final int[] places;
+    private final Meeting meeting = new Meeting();
     private final double[] lengths;
     private @Nullable SiteProcess loaded;
 
@@ -43,7 +42,7 @@ final class RepeatBuffers implements VectorPartials.Buffers {
         repeats = new CladeRepeats(patterns, members);
         classes = new CladeRepeats.Classes[buffers];
         Arrays.fill(classes, repeats.none);
-        places = IntStream.range(0, members.length).toArray();
+
         for (int component = 0; component < components; ) {
             Pass pass =
                     new Pass(component, StateLanes.of(patterns.alphabet().states(), components - component), buffers);
@@ -102,21 +101,18 @@ final class RepeatBuffers implements VectorPartials.Buffers {
 
     @Override
     public void finish(
-            List<VectorPartials.Step> steps, int first, int second, SiteProcess process, SiteSums.Terms terms) {
+            List<VectorPartials.Step> steps,
+            int first,
+            int second,
+            int third,
+            SiteProcess process,
+            SiteSums.Terms terms) {
         take(steps, process);
-        int[] pairs = repeats.everyPattern(classesOf(first), classesOf(second));
-        try (Workspace workspace = Workspace.borrow()) {
-            for (Pass pass : passes) {
-                Partial root = workspace.root.reserve(pass.lanes, pairs.length);
-                root.join(
-                        pass.transitions,
-                        pass.transitions.endless(),
-                        PrunedTree.ENDLESS,
-                        pass.read(first),
-                        pass.read(second),
-                        pairs);
-                terms.set(pass.component, pass.lanes, root, places);
-            }
+        for (Pass pass : passes) {
+            meeting.set(0, pass.read(first), classesOf(first).ofPattern());
+            meeting.set(1, pass.read(second), classesOf(second).ofPattern());
+            meeting.set(2, pass.read(third), classesOf(third).ofPattern());
+            meeting.report(pass.transitions, pass.component, terms);
         }
     }
 }

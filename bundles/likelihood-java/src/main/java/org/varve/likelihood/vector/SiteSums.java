@@ -76,7 +76,7 @@ final class SiteSums {
     /** Each pattern's likelihood under each component: a value and, if the component is scaled, a binary exponent. */
     final class Terms {
         private final SiteProcess process;
-        private final double[] data;
+        final double[] data;
 
         private Terms(SiteProcess process, double[] data) {
             this.process = process;
@@ -113,17 +113,24 @@ final class SiteSums {
             return factors.length > 0 ? factors[component][members[place]] : 1;
         }
 
-        private int values(int component) {
+        int values(int component) {
             return Workspace.ORIGIN + 2 * padded * component;
         }
 
-        private int exponents(int component) {
+        int exponents(int component) {
             return values(component) + padded;
         }
 
         /** Sets a component's terms to 0, and says whether it has exponents. */
         void clear(int component, boolean hasExponents) {
             Arrays.fill(data, values(component), values(component) + (hasExponents ? 2 : 1) * padded, 0);
+            scaled[component] = hasExponents;
+        }
+
+        /** Readies a component whose every term the caller then writes. */
+        void open(int component, boolean hasExponents) {
+            Arrays.fill(data, values(component) + members.length, exponents(component), 0);
+            Arrays.fill(data, exponents(component) + members.length, exponents(component) + padded, 0);
             scaled[component] = hasExponents;
         }
 

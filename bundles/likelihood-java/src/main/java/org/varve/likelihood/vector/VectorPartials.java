@@ -23,8 +23,8 @@ final class VectorPartials implements PartialsKernel {
     interface Buffers {
         void take(List<Step> steps, SiteProcess process);
 
-        /** Takes some steps, and writes the terms of the tree in which one or two buffers meet. */
-        void finish(List<Step> steps, int first, int second, SiteProcess process, SiteSums.Terms terms);
+        /** Takes some steps, and writes the terms of the tree in which up to three buffers meet. */
+        void finish(List<Step> steps, int first, int second, int third, SiteProcess process, SiteSums.Terms terms);
     }
 
     private final SitePatterns patterns;
@@ -101,20 +101,12 @@ final class VectorPartials implements PartialsKernel {
 
     @Override
     public double logLikelihood(int first, int second, int third, SiteProcess process) {
-        if (second == NONE || third == NONE) {
-            return meet(first, second == NONE ? third : second, process);
-        }
-        // The first two are usually sisters, with few classes between them.
-        join(spare, first, second, 0, process);
-        return meet(spare, third, process);
-    }
 
-    private double meet(int first, int second, SiteProcess process) {
         use(process);
         Parallel.forEach(blocks.size(), work * (waiting.size() + 1), block -> {
             try (Workspace workspace = Workspace.borrow()) {
                 SiteSums.Terms terms = sums.get(block).termsIn(workspace, process);
-                blocks.get(block).finish(waiting, first, second, process, terms);
+                blocks.get(block).finish(waiting, first, second, third, process, terms);
                 results[block] = terms.logLikelihood();
             }
         });

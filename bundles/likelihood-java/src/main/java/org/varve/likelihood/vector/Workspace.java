@@ -26,7 +26,7 @@ final class Workspace implements AutoCloseable {
     final Pruning pruning = new Pruning();
     final ProfilePruning profiles = new ProfilePruning();
     final Descent descent = new Descent();
-    final Partial root = new Partial();
+
     private double[] values = {};
 
     private Workspace() {}
