@@ -89,10 +89,38 @@ sealed interface SiteRates {
     }
 
     /** Equally likely parts of a gamma density, each at its mean. */
-    record Gamma(int count, List<ModelParameter> parameters) implements SiteRates {
+    final class Gamma implements SiteRates {
+        private record Known(double shape, double[] rates) {}
+
+        private final int count;
+        private final List<ModelParameter> parameters;
+
+        /** Most moves of a model leave its shape as it was. Any thread may replace this. */
+        private volatile Known last = new Known(Double.NaN, new double[0]);
+
+        Gamma(int count, List<ModelParameter> parameters) {
+            this.count = count;
+            this.parameters = parameters;
+        }
+
+        @Override
+        public int count() {
+            return count;
+        }
+
+        @Override
+        public List<ModelParameter> parameters() {
+            return parameters;
+        }
+
         @Override
         public double[] rates(double[] values) {
-            return GammaCategories.rates(values[0], count);
+            Known known = last;
+            if (known.shape() != values[0]) {
+                known = new Known(values[0], GammaCategories.rates(values[0], count));
+                last = known;
+            }
+            return known.rates().clone();
         }
     }
 
