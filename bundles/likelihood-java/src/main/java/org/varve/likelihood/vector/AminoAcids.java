@@ -3,6 +3,7 @@ package org.varve.likelihood.vector;
 import static org.varve.likelihood.vector.VectorMath.SPECIES;
 import static org.varve.likelihood.vector.VectorMath.WIDTH;
 import static org.varve.likelihood.vector.VectorMath.all;
+import static org.varve.likelihood.vector.VectorMath.bounded;
 import static org.varve.likelihood.vector.VectorMath.load;
 
 import java.util.Arrays;
@@ -33,17 +34,19 @@ final class AminoAcids extends StateLanes {
         for (int from = 0; from < count; from += BATCH) {
             int to = Math.min(count, from + BATCH);
             multiply(first, second, pairs, from, to, matrices);
-            transform(matrices, p, SIZE, matrices, PRODUCTS, to - from, target.array, target.at + from * SIZE);
+            transform(matrices, p, SIZE, matrices, PRODUCTS, to - from, target.array, target.at + from * SIZE, false);
         }
     }
 
     private static void multiply(Rows first, Rows second, int[] pairs, int from, int to, double[] products) {
         double[] lefts = first.array;
         double[] rights = second.array;
+        int firstAt = first.at;
+        int secondAt = second.at;
         for (int c = from; c < to; c++) {
-            int left = first.at + (pairs[c] >>> 16) * SIZE;
-            int right = second.at + (pairs[c] & 0xFFFF) * SIZE;
-            int out = PRODUCTS + (c - from) * SIZE;
+            int left = bounded(firstAt + (pairs[c] >>> 16) * SIZE);
+            int right = bounded(secondAt + (pairs[c] & 0xFFFF) * SIZE);
+            int out = PRODUCTS + (c & (BATCH - 1)) * SIZE;
             for (int state = 0; state < STATES; state += WIDTH) {
                 load(lefts, left + state).mul(load(rights, right + state)).intoArray(products, out + state);
             }
@@ -52,15 +55,21 @@ final class AminoAcids extends StateLanes {
 
     @Override
     void addProducts(Rows first, Rows second, int[] pairs, Rows target) {
+        double[] lefts = first.array;
+        double[] rights = second.array;
+        double[] outs = target.array;
+        int firstAt = first.at;
+        int secondAt = second.at;
+        int targetAt = target.at;
         for (int c = 0; c < pairs.length; c++) {
-            int left = first.at + (pairs[c] >>> 16) * SIZE;
-            int right = second.at + (pairs[c] & 0xFFFF) * SIZE;
-            int out = target.at + c * SIZE;
+            int left = bounded(firstAt + (pairs[c] >>> 16) * SIZE);
+            int right = bounded(secondAt + (pairs[c] & 0xFFFF) * SIZE);
+            int out = bounded(targetAt + c * SIZE);
             for (int state = 0; state < STATES; state += WIDTH) {
-                load(first.array, left + state)
-                        .fma(load(second.array, right + state), load(target.array, out + state))
+                load(lefts, left + state)
+                        .fma(load(rights, right + state), load(outs, out + state))
                         .abs()
-                        .intoArray(target.array, out + state);
+                        .intoArray(outs, out + state);
             }
         }
     }
@@ -82,7 +91,8 @@ final class AminoAcids extends StateLanes {
                     adjoints.own() + from * SIZE,
                     to - from,
                     matrices,
-                    PRODUCTS);
+                    PRODUCTS,
+                    false);
             scatter(matrices, partials, adjoints, pairs, from, to, sums);
         }
     }
@@ -111,16 +121,24 @@ final class AminoAcids extends StateLanes {
         }
     }
 
-    /** Multiplies some rows by a matrix. Its rows and those of the result have {@code stride} entries. */
+    /** Multiplies some rows by a matrix, and writes the result or adds it. Its rows and those of the result have {@code stride} entries. */
     static void transform(
-            double[] matrices, int matrix, int stride, double[] rows, int in, int count, double[] outs, int out) {
+            double[] matrices,
+            int matrix,
+            int stride,
+            double[] rows,
+            int in,
+            int count,
+            double[] outs,
+            int out,
+            boolean adding) {
         for (int c = 0; c < count; c += ROW_GROUP) {
             for (int i = 0; i < stride; ) {
                 if (stride - i == 2 * WIDTH || stride - i == 4 * WIDTH) {
-                    twoVectors(matrices, matrix + i, stride, rows, in + c * SIZE, outs, out + c * stride + i);
+                    twoVectors(matrices, matrix + i, stride, rows, in + c * SIZE, outs, out + c * stride + i, adding);
                     i += 2 * WIDTH;
                 } else {
-                    threeVectors(matrices, matrix + i, stride, rows, in + c * SIZE, outs, out + c * stride + i);
+                    threeVectors(matrices, matrix + i, stride, rows, in + c * SIZE, outs, out + c * stride + i, adding);
                     i += 3 * WIDTH;
                 }
             }
@@ -129,7 +147,7 @@ final class AminoAcids extends StateLanes {
 
     /** Twelve sums and their four factors are what sixteen registers hold. */
     private static void threeVectors(
-            double[] matrices, int matrix, int stride, double[] rows, int in, double[] outs, int out) {
+            double[] matrices, int matrix, int stride, double[] rows, int in, double[] outs, int out, boolean adding) {
         DoubleVector a0 = DoubleVector.zero(SPECIES);
         DoubleVector a1 = a0;
         DoubleVector a2 = a0;
@@ -142,6 +160,20 @@ final class AminoAcids extends StateLanes {
         DoubleVector d0 = a0;
         DoubleVector d1 = a0;
         DoubleVector d2 = a0;
+        if (adding) {
+            a0 = load(outs, out);
+            a1 = load(outs, out + WIDTH);
+            a2 = load(outs, out + 2 * WIDTH);
+            b0 = load(outs, out + stride);
+            b1 = load(outs, out + stride + WIDTH);
+            b2 = load(outs, out + stride + 2 * WIDTH);
+            c0 = load(outs, out + 2 * stride);
+            c1 = load(outs, out + 2 * stride + WIDTH);
+            c2 = load(outs, out + 2 * stride + 2 * WIDTH);
+            d0 = load(outs, out + 3 * stride);
+            d1 = load(outs, out + 3 * stride + WIDTH);
+            d2 = load(outs, out + 3 * stride + 2 * WIDTH);
+        }
         for (int j = 0, m = matrix; j < STATES; j++, m += stride) {
             DoubleVector m0 = load(matrices, m);
             DoubleVector m1 = load(matrices, m + WIDTH);
@@ -178,7 +210,7 @@ final class AminoAcids extends StateLanes {
     }
 
     private static void twoVectors(
-            double[] matrices, int matrix, int stride, double[] rows, int in, double[] outs, int out) {
+            double[] matrices, int matrix, int stride, double[] rows, int in, double[] outs, int out, boolean adding) {
         DoubleVector a0 = DoubleVector.zero(SPECIES);
         DoubleVector a1 = a0;
         DoubleVector b0 = a0;
@@ -187,6 +219,16 @@ final class AminoAcids extends StateLanes {
         DoubleVector c1 = a0;
         DoubleVector d0 = a0;
         DoubleVector d1 = a0;
+        if (adding) {
+            a0 = load(outs, out);
+            a1 = load(outs, out + WIDTH);
+            b0 = load(outs, out + stride);
+            b1 = load(outs, out + stride + WIDTH);
+            c0 = load(outs, out + 2 * stride);
+            c1 = load(outs, out + 2 * stride + WIDTH);
+            d0 = load(outs, out + 3 * stride);
+            d1 = load(outs, out + 3 * stride + WIDTH);
+        }
         for (int j = 0, m = matrix; j < STATES; j++, m += stride) {
             DoubleVector m0 = load(matrices, m);
             DoubleVector m1 = load(matrices, m + WIDTH);

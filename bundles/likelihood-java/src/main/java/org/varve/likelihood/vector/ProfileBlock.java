@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.Parallel;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
@@ -40,6 +41,9 @@ final class ProfileBlock implements Block {
     /** By place, the components that count for it. */
     private final int[][] components;
 
+    /** By place, the taxa that have data. */
+    private final BitSet[] taxa;
+
     ProfileBlock(Topology topology, SitePatterns patterns, int[] members, List<BitSet> patternsByComponent) {
         this.topology = topology;
         this.patterns = patterns;
@@ -49,6 +53,9 @@ final class ProfileBlock implements Block {
                         .filter(component -> patternsByComponent.get(component).get(pattern))
                         .toArray())
                 .toArray(int[][]::new);
+        taxa = Arrays.stream(members)
+                .mapToObj(pattern -> PrunedTree.observed(patterns, pattern))
+                .toArray(BitSet[]::new);
         upward = PrunedTree.deepestFirst(topology);
         ofHistories = PrunedTree.childrenFirst(topology);
     }
@@ -65,39 +72,47 @@ final class ProfileBlock implements Block {
     }
 
     private Site site(int place) {
-        return new Site(
-                new PrunedTree(topology, ofHistories, PrunedTree.observed(patterns, members[place])),
-                patterns,
-                members[place]);
+        return new Site(new PrunedTree(topology, ofHistories, taxa[place]), patterns, members[place]);
     }
 
     /** What follows the pruning of each pattern, while its partials are at hand. */
     private interface Sequel {
-        void run(Workspace workspace, int place, PrunedTree tree);
+        void run(Workspace workspace, int place, ProfileRows rows);
     }
 
-    private void prune(double[] lengths, SiteProcess process, SiteSums.Terms terms, Sequel sequel) {
+    private void prune(
+            double[] lengths, SiteProcess process, SiteSums.Terms terms, boolean forDerivatives, Sequel sequel) {
         terms.clearAll();
         Parallel.forEach(runs(), work(), run -> {
             try (Workspace workspace = Workspace.borrow()) {
                 ProfilePruning pruning = workspace.profiles;
-                pruning.start(patterns.alphabet());
-                BitSet taxa = new BitSet();
+                pruning.start(patterns.alphabet(), forDerivatives);
                 PrunedTree tree = null;
+                @Nullable
+                ProfileRows[] byRates = new ProfileRows[process.components().size() + 1];
                 for (int place = run * RUN; place < Math.min(members.length, (run + 1) * RUN); place++) {
                     int[] own = components[place];
                     double[] rates = new double[own.length];
                     Arrays.setAll(rates, i -> process.components().get(own[i]).rate());
-                    BitSet observed = PrunedTree.observed(patterns, members[place]);
-                    // Neighbouring sites mostly lack the same taxa.
-                    tree = tree != null && observed.equals(taxa) ? tree : new PrunedTree(topology, upward, observed);
-                    taxa = observed;
-                    Site site = new Site(tree, patterns, members[place]);
-                    pruning.prune(site, process.profiles().get(members[place]), rates, lengths);
+                    if (tree == null || !taxa[place].equals(taxa[place - 1])) {
+                        tree = new PrunedTree(topology, upward, taxa[place]);
+                        pruning.measure(tree, lengths);
+                        Arrays.fill(byRates, null);
+                    }
+                    ProfileRows rows = byRates[own.length];
+                    if (rows == null) {
+                        rows = new ProfileRows(tree, own.length);
+                        byRates[own.length] = rows;
+                    }
+                    pruning.prune(
+                            new Site(tree, patterns, members[place]),
+                            rows,
+                            process.profiles().get(members[place]),
+                            rates);
                     for (int i = 0; i < own.length; i++) {
                         terms.set(own[i], place, pruning.values[i], pruning.exponents[i]);
                     }
-                    sequel.run(workspace, place, tree);
+                    sequel.run(workspace, place, rows);
                 }
             }
         });
@@ -105,19 +120,19 @@ final class ProfileBlock implements Block {
 
     @Override
     public void prune(double[] lengths, SiteProcess process, SiteSums.Terms terms) {
-        prune(lengths, process, terms, (workspace, place, tree) -> {});
+        prune(lengths, process, terms, false, (workspace, place, rows) -> {});
     }
 
     @Override
     public double differentiate(double[] lengths, SiteProcess process, SiteSums.Terms terms, double[] gradient) {
         double[][] shares = new double[runs()][gradient.length];
-        prune(lengths, process, terms, (workspace, place, tree) -> {
+        prune(lengths, process, terms, true, (workspace, place, rows) -> {
             if (terms.settle(place)) {
                 double[] weights = new double[components[place].length];
                 Arrays.setAll(
                         weights, i -> patterns.weight(members[place]) * terms.posterior(components[place][i], place));
                 workspace.profiles.differentiate(
-                        tree, process.profiles().get(members[place]), weights, shares[place / RUN]);
+                        rows, process.profiles().get(members[place]), weights, shares[place / RUN]);
             }
         });
         Block.addAll(shares, gradient);
@@ -143,7 +158,7 @@ final class ProfileBlock implements Block {
                 .map(stream -> new Tally(paths, stream))
                 .toList();
         int[][] sites = new int[process.components().size()][members.length];
-        prune(lengths, process, terms, (workspace, place, tree) -> {
+        prune(lengths, process, terms, false, (workspace, place, rows) -> {
             if (!terms.settle(place)) {
                 return;
             }
@@ -155,7 +170,7 @@ final class ProfileBlock implements Block {
                 int component = components[place][i];
                 if (sites[component][place] > 0) {
                     workspace.descent.draw(
-                            workspace.profiles.view(tree, traced, i),
+                            workspace.profiles.view(rows.tree, traced, i),
                             chain,
                             process.components().get(component).rate(),
                             new int[] {sites[component][place]},

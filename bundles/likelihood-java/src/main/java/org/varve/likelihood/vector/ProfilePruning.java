@@ -2,8 +2,10 @@ package org.varve.likelihood.vector;
 
 import static org.varve.likelihood.vector.AminoAcids.SIZE;
 import static org.varve.likelihood.vector.AminoAcids.STATES;
+import static org.varve.likelihood.vector.ProfileRows.BATCH;
 import static org.varve.likelihood.vector.VectorMath.WIDTH;
 import static org.varve.likelihood.vector.VectorMath.all;
+import static org.varve.likelihood.vector.VectorMath.bounded;
 import static org.varve.likelihood.vector.VectorMath.load;
 
 import java.util.Arrays;
@@ -17,7 +19,6 @@ import org.varve.phylo.Alphabet;
  * rate costs no more than its share. A smaller alphabet is filled up to twenty states with zeros.
  */
 final class ProfilePruning {
-    private static final int BATCH = 12;
     private static final int MATRIX = STATES * SIZE;
 
     /** A partial whose mean is below this is rescaled. */
@@ -26,17 +27,22 @@ final class ProfilePruning {
     // The places in the array of all that is small.
     private static final int VECTORS = Workspace.ORIGIN;
     private static final int INVERSE = VECTORS + MATRIX;
-    private static final int VECTORS_TRANSPOSED = INVERSE + MATRIX;
-    private static final int INVERSE_TRANSPOSED = VECTORS_TRANSPOSED + MATRIX;
-    private static final int EIGENVALUES = INVERSE_TRANSPOSED + MATRIX;
+    private static final int EIGENVALUES = INVERSE + MATRIX;
     private static final int FEET = EIGENVALUES + SIZE;
     private static final int DAMPED = FEET + BATCH * SIZE;
-    private static final int TERMS = DAMPED + BATCH * SIZE;
-    private static final int CODES = TERMS + BATCH * SIZE;
+    private static final int CODES = DAMPED + BATCH * SIZE;
+    private static final int TURNED_CODES = CODES + Integer.SIZE * SIZE;
+    private static final int ZEROS = TURNED_CODES + Integer.SIZE * SIZE;
+    private static final int TERMS = ZEROS + SIZE;
+    private static final int VECTORS_TRANSPOSED = TERMS + BATCH * SIZE;
+    private static final int INVERSE_TRANSPOSED = VECTORS_TRANSPOSED + MATRIX;
 
-    private final double[] small = new double[CODES + Integer.SIZE * SIZE];
+    private final double[] small = new double[INVERSE_TRANSPOSED + MATRIX];
     private final double[] arguments = new double[BATCH * SIZE];
     private Alphabet alphabet = Alphabet.PROTEIN;
+
+    /** Whether {@link #turned} and {@link #decays} hold all rows, as the derivatives need, or only the present batch. */
+    private boolean keeping;
 
     /** The eigenvalue of 0, whose entry in V⁻¹ x is in proportion to the mean of x. */
     private int stationary;
@@ -53,17 +59,11 @@ final class ProfilePruning {
     /** By row: r t. */
     private double[] distances = {};
 
-    /** By row: a tip's code, or else the children's rows; and the power of two that was taken out at its foot. */
-    private int[] lefts = {};
+    /** By row: where a tip's code is, and the power of two that was taken out at a fork's foot. */
+    private int[] codes = {};
 
-    private int[] rights = {};
     private int[] shifts = {};
 
-    /** The first row of each batch, and then the root's. */
-    private int[] batches = {};
-
-    private int batchCount;
-    private int tipRows;
     private double[] rates = {};
     private double[] lengths = {};
     private double[] slopes = {};
@@ -74,8 +74,9 @@ final class ProfilePruning {
 
     int[] exponents = {};
 
-    void start(Alphabet chosen) {
+    void start(Alphabet chosen, boolean forDerivatives) {
         alphabet = chosen;
+        keeping = forDerivatives;
         Arrays.fill(small, 0);
         Arrays.fill(arguments, 0);
         Arrays.fill(decays, 0);
@@ -86,36 +87,46 @@ final class ProfilePruning {
         }
     }
 
-    /** The tree's order must be that of {@link PrunedTree#deepestFirst}. */
-    void prune(ProfileBlock.Site site, Eigensystem system, double[] chosenRates, double[] branchLengths) {
+    /** Takes the lengths for all patterns on this tree that follow. */
+    void measure(PrunedTree tree, double[] branchLengths) {
+        lengths = Workspace.atLeast(lengths, tree.steps);
+        tree.sumLengths(branchLengths, lengths);
+    }
+
+    void prune(ProfileBlock.Site site, ProfileRows rows, Eigensystem system, double[] chosenRates) {
         rates = chosenRates;
+        reserve(rows.tree.steps);
         loadMatrices(system);
-        layOut(site, branchLengths);
-        for (int batch = 0; batch < batchCount; batch++) {
-            int from = batches[batch];
-            int count = batches[batch + 1] - from;
-            if (from < tipRows) {
-                turnCodes(from, count);
+        loadSite(site);
+        for (int batch = 0; batch < rows.batchCount; batch++) {
+            int from = rows.batches[batch];
+            int count = rows.batches[batch + 1] - from;
+            int kept = keeping ? from : 0;
+            writeDecays(from, count, kept);
+            if (from < rows.tipRows) {
+                startTips(from, count, kept);
             } else {
-                multiplyChildren(from, count);
-                AminoAcids.transform(small, INVERSE, SIZE, small, FEET, count, turned, at(from));
-                rescale(from, count);
+                multiplyChildren(rows, from, count);
+                AminoAcids.transform(small, INVERSE, SIZE, tops, at(from), count, turned, at(kept), false);
+                rescale(from, count, kept);
+                damp(turned, at(kept), kept, count);
             }
-            writeDecays(from, count);
-            damp(turned, at(from), from, count);
-            AminoAcids.transform(small, VECTORS, SIZE, small, DAMPED, count, tops, at(from));
-            VectorMath.addUnsigned(tops, at(from), small, FEET, count * SIZE);
+            AminoAcids.transform(small, VECTORS, SIZE, small, DAMPED, count, tops, at(from), true);
         }
+        sumAtRoot(rows, system.frequencies());
+    }
+
+    private void sumAtRoot(ProfileRows rows, double[] frequencies) {
         for (int rate = 0; rate < rates.length; rate++) {
-            int root = batches[batchCount] + rate;
-            if (root < tipRows) {
-                turnCodes(root, 1);
+            int root = rows.batches[rows.batchCount] + rate;
+            if (root < rows.tipRows) {
+                System.arraycopy(small, CODES + codes[root], tops, at(root), SIZE);
             } else {
-                multiplyChildren(root, 1);
+                multiplyChildren(rows, root, 1);
             }
             values[rate] = 0;
-            for (int state = 0; state < alphabet.states(); state++) {
-                values[rate] += system.frequencies()[state] * small[FEET + state];
+            for (int state = 0; state < frequencies.length; state++) {
+                values[rate] += frequencies[state] * tops[at(root) + state];
             }
         }
     }
@@ -140,19 +151,16 @@ final class ProfilePruning {
     }
 
     private void reserve(int steps) {
-        int rows = steps * Math.max(1, rates.length) + StateLanes.ROW_GROUP;
-        if (lefts.length < rows) {
+        int rows = steps * Math.max(1, rates.length) + BATCH;
+        if (codes.length < rows) {
             // Sites differ in their taxa, so the next may be a little larger.
             rows += rows / 4;
             tops = new double[at(rows)];
             turned = new double[tops.length];
             decays = new double[rows * STATES];
             distances = new double[rows];
-            lefts = new int[rows];
-            rights = new int[rows];
+            codes = new int[rows];
             shifts = new int[rows];
-            batches = new int[rows];
-            lengths = new double[rows];
         }
         if (values.length < rates.length) {
             values = new double[rates.length];
@@ -162,106 +170,114 @@ final class ProfilePruning {
         Arrays.fill(shifts, 0, steps * rates.length, 0);
     }
 
-    private void layOut(ProfileBlock.Site site, double[] branchLengths) {
-        PrunedTree tree = site.tree();
+    private void loadSite(ProfileBlock.Site site) {
+        int root = site.tree().root();
         int count = rates.length;
-        int tips = (tree.steps + 1) / 2;
-        reserve(tree.steps);
-        tree.sumLengths(branchLengths, lengths);
-        tipRows = tips * count;
-        int end = tree.root() * count;
+        int met = 0;
         for (int rate = 0; rate < count; rate++) {
-            for (int step = 0; step < tree.root(); step++) {
+            for (int step = 0; step < root; step++) {
                 distances[step * count + rate] = rates[rate] * lengths[step];
             }
-            for (int step = 0; step < tips; step++) {
-                lefts[step * count + rate] = site.code(step);
-            }
-            for (int step = tips; step < tree.steps; step++) {
-                lefts[step * count + rate] = tree.left[step] * count + rate;
-                rights[step * count + rate] = tree.right[step] * count + rate;
+            for (int step = 0; step <= root / 2; step++) {
+                int code = site.code(step);
+                codes[step * count + rate] = code * SIZE;
+                met |= 1 << code;
             }
         }
-
-        batchCount = 0;
-        for (int from = 0; from < end; from = batchEnd(from, end)) {
-            batches[batchCount++] = from;
+        for (; met != 0; met &= met - 1) {
+            turnCode(Integer.numberOfTrailingZeros(met));
         }
-        batches[batchCount] = end;
     }
 
-    /** A batch has only tips, or only forks whose children come before it. It is whole groups of rows if it can be. */
-    private int batchEnd(int from, int end) {
-        if (from < tipRows) {
-            return Math.min(tipRows, from + BATCH);
+    private void turnCode(int code) {
+        int out = TURNED_CODES + code * SIZE;
+        int set = alphabet.stateSet(code);
+        System.arraycopy(small, INVERSE + Integer.numberOfTrailingZeros(set) * SIZE, small, out, SIZE);
+        for (int rest = set & (set - 1); rest != 0; rest &= rest - 1) {
+            for (int i = 0; i < STATES; i++) {
+                small[out + i] += small[INVERSE + Integer.numberOfTrailingZeros(rest) * SIZE + i];
+            }
         }
-        int to = from + 1;
-        while (to < Math.min(end, from + BATCH) && Math.max(lefts[to], rights[to]) < from) {
-            to++;
-        }
-        return to - from > StateLanes.ROW_GROUP ? to - (to - from) % StateLanes.ROW_GROUP : to;
     }
 
-    private void writeDecays(int from, int count) {
+    private void writeDecays(int from, int count, int kept) {
+        double[] own = small;
+        double[] products = arguments;
+        double[] byRow = distances;
         for (int row = 0; row < count; row++) {
-            DoubleVector distance = all(distances[from + row]);
+            DoubleVector distance = all(byRow[from + row]);
+            int out = bounded(row * STATES);
             for (int i = 0; i < STATES; i += WIDTH) {
-                load(small, EIGENVALUES + i).mul(distance).intoArray(arguments, row * STATES + i);
+                load(own, EIGENVALUES + i).mul(distance).intoArray(products, out + i);
             }
         }
-        VectorMath.expm1(1, arguments, decays, from * STATES, VectorMath.inGroups(count * STATES));
+        VectorMath.expm1(1, products, decays, kept * STATES, VectorMath.inGroups(count * STATES));
     }
 
-    private void turnCodes(int from, int count) {
+    /** Writes some tips' codes, and their damped images in the eigenbasis. */
+    private void startTips(int from, int count, int kept) {
+        double[] own = small;
+        double[] partials = tops;
+        double[] factors = decays;
+        int[] places = codes;
         for (int row = 0; row < count; row++) {
-            int code = lefts[from + row];
-            int set = alphabet.stateSet(code);
-            int column = INVERSE + Integer.numberOfTrailingZeros(set) * SIZE;
-            int out = at(from + row);
+            int code = bounded(places[from + row]);
+            int top = bounded(at(from + row));
+            int factor = bounded((kept + row) * STATES);
+            int out = bounded(DAMPED + row * SIZE);
             for (int i = 0; i < STATES; i += WIDTH) {
-                load(small, CODES + code * SIZE + i).intoArray(small, FEET + row * SIZE + i);
-                load(small, column + i).intoArray(turned, out + i);
+                load(own, CODES + code + i).intoArray(partials, top + i);
+                load(own, TURNED_CODES + code + i)
+                        .mul(load(factors, factor + i))
+                        .intoArray(own, out + i);
             }
-            for (int rest = set & (set - 1); rest != 0; rest &= rest - 1) {
-                for (int i = 0; i < STATES; i++) {
-                    turned[out + i] += small[INVERSE + Integer.numberOfTrailingZeros(rest) * SIZE + i];
-                }
-            }
+        }
+        for (int row = from; keeping && row < from + count; row++) {
+            System.arraycopy(own, TURNED_CODES + places[row], turned, at(row), SIZE);
         }
     }
 
-    private void multiplyChildren(int from, int count) {
+    /** Writes the partials at the feet of some forks, where those at their tops will be. The absolute value removes the sign of a rounding error. */
+    private void multiplyChildren(ProfileRows rows, int from, int count) {
+        double[] partials = tops;
+        int[] lefts = rows.lefts;
+        int[] rights = rows.rights;
         for (int row = 0; row < count; row++) {
-            int left = at(lefts[from + row]);
-            int right = at(rights[from + row]);
+            int left = bounded(at(lefts[from + row]));
+            int right = bounded(at(rights[from + row]));
+            int out = bounded(at(from + row));
             for (int i = 0; i < STATES; i += WIDTH) {
-                load(tops, left + i).mul(load(tops, right + i)).intoArray(small, FEET + row * SIZE + i);
+                load(partials, left + i).mul(load(partials, right + i)).abs().intoArray(partials, out + i);
             }
         }
     }
 
-    private void rescale(int from, int count) {
-        for (int row = from; row < from + count; row++) {
-            double mean = Math.abs(turned[at(row) + stationary]);
+    private void rescale(int from, int count, int kept) {
+        for (int row = 0; row < count; row++) {
+            double mean = Math.abs(turned[at(kept + row) + stationary]);
             if (mean < SMALL) {
-                shifts[row] = Math.getExponent(mean + Double.MIN_NORMAL);
-                exponents[row % rates.length] += shifts[row];
-                double factor = VectorMath.twoTo(-shifts[row]);
+                int shift = Math.getExponent(mean + Double.MIN_NORMAL);
+                shifts[from + row] = shift;
+                exponents[(from + row) % rates.length] += shift;
+                double factor = VectorMath.twoTo(-shift);
                 for (int i = 0; i < STATES; i++) {
-                    turned[at(row) + i] *= factor;
-                    small[FEET + (row - from) * SIZE + i] *= factor;
+                    turned[at(kept + row) + i] *= factor;
+                    tops[at(from + row) + i] *= factor;
                 }
             }
         }
     }
 
     /** Multiplies a batch in the eigenbasis by its decays. */
-    private void damp(double[] rows, int in, int from, int count) {
+    private void damp(double[] rows, int first, int kept, int count) {
+        double[] factors = decays;
+        double[] own = small;
         for (int row = 0; row < count; row++) {
+            int in = bounded(first + row * SIZE);
+            int factor = bounded((kept + row) * STATES);
+            int out = bounded(DAMPED + row * SIZE);
             for (int i = 0; i < STATES; i += WIDTH) {
-                load(rows, in + row * SIZE + i)
-                        .mul(load(decays, (from + row) * STATES + i))
-                        .intoArray(small, DAMPED + row * SIZE + i);
+                load(rows, in + i).mul(load(factors, factor + i)).intoArray(own, out + i);
             }
         }
     }
@@ -273,6 +289,7 @@ final class ProfilePruning {
         double[] byStep = new double[tree.steps];
         for (int step = 0; step < tree.root(); step++) {
             int own = pruned.stepOfBranch[tree.nodes[step]];
+            VectorMath.addUnsigned(tops, at(own * rates.length + rate), small, ZEROS, SIZE);
             views[step].show(tops, at(own * rates.length + rate), shifts[own * rates.length + rate]);
             byStep[step] = lengths[own];
         }
@@ -283,7 +300,8 @@ final class ProfilePruning {
      * Adds the derivatives of the last pruning, in which each rate has this weight. With the adjoint a at the top of a branch and
      * d = Vᵀ a, its slope is r Σ λ e^(λrt) d ∘ V⁻¹ x, and the adjoint at its foot is a + V⁻ᵀ ((e^(λrt) - 1) ∘ d).
      */
-    void differentiate(PrunedTree tree, Eigensystem system, double[] weights, double[] gradient) {
+    void differentiate(ProfileRows rows, Eigensystem system, double[] weights, double[] gradient) {
+        PrunedTree tree = rows.tree;
         if (tree.root() == 0) {
             return;
         }
@@ -300,19 +318,19 @@ final class ProfilePruning {
             for (int state = 0; state < states && weights[rate] > 0; state++) {
                 small[FEET + state] = system.frequencies()[state] * weights[rate] / values[rate];
             }
-            handDown(batches[batchCount] + rate, 1);
+            handDown(rows, rows.batches[rows.batchCount] + rate, 1);
         }
-        for (int batch = batchCount - 1; batch >= 0; batch--) {
-            int from = batches[batch];
-            int count = batches[batch + 1] - from;
-            AminoAcids.transform(small, VECTORS_TRANSPOSED, SIZE, adjoints, at(from), count, small, FEET);
+        for (int batch = rows.batchCount - 1; batch >= 0; batch--) {
+            int from = rows.batches[batch];
+            int count = rows.batches[batch + 1] - from;
+            AminoAcids.transform(small, VECTORS_TRANSPOSED, SIZE, adjoints, at(from), count, small, FEET, false);
             writeSlopeTerms(from, count);
             sumSlopeTerms(from, count);
-            if (from >= tipRows) {
+            if (from >= rows.tipRows) {
                 damp(small, FEET, from, count);
-                AminoAcids.transform(small, INVERSE_TRANSPOSED, SIZE, small, DAMPED, count, small, FEET);
+                AminoAcids.transform(small, INVERSE_TRANSPOSED, SIZE, small, DAMPED, count, small, FEET, false);
                 VectorMath.addUnsigned(small, FEET, adjoints, at(from), count * SIZE);
-                handDown(from, count);
+                handDown(rows, from, count);
             }
         }
         tree.addSlopes(slopes, gradient);
@@ -338,10 +356,10 @@ final class ProfilePruning {
     }
 
     /** From the adjoints at the feet of some forks to those at the tops of their children. */
-    private void handDown(int from, int count) {
+    private void handDown(ProfileRows rows, int from, int count) {
         for (int row = 0; row < count; row++) {
-            int left = at(lefts[from + row]);
-            int right = at(rights[from + row]);
+            int left = bounded(at(rows.lefts[from + row]));
+            int right = bounded(at(rows.rights[from + row]));
             DoubleVector factor = all(VectorMath.twoTo(-shifts[from + row]));
             for (int i = 0; i < STATES; i += WIDTH) {
                 DoubleVector foot = load(small, FEET + row * SIZE + i);

@@ -7,7 +7,8 @@ import jdk.incubator.vector.VectorSpecies;
 
 /**
  * Functions of whole arrays. The Vector API's own exp and log differ between machines, and between the interpreter and
- * compiled code; these use only exactly rounded operations. Every count is a multiple of {@link #GROUP}.
+ * compiled code; these use only exactly rounded operations. Every count is a multiple of {@link #GROUP}. None compares
+ * vectors, which Java 17 does not compile for two lanes.
  */
 final class VectorMath {
     static final int GROUP = 8;
@@ -20,6 +21,8 @@ final class VectorMath {
     static final int WIDTH = SPECIES.length();
     static final double LOG_TWO = Math.log(2);
     static final int MANTISSA_BITS = 52;
+
+    private static final int MOST_ENTRIES = (1 << 30) - 1;
 
     /** Adding this to a small integer leaves its biased form, as an exponent has it, in the lowest bits. */
     static final double BIAS = 0x1p52 + Double.MAX_EXPONENT;
@@ -43,28 +46,40 @@ final class VectorMath {
         return DoubleVector.fromArray(SPECIES, array, index);
     }
 
+    /** The same index, in a range that the compiler can see. It then folds constants that are added to it into the address. */
+    static int bounded(int index) {
+        return index & MOST_ENTRIES;
+    }
+
     static DoubleVector all(double value) {
         return DoubleVector.broadcast(SPECIES, value);
     }
 
-    /** For each x = factor × value ≤ 0, writes e^x - 1 = 2^n (e^r - 1) + (2^n - 1), with |r| ≤ ½ ln 2 and 13 terms of its series. */
+    /**
+     * For each finite x = factor × value ≤ 0, writes e^x - 1 = 2^n (2^r - 1) + (2^n - 1), with |r| ≤ ½. The polynomial is the series of
+     * 2^r - 1, economised to 11 terms by Chebyshev's polynomials.
+     */
     static void expm1(double factor, double[] values, double[] out, int at, int count) {
+        double toBinary = factor / LOG_TWO;
         for (int i = 0; i < count; i += WIDTH) {
-            DoubleVector x = load(values, i).mul(all(factor));
-            x = x.blend(all(-700), x.compare(VectorOperators.LT, all(-700)));
-            DoubleVector biased = x.fma(all(1 / LOG_TWO), all(BIAS));
-            DoubleVector r = biased.sub(all(BIAS)).fma(all(-LOG_TWO), x);
+            DoubleVector x = load(values, i).mul(all(toBinary));
+            DoubleVector biased = x.add(all(BIAS));
+            DoubleVector r = x.sub(biased.sub(all(BIAS)));
             DoubleVector square = r.mul(r);
-            DoubleVector even = square.fma(all(1.0 / 479001600), all(1.0 / 3628800));
-            DoubleVector odd = square.fma(all(1.0 / 6227020800L), all(1.0 / 39916800));
-            even = even.fma(square, all(1.0 / 40320)).fma(square, all(1.0 / 720));
-            odd = odd.fma(square, all(1.0 / 362880)).fma(square, all(1.0 / 5040));
-            even = even.fma(square, all(1.0 / 24)).fma(square, all(1.0 / 2));
-            odd = odd.fma(square, all(1.0 / 120)).fma(square, all(1.0 / 6));
+            DoubleVector even = square.fma(all(7.072586214552881e-09), all(1.3215442586429478e-06));
+            DoubleVector odd = square.fma(all(4.4558180309095586e-10), all(1.0178057086967859e-07));
+            even = even.fma(square, all(0.00015403530441738847)).fma(square, all(0.009618129107606887));
+            odd = odd.fma(square, all(1.5252733841558449e-05)).fma(square, all(0.0013333558146406469));
+            even = even.fma(square, all(0.24022650695910097));
+            odd = odd.fma(square, all(0.055504108664821625));
             DoubleVector power = biased.reinterpretAsLongs()
+                    .max(INTEGER_BITS)
                     .lanewise(VectorOperators.LSHL, MANTISSA_BITS)
                     .reinterpretAsDoubles();
-            odd.fma(r, even).fma(square, r).fma(power, power.sub(all(1))).intoArray(out, at + i);
+            odd.fma(r, even)
+                    .fma(square, r.mul(all(LOG_TWO)))
+                    .fma(power, power.sub(all(1)))
+                    .intoArray(out, at + i);
         }
     }
 
@@ -94,25 +109,24 @@ final class VectorMath {
     /** Adds factor × value × 2^exponent to each sum. */
     static void add(double factor, double[] values, int from, int exponents, double[] sums) {
         for (int i = 0; i < sums.length; i += WIDTH) {
-            DoubleVector exponent = load(values, exponents + i);
-            DoubleVector power = exponent.blend(
-                            all(-Double.MAX_EXPONENT), exponent.compare(VectorOperators.LT, all(-Double.MAX_EXPONENT)))
+            DoubleVector power = load(values, exponents + i)
                     .add(all(BIAS))
                     .reinterpretAsLongs()
+                    .max(INTEGER_BITS)
                     .lanewise(VectorOperators.LSHL, MANTISSA_BITS)
                     .reinterpretAsDoubles();
             load(values, from + i).mul(power).fma(all(factor), load(sums, i)).intoArray(sums, i);
         }
     }
 
-    /** Whether every value is at least this, and so is a number. */
+    /** Whether every value is finite, and at least this. */
     static boolean allReach(double[] values, double least) {
+        DoubleVector shortfall = DoubleVector.zero(SPECIES);
         for (int i = 0; i < values.length; i += WIDTH) {
-            if (!load(values, i).compare(VectorOperators.GE, all(least)).allTrue()) {
-                return false;
-            }
+            DoubleVector excess = load(values, i).sub(all(least));
+            shortfall = shortfall.add(excess.abs().sub(excess));
         }
-        return true;
+        return shortfall.reduceLanes(VectorOperators.ADD) == 0;
     }
 
     /**

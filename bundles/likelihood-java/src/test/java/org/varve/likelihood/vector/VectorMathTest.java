@@ -13,7 +13,7 @@ class VectorMathTest {
     void expm1KeepsItsDigitsFromTinyToHuge() {
         double[] values =
                 new SplittableRandom(1).doubles(800, -12, 8).map(Math::exp).toArray();
-        System.arraycopy(new double[] {0, 1e-300, 1e300, Double.POSITIVE_INFINITY}, 0, values, 0, 4);
+        System.arraycopy(new double[] {0, 1e-300, 1e300, 1e16}, 0, values, 0, 4);
         double[] found = new double[values.length];
         VectorMath.expm1(-1, values, found, 0, values.length);
         for (int i = 0; i < values.length; i++) {
