@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
+import org.varve.likelihood.vector.VectorMath;
 import org.varve.phylo.Ascertainment;
 import org.varve.phylo.DiscreteCharacter;
 import org.varve.phylo.SitePatterns;
@@ -29,6 +30,9 @@ final class CharacterColumns {
     final List<CharacterGroup> groups = new ArrayList<>();
     final int count;
     final int entries;
+    /** The eigenvalues of all groups take so many. */
+    final int lanes;
+
     final double tipExtension;
 
     private record Kind(int states, boolean ordered) {}
@@ -74,6 +78,7 @@ final class CharacterColumns {
             addConstant(condition, number++, byKind.computeIfAbsent(condition.kind, any -> new ArrayList<>()));
         }
         int end = 0;
+        int lane = 0;
         for (Map.Entry<Kind, List<Column>> own : byKind.entrySet()) {
             CharacterGroup group = new CharacterGroup(
                     own.getKey().states,
@@ -81,12 +86,15 @@ final class CharacterColumns {
                     columns.size(),
                     own.getValue().size(),
                     categories,
-                    end);
+                    end,
+                    lane);
             groups.add(group);
             columns.addAll(own.getValue());
             end = group.end;
+            lane = group.endLane;
         }
         entries = end;
+        lanes = VectorMath.inGroups(lane);
         count = columns.size();
         conditions = columns.stream().mapToInt(Column::condition).toArray();
         copies = columns.stream().mapToInt(Column::copies).toArray();

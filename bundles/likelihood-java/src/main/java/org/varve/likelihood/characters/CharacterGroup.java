@@ -22,15 +22,24 @@ final class CharacterGroup {
     private final int span;
 
     private final int period;
-    private final double[] coefficients;
-    private final double[] sums;
-    private final double[] eigenvalues;
-    /** By eigenvalue m and distance d: cos(π m d/k)/k. */
-    private final double[][] cosines;
+    /** Of an ordered group: P or Q by rows, and its terms by distance. Each has a period of lanes. */
+    private final double[] matrix;
 
     private final double[] byDistance;
 
-    CharacterGroup(int states, boolean ordered, int firstColumn, int columns, int categories, int start) {
+    private final double[] sums;
+    private final double[] eigenvalues;
+    /** Where its eigenvalues start among those of all groups, each of which has a period of lanes. */
+    private final int firstLane;
+
+    final int endLane;
+
+    /** By distance d and eigenvalue m: cos(π m d/k)/k. */
+    private final double[] cosines;
+
+    CharacterGroup(
+            int states, boolean ordered, int firstColumn, int columns, int categories, int start, int firstLane) {
+        this.firstLane = firstLane;
         this.states = states;
         this.ordered = ordered;
         this.firstColumn = firstColumn;
@@ -40,15 +49,16 @@ final class CharacterGroup {
         period = Math.max(span, WIDTH);
         sums = new double[(columns * span + WIDTH - 1) / WIDTH * WIDTH];
         end = start + sums.length * states;
-        coefficients = new double[(ordered ? states * states : 2) * period];
+        matrix = new double[ordered ? states * states * period : 0];
+        byDistance = new double[ordered ? (states + 1) * period : 0];
         eigenvalues = new double[ordered ? states - 1 : 1];
-        cosines = new double[eigenvalues.length][2 * states];
-        byDistance = new double[2 * states];
+        endLane = firstLane + eigenvalues.length * period;
+        cosines = new double[(states + 1) * eigenvalues.length];
         for (int m = 0; m < eigenvalues.length; m++) {
             double angle = Math.PI * (m + 1) / states;
             eigenvalues[m] = -states / (states - 1.0) * (ordered ? 1 - Math.cos(angle) : 1);
-            for (int distance = 0; distance < 2 * states; distance++) {
-                cosines[m][distance] = Math.cos(angle * distance) / states;
+            for (int distance = 0; distance <= states; distance++) {
+                cosines[distance * eigenvalues.length + m] = Math.cos(angle * distance) / states;
             }
         }
     }
@@ -67,59 +77,28 @@ final class CharacterGroup {
         }
     }
 
-    /** out = P(length) (a ∘ b). */
-    void propagate(double length, List<Component> rates, double[] a, double[] b, double[] out) {
-        prepare(false, length, rates);
-        apply(a, b, out);
-    }
-
-    /** out = Q (a ∘ b), with each category's rate. As Q and P commute, Q of a partial is its derivative by its branch's length. */
-    void differentiate(List<Component> rates, double[] a, double[] b, double[] out) {
-        prepare(true, 1, rates);
-        apply(a, b, out);
-    }
-
-    private void apply(double[] a, double[] b, double[] out) {
-        if (ordered) {
-            CharacterLanes.ordered(coefficients, period, states, a, b, out, start, end);
-        } else {
-            CharacterLanes.unordered(coefficients, period, states, a, b, out, start, end);
+    /** Writes its eigenvalues times each lane's rate. A lane that only pads repeats the last category, and so never decides a rescaling. */
+    void scaleEigenvalues(List<Component> rates, double[] scaled) {
+        for (int m = 0; m < eigenvalues.length; m++) {
+            for (int lane = 0; lane < period; lane++) {
+                scaled[firstLane + m * period + lane] = eigenvalues[m]
+                        * rates.get(Math.min(lane % span, rates.size() - 1)).rate();
+            }
         }
     }
 
     /**
-     * P is I plus the projections weighed by e^(λt) - 1, and Q is those weighed by λ. Unordered states have one λ. Ordered
-     * ones are a walk between two mirrors, whose entry (i, j) is the sum of a term for i - j and one for its image, i + j + 1.
+     * out = M (a ∘ b), where M is {@code identity} times I plus the weighed projections: P with 1 and e^(λt) - 1, and Q with 0 and λ.
+     * Unordered states have one λ.
      */
-    private void prepare(boolean derivative, double length, List<Component> rates) {
-        for (int category = 0; category < rates.size(); category++) {
-            double distance = length * rates.get(category).rate();
-            double identity = derivative ? 0 : 1;
-            if (!ordered) {
-                double change = derivative ? eigenvalues[0] * distance : Math.expm1(eigenvalues[0] * distance);
-                set(0, category, identity + change);
-                set(1, category, -change / states);
-                continue;
-            }
-            for (int m = 0; m < eigenvalues.length; m++) {
-                double change = derivative ? eigenvalues[m] * distance : Math.expm1(eigenvalues[m] * distance);
-                for (int d = 0; d < byDistance.length; d++) {
-                    byDistance[d] = (m == 0 ? 0 : byDistance[d]) + change * cosines[m][d];
-                }
-            }
-            for (int i = 0; i < states; i++) {
-                for (int j = 0; j < states; j++) {
-                    double value = (i == j ? identity : 0) + byDistance[Math.abs(i - j)] + byDistance[i + j + 1];
-                    set(i * states + j, category, derivative || value > 0 ? value : 0);
-                }
-            }
+    void apply(double identity, double[] weights, double[] a, double[] b, double[] out) {
+        if (!ordered) {
+            CharacterLanes.unordered(identity, weights, firstLane, period, states, a, b, out, start, end);
+            return;
         }
-    }
-
-    private void set(int coefficient, int category, double value) {
-        for (int lane = category; lane < period; lane += span) {
-            coefficients[coefficient * period + lane] = value;
-        }
+        CharacterLanes.byDistance(cosines, weights, firstLane, period, states, byDistance);
+        CharacterLanes.mirrored(identity, byDistance, period, states, matrix);
+        CharacterLanes.ordered(matrix, period, states, a, b, out, start, end);
     }
 
     /** Writes each column's likelihood where three partials meet, averaged over the categories and the states. */

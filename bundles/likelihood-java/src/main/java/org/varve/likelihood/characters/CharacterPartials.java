@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.PartialsKernel;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.likelihood.vector.VectorMath;
 import org.varve.phylo.SitePatterns;
 
 /** Single steps of pruning for morphology. Of a process, only the rates and their weights count. */
@@ -31,6 +32,15 @@ public final class CharacterPartials implements PartialsKernel {
     private final double[] likelihoods;
     private final int[] exponents;
 
+    /** Of the last process: its categories' weights, and the eigenvalues times their rates. */
+    private @Nullable SiteProcess bound;
+
+    private final double[] weights;
+    private final double[] eigenvalues;
+
+    /** e^(λt) - 1 on the last branch. */
+    private final double[] changes;
+
     public CharacterPartials(SitePatterns patterns, int categories, int buffers) {
         columns = new CharacterColumns(patterns, categories);
         observed = new double[patterns.taxa()][];
@@ -40,6 +50,28 @@ public final class CharacterPartials implements PartialsKernel {
         Arrays.fill(nothing.entries, 1);
         likelihoods = new double[columns.count];
         exponents = new int[columns.count];
+        weights = new double[categories];
+        eigenvalues = new double[columns.lanes];
+        changes = new double[columns.lanes];
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void bind(SiteProcess process) {
+        if (process != bound) {
+            bound = process;
+            Arrays.setAll(
+                    weights, category -> process.components().get(category).weight());
+            columns.groups.forEach(group -> group.scaleEigenvalues(process.components(), eigenvalues));
+        }
+    }
+
+    /** out = P(length) (a ∘ b). */
+    private void propagate(double length, SiteProcess process, double[] a, double[] b, double[] out) {
+        bind(process);
+        VectorMath.expm1(length, eigenvalues, changes, 0, changes.length);
+        for (CharacterGroup group : columns.groups) {
+            group.apply(1, changes, a, b, out);
+        }
     }
 
     private Partial buffer(int index) {
@@ -54,10 +86,8 @@ public final class CharacterPartials implements PartialsKernel {
     @Override
     public void tip(int target, int taxon, double length, SiteProcess process) {
         Partial out = buffer(target);
-        for (CharacterGroup group : columns.groups) {
-            group.propagate(
-                    length + columns.tipExtension, process.components(), observed[taxon], nothing.entries, out.entries);
-        }
+        // A cell is 0 or 1, and so its own square.
+        propagate(length + columns.tipExtension, process, observed[taxon], observed[taxon], out.entries);
         Arrays.fill(out.exponents, 0);
         out.tipsSinceRescaling = 1;
     }
@@ -71,11 +101,9 @@ public final class CharacterPartials implements PartialsKernel {
             out.exponents[column] = a.exponents[column] + b.exponents[column];
         }
         int tips = a.tipsSinceRescaling + b.tipsSinceRescaling;
-        for (CharacterGroup group : columns.groups) {
-            group.propagate(length, process.components(), a.entries, b.entries, out.entries);
-            if (tips >= TIPS_PER_RESCALING) {
-                group.rescale(out.entries, out.exponents);
-            }
+        propagate(length, process, a.entries, b.entries, out.entries);
+        if (tips >= TIPS_PER_RESCALING) {
+            columns.groups.forEach(group -> group.rescale(out.entries, out.exponents));
         }
         out.tipsSinceRescaling = tips >= TIPS_PER_RESCALING ? 0 : tips;
     }
@@ -93,8 +121,7 @@ public final class CharacterPartials implements PartialsKernel {
     }
 
     private void contract(double[] a, double[] b, double[] c, SiteProcess process, double[] results) {
-        double[] weights = new double[process.components().size()];
-        Arrays.setAll(weights, category -> process.components().get(category).weight());
+        bind(process);
         for (CharacterGroup group : columns.groups) {
             group.contract(weights, a, b, c, results);
         }
@@ -109,8 +136,10 @@ public final class CharacterPartials implements PartialsKernel {
     double slope(int first, int second, int third, int spare, double[] influences, SiteProcess process) {
         double[] own = buffer(first).entries;
         double[] changed = buffer(spare).entries;
+        // As Q and P commute, Q of a partial is its derivative by its branch's length.
+        bind(process);
         for (CharacterGroup group : columns.groups) {
-            group.differentiate(process.components(), own, nothing.entries, changed);
+            group.apply(0, eigenvalues, own, nothing.entries, changed);
         }
         double[] slopes = new double[columns.count];
         contract(changed, buffer(second).entries, buffer(third).entries, process, slopes);

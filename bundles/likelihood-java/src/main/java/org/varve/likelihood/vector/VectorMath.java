@@ -10,7 +10,7 @@ import jdk.incubator.vector.VectorSpecies;
  * compiled code; these use only exactly rounded operations. Every count is a multiple of {@link #GROUP}. None compares
  * vectors, which Java 17 does not compile for two lanes.
  */
-final class VectorMath {
+public final class VectorMath {
     static final int GROUP = 8;
 
     /** The one shape of all vectors. With two in one process, Java 17 keeps a loop's vectors on the heap, at 20 times the cost. */
@@ -33,7 +33,7 @@ final class VectorMath {
 
     private VectorMath() {}
 
-    static int inGroups(int count) {
+    public static int inGroups(int count) {
         return (count + GROUP - 1) / GROUP * GROUP;
     }
 
@@ -59,7 +59,7 @@ final class VectorMath {
      * For each finite x = factor × value ≤ 0, writes e^x - 1 = 2^n (2^r - 1) + (2^n - 1), with |r| ≤ ½. The polynomial is the series of
      * 2^r - 1, economised to 11 terms by Chebyshev's polynomials.
      */
-    static void expm1(double factor, double[] values, double[] out, int at, int count) {
+    public static void expm1(double factor, double[] values, double[] out, int at, int count) {
         double toBinary = factor / LOG_TWO;
         for (int i = 0; i < count; i += WIDTH) {
             DoubleVector x = load(values, i).mul(all(toBinary));
