@@ -19,6 +19,9 @@ public final class LogGamma {
     /** Below this ln(a g), the incomplete gamma function is its series' first term. */
     private static final double FIRST_TERM = -37;
 
+    /** Within this of 0, the series of e^x to x⁸ is exact to rounding. */
+    private static final double SERIES = 0.03;
+
     private static final double SQRT_2 = Math.sqrt(2);
 
     /** Below the large shape, ln Γ(1 + a) is a polynomial on each of so many pieces of a unit. Every move of an age needs several. */
@@ -44,7 +47,33 @@ public final class LogGamma {
 
     /** a ln a - ln Γ(a) + a x - a e^x, in a form whose terms do not cancel at a large shape. */
     public static double logDensity(double shape, double x) {
-        return logDensityAtMode(shape) - shape * (Math.expm1(x) - x);
+        return logDensityAtMode(shape) - shape * excess(x);
+    }
+
+    /** e^x - 1 - x. Java 17 leaves compiled code for each expm1, which costs more than all else in a move of an age. */
+    private static double excess(double x) {
+        return Math.abs(x) > SERIES
+                ? Math.exp(x) - 1 - x
+                : x
+                        * x
+                        * (1.0 / 2
+                                + x
+                                        * (1.0 / 6
+                                                + x
+                                                        * (1.0 / 24
+                                                                + x
+                                                                        * (1.0 / 120
+                                                                                + x
+                                                                                        * (1.0 / 720
+                                                                                                + x
+                                                                                                        * (1.0 / 5040
+                                                                                                                + x
+                                                                                                                        / 40320))))));
+    }
+
+    /** ln Γ(a), for a above 0. */
+    public static double logGamma(double shape) {
+        return shape * (Math.log(shape) - 1) - logDensityAtMode(shape);
     }
 
     private static double logDensityAtMode(double shape) {
@@ -67,8 +96,8 @@ public final class LogGamma {
         double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3;
         while (true) {
             double normal = random.nextGaussian();
-            double logCube = 3 * Math.log1p(normal / Math.sqrt(9 * d));
-            if (-random.nextExponential() < normal * normal / 2 - d * (Math.expm1(logCube) - logCube)) {
+            double logCube = 3 * Math.log(1 + normal / Math.sqrt(9 * d));
+            if (-random.nextExponential() < normal * normal / 2 - d * excess(logCube)) {
                 return Math.log(d / shape) + logCube - (shape < 1 ? random.nextExponential() / shape : 0);
             }
         }

@@ -1,8 +1,6 @@
 package org.varve.inference.moves;
 
 import java.util.random.RandomGenerator;
-import org.apache.commons.math3.special.Beta;
-import org.apache.commons.math3.special.Gamma;
 import org.varve.api.model.GammaRates;
 import org.varve.api.model.RateDensity;
 import org.varve.inference.state.ChainState;
@@ -91,9 +89,9 @@ final class ClockProposals {
             double part = state.logRate(clock, branch) + Math.log(shape);
             shapes += shape;
             sum = LengthMoves.logSum(sum, part);
-            logDensity += shape * part - Gamma.logGamma(shape);
+            logDensity += shape * part - LogGamma.logGamma(shape);
         }
-        return logDensity + Gamma.logGamma(shapes) - shapes * sum;
+        return logDensity + LogGamma.logGamma(shapes) - shapes * sum;
     }
 
     /** The log of the ratio of two gammas with one scale has a beta density in the logit. */
@@ -101,6 +99,10 @@ final class ClockProposals {
         double a = shape(state, clock, lower);
         double b = shape(state, clock, upper);
         double logit = state.logRate(clock, lower) - state.logRate(clock, upper) + Math.log(a / b);
-        return -a * LengthMoves.logSum(0, -logit) - b * LengthMoves.logSum(0, logit) - Beta.logBeta(a, b);
+        return -a * LengthMoves.logSum(0, -logit)
+                - b * LengthMoves.logSum(0, logit)
+                + LogGamma.logGamma(a + b)
+                - LogGamma.logGamma(a)
+                - LogGamma.logGamma(b);
     }
 }
