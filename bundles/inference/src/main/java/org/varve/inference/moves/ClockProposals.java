@@ -14,21 +14,25 @@ final class ClockProposals {
     private ClockProposals() {}
 
     /** A gamma clock's own shape or, for any other, the one whose log has about the same standard deviation. */
-    private static double shape(ChainState state, int clock, int branch) {
+    static double shapeOver(ChainState state, int clock, double duration) {
         RateDensity density = state.rateDensity(clock);
         if (density instanceof GammaRates gamma) {
-            return gamma.shape(state.duration(branch));
+            return gamma.shape(duration);
         }
-        double sd = Math.max(1e-4, atScore(state, clock, branch, 0.5) - atScore(state, clock, branch, -0.5));
+        double sd = Math.max(1e-4, atScore(state, clock, duration, 0.5) - atScore(state, clock, duration, -0.5));
         return (1 + Math.sqrt(1 + 4 * sd * sd)) / (2 * sd * sd);
     }
 
-    private static double atScore(ChainState state, int clock, int branch, double score) {
+    private static double shape(ChainState state, int clock, int branch) {
+        return shapeOver(state, clock, state.duration(branch));
+    }
+
+    private static double atScore(ChainState state, int clock, double duration, double score) {
         RateDensity.Fork fork = new RateDensity.Fork();
         fork.logRateAbove = state.logRate(clock, state.tree.root());
-        fork.durationAbove = state.duration(branch);
-        fork.leftDuration = state.duration(branch);
-        fork.rightDuration = state.duration(branch);
+        fork.durationAbove = duration;
+        fork.leftDuration = duration;
+        fork.rightDuration = duration;
         fork.left = score;
         state.rateDensity(clock).realise(fork);
         return fork.left;
@@ -63,35 +67,6 @@ final class ClockProposals {
         state.setLogLength(clock, lower, whole - LengthMoves.logSum(0, -logOdds));
         state.setLogLength(clock, upper, whole - LengthMoves.logSum(0, logOdds));
         return logCutDensity(state, clock, lower, upper);
-    }
-
-    /** Shares a length among the branches of a path as {@link #cut} does between two, and returns the density of that. */
-    static double share(ChainState state, int clock, int[] branches, double logTotal, RandomGenerator random) {
-        double[] parts = new double[branches.length];
-        double sum = Double.NEGATIVE_INFINITY;
-        for (int i = 0; i < parts.length; i++) {
-            parts[i] = state.logDurations[branches[i]] + LogGamma.draw(shape(state, clock, branches[i]), random);
-            sum = LengthMoves.logSum(sum, parts[i]);
-        }
-        for (int i = 0; i < parts.length; i++) {
-            state.setLogLength(clock, branches[i], logTotal + parts[i] - sum);
-        }
-        return logShareDensity(state, clock, branches);
-    }
-
-    /** Rates times their shapes are gammas with one scale, whose shares have a Dirichlet density. */
-    static double logShareDensity(ChainState state, int clock, int[] branches) {
-        double shapes = 0;
-        double sum = Double.NEGATIVE_INFINITY;
-        double logDensity = 0;
-        for (int branch : branches) {
-            double shape = shape(state, clock, branch);
-            double part = state.logRate(clock, branch) + Math.log(shape);
-            shapes += shape;
-            sum = LengthMoves.logSum(sum, part);
-            logDensity += shape * part - LogGamma.logGamma(shape);
-        }
-        return logDensity + LogGamma.logGamma(shapes) - shapes * sum;
     }
 
     /** The log of the ratio of two gammas with one scale has a beta density in the logit. */

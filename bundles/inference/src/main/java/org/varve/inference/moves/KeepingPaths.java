@@ -4,42 +4,130 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.varve.api.model.GammaRates;
 import org.varve.api.model.Model;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.MutableTree;
 import org.varve.phylo.Alphabet;
+import org.varve.statistics.LogGamma;
 
 /**
- * Carries the lengths along with a move of ages or of mean rates, as far as molecules cannot tell. Each branch keeps its rate over
- * the mean, and then each path between taxa with molecules is scaled back to its length. Only morphology is left to judge, which
- * holds lengths far less tightly than their prior does. The lengths' Jacobian is 1. See "Moving fossils" in docs/methods.md.
+ * Carries the lengths along with a move of ages or of mean rates, as far as molecules cannot tell. Each branch keeps the standard
+ * score of its rate, and then each path between taxa with molecules is scaled back to its length. Only morphology is left to judge,
+ * which holds lengths far less tightly than their prior does. See "Moving fossils" in docs/methods.md.
  */
 final class KeepingPaths implements Move.Around {
     private final Move move;
-    private final BitSet[] sequenced;
-    private final double[] logDurations;
-    private final double[] logMeans;
+    private final BitSet sequenced;
 
-    /** By node, the foot of its path, or -1 if it leads to no molecule. */
-    private final int[] feet;
+    /** By clock, whether it has molecules, and so paths to keep. */
+    private final boolean[] molecular;
 
-    /** By foot: whether its path has several branches and one that changes, and its log length before and after. */
-    private final boolean[] rescaled;
+    private final Side before;
+    private final Side after;
 
-    private final double[] before;
-    private final double[] after;
+    /** The feet of the paths that have a branch which the move changed. */
+    private final BitSet changed = new BitSet();
 
-    /** The move must keep the lengths, and the tree in order. */
-    KeepingPaths(Move move, BitSet[] sequenced, int nodes) {
+    /** By node: the score that it takes along, and the spread that this was measured in. */
+    private final double[] scores;
+
+    private final double[] spreads;
+
+    /** By foot, the log length of its path. */
+    private final double[] totals;
+
+    private final double[] laid;
+
+    /** The tree and its clocks on one side of the move. */
+    private static final class Side {
+        final int[] parent;
+
+        /** By node, the foot of its path, or -1 if it leads to no molecule. */
+        final int[] feet;
+
+        final double[] ages;
+        final double[] logDurations;
+        final double[] logMeans;
+        final @Nullable GammaRates[] gammas;
+
+        /** By clock, the shape that stands for every path where rates are not gamma. */
+        final double[] shapes;
+
+        int root;
+
+        Side(int nodes, int clocks) {
+            parent = new int[nodes];
+            feet = new int[nodes];
+            ages = new double[nodes];
+            logDurations = new double[nodes];
+            logMeans = new double[clocks];
+            gammas = new GammaRates[clocks];
+            shapes = new double[clocks];
+        }
+
+        void read(ChainState state, BitSet sequenced) {
+            root = state.tree.root();
+            System.arraycopy(state.tree.parent, 0, parent, 0, parent.length);
+            System.arraycopy(state.ages, 0, ages, 0, ages.length);
+            System.arraycopy(state.logDurations, 0, logDurations, 0, logDurations.length);
+            findFeet(state.tree, sequenced, feet);
+            for (int clock = 0; clock < gammas.length; clock++) {
+                logMeans[clock] = state.logRate(clock, root);
+                gammas[clock] = state.rateDensity(clock) instanceof GammaRates gamma ? gamma : null;
+                shapes[clock] = ClockProposals.shapeOver(state, clock, ages[root] / 2);
+            }
+        }
+
+        boolean isOn(int foot, int branch) {
+            return branch != root && feet[branch] == foot;
+        }
+
+        /** A node that passes a split takes along the score of the branch between them: on the stem its lower one, and else its own. */
+        int owner(int branch) {
+            return feet[branch] == feet[root] ? parent[branch] : branch;
+        }
+
+        double logExpected(int clock, int branch) {
+            return logMeans[clock] + logDurations[branch];
+        }
+
+        double spread(int clock, int branch) {
+            GammaRates gamma = gammas[clock];
+            return gamma == null ? 1 : LogGamma.roughSpread(gamma.shape(ages[parent[branch]] - ages[branch]));
+        }
+
+        double shape(int clock, int foot) {
+            GammaRates gamma = gammas[clock];
+            return gamma == null ? shapes[clock] : gamma.shape(duration(foot));
+        }
+
+        double duration(int foot) {
+            int top = foot;
+            while (isOn(foot, top)) {
+                top = parent[top];
+            }
+            return ages[top] - ages[foot];
+        }
+    }
+
+    /** The move must keep the lengths and the tree of the sequenced taxa, and leave the tree in order. */
+    KeepingPaths(Move move, ChainState state, BitSet sequenced) {
         this.move = move;
         this.sequenced = sequenced;
-        logDurations = new double[nodes];
-        logMeans = new double[sequenced.length];
-        feet = new int[nodes];
-        rescaled = new boolean[nodes];
-        before = new double[nodes];
-        after = new double[nodes];
+        BitSet[] byClock = sequenced(state.model);
+        molecular = new boolean[byClock.length];
+        IntStream.range(0, byClock.length).forEach(clock -> molecular[clock] = !byClock[clock].isEmpty());
+        int nodes = state.tree.nodes();
+        before = new Side(nodes, byClock.length);
+        after = new Side(nodes, byClock.length);
+        scores = new double[nodes];
+        spreads = new double[nodes];
+        totals = new double[nodes];
+        laid = new double[nodes];
     }
 
     /** By clock, the taxa that have molecules on it. */
@@ -79,56 +167,122 @@ final class KeepingPaths implements Move.Around {
 
     @Override
     public double apply(ChainState state, double step, RandomGenerator random) {
-        int root = state.tree.root();
-        System.arraycopy(state.logDurations, 0, logDurations, 0, logDurations.length);
-        Arrays.setAll(logMeans, clock -> state.logRate(clock, root));
+        before.read(state, sequenced);
         double logRatio = move.apply(state, step, random);
-        for (int clock = 0; clock < logMeans.length && logRatio > REJECT; clock++) {
-            carry(state, clock, state.logRate(clock, root) - logMeans[clock]);
+        if (logRatio > REJECT) {
+            after.read(state, sequenced);
+            for (int clock = 0; clock < molecular.length; clock++) {
+                logRatio += carry(state, clock, random);
+            }
         }
         return logRatio;
     }
 
-    private double shift(ChainState state, int branch, double ofMean) {
-        return state.hasLength(branch) ? state.logDurations[branch] - logDurations[branch] + ofMean : 0;
+    private double carry(ChainState state, int clock, RandomGenerator random) {
+        double logRatio = 0;
+        changed.clear();
+        for (int branch = 0; branch < scores.length; branch++) {
+            if (!hasChanged(clock, branch) || state.tips.isAncestor(branch)) {
+                continue;
+            }
+            if (after.feet[branch] < 0) {
+                note(state, clock, branch, 0);
+                logRatio += lay(clock, branch);
+                state.setLogLength(clock, branch, laid[branch]);
+            } else {
+                changed.set(before.feet[branch]);
+                changed.set(after.feet[branch]);
+            }
+        }
+        for (int foot = changed.nextSetBit(0); foot >= 0; foot = changed.nextSetBit(foot + 1)) {
+            if (isKept(clock, foot)
+                    && !before.isOn(foot, before.parent[foot])
+                    && !after.isOn(foot, after.parent[foot])) {
+                changed.clear(foot);
+            } else {
+                logRatio -= notePath(state, clock, foot, random);
+            }
+        }
+        for (int foot = changed.nextSetBit(0); foot >= 0; foot = changed.nextSetBit(foot + 1)) {
+            logRatio += layPath(state, clock, foot);
+        }
+        return logRatio;
     }
 
-    private void carry(ChainState state, int clock, double ofMean) {
-        MutableTree tree = state.tree;
-        double[] logLengths = state.logLengths[clock];
-        findFeet(tree, sequenced[clock], feet);
-        int top = feet[tree.root()];
-        Arrays.fill(rescaled, false);
-        for (int branch = 0; branch < feet.length; branch++) {
-            int foot = feet[branch];
-            double shift = shift(state, branch, ofMean);
-            if (shift != 0 && (foot < 0 || foot == top)) {
-                state.setLogLength(clock, branch, logLengths[branch] + shift);
-            } else if (shift != 0 && feet[tree.parent[foot]] == foot) {
-                rescaled[foot] = true;
-                before[foot] = Double.NEGATIVE_INFINITY;
-                after[foot] = Double.NEGATIVE_INFINITY;
-            }
-        }
-        for (int branch = 0; branch < feet.length; branch++) {
-            if (isRescaled(state, branch)) {
-                before[feet[branch]] = LengthMoves.logSum(before[feet[branch]], logLengths[branch]);
-                after[feet[branch]] =
-                        LengthMoves.logSum(after[feet[branch]], logLengths[branch] + shift(state, branch, ofMean));
-            }
-        }
-        for (int branch = 0; branch < feet.length; branch++) {
-            if (isRescaled(state, branch)) {
-                state.setLogLength(
-                        clock,
-                        branch,
-                        logLengths[branch] + shift(state, branch, ofMean) + before[feet[branch]] - after[feet[branch]]);
-            }
-        }
+    private boolean hasChanged(int clock, int branch) {
+        return before.parent[branch] != after.parent[branch]
+                || (branch != after.root && before.logExpected(clock, branch) != after.logExpected(clock, branch));
     }
 
-    private boolean isRescaled(ChainState state, int branch) {
-        return feet[branch] >= 0 && rescaled[feet[branch]] && state.hasLength(branch);
+    /** The stem of the sequenced taxa has no length to keep. */
+    private boolean isKept(int clock, int foot) {
+        return molecular[clock] && foot != after.feet[after.root];
+    }
+
+    private void note(ChainState state, int clock, int branch, double shift) {
+        int owner = before.owner(branch);
+        spreads[owner] = before.spread(clock, branch);
+        scores[owner] = (state.logLengths[clock][branch] + shift - before.logExpected(clock, branch)) / spreads[owner];
+    }
+
+    /** Finds a branch's new log length, and returns the Jacobian. */
+    private double lay(int clock, int branch) {
+        int owner = after.owner(branch);
+        double spread = after.spread(clock, branch);
+        laid[branch] = after.logExpected(clock, branch) + spread * scores[owner];
+        return Math.log(spread / spreads[owner]);
+    }
+
+    /**
+     * A path whose length is kept has one degree of freedom fewer than it has scores. So its scores are those at a mean rate that is
+     * drawn from the clock. Returns the density of that.
+     */
+    private double notePath(ChainState state, int clock, int foot, RandomGenerator random) {
+        double shift = 0;
+        double logDensity = 0;
+        if (isKept(clock, foot)) {
+            totals[foot] = logTotal(before, foot, state.logLengths[clock]);
+            double shape = before.shape(clock, foot);
+            double logRate = LogGamma.draw(shape, random);
+            shift = logRate + before.logMeans[clock] + Math.log(before.duration(foot)) - totals[foot];
+            logDensity = needsMeans(state, clock) ? LogGamma.logDensity(shape, logRate) : 0;
+        }
+        for (int branch = foot; before.isOn(foot, branch); branch = before.parent[branch]) {
+            note(state, clock, branch, shift);
+        }
+        return logDensity;
+    }
+
+    /** Returns the Jacobian, times the density of the mean rate that the way back would have to draw. */
+    private double layPath(ChainState state, int clock, int foot) {
+        double logRatio = 0;
+        for (int branch = foot; after.isOn(foot, branch); branch = after.parent[branch]) {
+            logRatio += lay(clock, branch);
+        }
+        double shift = 0;
+        if (isKept(clock, foot)) {
+            double total = logTotal(after, foot, laid);
+            double logRate = total - after.logMeans[clock] - Math.log(after.duration(foot));
+            shift = totals[foot] - total;
+            logRatio += needsMeans(state, clock) ? LogGamma.logDensity(after.shape(clock, foot), logRate) : 0;
+        }
+        for (int branch = foot; after.isOn(foot, branch); branch = after.parent[branch]) {
+            state.setLogLength(clock, branch, laid[branch] + shift);
+        }
+        return logRatio;
+    }
+
+    /** Where no spread changes and no node leaves its path, the drawn means cancel in the lengths, and so drop out of the ratio. */
+    private boolean needsMeans(ChainState state, int clock) {
+        return after.gammas[clock] != null || state.changes.reshaped;
+    }
+
+    private static double logTotal(Side side, int foot, double[] logLengths) {
+        double total = logLengths[foot];
+        for (int branch = side.parent[foot]; side.isOn(foot, branch); branch = side.parent[branch]) {
+            total = LengthMoves.logSum(total, logLengths[branch]);
+        }
+        return total;
     }
 
     /**

@@ -9,7 +9,7 @@ import org.varve.inference.state.MutableTree;
 
 /**
  * Moves splits in the tree of the taxa with molecules past the fossils, which keep their ages. A node at which fossils part from a path
- * walks to another if a split passes it. A path that gains or loses one shares its length anew, and the stem draws new lengths.
+ * walks to another if a split passes it. {@link KeepingPaths} then gives the lengths.
  * See "Moving fossils" in docs/methods.md.
  */
 final class PastFossils {
@@ -28,11 +28,8 @@ final class PastFossils {
     private final double[] floors;
     private final double[] ages;
 
-    /** The feet of the paths that gain or lose a node, and by clock and foot the log of such a path's length over the mean rate. */
-    private final BitSet touched = new BitSet();
-
-    private final double[][] totals;
-    private final int[] path;
+    /** The nodes that leave their paths. */
+    private final int[] leaving;
 
     PastFossils(ChainState state, BitSet sequenced) {
         this.sequenced = sequenced;
@@ -42,17 +39,23 @@ final class PastFossils {
         splits = new int[nodes];
         floors = new double[nodes];
         ages = new double[nodes];
-        totals = new double[state.logLengths.length][nodes];
-        path = new int[nodes];
+        leaving = new int[nodes];
     }
 
-    /** Each split rises above the oldest such taxon below it by the factor e^δ. {@code slowing} adds to a move of ages a fall of the rates by δ, and keeps the paths. */
-    Move all(UnaryOperator<Move> slowing) {
+    /**
+     * Each split rises above the oldest such taxon below it by the factor e^δ. {@code slowing} adds to a move of ages a fall of the rates by
+     * δ, and keeps the paths. With {@code pushesStem}, the side branches of the stem give way to its foot, and only ancestors are passed there.
+     */
+    Move all(UnaryOperator<Move> slowing, boolean pushesStem) {
         Move flow = slowing.apply(this::rearrange);
         return (state, step, random) -> {
             read(state);
-            double logJacobian = stretch(state, step);
-            return carryOut(state, logJacobian + walk(state, random), flow, step, random);
+            double logRatio = stretch(state, step);
+            logRatio += pushesStem ? pushStem(state) : 0;
+            logRatio += logRatio > Move.REJECT ? walk(state, random) : 0;
+            return logRatio > Move.REJECT && !(pushesStem && changesStem(state))
+                    ? logRatio + flow.apply(state, step, random)
+                    : Move.REJECT;
         };
     }
 
@@ -72,24 +75,13 @@ final class PastFossils {
             ages[node] = floor + (ages[splits[node]] - floor) * random.nextDouble();
             double logRatio = walk(state, random);
             state.changes.focus = node;
-            return touched.isEmpty() ? Move.SKIP : carryOut(state, logRatio, flow, 0, random);
+            if (logRatio == Move.REJECT) {
+                return logRatio;
+            }
+            return Arrays.equals(destinations, tree.tips, feet.length, feet, tree.tips, feet.length)
+                    ? Move.SKIP
+                    : logRatio + flow.apply(state, 0, random);
         };
-    }
-
-    private double carryOut(ChainState state, double ofPlan, Move flow, double step, RandomGenerator random) {
-        double logRatio = ofPlan;
-        for (int foot = touched.nextSetBit(0);
-                foot >= 0 && logRatio > Move.REJECT;
-                foot = touched.nextSetBit(foot + 1)) {
-            logRatio += logDensity(state, foot);
-        }
-        logRatio += logRatio > Move.REJECT ? flow.apply(state, step, random) : 0;
-        for (int foot = touched.nextSetBit(0);
-                foot >= 0 && logRatio > Move.REJECT;
-                foot = touched.nextSetBit(foot + 1)) {
-            logRatio -= redraw(state, foot, step, random);
-        }
-        return logRatio;
     }
 
     private void read(ChainState state) {
@@ -123,10 +115,38 @@ final class PastFossils {
         return count * step;
     }
 
+    /** The stem's side branches keep their places between its foot and the root. Returns the Jacobian. */
+    private double pushStem(ChainState state) {
+        int root = state.tree.root();
+        int top = feet[root];
+        double scale = top == root ? 1 : (ages[root] - ages[top]) / (ages[root] - state.ages[top]);
+        int count = 0;
+        for (int node = state.tree.parent[top]; node >= 0 && node != root; node = state.tree.parent[node]) {
+            if (!state.tips.isPinned(node)) {
+                ages[node] = ages[root] - (ages[root] - ages[node]) * scale;
+                count++;
+            }
+        }
+        return scale > 0 ? count * Math.log(scale) : Move.REJECT;
+    }
+
+    /** Whether the way back would push other nodes, or against another root. */
+    private boolean changesStem(ChainState state) {
+        int top = feet[state.tree.root()];
+        for (int node = state.tree.tips; node < feet.length; node++) {
+            if (destinations[node] == top
+                    && feet[node] != top
+                    && (!state.tips.isPinned(node) || top == state.tree.root())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Finds each node's new path, and returns the ratio of the walks. */
     private double walk(ChainState state, RandomGenerator random) {
         MutableTree tree = state.tree;
-        touched.clear();
+
         int descents = 0;
         for (int node = tree.tips; node < feet.length; node++) {
             int foot = feet[node];
@@ -142,10 +162,6 @@ final class PastFossils {
                 }
             }
             destinations[node] = foot;
-            if (foot != feet[node]) {
-                touched.set(foot);
-                touched.set(feet[node]);
-            }
         }
         return descents * LOG_2;
     }
@@ -159,11 +175,11 @@ final class PastFossils {
             }
             if (destinations[node] != feet[node]) {
                 tree.replace(node, tree.sibling(sideOf(tree, node)));
-                path[count++] = node;
+                leaving[count++] = node;
             }
         }
         for (int i = 0; i < count; i++) {
-            int node = path[i];
+            int node = leaving[i];
             int below = destinations[node];
             while (tree.parent[below] >= 0 && ages[tree.parent[below]] < ages[node]) {
                 below = tree.parent[below];
@@ -181,48 +197,5 @@ final class PastFossils {
     /** The child that leads to no molecule. */
     private int sideOf(MutableTree tree, int node) {
         return feet[tree.left[node]] < 0 ? tree.left[node] : tree.right[node];
-    }
-
-    /** Lists the branches of a path, and returns how many they are. */
-    private int list(MutableTree tree, int foot) {
-        int count = 0;
-        for (int branch = foot; branch != tree.root() && branch != splits[foot]; branch = tree.parent[branch]) {
-            path[count++] = branch;
-        }
-        return count;
-    }
-
-    private double logDensity(ChainState state, int foot) {
-        int root = state.tree.root();
-        int[] branches = Arrays.copyOf(path, list(state.tree, foot));
-        double logDensity = 0;
-        for (int clock = 0; clock < totals.length; clock++) {
-            double total = Double.NEGATIVE_INFINITY;
-            for (int branch : branches) {
-                total = LengthMoves.logSum(total, state.logLengths[clock][branch]);
-                logDensity += splits[foot] < 0 ? ClockProposals.logDensity(state, clock, branch, root) : 0;
-            }
-            totals[clock][foot] = total - state.logRate(clock, root);
-            logDensity += splits[foot] < 0 ? 0 : ClockProposals.logShareDensity(state, clock, branches);
-        }
-        return logDensity;
-    }
-
-    /** Returns the density of what it drew. */
-    private double redraw(ChainState state, int foot, double step, RandomGenerator random) {
-        int root = state.tree.root();
-        int[] branches = Arrays.copyOf(path, list(state.tree, foot));
-        double logDensity = 0;
-        for (int clock = 0; clock < totals.length; clock++) {
-            if (splits[foot] >= 0) {
-                double total = totals[clock][foot] + state.logRate(clock, root) + step;
-                logDensity += ClockProposals.share(state, clock, branches, total, random);
-                continue;
-            }
-            for (int branch : branches) {
-                logDensity += ClockProposals.draw(state, clock, branch, root, random);
-            }
-        }
-        return logDensity;
     }
 }

@@ -28,7 +28,7 @@ final class PathOperators {
     private final Clocks clocks;
     private final BitSet sequenced;
 
-    /** By clock, the taxa whose paths keep their lengths: those with molecules on any clock, or none if this one has no molecules. */
+    /** By clock, the taxa that have molecules on it. */
     private final BitSet[] kept;
 
     private final int nodes;
@@ -37,17 +37,15 @@ final class PathOperators {
         this.list = list;
         this.sequenced = sequenced;
         clocks = requireNonNull(list.model.clocks());
-        kept = Arrays.stream(KeepingPaths.sequenced(list.model))
-                .map(taxa -> taxa.isEmpty() ? taxa : sequenced)
-                .toArray(BitSet[]::new);
+        kept = KeepingPaths.sequenced(list.model);
         nodes = list.state.tree.nodes();
     }
 
     void addAll() {
-        add("one age", new KeepingPaths(Scaling.oneAge(false).sweeping(), kept, nodes), nodes);
+        add("one age", keeping(Scaling.oneAge(false).sweeping()), nodes);
         PastFossils passing = list.model.trees().fixed() ? null : new PastFossils(list.state, sequenced);
         if (passing != null) {
-            add("one age past the fossils", passing.one(move -> new KeepingPaths(move, kept, nodes)), 2.0 * nodes);
+            add("one age past the fossils", passing.one(this::keeping), 2.0 * nodes);
         }
         if (!clocks.rate().isFree()) {
             return;
@@ -61,15 +59,18 @@ final class PathOperators {
         add("the rates", slowing((state, step, random) -> 0), 2);
         add("the sequenced taxa's ages with the rates", slowing(KeepingPaths.stretch(sequenced, nodes)), 3);
         if (passing != null) {
-            add(
-                    "the sequenced taxa's ages past the fossils",
-                    passing.all(this::slowing),
-                    Math.max(1, Math.min(24, STRETCH_WORK / work)));
+            double weight = Math.max(1, Math.min(32, STRETCH_WORK / work));
+            add("the sequenced taxa's ages past the fossils", passing.all(this::slowing, false), weight);
+            add("the sequenced taxa's ages with their stem", passing.all(this::slowing, true), weight);
         }
     }
 
     private void add(String what, Move move, double weight) {
         list.add(what + ", paths fixed", move, list.guides.hasSequences() ? Reach.MORPHOLOGY : Reach.ALL, weight);
+    }
+
+    private Move keeping(Move move) {
+        return new KeepingPaths(move, list.state, sequenced);
     }
 
     private boolean isMorphology(int partition) {
@@ -92,13 +93,10 @@ final class PathOperators {
             }
         }
         Direction rates = Direction.of(weights);
-        Move carried = new KeepingPaths(
-                (state, step, random) -> {
-                    double logRatio = ages.apply(state, step, random);
-                    return logRatio > Move.REJECT && rates.follow(state, step) ? logRatio : Move.REJECT;
-                },
-                kept,
-                nodes);
+        Move carried = keeping((state, step, random) -> {
+            double logRatio = ages.apply(state, step, random);
+            return logRatio > Move.REJECT && rates.follow(state, step) ? logRatio : Move.REJECT;
+        });
         return (state, step, random) -> {
             // These flows commute, so together they are one.
             double logRatio = carried.apply(state, step, random);

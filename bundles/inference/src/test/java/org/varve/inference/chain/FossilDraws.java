@@ -74,6 +74,11 @@ final class FossilDraws {
                     "F,1,4,,,\nG,0.5,3,,,\nH,2,5,,,",
                     "",
                     "model.clock=lognormal;alignment=s.fasta;alignment=m.nex;model.clocks=shared"),
+            "white noise on paths",
+            List.of(
+                    "F,1,4,,,\nG,0.5,3,,,\nH,2,5,,,",
+                    "",
+                    "model.clock=igr;alignment=s.fasta;alignment=m.nex;model.clocks=shared"),
             "one fossil without molecules",
             List.of(
                     "F,1,4,,,\nG,0.5,3,,,\nH,1,2,,,",
