@@ -34,6 +34,9 @@ record AgeOperators(Operators list) {
 
     private static final double GROUP_BESIDE_FLOWS = 0.1;
 
+    /** Fossils cut branches into parts that the data hardly see, and whose rates then hold the spread in place. */
+    private static final double SPREADS_BESIDE_FOSSILS = 3;
+
     void addAll() {
         ChainState state = list.state;
         Model model = list.model;
@@ -114,7 +117,9 @@ record AgeOperators(Operators list) {
                 "a group of ages",
                 "",
                 new Scaling(NodePicks.randomGroup(!keepsRates), keepsRates, Direction.NONE),
-                keepsRates ? 1 + model.tips() / (relaxed ? 12.0 : 4.0) : model.tips() / (list.state.tips.any ? 3.0 : 1),
+                keepsRates
+                        ? 1 + model.tips() / (relaxed ? 12.0 : 4.0)
+                        : model.tips() / (Embedding.hasTips(model) ? 3.0 : 1),
                 Operator.Role.GROUP);
     }
 
@@ -232,7 +237,7 @@ record AgeOperators(Operators list) {
                                 : LengthMoves.keepingScores(
                                         clock, list.raising(parameter, clock), list.state.tree.nodes()),
                         Reach.ofClock(clock),
-                        weight,
+                        (list.state.tips.any && !list.guides.isByNode() ? SPREADS_BESIDE_FOSSILS : 1) * weight,
                         Operator.Role.SPREAD,
                         rivalOf(parameter.name(), clock, true)));
     }

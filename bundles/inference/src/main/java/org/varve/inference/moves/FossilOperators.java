@@ -38,7 +38,7 @@ record FossilOperators(Operators list) {
         if (!list.model.tipTable().isEmpty()) {
             FossilMoves moves = new FossilMoves(state, new FossilPicks(state, false));
             Reach reach = reachOf(moves);
-            addMoves(moves, "a fossil", "", 1.2, reach);
+            addMoves(moves, "a fossil", "", 1.6, reach);
             addGuided(moves, reach);
         }
         if (state.tips.any && !list.model.chronology().hasTies()) {
@@ -61,7 +61,8 @@ record FossilOperators(Operators list) {
     /** The rates of extinction and of fossils wait on how many fossils are tips, and those on the rates. So they take turns. */
     private void addHanging(FossilMoves moves) {
         ChainState state = list.state;
-        double share = HANGING_SHARE + 1.0 / moves.picks.loose.length;
+        // A few fossils cost little beside the core, and each of them weighs more.
+        double share = HANGING_SHARE + (list.guides.hasSequences() ? 4.0 : 1.0) / moves.picks.loose.length;
         Chronology chronology = list.model.chronology();
         // Beside a surrogate the fossils are the slowest part, and beside kept partials their sweeps are many anyway.
         int turns = list.model.isPriorOnly() ? TURNS : list.guides.isByNode() ? 2 * TURNS : 1;
@@ -176,7 +177,7 @@ record FossilOperators(Operators list) {
                         return subtree < 0 ? Move.SKIP : guide.reattach(state, subtree, random);
                     },
                     reach,
-                    2.5 * moves.picks.loose.length,
+                    4.0 * moves.picks.loose.length,
                     Operator.Role.LEAP);
         }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 import org.varve.api.model.Model;
@@ -20,6 +21,8 @@ final class FossilPicks {
     /** A subtree is a tip, or with this probability at each step its parent. */
     private static final double CLIMBING = 0.3;
 
+    private static final double FEW = 8;
+
     final boolean hanging;
 
     /** The tips outside the backbone, all the fossils, and one of each site whose age is uncertain. */
@@ -34,6 +37,9 @@ final class FossilPicks {
 
     final BitSet backbone;
 
+    /** The loose tips, from the oldest down. */
+    private final int[] byAge;
+
     /** The whole tree's backbone is the core, whose fossils and sites the core's moves serve. */
     FossilPicks(ChainState core, boolean hanging) {
         this.hanging = hanging;
@@ -44,6 +50,11 @@ final class FossilPicks {
         loose = tips.rows().stream()
                 .mapToInt(Tip::taxon)
                 .filter(tip -> !backbone.get(tip))
+                .toArray();
+        byAge = tips.rows().stream()
+                .filter(tip -> !backbone.get(tip.taxon()))
+                .sorted(Comparator.comparingDouble(tip -> -tip.range().min()))
+                .mapToInt(Tip::taxon)
                 .toArray();
         fossils = tips.fossils().stream().mapToInt(Tip::taxon).toArray();
         uncertain = tips.sites().stream()
@@ -64,10 +75,20 @@ final class FossilPicks {
         return some[random.nextInt(some.length)];
     }
 
+    /**
+     * The oldest fossils decide which node is the root, and how old the deep splits can be. So a share of the tries goes by
+     * the inverse of a fossil's rank in age: half, or among many without characters as much as a few of them get.
+     */
+    private int anyLoose(RandomGenerator random) {
+        return random.nextDouble() >= Math.min(0.5, hanging ? FEW / loose.length : 1)
+                ? any(loose, random)
+                : byAge[Math.min(byAge.length, (int) Math.pow(byAge.length + 1, random.nextDouble())) - 1];
+    }
+
     /** A {@link #subtree} from a tip that is no ancestor, for the moves that keep which are. Most fossils may be, and would waste the try. */
     int sideBranch(ChainState core, RandomGenerator random) {
         for (int tries = 0; tries < MOST_TRIES; tries++) {
-            int tip = any(loose, random);
+            int tip = anyLoose(random);
             if (!of(core).tips.isAncestor(tip)) {
                 return around(core, tip, random);
             }
@@ -77,7 +98,7 @@ final class FossilPicks {
 
     /** A mobile subtree without a taxon of the backbone, or -1. Its probability depends on nothing outside it. */
     int subtree(ChainState core, RandomGenerator random) {
-        return around(core, any(loose, random), random);
+        return around(core, anyLoose(random), random);
     }
 
     private int around(ChainState core, int tip, RandomGenerator random) {

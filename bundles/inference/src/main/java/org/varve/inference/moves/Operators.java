@@ -7,11 +7,15 @@ import org.varve.api.model.ModelParameter;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Embedding;
 
 /** Every move that applies to a model, with its weight. A chain has its own, since some keep working arrays. */
 public final class Operators {
     /** The tries of all jumps in a sweep. Most find another topology than theirs, and cost no likelihood. */
     private static final double MOST_JUMPS = 40;
+
+    /** Where fossils move, the ages mix several times as slowly as otherwise. The substitution parameters need not outrun them. */
+    private static final double BESIDE_FOSSILS = 0.5;
 
     final ChainState state;
     final Model model;
@@ -66,9 +70,13 @@ public final class Operators {
                 place.toString(),
                 state.whole == null ? move : new FossilOperators.Followed(move),
                 model.clockCount() == 0 ? Reach.NONE : reach,
-                weight,
+                role == Operator.Role.SUBSTITUTION && waitsForFossils() ? BESIDE_FOSSILS * weight : weight,
                 role,
                 rival));
+    }
+
+    private boolean waitsForFossils() {
+        return guides.hasSequences() && !model.trees().fixed() && Embedding.hasTips(model);
     }
 
     void add(String kind, Move move, Reach reach, double weight) {

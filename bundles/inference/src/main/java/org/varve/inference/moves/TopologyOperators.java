@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.varve.api.model.Model;
 import org.varve.inference.likelihood.Reach;
+import org.varve.inference.state.Embedding;
 import org.varve.phylo.Constraint;
 
 /** Lists the moves of the topology. Their weights are per taxon, and those of NNI count the tries that do not go ahead too. */
@@ -42,7 +43,7 @@ final class TopologyOperators {
                     "new root",
                     (state, step, random) -> Rooting.cross(state, random),
                     relaxed ? Reach.NONE : Reach.ALL,
-                    relaxed && !list.state.tips.any ? 16 : 2);
+                    relaxed && !Embedding.hasTips(model) ? 16 : 3);
         }
     }
 
@@ -112,8 +113,9 @@ final class TopologyOperators {
                 .mapToInt(partition -> partition.patterns().count())
                 .sum();
         double weight = Math.max(3, Math.min(30, patterns / 60.0)) * model.tips();
-        addCrossing("NNI of paths", paths.crossing(1, false), weight);
-        addCrossing("NNI of paths, age kept", paths.crossing(1, true), weight);
+        double near = Math.max(12 * model.tips(), weight);
+        addCrossing("NNI of paths", paths.crossing(1, false), near);
+        addCrossing("NNI of paths, age kept", paths.crossing(1, true), near);
         addCrossing("SPR across two paths", paths.crossing(2, false), weight);
         addCrossing("SPR across two paths, age kept", paths.crossing(2, true), weight / 2);
         BitSet others = (BitSet) sequenced.clone();
