@@ -77,6 +77,7 @@ final class StagedRun implements AutoCloseable {
     private final List<ChainRun> chains = new ArrayList<>();
     private Stage stage;
     private final Forecast forecast;
+    private final LastCall lastCall = new LastCall();
     private long nextSnapshot;
 
     StagedRun(Path folder, RunSettings settings, DrawLayout layout, Sampler.Chains sampler, Job job) {
@@ -123,7 +124,7 @@ final class StagedRun implements AutoCloseable {
         try {
             while (true) {
                 boolean ended = drawn() == stage.length();
-                if (ended || (settings.isOutOfTime() && drawn() >= FEWEST_DRAWS)) {
+                if (ended || (isOutOfTime(0) && drawn() >= FEWEST_DRAWS)) {
                     Optional<Outcome> outcome = judge(draws(), ended);
                     if (outcome.isPresent()) {
                         return outcome.get();
@@ -139,10 +140,15 @@ final class StagedRun implements AutoCloseable {
         }
     }
 
+    private boolean isOutOfTime(int iterations) {
+        return lastCall.isDue(settings.deadline().left(), iterations);
+    }
+
     /** Ends the run, or else plans its next stage. */
     private Optional<Outcome> judge(Draws draws, boolean stageEnded) {
         int target = settings.ess();
-        boolean outOfTime = settings.isOutOfTime();
+        // After a stage of warm-up the next begins without draws, and at up to twice the thinning.
+        boolean outOfTime = isOutOfTime(stageEnded && stage.isWarmUp() ? 2 * FEWEST_DRAWS * stage.thinning() : 0);
         Verdict verdict = stage.isWarmUp() ? StoppingRule.ofWarmUp(draws) : StoppingRule.rough(draws);
         if (!stage.isWarmUp() && verdict.unmet(target).isEmpty()) {
             verdict = FossilRule.withFossils(StoppingRule.of(draws), draws, target, outOfTime);
@@ -209,6 +215,7 @@ final class StagedRun implements AutoCloseable {
 
     private void advance(List<ChainRun> some) {
         long start = System.nanoTime();
+        double cpu = LastCall.cpuSeconds();
         Stage current = stage;
         List<Integer> iterations = settings.executor()
                 .run(
@@ -217,9 +224,10 @@ final class StagedRun implements AutoCloseable {
                                         chain -> () -> chain.advance(current, System.nanoTime() + SLICE))
                                 .toList(),
                         settings.threads());
-        forecast.ran(
-                iterations.stream().mapToInt(Integer::intValue).average().orElse(0),
-                (System.nanoTime() - start) * 1e-9);
+        double done = iterations.stream().mapToInt(Integer::intValue).average().orElse(0);
+        double took = (System.nanoTime() - start) * 1e-9;
+        forecast.ran(done, took);
+        lastCall.ran(done, took, LastCall.cpuSeconds() - cpu);
         if (System.nanoTime() - nextSnapshot >= 0) {
             long before = System.nanoTime();
             snapshot();
