@@ -23,7 +23,7 @@ import org.varve.text.TableNumbers;
 
 /** Reads the rows of a table of tips. */
 final class TipTable {
-    private static final List<String> NUMERIC = List.of("min", "max", "age");
+    static final List<String> NUMERIC = List.of("min", "max", "age");
     private static final List<String> COLUMNS =
             List.of("taxon", "min", "max", "age", "density", "clade", "node", "site");
 
@@ -42,7 +42,10 @@ final class TipTable {
     }
 
     static List<TipRow> read(Source source, DensityBuilder densities, Job job) {
-        Table table = CalibrationColumns.read(source, "taxon", COLUMNS, NUMERIC, job);
+        List<String> known =
+                Stream.concat(COLUMNS.stream(), TaxonFile.BOUNDS.stream()).toList();
+        Table table = TaxonFile.asTips(CalibrationColumns.read(source, "taxon", known, NUMERIC, job), job);
+        CalibrationColumns.refuseMisnamed(table, COLUMNS, NUMERIC);
         for (String meant : List.of("clade", "site")) {
             table.columns().stream()
                     .filter(column -> !table.columns().contains(meant)

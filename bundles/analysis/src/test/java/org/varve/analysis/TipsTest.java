@@ -57,6 +57,19 @@ class TipsTest {
         assertThat(tips.rows().get(5).density()).isEmpty();
     }
 
+    /** RevBayes's reader of taxa calls one extinct by its status or, without that, if its min_age is above 0. */
+    @Test
+    void aTaxonFileOfRevBayesKeepsItsLivingTaxa() {
+        Model model = read("taxon,min_age,max_age,status/A,0.0,1.7,/B,0,0,/F,3,4,/G,0,2,extinct/H,0,2,extant");
+        assertThat(model.taxa().names(model.tipTable().living(model.tips())))
+                .containsExactly("A", "B", "C", "D", "E", "H");
+        assertThat(model.tipTable().fossils())
+                .extracting(tip -> tip.range())
+                .containsExactly(new Range(3, 4), new Range(0, 2));
+        assertThat(read("taxon,min,max/G,0,2").tipTable().fossils()).hasSize(1);
+        assertThatThrownBy(() -> read("taxon,age,max_age/G,1,2")).hasMessageContaining("'max_age' looks as if");
+    }
+
     @Test
     void everyStartHasEachFossilInItsCladeAndBelowEachMaximum() {
         Model model = read("taxon,age,clade,node/F,20,abc,crown/G,8,ab,crown/H,30,de,stem/I,35,,/J,20,A B,total");

@@ -44,10 +44,15 @@ public final class CalibrationColumns {
                 read.header(),
                 read.columns(),
                 read.rows().stream().map(row -> withoutNa(row, key)).toList());
+        refuseMisnamed(table, known, numeric);
+        return table;
+    }
+
+    /** Refuses the other columns whose names or cells look as if they were meant to count. */
+    public static void refuseMisnamed(Table table, List<String> known, List<String> numeric) {
         table.columns().stream()
                 .filter(column -> !known.contains(column))
                 .forEach(column -> refuseIfMisnamed(table, column, numeric));
-        return table;
     }
 
     /** R writes NA for an empty cell. */
