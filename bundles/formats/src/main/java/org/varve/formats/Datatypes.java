@@ -35,7 +35,9 @@ final class Datatypes {
                     .orElseThrow(() -> new InputException(
                             "The mixed datatype holds " + Spelling.quote(piece.strip())
                                     + ", and Varve reads only ranges of DNA, protein and standard characters.",
-                            EXAMPLE));
+                            piece.contains("continuous")
+                                    ? "Take the continuous characters out of the matrix, or code them as ordered states."
+                                    : EXAMPLE));
             BitSet own = new Ranges(sites).resolve(List.of(sides[1].strip().split("\\s+", -1)), "The mixed datatype");
             if (own.intersects(covered)) {
                 throw new InputException("The mixed datatype gives some characters two types.", EXAMPLE);

@@ -1,5 +1,6 @@
 package org.varve.formats;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -184,6 +185,9 @@ final class NexusMatrix {
         if (sites == 0) {
             throw at.error("The matrix has no nchar.", "Put 'dimensions ntax=... nchar=...;' before it.");
         }
+        // Cells of a type that is refused would otherwise show as rows of the wrong length.
+        Map<Alphabet, BitSet> types =
+                at.blame(() -> Datatypes.columns(mixture.isEmpty() ? "standard: all" : mixture, sites));
         if (transposed) {
             readTransposed(at);
         }
@@ -231,14 +235,7 @@ final class NexusMatrix {
             return MixedMatrix.of(sequences.encode(alphabet, sites, "nchar", dotsMatch));
         }
         sequences.requireLength(sites, "nchar");
-        return MixedMatrix.encode(
-                sequences,
-                sites,
-                at.blame(() -> Datatypes.columns(mixture.isEmpty() ? "standard: all" : mixture, sites)),
-                symbols,
-                dotsMatch,
-                at,
-                notices);
+        return MixedMatrix.encode(sequences, sites, types, symbols, dotsMatch, at, notices);
     }
 
     /** Each row is a character, with a cell for each taxon that was declared. */

@@ -178,6 +178,10 @@ class MorphologyFormatsTest {
                 new String[] {data("datatype=standard symbols=\"0~9A~Z\"", ROWS.replace("1021", "1Z21")), "limit is 32"
                 },
                 new String[] {data("respectcase symbols=\"012aA\"", ROWS), "by their case"},
+                new String[] {
+                    data("datatype=mixed(standard:1-4,continuous:5)", "A 0101 0.25\nB 0110 1.5\nC 1100 2.75\n"),
+                    "holds 'continuous:5'"
+                },
                 new String[] {data("datatype=mixed(standard:1-4)", ROWS), "no type to character 5"},
                 new String[] {data("datatype=mixed(standard:1-4,dna:4-5)", ROWS), "two types"},
                 new String[] {data("datatype=mixed(standard:1-4,dna:5)", ROWS), "line 5: '1' is not a DNA code"},
