@@ -1,6 +1,8 @@
 package org.varve.analysis;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +11,7 @@ import java.util.Optional;
 import org.varve.analysis.settings.PartitionKey;
 import org.varve.analysis.settings.Setting;
 import org.varve.analysis.settings.Settings;
+import org.varve.api.model.Partition;
 import org.varve.text.Globs;
 import org.varve.text.Spelling;
 
@@ -72,6 +75,25 @@ final class PartitionTables {
             }
         }
         return found.stream().findFirst().map(Map.Entry::getValue);
+    }
+
+    /** By clock, the prior that its partitions give one of its parameters. */
+    List<Optional<Setting>> byClock(String parameter, List<Partition> partitions, int clocks) {
+        List<Optional<Setting>> own = new ArrayList<>(Collections.nCopies(clocks, Optional.empty()));
+        for (Partition partition : partitions) {
+            find(partition.name(), PartitionKey.PRIORS + parameter).ifPresent(setting -> {
+                if (own.set(partition.clock(), Optional.of(setting))
+                        .filter(other -> !other.values().equals(setting.values()))
+                        .isPresent()) {
+                    throw setting.location()
+                            .error(
+                                    "The partition " + partition.name() + " gives its clock another prior on "
+                                            + parameter + " than an earlier partition of that clock does.",
+                                    "Keep one of them, or give this partition a clock of its own.");
+                }
+            });
+        }
+        return own;
     }
 
     /** Every setting whose name starts so. */

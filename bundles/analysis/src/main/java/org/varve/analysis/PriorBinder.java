@@ -102,6 +102,40 @@ final class PriorBinder {
         return new ModelParameter(declared.name() + suffix, columns, declared.domain(), declared.timePower(), prior);
     }
 
+    /** A clock's parameter, where {@code own} has a prior for some of the clocks. The others then each have the common one. */
+    ModelParameter bindEachClock(ParameterDeclaration declared, List<String> suffixes, List<Optional<Setting>> own) {
+        Setting first = own.stream().flatMap(Optional::stream).findFirst().orElse(null);
+        if (first == null) {
+            return bindAcrossClocks(declared, suffixes);
+        }
+        List<Prior> each = own.stream()
+                .map(one -> one.map(setting -> prior(declared, setting)).orElseGet(() -> prior(declared)))
+                .toList();
+        double[] values = each.stream()
+                .filter(Prior.Fixed.class::isInstance)
+                .mapToDouble(prior -> ((Prior.Fixed) prior).values()[0])
+                .toArray();
+        if (values.length > 0 && values.length < each.size()) {
+            throw first.location()
+                    .error(
+                            declared.name() + " is fixed on some clocks, and estimated on others.",
+                            "Give every clock a number, or every clock a density. A narrow one can stand for a number.");
+        }
+        String text = IntStream.range(0, each.size())
+                .mapToObj(clock -> (each.get(clock).text() + " " + suffixes.get(clock)).strip())
+                .collect(Collectors.joining("; "));
+        return ofClocks(
+                declared,
+                suffixes,
+                values.length > 0
+                        ? new Prior.Fixed(values, text)
+                        : new Prior.Separate(
+                                each.stream()
+                                        .map(prior -> ((Prior.Independent) prior).density())
+                                        .toList(),
+                                text));
+    }
+
     /**
      * A clock's parameter, with one component per clock. The prior on the rate is on the clocks' average: with one
      * on each, their average would be known ever more exactly as clocks are added (dos Reis et al. 2014).
@@ -135,6 +169,11 @@ final class PriorBinder {
             prior = new Prior.AverageAndShares(
                     each.density(), concentration, squared, (squared ? "its square is " : "") + each.text() + across);
         }
+        return ofClocks(declared, suffixes, prior);
+    }
+
+    private static ModelParameter ofClocks(ParameterDeclaration declared, List<String> suffixes, Prior prior) {
+        String name = declared.name();
         return new ModelParameter(
                 name,
                 suffixes.stream().map(suffix -> name + suffix).toList(),

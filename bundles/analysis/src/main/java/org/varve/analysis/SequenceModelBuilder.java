@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.analysis.fitting.GuideTree;
 import org.varve.analysis.settings.Setting;
@@ -39,18 +40,19 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, Optional<Topology> giv
     Clocked ofAlignments(List<Locus> loci, SequenceData.Use use) {
         Division division = Division.of(settings, loci, taxa, job);
         List<String> clocks = new ClockNames(settings, new PartitionTables(settings), job).of(division.patterns());
-        SequenceData data = alignments(division, clocks, use);
-        return new Clocked(clocks(suffixes(clocks.stream().distinct().toList())), data);
+        SequenceData data = alignments(division, clocks, ofClocks(clockModel(settings, job)), use);
+        return new Clocked(clocks(clocks.stream().distinct().toList(), data.partitions()), data);
     }
 
     /** An unrooted tree has one set of lengths, on which the partitions have relative rates. */
     SequenceData unclocked(List<Locus> loci, SequenceData.Use use) {
         Division division = Division.of(settings, loci, taxa, job);
-        return alignments(division, Collections.nCopies(division.patterns().size(), ""), use);
+        return alignments(division, Collections.nCopies(division.patterns().size(), ""), List.of(), use);
     }
 
     /** {@code clocks} names each partition's. */
-    private SequenceData alignments(Division written, List<String> clocks, SequenceData.Use use) {
+    private SequenceData alignments(
+            Division written, List<String> clocks, List<ParameterDeclaration> ofClocks, SequenceData.Use use) {
         GuideTree guide = new GuideTree(taxa, given, written.patterns().values(), job);
         Division division = written.chosen(guide);
         SiteModelParser parser = Providers.only(job, SiteModelParser.class);
@@ -71,7 +73,7 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, Optional<Topology> giv
                                                 name, own, division.model(name).folder(), parameters, guide),
                                         job)),
                         distinct.indexOf(clocks.get(partitions.size())))));
-        parameters.check(partitions);
+        parameters.check(partitions, ofClocks);
         Map<Integer, ModelParameter> shares = new TreeMap<>();
         List<String> suffixes = suffixes(distinct);
         partitions.stream()
@@ -135,7 +137,7 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, Optional<Topology> giv
                 .mapToObj(locus -> "locus" + locus)
                 .toList();
         return new Clocked(
-                clocks(suffixes(names)),
+                clocks(names, List.of()),
                 new SequenceData.Hessians(
                         loci,
                         Integer.parseInt(settings.get(Settings.STATES, "4").text()),
@@ -149,14 +151,19 @@ record SequenceModelBuilder(Settings settings, Taxa taxa, Optional<Topology> giv
                 .toList();
     }
 
-    private Clocks clocks(List<String> suffixes) {
+    private Clocks clocks(List<String> names, List<Partition> partitions) {
         ClockModel model = clockModel(settings, job);
-        return new Clocks(
-                model,
-                priors.bindAcrossClocks(PriorBinder.CLOCK_RATE, suffixes),
-                model.parameters().stream()
-                        .map(declared -> priors.bindAcrossClocks(declared, suffixes))
-                        .toList());
+        PartitionTables tables = new PartitionTables(settings);
+        List<ModelParameter> bound = ofClocks(model).stream()
+                .map(declared -> priors.bindEachClock(
+                        declared, suffixes(names), tables.byClock(declared.name(), partitions, names.size())))
+                .toList();
+        return new Clocks(model, bound.get(0), bound.subList(1, bound.size()));
+    }
+
+    private static List<ParameterDeclaration> ofClocks(ClockModel model) {
+        return Stream.concat(Stream.of(PriorBinder.CLOCK_RATE), model.parameters().stream())
+                .toList();
     }
 
     static ClockModel clockModel(Settings settings, Job job) {

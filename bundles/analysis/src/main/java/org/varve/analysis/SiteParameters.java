@@ -66,8 +66,8 @@ final class SiteParameters {
         return shared.computeIfAbsent(kind, key -> priors.bind(parameter, first ? "" : "(" + partition + ")", null));
     }
 
-    /** Refuses a link or a prior that came to nothing. */
-    void check(List<Partition> bound) {
+    /** Refuses a link or a prior that came to nothing. Those for the parameters of the clocks are bound elsewhere. */
+    void check(List<Partition> bound, List<ParameterDeclaration> ofClocks) {
         for (String name : linked) {
             if (shared.keySet().stream().noneMatch(kind -> kind.get(0).equals(name))) {
                 throw settings.get(Settings.LINKED, "")
@@ -98,6 +98,10 @@ final class SiteParameters {
                                     "Use GTR, or join the partitions.");
                 }
             });
+        }
+        for (ParameterDeclaration parameter : ofClocks) {
+            bound.forEach(partition -> tables.find(partition.name(), PartitionKey.PRIORS + parameter.name())
+                    .ifPresent(used::add));
         }
         tables.all(PartitionKey.PRIORS).stream()
                 .filter(prior -> !used.contains(prior))

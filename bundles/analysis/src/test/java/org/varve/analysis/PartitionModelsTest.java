@@ -1,5 +1,6 @@
 package org.varve.analysis;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -17,9 +18,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.InputException;
+import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
+import org.varve.api.model.Prior;
 import org.varve.api.model.SequenceData;
 import org.varve.testkit.LocalJob;
 
@@ -62,6 +65,28 @@ class PartitionModelsTest {
                         .map(one -> one.name() + " " + one.model().notation() + " " + one.clock())
                         .collect(Collectors.joining(", ")))
                 .isEqualTo(expected);
+    }
+
+    private static final String TWO_CLOCKS =
+            "[partitions.'mt*']/clock = 'mt'/priors.clock_rate = 'exponential(mean=2)'/";
+
+    @Test
+    void aClockHasItsPartitionsPriorOrElseTheCommonOne() {
+        Clocks clocks = requireNonNull(
+                model(TWO_CLOCKS + "priors.clock_sigma = 0.2/[priors]/clock_rate = 'uniform(0, 1)'/clock_sigma = 0.4")
+                        .clocks());
+        assertThat(clocks.rate().densities())
+                .extracting(density -> (float) density.mean())
+                .containsExactly(2f, 0.5f);
+        assertThat(((Prior.Fixed) clocks.parameters().get(0).prior()).values()).containsExactly(0.2, 0.4);
+    }
+
+    @Test
+    void priorsThatOneClockOrAllCannotHaveAreRefused() {
+        assertThatThrownBy(() -> model(TWO_CLOCKS + "[partitions.mt2]/priors.clock_rate = 'uniform(0, 1)'"))
+                .hasMessageContaining("mt2 gives its clock another prior");
+        assertThatThrownBy(() -> model(TWO_CLOCKS + "[priors]/clock_rate = 0.1"))
+                .hasMessageContaining("fixed on some clocks");
     }
 
     /** The first two are as IQ-TREE 2.0.7 writes them for a folder of alignments. The sites are counted in the files above. */

@@ -13,10 +13,10 @@ import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.special.Gamma;
 import org.apache.commons.math3.stat.correlation.Covariance;
+import org.varve.api.density.Density;
 import org.varve.api.model.Domain;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
-import org.varve.api.model.Prior;
 import org.varve.api.sampling.Draw;
 import org.varve.inference.likelihood.Links;
 import org.varve.inference.prior.LogPrior;
@@ -152,10 +152,10 @@ public final class ParameterReference {
         boolean everywhere = true;
         for (int index : replaced) {
             ModelParameter parameter = space.parameter(index);
-            if (parameter.prior() instanceof Prior.Independent own) {
-                double top = parameter.domain() == Domain.UNIT ? own.density().cdf(1) : 1;
-                logPriorMass += parameter.size() * Math.log(top - own.density().cdf(0));
-                everywhere &= FittedReference.covers(own.density(), parameter.domain());
+            for (Density own : parameter.densities()) {
+                double top = parameter.domain() == Domain.UNIT ? own.cdf(1) : 1;
+                logPriorMass += Math.log(top - own.cdf(0));
+                everywhere &= FittedReference.covers(own, parameter.domain());
             }
         }
         double[] coordinates = new double[space.coordinateCount()];

@@ -11,10 +11,12 @@ import org.varve.api.model.Prior;
 /** The density of one parameter's components. */
 final class ParameterPrior {
     private final ModelParameter parameter;
+    private final Density[] densities;
     private final double logDirichletConstant;
 
     ParameterPrior(ModelParameter parameter) {
         this.parameter = parameter;
+        densities = parameter.densities().toArray(Density[]::new);
         double[] concentrations = {1};
         if (parameter.prior() instanceof Prior.Dirichlet dirichlet) {
             concentrations = dirichlet.concentrations();
@@ -30,11 +32,10 @@ final class ParameterPrior {
     double logDensity(double[] values, int first) {
         Prior prior = parameter.prior();
         double sum = logDirichletConstant;
-        if (prior instanceof Prior.Independent independent) {
-            for (int k = 0; k < parameter.size(); k++) {
-                sum += independent.density().logDensity(values[first + k]);
-            }
-        } else if (prior instanceof Prior.Dirichlet dirichlet) {
+        for (int k = 0; k < densities.length; k++) {
+            sum += densities[k].logDensity(values[first + k]);
+        }
+        if (prior instanceof Prior.Dirichlet dirichlet) {
             for (int k = 0; k < parameter.size(); k++) {
                 sum += (dirichlet.concentrations()[k] - 1) * Math.log(values[first + k]);
             }
@@ -75,8 +76,8 @@ final class ParameterPrior {
         if (prior instanceof Prior.AverageAndShares shared) {
             double median = median(shared.average());
             Arrays.fill(components, shared.squared() ? Math.sqrt(median) : median);
-        } else if (prior instanceof Prior.Independent independent) {
-            Arrays.fill(components, median(independent.density()));
+        } else if (densities.length > 0) {
+            Arrays.setAll(components, k -> median(densities[k]));
         }
         return components;
     }

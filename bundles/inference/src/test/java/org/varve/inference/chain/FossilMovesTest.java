@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -269,6 +270,37 @@ class FossilMovesTest {
                 assertThat(resumed.draw().logLikelihood()).isCloseTo(resumed.exactLogLikelihood(), within(1e-8));
             }
         }
+    }
+
+    /** Without data, the rates have the means of their own priors, and not those of an average and its shares. */
+    @Test
+    void eachClockFollowsItsOwnPrior() {
+        Model model = LocalJob.discovering(folder)
+                .with("s.fasta", ">A\nAC\n>B\nAC\n>C\nAC\n")
+                .with("t.fasta", ">A\nAC\n>B\nAC\n>F\nAC\n")
+                .with("tips.csv", "taxon,age\nF,3\n")
+                .with("root.csv", "clade,min,max\nroot,5,10\n")
+                .with("a.toml", """
+alignment = "*.fasta"
+tips = "tips.csv"
+calibrations = "root.csv"
+model = {substitution = "JC", clock = "strict", partitions = "files", clocks = "per-partition"}
+partitions.s.priors.clock_rate = "gamma(shape=4, rate=100)"
+partitions.t.priors.clock_rate = "uniform(1, 2)"
+""")
+                .analysis("a.toml", SequenceData.Use.IGNORED)
+                .model();
+        List<String> columns = model.parameters().stream()
+                .flatMap(parameter -> parameter.columns().stream())
+                .toList();
+        List<Draw> draws = draws(model, 2000 * FACTOR);
+        Map.of("clock_rate(s)", 0.04, "clock_rate(t)", 1.5).forEach((column, mean) -> {
+            MonteCarlo rate = MonteCarlo.of(draws.stream()
+                    .mapToDouble(draw -> draw.values()[columns.indexOf(column)])
+                    .toArray());
+            assertThat(rate.standardError()).isLessThan(0.05 * mean);
+            assertThat(rate.mean()).isCloseTo(mean, within(4 * rate.standardError()));
+        });
     }
 
     /** λ = 0.3, μ = 0.2, ψ = 0.1 and ρ = 0.8, with the root at 10: the probabilities are sums over all trees, by quadrature. */

@@ -1,5 +1,6 @@
 package org.varve.api.model;
 
+import java.util.List;
 import org.varve.api.density.Density;
 
 /** The prior on all components of one parameter. */
@@ -12,6 +13,9 @@ public sealed interface Prior {
 
     /** One density for each component, cut to the parameter's domain. */
     record Independent(Density density, String text) implements Prior {}
+
+    /** A density of its own for each component, cut to the parameter's domain. */
+    record Separate(List<Density> densities, String text) implements Prior {}
 
     /** A Dirichlet density on a simplex. */
     record Dirichlet(double[] concentrations, String text) implements Prior {}
