@@ -101,6 +101,70 @@ class TipDatingImportTest {
         assertThat(imported.file("alignments/2-three.nex")).contains("ctype ordered: 1 2;", "highest_states  22");
     }
 
+    @Test
+    void theSampledAncestorPackagesPriorOnATipIsAnOrdinaryOne() {
+        assertThat(of(BEAST, "\"MRCAPrior\"", "'sa.math.distributions.SAMRCAPrior'")
+                        .whole()
+                        .meaning())
+                .isEqualTo(of(BEAST).meaning());
+    }
+
+    @Test
+    void constraintsFromATreeOrFromTwoSetsAreCarriedOver() {
+        String prior = "<distribution spec=\"Prior\" x=\"@net\">";
+        assertThat(of(
+                                BEAST,
+                                prior,
+                                "<distribution spec='MultiMonophyleticConstraint' tree='@tree' isBinary='false' newick='((A:1,B)ab:2,X,C);'/>"
+                                        + prior)
+                        .whole()
+                        .file("analysis.toml"))
+                .contains("constraints = [\"clade(A B)\", \"clade(A B X C)\"]");
+        assertThat(of(BEAST, prior, """
+<distribution spec='CladeConstraint' tree='@tree'>
+<taxonsetIn id='in' spec='TaxonSet'><taxon id='A' spec='Taxon'/><taxon id='B' spec='Taxon'/></taxonsetIn>
+<taxonsetOut spec='TaxonSet'><taxon id='C' spec='Taxon'/></taxonsetOut>
+</distribution>""" + prior).whole().file("analysis.toml")).contains("clade(A B, floating=X Y)");
+    }
+
+    /** BEAUti files a character with the states 0 and 2 among the binary ones. */
+    @Test
+    void aStateBeyondItsFiltersIsMissingAsInBeast() {
+        Imported imported = of(BEAST, "0110012", "2110012").whole();
+        assertThat(imported.file("alignments/1-two.nex")).contains("nchar=2", "B  ?1\n");
+        assertThat(imported.setting("substitution")).isEqualTo("Mkv{all}");
+        assertThat(imported.notes()).anyMatch(note -> note.contains("beyond their nrOfStates"));
+    }
+
+    private Imported withSecondClock(String clock, String... pairs) {
+        return of(
+                edited(
+                        BEAST,
+                        " branchRateModel=\"@clock\">",
+                        ">" + clock,
+                        "</state>",
+                        "<parameter id='other' name='stateNode' value='0.5'/><stateNode id='more' spec='IntegerParameter' dimension='8' value='1'/></state>",
+                        "<distribution spec=\"Prior\" x=\"@net\">",
+                        "<distribution spec='Prior' x='@other'><distr spec='Uniform' lower='0.1' upper='0.9'/></distribution><distribution spec='Prior' x='@net'>",
+                        "</run>",
+                        "<operator spec='ScaleOperator' parameter='@other' weight='1'/><operator spec='UniformOperator' parameter='@more' weight='1'/></run>"),
+                pairs);
+    }
+
+    @Test
+    void eachClockKeepsThePriorOnItsOwnRate() {
+        String relaxed =
+                "<branchRateModel spec='UCRelaxedClockModel' clock.rate='@other' rateCategories='@more' tree='@tree'><distr spec='Exponential' mean='2'/></branchRateModel>";
+        assertThat(withSecondClock(relaxed).whole().file("analysis.toml"))
+                .contains(
+                        "[partitions.\"1-two\"]\nclock = \"clock1\"\npriors.clock_rate = \"exponential(mean=0.02)\"",
+                        "[partitions.\"2-three\"]\nclock = \"clock2\"\npriors.clock_rate = \"uniform(min=0.2, max=1.8)\"");
+        assertThat(withSecondClock("<branchRateModel spec='StrictClockModel' clock.rate='@other'/>")
+                        .changing("The clock of three is now exponential")
+                        .file("analysis.toml"))
+                .contains("uniform(min=0.1, max=0.9)");
+    }
+
     /** As the sampled-ancestor package writes an extinct clade: heights above an offset, and ranges that refer to their taxa. */
     @Test
     void anOffsetAndSamplingDatesGiveAgesFromToday() {

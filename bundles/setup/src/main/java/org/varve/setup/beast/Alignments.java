@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.varve.host.Limits;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.DiscreteCharacter;
+import org.varve.setup.draft.Findings;
 import org.varve.setup.draft.Sequences;
 import org.varve.text.Numbers;
 import org.varve.text.Spelling;
@@ -30,6 +31,12 @@ final class Alignments {
     private final Map<Element, Sequences> known = new HashMap<>();
     private final Set<Element> conditioned = new HashSet<>();
     private final Set<String> dates = new HashSet<>();
+
+    private final Findings findings;
+
+    Alignments(Findings findings) {
+        this.findings = findings;
+    }
 
     /** Whether the taxa of a BEAST 1 alignment were not all sampled at once. */
     boolean hasDates() {
@@ -75,8 +82,7 @@ final class Alignments {
                 }
                 return ascertained(
                         data,
-                        type.map(given -> StandardData.recoded(data, chosen, states(given), false, true))
-                                .orElse(chosen));
+                        type.map(given -> filtered(data, chosen, states(given))).orElse(chosen));
             }
             if (data.attributes.containsKey("spec") && !data.is("Alignment")) {
                 throw new ForeignData(data, "of the class " + data.kind + ", which Varve does not read");
@@ -119,6 +125,20 @@ final class Alignments {
             }
             return weighted(data, nonEmpty(data, new Sequences(alphabet, rows)));
         });
+    }
+
+    private Sequences filtered(Element data, Sequences chosen, int states) {
+        Sequences cut = StandardData.within(data, chosen, states);
+        if (cut.characters().get(0).states()
+                < StandardData.recoded(data, chosen, states, false, true)
+                        .characters()
+                        .get(0)
+                        .states()) {
+            findings.note(
+                    "These filters have states beyond their nrOfStates. BEAST takes those for missing, and so they are written as '?': {}. BEAUti does that to a character that skips a state; number its states from 0 to keep them.",
+                    data.name());
+        }
+        return cut;
     }
 
     private static int states(Element type) {

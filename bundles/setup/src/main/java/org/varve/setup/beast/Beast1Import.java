@@ -31,7 +31,7 @@ final class Beast1Import extends BeastImport {
     private record ClockAndRate(Partition.Clock clock, Quantity rate) {}
 
     private final Element mcmc;
-    private final Alignments alignments = new Alignments();
+    private final Alignments alignments = new Alignments(findings);
     private final Densities densities;
     private final Map<Element, ClockAndRate> clocks = new HashMap<>();
 

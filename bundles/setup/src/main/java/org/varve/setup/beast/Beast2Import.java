@@ -25,7 +25,7 @@ final class Beast2Import extends BeastImport {
     private record ClockAndRate(Partition.Clock clock, List<Quantity> factors) {}
 
     private final Element run;
-    private final Alignments alignments = new Alignments();
+    private final Alignments alignments = new Alignments(findings);
     private final TipDates tips = new TipDates(draft);
     private final Densities densities = new Densities(parameters, findings, false);
     private final Map<Element, ClockAndRate> clocks = new HashMap<>();
@@ -345,7 +345,11 @@ final class Beast2Import extends BeastImport {
 
     @Override
     boolean addCalibration(Element term) {
-        if (!term.is("MRCAPrior|(?:Duo)?FossilPrior") || !isOnTheTree(term.input("tree"))) {
+        if (term.is("MultiMonophyleticConstraint|CladeConstraint") && isOnTheTree(term.input("tree"))) {
+            addConstraints(term);
+            return true;
+        }
+        if (!term.is("(?:SA)?MRCAPrior|(?:Duo)?FossilPrior") || !isOnTheTree(term.input("tree"))) {
             return false;
         }
         boolean fossil = term.is(".*FossilPrior");
@@ -369,6 +373,27 @@ final class Beast2Import extends BeastImport {
                             .orElse(Distribution.uniform(0, Double.POSITIVE_INFINITY)));
         }
         return true;
+    }
+
+    /** Every clade of a tree; or one clade, and the taxa that it must not have. */
+    private void addConstraints(Element term) {
+        if (term.is("CladeConstraint")) {
+            Element set = term.required("taxonsetIn");
+            term.dismissIf("stronglyMonophyletic", "false");
+            List<String> inside = taxa(set);
+            List<String> floating = term.input("taxonsetOut")
+                    .map(this::taxa)
+                    .map(outside -> draft.clades.taxa().stream()
+                            .filter(taxon -> !inside.contains(taxon) && !outside.contains(taxon))
+                            .toList())
+                    .orElse(List.of());
+            draft.clades.name(set.name(), inside);
+            draft.clades.constrain(inside, floating, false);
+            return;
+        }
+        term.dismiss("isBinary");
+        Newick.clades(term.setting("newick").orElseThrow(() -> term.missing("newick")))
+                .forEach(clade -> draft.clades.constrain(clade, List.of(), false));
     }
 
     private List<String> taxa(Element set) {

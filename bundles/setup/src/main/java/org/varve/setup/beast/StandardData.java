@@ -68,6 +68,20 @@ final class StandardData {
         return withStates(data, cells, stated, ordered);
     }
 
+    /** The same cells with just so many states, if that is a number of them. A cell with any other is missing. */
+    static Sequences within(Element data, Sequences sequences, int stated) {
+        Map<String, int[]> cells = new LinkedHashMap<>();
+        recoded(data, sequences, stated, false, true)
+                .matrix()
+                .rows()
+                .forEach((taxon, row) -> cells.put(
+                        taxon,
+                        Arrays.stream(row)
+                                .map(cell -> stated >= 2 && (long) cell >> stated != 0 ? 0 : cell)
+                                .toArray()));
+        return recoded(data, withStates(data, cells, stated, false), stated, false, true);
+    }
+
     private static Sequences withStates(Element data, Map<String, int[]> cells, int stated, boolean ordered) {
         int seen = cells.values().stream().flatMapToInt(Arrays::stream).reduce(2, (a, b) -> a | b);
         DiscreteCharacter plain = new DiscreteCharacter(

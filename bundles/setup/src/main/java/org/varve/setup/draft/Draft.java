@@ -97,7 +97,7 @@ public final class Draft {
         }
     }
 
-    private void claim(Quantity quantity) {
+    void claim(Quantity quantity) {
         if (quantity.isEstimated() && !claimed.add(quantity)) {
             findings.change("These parameters serve in two parts of the model, and are now two: {}.", quantity.name());
         }

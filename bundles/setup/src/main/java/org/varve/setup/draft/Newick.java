@@ -32,12 +32,38 @@ public final class Newick {
         for (String token : tokens(text)) {
             if (token.matches("[(),]")) {
                 tree.append(token);
-            } else if (last.matches("[(,]") && !token.startsWith(":")) {
-                tree.append(NexusWriter.quote(taxon.apply(token.replaceAll("^['\"]|['\"]$", ""))));
+            } else if (isLabel(last, token)) {
+                tree.append(NexusWriter.quote(taxon.apply(unquoted(token))));
             }
             last = token;
         }
         return tree + ";\n";
+    }
+
+    /** The labels of the tips below each inner node. */
+    public static List<List<String>> clades(String text) {
+        List<List<String>> clades = new ArrayList<>();
+        Deque<List<String>> open = new ArrayDeque<>();
+        String last = "";
+        for (String token : tokens(text)) {
+            if (token.equals("(")) {
+                open.push(new ArrayList<>());
+            } else if (token.equals(")") && !open.isEmpty()) {
+                clades.add(open.pop());
+            } else if (isLabel(last, token)) {
+                open.forEach(clade -> clade.add(unquoted(token)));
+            }
+            last = token;
+        }
+        return clades;
+    }
+
+    private static boolean isLabel(String last, String token) {
+        return last.matches("[(,]") && !token.matches("[(),]|:.*");
+    }
+
+    private static String unquoted(String label) {
+        return label.replaceAll("^['\"]|['\"]$", "");
     }
 
     /** Whether the tips are equally far from the root, but for rounding. */

@@ -33,6 +33,17 @@ public record Partition(
             this.kind = kind;
             this.spread = spread;
         }
+
+        static Clock firstRelaxed(List<Clock> clocks) {
+            return clocks.stream()
+                    .filter(clock -> !clock.equals(STRICT))
+                    .findFirst()
+                    .orElse(STRICT);
+        }
+
+        String spreadName() {
+            return kind.equals("igr") ? "clock_variance" : "clock_sigma";
+        }
     }
 
     /** The product of the fixed factors. */

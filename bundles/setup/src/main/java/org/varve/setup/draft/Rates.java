@@ -22,6 +22,9 @@ record Rates(Draft draft, List<Partition> partitions) {
     private static final double TOLERANCE = 0.01;
 
     void carry(boolean dated) {
+        if (dated && OwnClocks.carry(draft, partitions)) {
+            return;
+        }
         boolean shared = !dated || clock();
         if (!dated) {
             draft.model.put("clock", "none");
@@ -46,36 +49,34 @@ record Rates(Draft draft, List<Partition> partitions) {
             independentRates(common, own, independent);
             return;
         }
-        if (own.stream().allMatch(List::isEmpty)) {
-            if (partitions.size() > 1) {
-                boolean equal =
-                        partitions.stream().map(Partition::constant).distinct().count() == 1;
-                draft.findings.change("The partitions' rates are " + (equal ? "equal" : "in fixed ratios")
-                        + ". Each now has a relative rate that is estimated.");
-            }
-        } else {
-            balancedRates(own, shared);
-        }
+        double mean = relativeRates(own, shared);
         if (dated) {
-            // A balance keeps the mean rate where it starts.
-            setRate(
-                    meanOverSites(k -> partitions.get(k).constant()
-                            * own.get(k).stream().mapToDouble(Quantity::value).reduce(1, (a, b) -> a * b)),
-                    common);
+            setRate(mean, common);
         }
+    }
+
+    /** Carries over the rates that {@code own} and the fixed factors give the partitions, and returns their mean. A balance keeps that where it starts. */
+    double relativeRates(List<List<Quantity>> own, boolean shared) {
+        if (!own.stream().allMatch(List::isEmpty)) {
+            balancedRates(own, shared);
+        } else if (partitions.size() > 1) {
+            boolean equal =
+                    partitions.stream().map(Partition::constant).distinct().count() == 1;
+            draft.findings.change("The partitions' rates are " + (equal ? "equal" : "in fixed ratios")
+                    + ". Each now has a relative rate that is estimated.");
+        }
+        return meanOverSites(k -> partitions.get(k).constant()
+                * own.get(k).stream().mapToDouble(Quantity::value).reduce(1, (a, b) -> a * b));
     }
 
     /** Returns whether all partitions share the clock. */
     private boolean clock() {
         List<Partition.Clock> clocks =
                 partitions.stream().map(Partition::clock).distinct().toList();
-        Partition.Clock chosen = clocks.stream()
-                .filter(clock -> !clock.kind.equals("strict"))
-                .findFirst()
-                .orElse(Partition.Clock.STRICT);
+        Partition.Clock chosen = Partition.Clock.firstRelaxed(clocks);
         draft.model.put("clock", chosen.kind);
         if (chosen.spread != null) {
-            draft.setPrior(chosen.kind.equals("igr") ? "clock_variance" : "clock_sigma", chosen.spread, INFINITY);
+            draft.setPrior(chosen.spreadName(), chosen.spread, INFINITY);
         }
         if (clocks.size() > 1) {
             if (clocks.size() == partitions.size()) {
