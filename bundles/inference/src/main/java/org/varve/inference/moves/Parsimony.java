@@ -6,13 +6,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Partition;
 import org.varve.inference.state.MutableTree;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.CladeKeys;
 import org.varve.phylo.SitePatterns;
 
-/** Fitch's changes for each place where a subtree could go, 64 sites at a time. It only guides proposals. */
+/** Fitch's sets for a tree's nodes, 64 sites at a time. It only guides proposals. */
 final class Parsimony {
     /** A pattern counts at most so often, which bounds the work for files of patterns with huge counts. */
     private static final int MOST_COPIES = 32;
@@ -20,15 +21,14 @@ final class Parsimony {
     private final int states;
     private final int sites;
     private final long[][] below;
-    private final long[][] above;
-    private final long[][] pruned;
     private final long[] keys;
-    private final long[][] belowOnceCut;
+    private final SiteWords words;
     private final long[] edge;
+    private final long[][] pairs;
     private final int[] path;
 
-    /** The last costs, which serve again until the tree or the subtree is another. */
-    private final int[] lastCosts;
+    /** They serve again until the tree or the subtree is another. */
+    private @Nullable Insertions insertions;
 
     private long lastKey;
 
@@ -64,13 +64,12 @@ final class Parsimony {
         int size = (sites.size() + 63) / 64 * states;
         int nodes = 2 * tips - 1;
         below = new long[nodes][size];
-        above = new long[nodes][size];
-        pruned = new long[nodes][size];
-        belowOnceCut = new long[nodes][];
+        words = new SiteWords(states, size / states);
+        pairs = new long[2][size];
         keys = new long[nodes];
         edge = new long[size];
         path = new int[nodes];
-        lastCosts = new int[nodes];
+
         for (int tip = 0; tip < tips; tip++) {
             keys[tip] = CladeKeys.of(tip);
             for (int site = 0; site < size / states * 64; site++) {
@@ -91,63 +90,13 @@ final class Parsimony {
         return folded;
     }
 
-    /** The intersection of two state sets where there is one, and their union elsewhere. */
-    private void fitch(long[] first, long[] second, long[] out) {
-        if (states == 4) {
-            fitchNucleotides(first, second, out);
-            return;
-        }
-        for (int word = 0; word < out.length; word += states) {
-            long apart = apart(first, second, word);
-            for (int k = word; k < word + states; k++) {
-                out[k] = (first[k] & second[k]) | (apart & (first[k] | second[k]));
-            }
-        }
-    }
-
-    private static void fitchNucleotides(long[] first, long[] second, long[] out) {
-        for (int k = 0; k + 3 < out.length; k += 4) {
-            long a = first[k] & second[k];
-            long c = first[k + 1] & second[k + 1];
-            long g = first[k + 2] & second[k + 2];
-            long t = first[k + 3] & second[k + 3];
-            long apart = ~(a | c | g | t);
-            out[k] = a | (apart & (first[k] | second[k]));
-            out[k + 1] = c | (apart & (first[k + 1] | second[k + 1]));
-            out[k + 2] = g | (apart & (first[k + 2] | second[k + 2]));
-            out[k + 3] = t | (apart & (first[k + 3] | second[k + 3]));
-        }
-    }
-
-    private int changes(long[] first, long[] second) {
-        int changes = 0;
-        for (int k = 0; k + 3 < first.length; k += states) {
-            changes += Long.bitCount(
-                    states > 4
-                            ? apart(first, second, k)
-                            : ~((first[k] & second[k])
-                                    | (first[k + 1] & second[k + 1])
-                                    | (first[k + 2] & second[k + 2])
-                                    | (first[k + 3] & second[k + 3])));
-        }
-        return changes;
-    }
-
-    private long apart(long[] first, long[] second, int word) {
-        long shared = 0;
-        for (int k = word; k < word + states; k++) {
-            shared |= first[k] & second[k];
-        }
-        return ~shared;
-    }
-
     private void renew(MutableTree tree) {
         for (int node : tree.order) {
             long key =
                     tree.isTip(node) ? keys[node] : CladeKeys.scramble(keys[tree.left[node]] + keys[tree.right[node]]);
             if (key != keys[node]) {
                 keys[node] = key;
-                fitch(below[tree.left[node]], below[tree.right[node]], below[node]);
+                words.fitch(below[tree.left[node]], below[tree.right[node]], below[node]);
             }
         }
     }
@@ -155,16 +104,8 @@ final class Parsimony {
     /** The share of the sites for which a subtree may have any state, as where its taxa lack a gene. */
     double openShare(MutableTree tree, int subtree) {
         renew(tree);
-        long[] sets = below[subtree];
-        int open = sites - sets.length / states * Long.SIZE;
-        for (int word = 0; word < sets.length; word += states) {
-            long all = -1;
-            for (int k = word; k < word + states; k++) {
-                all &= sets[k];
-            }
-            open += Long.bitCount(all);
-        }
-        return open / Math.max(1.0, sites);
+        int padding = edge.length / states * Long.SIZE - sites;
+        return (words.open(below[subtree]) - padding) / Math.max(1.0, sites);
     }
 
     /** The changes that it adds when a subtree joins its uncle. */
@@ -184,57 +125,28 @@ final class Parsimony {
         }
         Arrays.fill(edge, -1L);
         while (depth > 0) {
-            fitch(edge, below[tree.sibling(path[--depth])], edge);
+            words.fitch(edge, below[tree.sibling(path[--depth])], edge);
         }
         return edge;
     }
 
     private int ofQuartet(long[] first, long[] second, long[] third, long[] fourth) {
-        fitch(first, second, pruned[0]);
-        fitch(third, fourth, pruned[1]);
-        return changes(first, second) + changes(third, fourth) + changes(pruned[0], pruned[1]);
+        words.fitch(first, second, pairs[0]);
+        words.fitch(third, fourth, pairs[1]);
+        return words.changes(first, second) + words.changes(third, fourth) + words.changes(pairs[0], pairs[1]);
     }
 
-    /**
-     * Writes the changes that a subtree adds on the branch above each node of the tree without it. Its own nodes and its
-     * parent get -1.
-     */
-    void costs(MutableTree tree, int subtree, int[] costs) {
+    /** What a subtree costs elsewhere. They hold until the tree changes, or this is called again. */
+    Insertions of(MutableTree tree, int subtree) {
         renew(tree);
         long key = CladeKeys.scramble(Arrays.hashCode(tree.parent) + keys[tree.root()]) + subtree;
-        if (key != lastKey) {
+        if (insertions == null) {
+            insertions = new Insertions(tree, new SiteWords(states, edge.length / states), below);
+        }
+        if (key != lastKey || !insertions.isOf(tree)) {
             lastKey = key;
-            computeCosts(tree, subtree, lastCosts);
+            insertions.cut(tree, subtree);
         }
-        System.arraycopy(lastCosts, 0, costs, 0, costs.length);
-    }
-
-    private void computeCosts(MutableTree tree, int subtree, int[] costs) {
-        int cut = tree.parent[subtree];
-        int sibling = tree.sibling(subtree);
-        System.arraycopy(below, 0, belowOnceCut, 0, below.length);
-        // The parent stands for the sibling, whose branch it now continues.
-        belowOnceCut[cut] = below[sibling];
-        for (int node = tree.parent[cut]; node >= 0; node = tree.parent[node]) {
-            fitch(belowOnceCut[tree.left[node]], belowOnceCut[tree.right[node]], pruned[node]);
-            belowOnceCut[node] = pruned[node];
-        }
-        Arrays.fill(above[tree.root()], -1L);
-        for (int i = costs.length - 1; i >= 0; i--) {
-            int node = tree.order[i];
-            int parent = tree.parent[node];
-            if (node == subtree || (parent >= 0 && costs[parent] < 0)) {
-                costs[node] = -1;
-                continue;
-            }
-            if (node == sibling) {
-                System.arraycopy(above[cut], 0, above[node], 0, edge.length);
-            } else if (parent >= 0) {
-                fitch(above[parent], belowOnceCut[tree.sibling(node)], above[node]);
-            }
-            fitch(above[node], belowOnceCut[node], edge);
-            costs[node] = changes(edge, below[subtree]);
-        }
-        costs[cut] = -1;
+        return insertions;
     }
 }

@@ -1,9 +1,9 @@
 package org.varve.inference.moves;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.function.IntBinaryOperator;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Draw;
 import org.varve.inference.state.ChainState;
@@ -25,7 +25,7 @@ public final class ParsimonyStart {
     private final MutableTree tree;
     private final Parsimony parsimony;
     private final ConstraintMatcher constraint;
-    private final int[] costs;
+    private final int[] branches;
 
     private ParsimonyStart(ChainState state, RandomGenerator random) {
         this.state = state;
@@ -33,7 +33,7 @@ public final class ParsimonyStart {
         Model model = state.model;
         parsimony = new Parsimony(model.partitions(), tree.tips, () -> random.nextDouble() < KEPT);
         constraint = new ConstraintMatcher(model.trees().constraint(), tree.tips, model.isDated());
-        costs = new int[tree.nodes()];
+        branches = new int[tree.nodes()];
     }
 
     /** A permitted topology with rough lengths, rooted near its midpoint. The state is used up, and its ages mean nothing. */
@@ -56,13 +56,13 @@ public final class ParsimonyStart {
         if (subtree == tree.root()) {
             return false;
         }
-        parsimony.costs(tree, subtree, costs);
+        Insertions insertions = parsimony.of(tree, subtree);
         int node = tree.parent[subtree];
         int sibling = tree.sibling(subtree);
-        return IntStream.range(0, costs.length)
-                .filter(target -> costs[target] >= 0 && costs[target] < costs[sibling])
+        return Arrays.stream(branches, 0, insertions.around(sibling, tree.nodes(), branches))
+                .filter(target -> insertions.cost(target) < insertions.cost(sibling))
                 .boxed()
-                .sorted(Comparator.comparingInt(target -> costs[target]))
+                .sorted(Comparator.comparingInt(insertions::cost).thenComparing(Comparator.naturalOrder()))
                 .limit(MOST_PLACES_TRIED)
                 .anyMatch(target -> isPermitted(() -> {
                     tree.replace(node, sibling);
@@ -89,10 +89,11 @@ public final class ParsimonyStart {
                 * state.model.partitions().stream()
                         .mapToLong(partition -> partition.patterns().sites())
                         .sum();
-        for (int branch = 0; branch < costs.length; branch++) {
+        for (int branch = 0; branch < branches.length; branch++) {
             if (branch != tree.root()) {
-                parsimony.costs(tree, branch, costs);
-                double changes = (costs[tree.sibling(branch)] + 0.5) / (tree.parent[branch] == tree.root() ? 2 : 1);
+
+                double changes = (parsimony.of(tree, branch).cost(tree.sibling(branch)) + 0.5)
+                        / (tree.parent[branch] == tree.root() ? 2 : 1);
                 for (double[] logLengths : state.logLengths) {
                     logLengths[branch] = Math.log(changes / sites);
                 }
@@ -102,7 +103,7 @@ public final class ParsimonyStart {
 
     /** The root goes toward the farthest tip while the midpoint lies beyond its child. */
     private void root() {
-        double[] depths = new double[costs.length];
+        double[] depths = new double[branches.length];
         IntBinaryOperator deeper = (first, second) -> depths[first] > depths[second] ? first : second;
         for (int shifts = 0; shifts < tree.tips; shifts++) {
             for (int node : tree.order) {

@@ -19,40 +19,47 @@ final class TopologyMoves {
     private static final double SCREEN = 0.5;
     private static final double[] GUIDANCE = {0.3, 0.7, 1.5};
 
+    /** Most tries look only so many nodes far, at some 30 branches. */
+    private static final int RADIUS = 4;
+
+    /** The others look at the whole tree, and are so few that they add about so many branches to each try. */
+    private static final double FAR_BRANCHES = 48;
+
     final @Nullable Parsimony parsimony;
-    private final int[] costs;
-    private final double[] weights;
+    private final Places places;
 
     TopologyMoves(Model model, List<Partition> guiding) {
         parsimony = guiding.isEmpty() ? null : new Parsimony(guiding, model.tips());
-        costs = new int[2 * model.tips() - 1];
-        weights = new double[costs.length];
+        places = new Places(2 * model.tips() - 1);
     }
 
     /**
      * SPR to a place that is drawn by its parsimony (Zhang et al. 2020). The tree without the subtree is the same before
-     * and after, so one set of weights gives both directions. A costly place is first screened without the likelihood,
+     * and after, so one set of costs gives both directions. A costly place is first screened without the likelihood,
      * and the ratio makes up for that (Christen and Fox 2005).
      */
     double guided(ChainState state, int subtree, Regraft.Rule rule, RandomGenerator random) {
         if (!Regraft.isMobile(state, subtree)) {
             return Move.SKIP;
         }
-        weigh(state, subtree, random);
+        Insertions insertions = requireNonNull(parsimony).of(state.tree, subtree);
+        int nodes = state.tree.nodes();
+        int radius = random.nextDouble() * nodes < FAR_BRANCHES ? nodes : RADIUS;
+        double guidance = guidance(state, random);
         int sibling = state.tree.sibling(subtree);
-        double back = weights[sibling];
-        weights[sibling] = 0;
-        double forward = total(-1);
-        int target = pick(forward, random);
+        places.weigh(state, subtree, insertions, sibling, radius, guidance, false);
+        int target = places.pick(random);
         if (target < 0) {
             return Move.SKIP;
         }
-        int extra = costs[target] - costs[sibling];
+        double forward = places.probability(target);
+        int extra = insertions.cost(target) - insertions.cost(sibling);
         double logScreen = -SCREEN * state.likelihoodPower * Math.max(0, Math.abs(extra) - FREE_CHANGES);
         if (extra > 0 && !Metropolis.accepts(logScreen, random)) {
             return Move.REJECT;
         }
-        return Math.log(back / (total(target) + back) * forward / weights[target])
+        places.weigh(state, subtree, insertions, target, radius, guidance, false);
+        return Math.log(places.probability(sibling) / forward)
                 + (extra > 0 ? -logScreen : logScreen)
                 + rule.apply(state, subtree, target, random);
     }
@@ -65,25 +72,16 @@ final class TopologyMoves {
 
     /** The same for a subtree of fossils, which may also stay on its branch, and become an ancestor or cease to be one. */
     double reattach(ChainState state, int subtree, RandomGenerator random) {
-        weigh(state, subtree, random);
-        int target = pick(total(-1), random);
-        return Math.log(weights[state.tree.sibling(subtree)] / weights[target])
+        int sibling = state.tree.sibling(subtree);
+        Insertions insertions = requireNonNull(parsimony).of(state.tree, subtree);
+        places.weigh(state, subtree, insertions, sibling, state.tree.nodes(), guidance(state, random), true);
+        int target = places.pick(random);
+        return Math.log(places.probability(sibling) / places.probability(target))
                 + Reattachment.anywhereOn(state, subtree, target, random);
     }
 
-    /** Gives each branch with room for the subtree a weight by its parsimony. */
-    private void weigh(ChainState state, int subtree, RandomGenerator random) {
-        requireNonNull(parsimony).costs(state.tree, subtree, costs);
-        int least = Integer.MAX_VALUE;
-        for (int node = 0; node < costs.length; node++) {
-            costs[node] = costs[node] >= 0 && Regraft.hasRoom(state, subtree, node) ? costs[node] : -1;
-            least = costs[node] < 0 ? least : Math.min(least, costs[node]);
-        }
-        double guidance = state.likelihoodPower * GUIDANCE[random.nextInt(GUIDANCE.length)];
-        for (int node = 0; node < costs.length; node++) {
-            double handicap = guidance * (costs[node] - least);
-            weights[node] = costs[node] < 0 ? 0 : handicap > 18 ? 1e-8 : Math.exp(-handicap);
-        }
+    private static double guidance(ChainState state, RandomGenerator random) {
+        return state.likelihoodPower * GUIDANCE[random.nextInt(GUIDANCE.length)];
     }
 
     /**
@@ -106,24 +104,5 @@ final class TopologyMoves {
         } while (logRatio > Move.REJECT && random.nextDouble() < 0.8);
         state.changes.focus = -1;
         return state.changes.reshaped ? logRatio : Move.SKIP;
-    }
-
-    private double total(int without) {
-        double sum = 0;
-        for (int node = 0; node < weights.length; node++) {
-            sum += node == without ? 0 : weights[node];
-        }
-        return sum;
-    }
-
-    /** A node by its weight, or -1 if none has any. */
-    private int pick(double total, RandomGenerator random) {
-        double rest = total * random.nextDouble();
-        int picked = -1;
-        for (int node = 0; node < weights.length && rest >= 0; node++) {
-            picked = weights[node] > 0 ? node : picked;
-            rest -= weights[node];
-        }
-        return picked;
     }
 }
