@@ -81,10 +81,11 @@ public final class PosteriorSampler implements Sampler {
 
         @Override
         public Chain open(Target target, long index, @Nullable Snapshot snapshot) {
-            // The surrogate is fitted to the posterior, and holds for no other target.
+            // The surrogate and the likenesses are fitted to the posterior, and hold for no other target.
             Recipe own = target.likelihoodPower() == 1 && target.reference() == null
                     ? recipe
-                    : recipe.withExpansions(List.of());
+                    : recipe.withExpansions(List.of())
+                            .withEfforts(recipe.efforts().withoutLikenesses());
             List<Position> starts = peaks.starts();
             return new MarkovChain(
                     own,

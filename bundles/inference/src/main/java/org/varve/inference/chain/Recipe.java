@@ -96,8 +96,6 @@ public record Recipe(
     public List<Operator> operators(ChainState state, boolean hasSequences) {
         Typical known =
                 !isCheap() ? Typical.UNKNOWN : typical.ages().length > 0 ? typical : Typical.ofAges(state.ages.clone());
-        return Operators.of(state, new Guides(expansions, known, sketches, jumps, hasSequences)).stream()
-                .map(efforts::applyTo)
-                .toList();
+        return Operators.of(state, new Guides(expansions, known, sketches, jumps, hasSequences, efforts));
     }
 }

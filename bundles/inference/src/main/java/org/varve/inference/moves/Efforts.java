@@ -3,24 +3,43 @@ package org.varve.inference.moves;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.MutableTree;
+import org.varve.phylo.CladeKeys;
 
 /**
  * How many times its usual tries each slow part of a posterior gets, since the stopping rule waits for the slowest.
  *
  * @param ofMoves by the id of an operator
  * @param ofClades by the {@link #keys} of the clades around which the local moves get more
+ * @param likenesses which take over the usual work of the random walks
  */
-public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades) {
-    public static final Efforts EVEN = new Efforts(Map.of(), Map.of());
+public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades, Likenesses likenesses) {
+    public static final Efforts EVEN = new Efforts(Map.of(), Map.of(), Likenesses.NONE);
 
     private static final String MOVE = "effort of ";
     private static final String CLADES = "efforts of clades";
 
-    public Operator applyTo(Operator operator) {
-        return operator.times(ofMoves.getOrDefault(operator.id(), 1.0));
+    /** The effort that a partition's likeness stands for, and the least that is left to each walk beside it. */
+    private static final double RELIEF = 1.3;
+
+    private static final double LEAST_BESIDE_LIKENESS = 0.15;
+
+    public Efforts withClades(Map<Long, Double> others) {
+        return new Efforts(ofMoves, others, likenesses);
+    }
+
+    /** For another target than the posterior. */
+    public Efforts withoutLikenesses() {
+        return new Efforts(ofMoves, ofClades, Likenesses.NONE);
+    }
+
+    /** How many times its usual tries a move gets. */
+    double of(String id, boolean besideLikeness) {
+        double effort = ofMoves.getOrDefault(id, 1.0);
+        return besideLikeness ? Math.max(LEAST_BESIDE_LIKENESS, effort - RELIEF) : effort;
     }
 
     /** Each node's clade of living taxa or, in an unrooted tree, its split. */
@@ -31,6 +50,34 @@ public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades) {
             keys[node] = Math.min(keys[node], all - keys[node]);
         }
         return keys;
+    }
+
+    /** One of the {@link #keys} of a tree without fossils. */
+    static long key(ChainState state, int node) {
+        long key = 0;
+        long all = 0;
+        int open = 0;
+        // A subtree's nodes are next to each other in the order, and end with its top.
+        for (int i = state.tree.nodes() - 1; i >= 0; i--) {
+            int next = state.tree.order[i];
+            open += next == node ? 1 : 0;
+            long own = state.tree.isTip(next) ? CladeKeys.of(next) : 0;
+            all += own;
+            if (open > 0) {
+                key += own;
+                open += state.tree.isTip(next) ? -1 : 1;
+            }
+        }
+        return state.model.isDated() ? key : Math.min(key, all - key);
+    }
+
+    /** A double holds half a key exactly. */
+    static DoubleStream halves(long key) {
+        return DoubleStream.of((int) (key >> 32), (int) key);
+    }
+
+    static long ofHalves(double[] saved, int at) {
+        return (long) saved[at] << 32 | Integer.toUnsignedLong((int) saved[at + 1]);
     }
 
     /** The greatest among a node's branch and the four that meet it. */
@@ -44,28 +91,45 @@ public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades) {
                 : Math.max(effort, Math.max(of(keys[tree.left[node]]), of(keys[tree.right[node]])));
     }
 
+    /** Over the stops of a state's tour. */
+    public double mean(ChainState state) {
+        long[] keys = keys(state);
+        return IntStream.range(0, keys.length)
+                        .mapToDouble(node -> around(state.tree, keys, node))
+                        .sum()
+                / keys.length;
+    }
+
     private double of(long clade) {
         return ofClades.getOrDefault(clade, 1.0);
     }
 
     public void save(Map<String, double[]> arrays) {
         ofMoves.forEach((id, effort) -> arrays.put(MOVE + id, new double[] {effort}));
-        // A double holds half a key exactly.
-        arrays.put(
-                CLADES,
-                ofClades.entrySet().stream()
-                        .flatMapToDouble(entry -> DoubleStream.of(
-                                (int) (entry.getKey() >> 32), entry.getKey().intValue(), entry.getValue()))
-                        .toArray());
+        likenesses.save(arrays);
+        arrays.put(CLADES, flat(ofClades));
+    }
+
+    public static double[] flat(Map<Long, Double> byClade) {
+        return byClade.entrySet().stream()
+                .flatMapToDouble(
+                        entry -> DoubleStream.concat(halves(entry.getKey()), DoubleStream.of(entry.getValue())))
+                .toArray();
+    }
+
+    /** The inverse of {@link #flat}. */
+    public static Map<Long, Double> byClade(double[] flat) {
+        Map<Long, Double> byClade = new LinkedHashMap<>();
+        for (int i = 0; i < flat.length; i += 3) {
+            byClade.put(ofHalves(flat, i), flat[i + 2]);
+        }
+        return byClade;
     }
 
     public static Efforts load(Snapshot saved) {
-        Efforts efforts = new Efforts(new LinkedHashMap<>(), new LinkedHashMap<>());
-        saved.part(MOVE).arrays().forEach((id, effort) -> efforts.ofMoves.put(id, effort[0]));
-        double[] clades = saved.arrays().getOrDefault(CLADES, new double[0]);
-        for (int i = 0; i < clades.length; i += 3) {
-            efforts.ofClades.put((long) clades[i] << 32 | Integer.toUnsignedLong((int) clades[i + 1]), clades[i + 2]);
-        }
-        return efforts;
+        Map<String, Double> ofMoves = new LinkedHashMap<>();
+        saved.part(MOVE).arrays().forEach((id, effort) -> ofMoves.put(id, effort[0]));
+        return new Efforts(
+                ofMoves, byClade(saved.arrays().getOrDefault(CLADES, new double[0])), Likenesses.load(saved));
     }
 }

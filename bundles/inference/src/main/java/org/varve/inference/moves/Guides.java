@@ -17,7 +17,8 @@ public record Guides(
         Typical typical,
         List<CalibrationSketch> sketches,
         List<Move> jumps,
-        boolean hasSequences) {
+        boolean hasSequences,
+        Efforts efforts) {
     boolean isByNode() {
         return typical.ages().length > 0;
     }

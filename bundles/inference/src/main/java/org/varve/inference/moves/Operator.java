@@ -50,10 +50,6 @@ public record Operator(String kind, String place, Move move, Reach reach, double
         }
     }
 
-    Operator times(double effort) {
-        return new Operator(kind, place, move, reach, effort * weight, role, rival);
-    }
-
     /** The name under which a snapshot keeps its step size. */
     public String id() {
         return id(kind, place);

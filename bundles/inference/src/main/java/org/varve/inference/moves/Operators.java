@@ -55,7 +55,8 @@ public final class Operators {
 
     /** The moves that follow the exact likelihood's local shape, of the models that have free rates. */
     public static List<Operator> scoring(ChainState state, ExactLikelihood exact) {
-        Operators list = new Operators(state, new Guides(List.of(), Typical.UNKNOWN, List.of(), List.of(), true));
+        Operators list =
+                new Operators(state, new Guides(List.of(), Typical.UNKNOWN, List.of(), List.of(), true, Efforts.EVEN));
         new SequenceOperators(list).addScoringMoves(exact);
         return List.copyOf(list.operators);
     }

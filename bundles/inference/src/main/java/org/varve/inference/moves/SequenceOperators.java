@@ -36,7 +36,15 @@ final class SequenceOperators {
     /** The weight of a move along one coordinate, where conjugate directions span them all. */
     private static final double BESIDE_CONJUGATES = 0.3;
 
+    /** The tries at a branch that has a likeness: from that, and of a random walk. */
+    private static final double REDRAWS = 0.5;
+
+    private static final double WALKS_BESIDE_LIKENESS = 0.12;
+
+    private static final String JUMP = "model jump";
+
     private final Operators list;
+    private final Efforts efforts;
     private final ChainState state;
     private final Model model;
     private final ParameterSpace space;
@@ -48,12 +56,15 @@ final class SequenceOperators {
     /** One for each clock that has an expansion. */
     private final Map<Integer, ConjugateDirections> directions = new HashMap<>();
 
+    private final Map<Integer, List<Move>> redraws = new HashMap<>();
+
     SequenceOperators(Operators list) {
         this.list = list;
         state = list.state;
         model = list.model;
         space = state.space;
         links = new Links(model);
+        efforts = list.guides.efforts();
         held = list.guides.expansions().isEmpty() ? Set.of() : model.mixingParameters();
         if (model.needsBackend()) {
             list.guides
@@ -101,13 +112,22 @@ final class SequenceOperators {
             if (state.hasFreeLengths() && list.guides.isByNode()) {
                 addByBranch(clock);
             } else if (state.hasFreeLengths()) {
+                Optional<EdgeLikenesses> known = efforts.likenesses().ofEdges(clock);
                 list.add(
                         "one length",
                         clock,
-                        LengthMoves.walk(clock).sweeping(),
+                        known.map(edges -> edges.thinning(LengthMoves.walk(clock), WALKS_BESIDE_LIKENESS))
+                                .orElseGet(LengthMoves.walk(clock)::sweeping),
                         reach,
                         state.tree.nodes(),
                         Operator.Role.LOCAL);
+                known.ifPresent(edges -> list.add(
+                        "one length, from its likeness",
+                        clock,
+                        edges.redraw(clock, state.tree.nodes()),
+                        reach,
+                        REDRAWS * state.tree.nodes(),
+                        Operator.Role.LOCAL));
                 list.add(
                         "one length, scaled",
                         clock,
@@ -202,6 +222,7 @@ final class SequenceOperators {
         for (int partition = 0; partition < model.partitions().size(); partition++) {
             addParameters(partition);
             addRate(partition);
+            addRedraws(partition);
         }
         new TreeMap<>(directions).forEach((clock, conjugate) -> {
             List<Map<Integer, Double>> together = conjugate.within(ConjugateDirections.LINKED);
@@ -222,13 +243,65 @@ final class SequenceOperators {
     }
 
     private void add(String kind, String place, int partition, Move move, Reach reach, double weight) {
+        String name = model.partitions().get(partition).name() + place;
+        boolean relieved = reach.partition() == partition
+                && !kind.equals(JUMP)
+                && !redraws(partition).isEmpty();
         list.add(
                 kind,
-                model.partitions().get(partition).name() + place,
+                name,
                 move,
                 reach,
-                weight,
+                weight * efforts.of(Operator.id(kind, name), relieved),
                 Operator.Role.SUBSTITUTION);
+    }
+
+    private List<Move> redraws(int partition) {
+        return redraws.computeIfAbsent(
+                partition,
+                key -> efforts.likenesses()
+                        .ofPartition(partition)
+                        .flatMap(likeness -> rateOf(new int[] {partition})
+                                .map(rate -> likeness.moves(new PartitionVariables(state, partition), rate)))
+                        .orElse(List.of()));
+    }
+
+    private void addRedraws(int partition) {
+        int number = 0;
+        for (Move move : redraws(partition)) {
+            list.add(
+                    "substitution parameters, from their likeness",
+                    model.partitions().get(partition).name() + " " + number++,
+                    move,
+                    Reach.ofPartition(model, partition),
+                    1,
+                    Operator.Role.SUBSTITUTION);
+        }
+    }
+
+    /** The index among the values of the label of a model that jumps, or -1. */
+    static int label(SiteModel sites, ParameterSpace space) {
+        return sites.jump()
+                .map(jump -> space.firstValue(space.indexOf(sites.parameters().get(0))) + jump.label())
+                .orElse(-1);
+    }
+
+    /** Raises the rate of some partitions of one clock, and no other's; empty if no move does. */
+    private Optional<Move> rateOf(int[] partitions) {
+        int clock = model.partitions().get(partitions[0]).clock();
+        return Arrays.equals(partitions, model.data().partitionsOf(clock))
+                ? allLengths(clock, Map.of())
+                : model.data()
+                        .sharesOf(clock)
+                        .filter(any -> partitions.length == 1)
+                        .flatMap(shares -> {
+                            int place = model.data().placeOnClock(partitions[0]);
+                            return allLengths(clock, Map.of())
+                                    .map(lengths -> ParameterMoves.partitionRate(
+                                            space.firstValue(space.indexOf(shares)) + place,
+                                            list.raising(shares, place),
+                                            lengths));
+                        });
     }
 
     /** A model's own move, which leaves linked parameters alone, and so reaches one partition. */
@@ -247,9 +320,7 @@ final class SequenceOperators {
         SiteModel sites = model.partitions().get(partition).model();
         ConjugateDirections conjugate =
                 directions.get(model.partitions().get(partition).clock());
-        int label = sites.jump()
-                .map(jump -> space.firstValue(space.indexOf(sites.parameters().get(0))) + jump.label())
-                .orElse(-1);
+        int label = label(sites, space);
         for (ModelParameter parameter : sites.parameters()) {
             boolean moves = parameter.isFree()
                     && !held.contains(parameter)
@@ -267,7 +338,7 @@ final class SequenceOperators {
         }
         sites.jump()
                 .ifPresent(jump -> add(
-                        "model jump",
+                        JUMP,
                         "",
                         partition,
                         unlinked(sites, (values, step, random) -> jump.propose(values, random)),
@@ -334,20 +405,7 @@ final class SequenceOperators {
                                 holder -> model.partitions().get(holder).model().kind() == ProcessKind.MORPHOLOGY)) {
             return;
         }
-        int clock = model.partitions().get(partitions[0]).clock();
-        Optional<Move> rate = Arrays.equals(partitions, model.data().partitionsOf(clock))
-                ? allLengths(clock, Map.of())
-                : model.data()
-                        .sharesOf(clock)
-                        .filter(any -> partitions.length == 1)
-                        .flatMap(shares -> {
-                            int place = model.data().placeOnClock(partitions[0]);
-                            return allLengths(clock, Map.of())
-                                    .map(lengths -> ParameterMoves.partitionRate(
-                                            space.firstValue(space.indexOf(shares)) + place,
-                                            list.raising(shares, place),
-                                            lengths));
-                        });
+        Optional<Move> rate = rateOf(partitions);
         int[] coordinates = Arrays.stream(space.indicesOf(parameters))
                 .flatMap(parameter -> Arrays.stream(space.coordinatesOf(parameter)))
                 .toArray();

@@ -11,8 +11,10 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.moves.Efforts;
+import org.varve.inference.moves.Likenesses;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Rooting;
+import org.varve.inference.moves.SlowClades;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
 
@@ -20,7 +22,7 @@ import org.varve.inference.state.Position;
 final class SlowParts {
     private static final int FEWEST_SCOUTS = 6;
 
-    /** The autocorrelation time, in passes, that a random walk of every length gives the likelihood anyway. */
+    /** The autocorrelation time, in passes, that the likelihood has anyway. */
     private static final double USUAL_TIME = 4;
 
     /** Parameters are many, and their moves cheap beside a tour. */
@@ -28,9 +30,6 @@ final class SlowParts {
 
     private static final double MOST_EFFORT = 5;
     private static final double LEAST_EFFORT = 0.6;
-
-    /** The most that the extra tries may add to a tour, as a share of it. */
-    private static final double MOST_EXTRA = 0.8;
 
     /** A clade may turn out to be in doubt between this probability and 1 minus it. */
     private static final double DOUBTFUL = 0.03;
@@ -61,7 +60,14 @@ final class SlowParts {
             return Efforts.EVEN;
         }
         SlowParts parts = new SlowParts(recipe, scouts);
-        return new Efforts(parts.ofMoves(), parts.ofClades());
+        return new Efforts(
+                parts.ofMoves(),
+                parts.ofClades(),
+                Likenesses.fit(
+                        parts.state,
+                        scouts.stream()
+                                .flatMap(scout -> scout.positions.stream())
+                                .toList()));
     }
 
     /** The autocorrelation time of a first-order process whose stretches have these means, and this variance about them. It is right within a tenth. */
@@ -125,39 +131,18 @@ final class SlowParts {
         return efforts;
     }
 
-    /** The time that all clades are brought down to rises until the tries fit. */
     private Map<Long, Double> ofClades() {
-        List<Clade> seen =
-                census().stream().filter(clade -> clade.probability() < 1).toList();
-        Map<Long, Double> times = new LinkedHashMap<>();
-        for (Clade slow : seen) {
-            double time = Math.abs(slow.probability() - 0.5) < 0.5 - DOUBTFUL
-                    ? Math.min(timeOf(slow), 2 * MOST_EFFORT * USUAL_TIME)
-                    : 0;
-            // A clade comes back no sooner than those that take its place leave.
-            for (int k = 0; time > USUAL_TIME && k < seen.size(); k++) {
-                if (seen.get(k).key == slow.key || conflict(seen.get(k).taxa, slow.taxa)) {
-                    times.merge(seen.get(k).key, time, Math::max);
-                }
-            }
-        }
-        for (double aim = USUAL_TIME; ; aim *= 1.2) {
-            Map<Long, Double> efforts = new LinkedHashMap<>();
-            for (Map.Entry<Long, Double> entry : times.entrySet()) {
-                if (entry.getValue() > aim) {
-                    efforts.put(entry.getKey(), Math.min(MOST_EFFORT, entry.getValue() / aim));
-                }
-            }
-            if (meanEffort(new Efforts(Map.of(), efforts)) <= 1 + MOST_EXTRA) {
-                return efforts;
-            }
-        }
-    }
-
-    private static boolean conflict(BitSet first, BitSet second) {
-        BitSet both = (BitSet) first.clone();
-        both.and(second);
-        return !both.isEmpty() && !both.equals(first) && !both.equals(second);
+        return SlowClades.efforts(
+                census().stream()
+                        .filter(clade -> clade.probability() < 1)
+                        .map(clade -> new SlowClades.Clade(
+                                clade.key,
+                                clade.taxa,
+                                Math.abs(clade.probability() - 0.5) < 0.5 - DOUBTFUL ? timeOf(clade) : 0))
+                        .toList(),
+                USUAL_TIME,
+                MOST_EFFORT,
+                this::meanEffort);
     }
 
     private List<Clade> census() {
@@ -190,8 +175,7 @@ final class SlowParts {
         Moments effort = new Moments();
         for (Peak scout : scouts) {
             state.moveTo(scout.last());
-            long[] keys = Efforts.keys(state);
-            IntStream.range(0, keys.length).forEach(node -> effort.add(efforts.around(state.tree, keys, node)));
+            effort.add(efforts.mean(state));
         }
         return effort.mean;
     }

@@ -34,6 +34,7 @@ import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Target;
 import org.varve.inference.PosteriorSampler;
 import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Guides;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
@@ -75,10 +76,11 @@ class FossilMovesTest {
             Recipe recipe = new Recipe(Embedding.coreOf(prior.model), null);
             ChainState state = new ChainState(recipe.model(), recipe.space(), StartingState.draw(recipe, random));
             engine = new Engine(state, new Surrogates(List.of()), Target.posterior(0));
-            kinds =
-                    Operators.of(state, new Guides(List.of(), Typical.UNKNOWN, recipe.sketches(), List.of(), true))
-                            .stream()
-                            .collect(Collectors.groupingBy(Operator::kind, TreeMap::new, Collectors.toList()));
+            kinds = Operators.of(
+                            state,
+                            new Guides(List.of(), Typical.UNKNOWN, recipe.sketches(), List.of(), true, Efforts.EVEN))
+                    .stream()
+                    .collect(Collectors.groupingBy(Operator::kind, TreeMap::new, Collectors.toList()));
             for (Draw draw : prior.resample(count)) {
                 double[] values = prior.values(prior.model.parameters());
                 System.arraycopy(draw.values(), 0, values, 0, draw.values().length);

@@ -32,6 +32,7 @@ import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Efforts;
+import org.varve.inference.moves.Likenesses;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.peaks.KeptWork;
@@ -56,7 +57,8 @@ class PosteriorMovesTest {
     /** More tries around (A, B) or its split, which the tour must not make rarer. */
     private static final Efforts UNEVEN = new Efforts(
             Map.of(),
-            Map.of(CladeKeys.of(0) + CladeKeys.of(1), 2.0, CladeKeys.of(2) + CladeKeys.of(3) + CladeKeys.of(4), 2.0));
+            Map.of(CladeKeys.of(0) + CladeKeys.of(1), 2.0, CladeKeys.of(2) + CladeKeys.of(3) + CladeKeys.of(4), 2.0),
+            Likenesses.NONE);
 
     @TempDir
     Path folder;
@@ -113,13 +115,24 @@ class PosteriorMovesTest {
             JointDraws draws, int replicates, boolean misled, UnaryOperator<Move> tampering) {
         Map<String, double[][]> moments = new TreeMap<>();
         Recipe prior = new Recipe(draws.model, new VectorBackend());
+        Map<String, double[]> saved = new TreeMap<>();
+        new Efforts(
+                        Map.of(),
+                        Map.of(),
+                        Likenesses.fit(
+                                draws.draw(prior.space()),
+                                Stream.generate(() -> draws.draw(prior.space()).position())
+                                        .limit(100)
+                                        .toList()))
+                .save(saved);
+        Efforts learnt = Efforts.load(new Snapshot(saved));
         for (int replicate = 0; replicate < replicates; replicate++) {
             ChainState truth = draws.draw(prior.space());
             Model model = draws.withSequences(
                     misled ? draws.draw(prior.space()) : truth,
                     prior.space(),
                     misled ? 150 : replicate % 2 == 0 ? 1 : 12);
-            Recipe recipe = prior.withModel(model);
+            Recipe recipe = prior.withModel(model).withEfforts(replicate % 4 < 2 ? learnt : Efforts.EVEN);
             try (Likelihood likelihood = recipe.likelihood(true)) {
                 Engine engine = new Engine(
                         new ChainState(model, prior.space(), truth.position()), likelihood, Target.posterior(0));
@@ -295,6 +308,8 @@ class PosteriorMovesTest {
                 "a tour",
                 "one length",
                 "one length, at a short edge",
+                "one length, from its likeness",
+                "substitution parameters, from their likeness",
                 "new root",
                 "model jump",
                 "invariant and alpha",

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.moves.Efforts;
+import org.varve.inference.moves.Likenesses;
 
 class SlowPartsTest {
     /** With the autocorrelation ρ at each pass, the time is (1 + ρ)/(1 - ρ), and the variance of a mean is a double sum. */
@@ -29,10 +30,14 @@ class SlowPartsTest {
 
     @Test
     void effortsComeBackFromASnapshotWithEveryBitOfTheirKeys() {
-        Efforts efforts =
-                new Efforts(Map.of("alpha: gene 0", 2.5), Map.of(-3L, 2.0, Long.MAX_VALUE - 7, 3.0, 0x80000001L, 4.0));
+        Efforts efforts = new Efforts(
+                Map.of("alpha: gene 0", 2.5),
+                Map.of(-3L, 2.0, Long.MAX_VALUE - 7, 3.0, 0x80000001L, 4.0),
+                Likenesses.NONE);
         Map<String, double[]> arrays = new LinkedHashMap<>();
         efforts.save(arrays);
-        assertThat(Efforts.load(new Snapshot(arrays))).isEqualTo(efforts);
+        assertThat(Efforts.load(new Snapshot(arrays)))
+                .usingRecursiveComparison()
+                .isEqualTo(efforts);
     }
 }
