@@ -55,7 +55,7 @@ record Stage(int round, int thinning, int first, int end, boolean wantsSpareDraw
             // An ESS that is far below the plan is often one excursion's doing, and soon recovers.
             double planned = drawsPerEss * targetEss / chains / length();
             double growth = Math.min(
-                    Math.max(1.5, Math.min(4, planned)),
+                    Math.max(1.5, Math.min(2, planned)),
                     Math.max(1.03 * Math.pow(verdict.shortfall(targetEss), CAUTION), verdict.agrees() ? 1.05 : 1.15));
             return withLength((int) Math.ceil(length() * growth));
         }

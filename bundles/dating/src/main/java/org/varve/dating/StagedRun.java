@@ -175,6 +175,12 @@ final class StagedRun implements AutoCloseable {
         if (stage.round() != 0) {
             forecast.judged(verdict, stage, drawn());
         }
+        if (!stage.isWarmUp() && stageEnded) {
+            StoppingRule.report(
+                    draws,
+                    stage.thinning(),
+                    chains.stream().map(chain -> chain.chain).toList());
+        }
         Stage finished = stage;
         stage = stage.next(verdict, chains.size(), target, drawsPerEss);
         // The entries into a peak are counted in draws, and such a run soon gives up.

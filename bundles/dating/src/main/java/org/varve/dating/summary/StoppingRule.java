@@ -9,12 +9,14 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.varve.api.model.Model;
+import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Peaks;
 import org.varve.domain.samples.CladeCensus;
 import org.varve.domain.samples.TreeSample;
@@ -31,6 +33,8 @@ import org.varve.text.Spelling;
 public final class StoppingRule {
     /** A clade is watched while it is in doubt: between this probability and 1 minus it. */
     private static final double DOUBTFUL = 0.05;
+
+    private static final double NEARLY_DOUBTFUL = 0.035;
 
     /** A hypothesis counts as having the usual ESS when its probability has this standard error. */
     private static final double HYPOTHESIS_ERROR = 0.01;
@@ -127,21 +131,54 @@ public final class StoppingRule {
         return worst;
     }
 
-    private static Verdict withClades(Verdict scalars, Draws draws) {
+    /** The clades that are watched: none on a given tree, and beside fossils those of the living taxa. */
+    private static Optional<CladeCensus> census(Draws draws) {
         Model model = draws.layout.model;
-        if (model.trees().fixed()
-                || (FossilTips.areFossils(model) && draws.living().isEmpty())) {
-            return scalars;
-        }
-        return draws.living()
-                .map(living -> withClades(FossilRule.withLivingAges(scalars, living), living.census, draws.count()))
-                .orElseGet(() -> withClades(scalars, draws.census(), draws.count()));
+        return model.trees().fixed()
+                ? Optional.empty()
+                : FossilTips.areFossils(model)
+                        ? draws.living().map(living -> living.census)
+                        : Optional.of(draws.census());
+    }
+
+    private static Verdict withClades(Verdict scalars, Draws draws) {
+        return census(draws)
+                .map(census -> withClades(
+                        draws.living()
+                                .map(living -> FossilRule.withLivingAges(scalars, living))
+                                .orElse(scalars),
+                        census,
+                        draws.count()))
+                .orElse(scalars);
+    }
+
+    /** Tells chains which clades the rule waits for. */
+    public static void report(Draws draws, int thinning, List<Chain> chains) {
+        census(draws).ifPresent(census -> {
+            double iterations = (double) draws.count() * thinning;
+            List<Chain.Pace> paces = census.common.stream()
+                    .map(clade -> new Chain.Pace(
+                            census.names(clade.taxa()),
+                            isDoubtful(clade, draws.count(), NEARLY_DOUBTFUL)
+                                    ? iterations
+                                            / census.sample.share(clade.trees()).ess()
+                                    : 0))
+                    .toList();
+            double others = iterations
+                    / scalars(draws, column -> Mixing.ofValues(draws.series(column)))
+                            .ess();
+            chains.forEach(chain -> chain.attendTo(paces, others));
+        });
+    }
+
+    private static boolean isDoubtful(CladeCensus.Clade clade, int draws, double least) {
+        return Math.abs((double) clade.trees().cardinality() / draws - 0.5) < 0.5 - least;
     }
 
     static Verdict withClades(Verdict others, CladeCensus census, int draws) {
         Verdict verdict = others.withSplits(census.meanDifference());
         for (CladeCensus.Clade clade : census.common) {
-            if (Math.abs((double) clade.trees().cardinality() / draws - 0.5) < 0.5 - DOUBTFUL) {
+            if (isDoubtful(clade, draws, DOUBTFUL)) {
                 verdict = verdict.with(
                         "the clade of " + Spelling.list(census.names(clade.taxa())),
                         new Mixing(census.sample.share(clade.trees()).ess(), 0));

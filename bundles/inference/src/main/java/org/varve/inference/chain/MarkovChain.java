@@ -58,6 +58,7 @@ public final class MarkovChain implements Chain {
     private final List<Schedule> schedules = new ArrayList<>();
     private final double[] powers;
     private final Tuner exchanges = Tuner.ofStep();
+    private final Attention attention;
     private final boolean corrected;
     private @Nullable ExactLikelihood exact;
     private @Nullable MixtureSteps mixtures;
@@ -85,7 +86,9 @@ public final class MarkovChain implements Chain {
             engines.add(new Engine(new ChainState(model, recipe.space(), position), likelihood, target));
         }
         List<Operator> operators = recipe.operators(cold());
-        engines.forEach(engine -> schedules.add(new Schedule(operators, engine, recipe, !schedules.isEmpty())));
+        attention = new Attention(recipe.efforts());
+        engines.forEach(engine ->
+                schedules.add(new Schedule(operators, engine, recipe, !schedules.isEmpty(), attention::efforts)));
         corrected = recipe.isCheap() && model.uses(SequenceData.Use.EXACT);
         if (corrected) {
             schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact(), recipe.roughness());
@@ -136,7 +139,15 @@ public final class MarkovChain implements Chain {
         untuned = false;
         for (int done = 0; done < iterations; done++, iteration++) {
             iterate(Seeds.stream(seed, "chain", iteration), tuning);
+            if (!tuning) {
+                attention.countIteration();
+            }
         }
+    }
+
+    @Override
+    public void attendTo(List<Pace> clades, double slowestOther) {
+        attention.attendTo(clades, slowestOther, cold().state);
     }
 
     private void retune() {
@@ -251,6 +262,7 @@ public final class MarkovChain implements Chain {
         arrays.put("log likelihoods", cold().state.logLikelihoods.clone());
         IntStream.range(0, powers.length)
                 .forEach(level -> engines.get(level).state.position().save(prefix(level), arrays));
+        attention.save(arrays);
         if (!untuned) {
             tuners().forEach((name, tuner) -> arrays.put(name, tuner.save()));
         }
@@ -268,6 +280,7 @@ public final class MarkovChain implements Chain {
         double[] exactly = saved.arrays().getOrDefault("log likelihoods", new double[0]);
         System.arraycopy(exactly, 0, cold().state.logLikelihoods, 0, corrected ? exactly.length : 0);
         iteration = (long) saved.get("iteration")[0];
+        attention.load(saved);
         tuners().forEach((name, tuner) -> {
             untuned |= !saved.arrays().containsKey(name);
             Optional.ofNullable(saved.arrays().get(name)).ifPresent(tuner::load);

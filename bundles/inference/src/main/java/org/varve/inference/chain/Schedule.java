@@ -3,10 +3,12 @@ package org.varve.inference.chain;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +29,9 @@ final class Schedule {
 
     private static final int MOST_SWEEPS_BESIDE_PARTIALS = 40;
 
+    /** Ages that the likelihood cannot see make room for the next regraft, so they move on the tour too, at so many times their weight. */
+    private static final int FREE_TRIES_ON_TOUR = 3;
+
     private final List<Step> steps;
     private final Step[] free;
     private final Step[] seen;
@@ -38,7 +43,7 @@ final class Schedule {
     private final int freeSweeps;
     private @Nullable Corrections corrections;
 
-    Schedule(List<Operator> operators, Engine engine, Recipe recipe, boolean heated) {
+    Schedule(List<Operator> operators, Engine engine, Recipe recipe, boolean heated, Supplier<Efforts> efforts) {
         boolean cheap = recipe.isCheap();
         this.heated = heated;
         steps = Step.of(operators);
@@ -47,9 +52,14 @@ final class Schedule {
         Predicate<Step> toured =
                 step -> engine.likelihood.isCostly() && step.operator().move().followsTour();
         tour = new Tour(
-                Arrays.stream(seen).filter(toured).toArray(Step[]::new),
+                Stream.concat(
+                                Arrays.stream(seen),
+                                Collections.nCopies(FREE_TRIES_ON_TOUR, free).stream()
+                                        .flatMap(Arrays::stream))
+                        .filter(toured)
+                        .toArray(Step[]::new),
                 engine.state.tree.nodes(),
-                heated ? Efforts.EVEN : recipe.efforts());
+                heated ? () -> Efforts.EVEN : efforts);
         Predicate<Step> spread =
                 toured.negate().and(step -> step.operator().reach().equals(Reach.MORPHOLOGY));
         amongFree = Arrays.stream(seen).filter(spread).toArray(Step[]::new);

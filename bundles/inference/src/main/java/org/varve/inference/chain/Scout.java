@@ -18,7 +18,7 @@ public final class Scout implements AutoCloseable {
         this.random = random;
         engine = new Engine(
                 new ChainState(recipe.model(), recipe.space(), start), recipe.likelihood(true), Target.posterior(0));
-        schedule = new Schedule(recipe.operators(engine), engine, recipe, false);
+        schedule = new Schedule(recipe.operators(engine), engine, recipe, false, recipe::efforts);
     }
 
     /** One sweep of every move, under a power of the likelihood. */

@@ -1,5 +1,6 @@
 package org.varve.inference.chain;
 
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.varve.inference.moves.Efforts;
 import org.varve.inference.state.ChainState;
@@ -14,29 +15,46 @@ final class Tour {
     /** A stop's tries come in so many laps, so that the kinds of move take turns. */
     private static final int LAPS = 3;
 
+    /** A slow clade often changes in several steps at nearby stops, so its extra laps come in further walks, with so many in each. */
+    private static final int EXTRA_LAPS = 2;
+
     private final Step[] steps;
     private final int[] leastTips;
 
-    private final Efforts efforts;
+    private final Supplier<Efforts> source;
+    private Efforts efforts = Efforts.EVEN;
 
     private long[] keys = {};
 
-    Tour(Step[] steps, int nodes, Efforts efforts) {
-        this.efforts = efforts;
+    Tour(Step[] steps, int nodes, Supplier<Efforts> source) {
+        this.source = source;
         this.steps = steps;
         leastTips = new int[nodes];
     }
 
     void run(Engine engine, boolean heated, RandomGenerator random, boolean tuning) {
-        ChainState state = engine.state;
-        int nodes = leastTips.length;
         if (steps.length == 0) {
             return;
         }
+        efforts = source.get();
+        walk(engine, 0, LAPS, heated, random, tuning);
+        double most = efforts.ofClades().values().stream()
+                .mapToDouble(Double::doubleValue)
+                .max()
+                .orElse(1);
+        for (int lap = LAPS; lap + 0.5 < LAPS * most; lap += EXTRA_LAPS) {
+            walk(engine, lap, lap + EXTRA_LAPS, heated, random, tuning);
+        }
+    }
+
+    /** Goes round once, with some of each stop's laps. */
+    private void walk(Engine engine, int firstLap, int endLap, boolean heated, RandomGenerator random, boolean tuning) {
+        ChainState state = engine.state;
+        int nodes = leastTips.length;
         state.stop = random.nextInt(nodes);
         readTree(state);
         for (int visit = 0; visit < nodes; visit++) {
-            for (int lap = 0; lap < LAPS || isWorth(state, lap); lap++) {
+            for (int lap = firstLap; lap < endLap && isWorth(state, lap); lap++) {
                 for (Step step : steps) {
                     double share = (heated ? step.operator().role().heatedShare() : 1) / nodes;
                     for (int left = triesInLap(step, share, lap % LAPS, random); left > 0; left--) {
@@ -53,13 +71,13 @@ final class Tour {
     }
 
     private boolean isWorth(ChainState state, int lap) {
-        return !efforts.ofClades().isEmpty() && LAPS * efforts.around(state.tree, keys, state.stop) > lap + 0.5;
+        return lap < LAPS || LAPS * efforts.around(state.tree, keys, state.stop) > lap + 0.5;
     }
 
     /** An extra lap is a chain on the states in which the stop is worth it, so a move out of those is taken back. */
     private void follow(ChainState state, int lap) {
         readTree(state);
-        if (lap >= LAPS && !isWorth(state, lap)) {
+        if (!isWorth(state, lap)) {
             state.journal.rollBack(0);
             readTree(state);
         }

@@ -172,7 +172,7 @@ class PosteriorMovesTest {
                         .filter(one -> one.move().followsTour())
                         .map(stepOf)
                         .toArray(Step[]::new);
-                Tour tour = new Tour(toured, truth.tree.nodes(), UNEVEN);
+                Tour tour = new Tour(toured, truth.tree.nodes(), () -> UNEVEN);
                 measure.accept("a tour", () -> tour.run(engine, false, draws.random, false));
             }
         }

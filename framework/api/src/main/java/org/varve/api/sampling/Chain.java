@@ -1,11 +1,21 @@
 package org.varve.api.sampling;
 
+import java.util.List;
 import java.util.Map;
 
 /** One Markov chain. Its states depend on its seed and on its count of iterations, not on how calls divide them. */
 public interface Chain extends AutoCloseable {
     /** Runs iterations. While it tunes itself, the chain's states are no sample of its target. */
     void advance(int iterations, boolean tuning);
+
+    /** A clade or a split, with its autocorrelation time in iterations, or 0 if nothing waits for it. */
+    record Pace(List<String> taxa, double time) {}
+
+    /**
+     * Says how the common clades have mixed since tuning ended, and gives the time of the slowest other quantity. The chain may
+     * spend more on the slow ones from here on. Calls must grow ever rarer, and depend on the draws alone.
+     */
+    default void attendTo(List<Pace> clades, double slowestOther) {}
 
     Draw draw();
 
