@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import org.varve.api.model.Model;
+import org.varve.api.model.Tip;
 import org.varve.api.model.TreePrior;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Derived;
@@ -24,6 +25,8 @@ final class FossilMoves {
     /** By tip, the range of its age. */
     private final double[] widths;
 
+    private final double[] youngest;
+
     private final Derived<List<TreePrior.Epoch>> epochs;
 
     FossilMoves(ChainState core, FossilPicks picks) {
@@ -33,14 +36,26 @@ final class FossilMoves {
                 core.space.valuesOf(model.chronology().parameters(), 0),
                 model.chronology().treePrior()::epochs);
         widths = new double[model.tips()];
-
-        model.tipTable()
-                .fossils()
-                .forEach(tip -> widths[tip.taxon()] = tip.range().width());
+        youngest = new double[model.tips()];
+        for (Tip tip : model.tipTable().fossils()) {
+            widths[tip.taxon()] = tip.range().width();
+            youngest[tip.taxon()] = tip.range().min();
+        }
     }
 
     private double put(ChainState core, int subtree, int target, double age, boolean ancestor, RandomGenerator random) {
-        double logRatio = Reattachment.apply(picks.of(core), subtree, target, age, ancestor, random);
+        return put(core, subtree, ancestor ? age : picks.of(core).ages[subtree], target, age, ancestor, random);
+    }
+
+    private double put(
+            ChainState core,
+            int subtree,
+            double ownAge,
+            int target,
+            double age,
+            boolean ancestor,
+            RandomGenerator random) {
+        double logRatio = Reattachment.apply(picks.of(core), subtree, ownAge, target, age, ancestor, random);
         if (picks.hanging && logRatio > Move.REJECT && picks.isLoose(core, subtree)) {
             requireNonNull(core.whole).rehang(subtree);
         }
@@ -136,13 +151,46 @@ final class FossilMoves {
     double drift(ChainState core, double step, RandomGenerator random) {
         ChainState state = picks.of(core);
         int tip = FossilPicks.any(picks.uncertain, random);
-        boolean sharesAge =
-                state.tips.sharesAge(tip) || (!picks.hanging && core.whole != null && core.whole.sharesAge(tip));
-        if (!state.tips.isAncestor(tip) || sharesAge || picks.backbone.get(tip)) {
+        if (!state.tips.isAncestor(tip) || sharesAge(core, tip) || picks.backbone.get(tip)) {
             return Move.SKIP;
         }
         double age = state.ages[tip] + step * widths[tip];
         return age > 0 ? walk(core, tip, age, true, random) : Move.REJECT;
+    }
+
+    private boolean sharesAge(ChainState core, int tip) {
+        return picks.of(core).tips.sharesAge(tip)
+                || (!picks.hanging && core.whole != null && core.whole.sharesAge(tip));
+    }
+
+    /**
+     * A fossil takes any age in its range, as an ancestor or as a tip at an exponential height. Where ranges overlap, either of two fossils
+     * may be the other's ancestor, and small steps of one age or one place lead from neither order to the other.
+     */
+    double redate(ChainState core, RandomGenerator random) {
+        ChainState state = picks.of(core);
+        int tip = picks.anyLoose(random);
+        double own = youngest[tip] + widths[tip] * random.nextDouble();
+        double place = (state.ages[tip] - youngest[tip]) / widths[tip];
+        // A soft bound lets an age out of its range, from where this move has no way back.
+        if (!(place >= 0 && place <= 1 && own > 0 && Double.isFinite(own))
+                || sharesAge(core, tip)
+                || !Reattachment.isMobile(state, tip)) {
+            return Move.SKIP;
+        }
+        boolean ancestor = random.nextBoolean();
+        double age = ancestor ? own : own + random.nextExponential() / eventRate(core, own);
+        double before = state.ages[state.tree.parent[tip]];
+        double logRatio = (state.tips.isAncestor(tip) ? 0 : logHeightDensity(core, state.ages[tip], before))
+                - (ancestor ? 0 : logHeightDensity(core, own, age));
+        double higher = Math.max(before, age);
+        double apex = random.nextBoolean() ? age : higher + random.nextExponential() / eventRate(core, higher);
+        return logRatio + walk(core, tip, own, apex, age, ancestor, random);
+    }
+
+    private double logHeightDensity(ChainState core, double tip, double parent) {
+        double rate = eventRate(core, tip);
+        return Math.log(rate) - rate * (parent - tip);
     }
 
     /** Takes a subtree's parent to an age: up its lineage, or down by a random side of each split, which has the ratio 2. */
@@ -153,6 +201,17 @@ final class FossilMoves {
     /** The same by way of an older age. */
     private double walk(
             ChainState core, int subtree, double apex, double age, boolean ancestor, RandomGenerator random) {
+        return walk(core, subtree, ancestor ? age : picks.of(core).ages[subtree], apex, age, ancestor, random);
+    }
+
+    private double walk(
+            ChainState core,
+            int subtree,
+            double ownAge,
+            double apex,
+            double age,
+            boolean ancestor,
+            RandomGenerator random) {
         ChainState state = picks.of(core);
         MutableTree tree = state.tree;
         int target = tree.sibling(subtree);
@@ -167,6 +226,11 @@ final class FossilMoves {
             if (tree.isTip(target)) {
                 return Move.REJECT;
             }
+            if (target == tree.parent[subtree]) {
+                // The subtree's own node is no split of the tree that it walks on.
+                target = tree.sibling(subtree);
+                continue;
+            }
             boolean pinned = state.tips.isPinned(target);
             splits += pinned ? 0 : 1;
             target = pinned || random.nextBoolean() ? state.tips.firstLineage(target) : tree.right[target];
@@ -174,7 +238,7 @@ final class FossilMoves {
         if (apex > age && (target == tree.parent[subtree] || target == tree.sibling(subtree))) {
             return Move.SKIP;
         }
-        return splits * LOG_2 + put(core, subtree, target, age, ancestor, random);
+        return splits * LOG_2 + put(core, subtree, ownAge, target, age, ancestor, random);
     }
 
     /** To a random one of the other lineages at the same age, among which the tree prior has no preference. */

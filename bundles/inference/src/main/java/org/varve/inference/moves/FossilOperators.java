@@ -40,6 +40,14 @@ record FossilOperators(Operators list) {
             Reach reach = reachOf(moves);
             addMoves(moves, "a fossil", "", 1.6, reach);
             addGuided(moves, reach);
+            if (list.model.chronology().treePrior().hasSampledAncestors() && moves.picks.loose.length > 0) {
+                add(
+                        "a fossil to another age and place",
+                        (now, step, random) -> moves.redate(now, random),
+                        reach,
+                        3.0 * moves.picks.uncertain.length,
+                        Operator.Role.LEAP);
+            }
         }
         if (state.tips.any && !list.model.chronology().hasTies()) {
             addStretches();

@@ -37,7 +37,7 @@ final class FossilPicks {
 
     final BitSet backbone;
 
-    /** The loose tips, from the oldest down. */
+    /** The loose tips, from the one that may be oldest down. */
     private final int[] byAge;
 
     /** The whole tree's backbone is the core, whose fossils and sites the core's moves serve. */
@@ -53,7 +53,7 @@ final class FossilPicks {
                 .toArray();
         byAge = tips.rows().stream()
                 .filter(tip -> !backbone.get(tip.taxon()))
-                .sorted(Comparator.comparingDouble(tip -> -tip.range().min()))
+                .sorted(Comparator.comparingDouble(tip -> -tip.range().max()))
                 .mapToInt(Tip::taxon)
                 .toArray();
         fossils = tips.fossils().stream().mapToInt(Tip::taxon).toArray();
@@ -79,7 +79,7 @@ final class FossilPicks {
      * The oldest fossils decide which node is the root, and how old the deep splits can be. So a share of the tries goes by
      * the inverse of a fossil's rank in age: half, or among many without characters as much as a few of them get.
      */
-    private int anyLoose(RandomGenerator random) {
+    int anyLoose(RandomGenerator random) {
         return random.nextDouble() >= Math.min(0.5, hanging ? FEW / loose.length : 1)
                 ? any(loose, random)
                 : byAge[Math.min(byAge.length, (int) Math.pow(byAge.length + 1, random.nextDouble())) - 1];

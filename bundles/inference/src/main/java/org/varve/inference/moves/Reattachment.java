@@ -74,6 +74,18 @@ final class Reattachment {
      */
     static double apply(
             ChainState state, int subtree, int target, double age, boolean ancestor, RandomGenerator random) {
+        return apply(state, subtree, ancestor ? age : state.ages[subtree], target, age, ancestor, random);
+    }
+
+    /** The same with a new age for the subtree, which must then be a fossil that shares its age with none. */
+    static double apply(
+            ChainState state,
+            int subtree,
+            double ownAge,
+            int target,
+            double age,
+            boolean ancestor,
+            RandomGenerator random) {
         MutableTree tree = state.tree;
         int node = tree.parent[subtree];
         int sibling = tree.sibling(subtree);
@@ -103,8 +115,8 @@ final class Reattachment {
         if (ancestor != wasAncestor) {
             state.setAncestor(subtree, ancestor);
         }
-        if (ancestor && age != state.ages[subtree]) {
-            state.setAge(subtree, age);
+        if (ownAge != state.ages[subtree]) {
+            state.setAge(subtree, ownAge);
         }
         state.setAge(node, age);
         if (!state.deriveDurations(false)) {
