@@ -81,7 +81,7 @@ final class AminoAcids extends StateLanes {
             System.arraycopy(matrices, q + j * SIZE, matrices, BOTH_MATRICES + j * BOTH + STATES, STATES);
         }
         Arrays.fill(sums, 0);
-        for (int from = 0; from < pairs.length; from += BATCH) {
+        for (int from = 0, leftsMet = 0, rightsMet = 0; from < pairs.length; from += BATCH) {
             int to = Math.min(pairs.length, from + BATCH);
             transform(
                     matrices,
@@ -93,32 +93,91 @@ final class AminoAcids extends StateLanes {
                     matrices,
                     PRODUCTS,
                     false);
-            scatter(matrices, partials, adjoints, pairs, from, to, sums);
+            addSlopes(
+                    matrices, PRODUCTS + STATES, BOTH, partials.array(), partials.own() + from * SIZE, to - from, sums);
+            leftsMet = scatter(
+                    matrices,
+                    pairs,
+                    from,
+                    to,
+                    16,
+                    leftsMet,
+                    partials.array(),
+                    partials.right(),
+                    adjoints.array(),
+                    adjoints.left());
+            rightsMet = scatter(
+                    matrices,
+                    pairs,
+                    from,
+                    to,
+                    0,
+                    rightsMet,
+                    partials.array(),
+                    partials.left(),
+                    adjoints.array(),
+                    adjoints.right());
         }
     }
 
-    private static void scatter(
-            double[] products, Fork partials, Fork adjoints, int[] pairs, int from, int to, double[] sums) {
-        double[] rows = partials.array();
-        double[] backs = adjoints.array();
+    @Override
+    void reverseTip(double[] matrices, int p, int q, Fork partials, Fork adjoints, int[] pairs, double[] sums) {
+        Arrays.fill(sums, 0);
+        for (int from = 0; from < pairs.length; from += BATCH) {
+            int count = Math.min(BATCH, pairs.length - from);
+            transform(
+                    matrices,
+                    q,
+                    SIZE,
+                    adjoints.array(),
+                    adjoints.own() + from * SIZE,
+                    count,
+                    matrices,
+                    PRODUCTS,
+                    false);
+            addSlopes(matrices, PRODUCTS, SIZE, partials.array(), partials.own() + from * SIZE, count, sums);
+        }
+    }
+
+    private static void addSlopes(
+            double[] products, int first, int stride, double[] rows, int own, int count, double[] sums) {
+        for (int i = 0; i < STATES; i += WIDTH) {
+            DoubleVector sum = load(sums, i);
+            for (int c = 0; c < count; c++) {
+                sum = load(products, first + i + c * stride).fma(load(rows, own + i + c * SIZE), sum);
+            }
+            sum.intoArray(sums, i);
+        }
+    }
+
+    /** Adds a batch's gains to the child whose classes are so far up in the pairs, and returns how many of those have been met. */
+    private static int scatter(
+            double[] products,
+            int[] pairs,
+            int from,
+            int to,
+            int shift,
+            int metBefore,
+            double[] rows,
+            int sisters,
+            double[] backs,
+            int child) {
+        int met = metBefore;
         for (int c = from; c < to; c++) {
-            int l = (pairs[c] >>> 16) * SIZE;
-            int r = (pairs[c] & 0xFFFF) * SIZE;
-            int product = PRODUCTS + (c - from) * BOTH;
-            int own = partials.own() + c * SIZE;
-            int left = partials.left() + l;
-            int right = partials.right() + r;
-            int toLeft = adjoints.left() + l;
-            int toRight = adjoints.right() + r;
+            int turned = Integer.rotateRight(pairs[c], shift);
+            int isOld = ((turned & 0xFFFF) - met) >> 31;
+            met += 1 + isOld;
+            int product = PRODUCTS + (c & (BATCH - 1)) * BOTH;
+            int sister = bounded(sisters + (turned >>> 16) * SIZE);
+            int back = bounded(child + (turned & 0xFFFF) * SIZE);
+            int sum = bounded(back & isOld);
             for (int i = 0; i < STATES; i += WIDTH) {
-                load(products, product + STATES + i)
-                        .fma(load(rows, own + i), load(sums, i))
-                        .intoArray(sums, i);
-                DoubleVector b = load(products, product + i);
-                b.fma(load(rows, right + i), load(backs, toLeft + i)).intoArray(backs, toLeft + i);
-                b.fma(load(rows, left + i), load(backs, toRight + i)).intoArray(backs, toRight + i);
+                load(products, product + i)
+                        .fma(load(rows, sister + i), load(backs, sum + i))
+                        .intoArray(backs, back + i);
             }
         }
+        return met;
     }
 
     /** Multiplies some rows by a matrix, and writes the result or adds it. Its rows and those of the result have {@code stride} entries. */

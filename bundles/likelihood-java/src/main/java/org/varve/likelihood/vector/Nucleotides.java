@@ -3,6 +3,7 @@ package org.varve.likelihood.vector;
 import static org.varve.likelihood.vector.VectorMath.SPECIES;
 import static org.varve.likelihood.vector.VectorMath.WIDTH;
 import static org.varve.likelihood.vector.VectorMath.all;
+import static org.varve.likelihood.vector.VectorMath.bounded;
 import static org.varve.likelihood.vector.VectorMath.load;
 
 import jdk.incubator.vector.DoubleVector;
@@ -113,7 +114,7 @@ final class Nucleotides extends StateLanes {
         }
     }
 
-    /** Java compiles no shuffle of two lanes, so the products are taken one by one. */
+    /** Java compiles no shuffle of two lanes, so each lane is taken out and spread. */
     private static void inHalves(
             double[] matrices, int p, Rows first, Rows second, int[] pairs, int count, Rows target) {
         DoubleVector p0 = load(matrices, p);
@@ -126,15 +127,22 @@ final class Nucleotides extends StateLanes {
         DoubleVector h3 = load(matrices, p + 14);
         double[] lefts = first.array;
         double[] rights = second.array;
+        double[] outs = target.array;
+        int left = first.at;
+        int right = second.at;
+        int out = target.at;
         for (int c = 0; c < count; c++) {
-            int l = first.at + (pairs[c] >>> 16) * 4;
-            int r = second.at + (pairs[c] & 0xFFFF) * 4;
-            DoubleVector x0 = all(lefts[l] * rights[r]);
-            DoubleVector x1 = all(lefts[l + 1] * rights[r + 1]);
-            DoubleVector x2 = all(lefts[l + 2] * rights[r + 2]);
-            DoubleVector x3 = all(lefts[l + 3] * rights[r + 3]);
-            x3.fma(p3, x2.fma(p2, x1.fma(p1, x0.mul(p0)))).intoArray(target.array, target.at + c * 4);
-            x3.fma(h3, x2.fma(h2, x1.fma(h1, x0.mul(h0)))).intoArray(target.array, target.at + c * 4 + 2);
+            int l = bounded(left + (pairs[c] >>> 16) * 4);
+            int r = bounded(right + (pairs[c] & 0xFFFF) * 4);
+            int at = bounded(out + c * 4);
+            DoubleVector low = load(lefts, l).mul(load(rights, r));
+            DoubleVector high = load(lefts, l + 2).mul(load(rights, r + 2));
+            DoubleVector x0 = all(low.lane(0));
+            DoubleVector x1 = all(low.lane(1));
+            DoubleVector x2 = all(high.lane(0));
+            DoubleVector x3 = all(high.lane(1));
+            x3.fma(p3, x2.fma(p2, x1.fma(p1, x0.mul(p0)))).intoArray(outs, at);
+            x3.fma(h3, x2.fma(h2, x1.fma(h1, x0.mul(h0)))).intoArray(outs, at + 2);
         }
     }
 
@@ -162,12 +170,11 @@ final class Nucleotides extends StateLanes {
         DoubleVector p1 = load(matrices, p + row);
         DoubleVector p2 = load(matrices, p + 2 * row);
         DoubleVector p3 = load(matrices, p + 3 * row);
-        DoubleVector q0 = load(matrices, q);
-        DoubleVector q1 = load(matrices, q + row);
-        DoubleVector q2 = load(matrices, q + 2 * row);
-        DoubleVector q3 = load(matrices, q + 3 * row);
-        DoubleVector sum = DoubleVector.zero(SPECIES);
-        for (int c = 0; c < pairs.length; c++) {
+        DoubleVector s0 = DoubleVector.zero(SPECIES);
+        DoubleVector s1 = s0;
+        DoubleVector s2 = s0;
+        DoubleVector s3 = s0;
+        for (int c = 0, leftsMet = 0, rightsMet = 0; c < pairs.length; c++) {
             int l = pairs[c] >>> 16;
             int r = pairs[c] & 0xFFFF;
             int at = adjoint + c * stride;
@@ -176,11 +183,25 @@ final class Nucleotides extends StateLanes {
             DoubleVector a1 = WIDTH == 2 ? all(backs[at + 1]) : a.rearrange(C);
             DoubleVector a2 = WIDTH == 2 ? all(backs[at + 2]) : a.rearrange(G);
             DoubleVector a3 = WIDTH == 2 ? all(backs[at + 3]) : a.rearrange(T);
-            sum = a3.fma(q3, a2.fma(q2, a1.fma(q1, a0.mul(q0)))).fma(load(rows, own + c * row), sum);
+            DoubleVector y = load(rows, own + c * row);
+            s0 = a0.fma(y, s0);
+            s1 = a1.fma(y, s1);
+            s2 = a2.fma(y, s2);
+            s3 = a3.fma(y, s3);
             DoubleVector b = a3.fma(p3, a2.fma(p2, a1.fma(p1, a0.mul(p0))));
-            b.fma(load(rows, right + r * row), load(backs, toLeft + l * stride)).intoArray(backs, toLeft + l * stride);
-            b.fma(load(rows, left + l * row), load(backs, toRight + r * stride)).intoArray(backs, toRight + r * stride);
+            int leftIsOld = (l - leftsMet) >> 31;
+            int rightIsOld = (r - rightsMet) >> 31;
+            leftsMet += 1 + leftIsOld;
+            rightsMet += 1 + rightIsOld;
+            int leftBack = toLeft + l * stride;
+            int rightBack = toRight + r * stride;
+            b.fma(load(rows, right + r * row), load(backs, leftBack & leftIsOld))
+                    .intoArray(backs, leftBack);
+            b.fma(load(rows, left + l * row), load(backs, rightBack & rightIsOld))
+                    .intoArray(backs, rightBack);
         }
-        sum.intoArray(sums, state);
+        s1 = s1.fma(load(matrices, q + row), s0.mul(load(matrices, q)));
+        s3.fma(load(matrices, q + 3 * row), s2.fma(load(matrices, q + 2 * row), s1))
+                .intoArray(sums, state);
     }
 }

@@ -33,6 +33,9 @@ final class Pruning {
         MATRICES_TOO
     }
 
+    /** The adjoints begin with a row of zeros, and then the codes', which nothing reads. */
+    private static final int CODE_ADJOINTS = Workspace.ORIGIN + 3 * VectorMath.GROUP;
+
     /** By step. */
     Partial[] partials = {};
 
@@ -58,8 +61,8 @@ final class Pruning {
         transitions.load(lanes, process.components(), pass.component, keepsMatrices ? tree.steps : 0);
         codes.set(rows, lanes.at(0));
         codes.setCodes(lanes, alphabet, nothing);
-        if (lanes.states > 4 && !keepsMatrices) {
-            stepSparingly(pass, firstRows, alphabet);
+        if (lanes.isSparing()) {
+            stepSparingly(pass, firstRows, alphabet, keepsMatrices);
         } else {
             stepInBatches(pass, firstRows, keepsMatrices);
         }
@@ -79,18 +82,19 @@ final class Pruning {
         }
     }
 
-    /** A matrix costs as much as one class for each state, so a step with fewer goes without. */
-    private void stepSparingly(Pass pass, int[] firstRows, Alphabet alphabet) {
+    /** A matrix costs as much as one class for each state, so a step with fewer goes without, unless the way back needs it. */
+    private void stepSparingly(Pass pass, int[] firstRows, Alphabet alphabet, boolean keepsMatrices) {
         PrunedTree tree = pass.plan.tree;
         eigenbasis.load(alphabet, new double[] {1}, codes, nothing);
         for (int step = 0; step < tree.root(); step++) {
             int[] pairs = pass.plan.pairs[step];
-            if (tree.isTip(step) || pairs.length < pass.lanes.states) {
+            if (tree.isTip(step) || (pairs.length < pass.lanes.states && !keepsMatrices)) {
                 partials[step].set(rows, pass.lanes.at(firstRows[step]));
                 eigenbasis.join(partials[step], lengths[step], left(tree, step), right(tree, step), pairs);
             } else {
-                transitions.compute(lengths, step, 1, 0);
-                step(pass, firstRows, step, transitions.matrix(0));
+                int place = keepsMatrices ? step : 0;
+                transitions.compute(lengths, step, 1, place);
+                step(pass, firstRows, step, transitions.matrix(place));
             }
         }
     }
@@ -130,8 +134,9 @@ final class Pruning {
         PrunedTree tree = pass.plan.tree;
         StateLanes lanes = pass.lanes;
         adjoints = Workspace.atLeast(adjoints, adjointsOf(pass, tree.steps));
-        Arrays.fill(adjoints, 0, Workspace.ORIGIN + pass.plan.passingRows[0] * lanes.adjointSize, 0);
-        cleared(pass, tree.root());
+        int root = adjointsOf(pass, tree.root());
+        Arrays.fill(adjoints, 0, adjointsOf(pass, 0), 0);
+        Arrays.fill(adjoints, root, root + pass.places.length * lanes.adjointSize, 0);
         for (int c = 0; c < lanes.components; c++) {
             seed(pass, c, terms);
         }
@@ -150,7 +155,7 @@ final class Pruning {
     }
 
     private static int adjointsOf(Pass pass, int step) {
-        return Workspace.ORIGIN + pass.plan.passingRows[step] * pass.lanes.adjointSize;
+        return CODE_ADJOINTS + pass.plan.passingRows[step] * pass.lanes.adjointSize;
     }
 
     private void seed(Pass pass, int c, SiteSums.Terms terms) {
@@ -176,22 +181,21 @@ final class Pruning {
         PrunedTree tree = pass.plan.tree;
         int own = adjointsOf(pass, step);
         partials[step].restore(pass.lanes, adjoints, own);
-        // The codes' adjoints go to the first rows, which nothing reads.
-        int left = tree.isTip(step) ? Workspace.ORIGIN : cleared(pass, tree.left[step]);
-        int right = tree.isTip(step) ? Workspace.ORIGIN : cleared(pass, tree.right[step]);
-        pass.lanes.reverse(
-                transitions.data,
-                step == tree.root() ? transitions.endless() : transitions.matrix(step),
-                transitions.generator(),
-                new StateLanes.Fork(rows, partials[step].at, left(tree, step).at, right(tree, step).at),
-                new StateLanes.Fork(adjoints, own, left, right),
-                pass.plan.pairs[step],
-                sums);
-    }
-
-    private int cleared(Pass pass, int step) {
-        int from = adjointsOf(pass, step);
-        Arrays.fill(adjoints, from, from + pass.plan.pairs[step].length * pass.lanes.adjointSize, 0);
-        return from;
+        boolean tip = tree.isTip(step);
+        int matrix = step == tree.root() ? transitions.endless() : transitions.matrix(step);
+        StateLanes.Fork ofPartials =
+                new StateLanes.Fork(rows, partials[step].at, left(tree, step).at, right(tree, step).at);
+        StateLanes.Fork ofAdjoints = new StateLanes.Fork(
+                adjoints,
+                own,
+                tip ? CODE_ADJOINTS : adjointsOf(pass, tree.left[step]),
+                tip ? CODE_ADJOINTS : adjointsOf(pass, tree.right[step]));
+        int[] pairs = pass.plan.pairs[step];
+        if (tip) {
+            pass.lanes.reverseTip(
+                    transitions.data, matrix, transitions.generator(), ofPartials, ofAdjoints, pairs, sums);
+        } else {
+            pass.lanes.reverse(transitions.data, matrix, transitions.generator(), ofPartials, ofAdjoints, pairs, sums);
+        }
     }
 }

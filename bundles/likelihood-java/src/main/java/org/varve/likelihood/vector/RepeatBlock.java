@@ -24,6 +24,9 @@ final class RepeatBlock implements Block {
      */
     static final long MOST_KEPT = 2 << 20;
 
+    /** Planning for a greater share of a pass's patterns costs more than it saves. */
+    private static final double WORTH_A_SUBSET = 0.8;
+
     private static final int MOST_TALLIES = 8;
 
     private final int size;
@@ -63,7 +66,8 @@ final class RepeatBlock implements Block {
             passes.add(new Pruning.Pass(component, lanes, plan, places));
             component += lanes.components;
         }
-        keepsAll = passes.stream().mapToLong(Pruning.Pass::keptEntries).sum() <= mostKept;
+        keepsAll = passes.size() == 1
+                || passes.stream().mapToLong(Pruning.Pass::keptEntries).sum() <= mostKept;
         work = passes.stream()
                 .mapToLong(pass -> pass.plan().classes() * pass.lanes().size * alphabet.states() / 32)
                 .sum();
@@ -133,7 +137,12 @@ final class RepeatBlock implements Block {
                     .toArray();
             if (wanted.length > 0) {
                 try (Workspace workspace = Workspace.borrow()) {
-                    workspace.pruning.run(pass.subset(wanted), alphabet, lengths, process, keeping);
+                    workspace.pruning.run(
+                            wanted.length > WORTH_A_SUBSET * pass.places().length ? pass : pass.subset(wanted),
+                            alphabet,
+                            lengths,
+                            process,
+                            keeping);
                     sequel.accept(workspace);
                 }
             }

@@ -66,8 +66,21 @@ abstract class StateLanes {
     /**
      * The way back. With b = P a for each class's adjoint a, the left child's adjoint gains b ∘ right, and the right's
      * b ∘ left. One row of {@code sums} is set to Σ (Q a) ∘ y, where y is the class's own partial.
+     *
+     * <p>The children's adjoints need no clearing. Their classes are numbered as they are met, so the first gain of each is known, and is
+     * added to the row of zeros with which the adjoints' array must begin.
      */
     abstract void reverse(double[] matrices, int p, int q, Fork partials, Fork adjoints, int[] pairs, double[] sums);
+
+    /** The same at a tip, which has no children. It needs P only where {@link #isSparing} is false. */
+    void reverseTip(double[] matrices, int p, int q, Fork partials, Fork adjoints, int[] pairs, double[] sums) {
+        reverse(matrices, p, q, partials, adjoints, pairs, sums);
+    }
+
+    /** Whether a matrix costs so much that steps with few classes go without. */
+    final boolean isSparing() {
+        return states > 4;
+    }
 
     /** Where the rows of a node and of its children start. */
     record Fork(double[] array, int own, int left, int right) {}
