@@ -206,16 +206,21 @@ public abstract class BackendContract {
         }
     }
 
-    /** Prunes up to the root's children, and carries one of them across the root to meet the other. */
-    public static double stepByStep(PartialsKernel kernel, Topology topology, double[] lengths, SiteProcess process) {
-        int root = topology.root();
-        for (int node = 0; node < root; node++) {
+    /** Fills each node's buffer, up to the root's children. */
+    public static void pruneBelowRoot(PartialsKernel kernel, Topology topology, double[] lengths, SiteProcess process) {
+        for (int node = 0; node < topology.root(); node++) {
             if (topology.isTip(node)) {
                 kernel.tip(node, node, lengths[node], process);
             } else {
                 kernel.join(node, topology.left(node), topology.right(node), lengths[node], process);
             }
         }
+    }
+
+    /** Prunes up to the root's children, and carries one of them across the root to meet the other. */
+    public static double stepByStep(PartialsKernel kernel, Topology topology, double[] lengths, SiteProcess process) {
+        pruneBelowRoot(kernel, topology, lengths, process);
+        int root = topology.root();
         int last = root - 1;
         int other = topology.left(root) + topology.right(root) - last;
         if (topology.isTip(last)) {

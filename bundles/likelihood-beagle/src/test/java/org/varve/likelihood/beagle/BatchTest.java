@@ -21,6 +21,7 @@ import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
+import org.varve.testkit.BackendContract;
 import org.varve.testkit.PlainLikelihood;
 import org.varve.testkit.Prerequisites;
 import org.varve.testkit.RandomProblems;
@@ -113,13 +114,7 @@ class BatchTest {
                 SiteProcess process = process(i);
                 PartialsKernel kernel = kernels.get(i);
                 int root = topology.root();
-                for (int node = 0; node < root; node++) {
-                    if (topology.isTip(node)) {
-                        kernel.tip(node, node, lengths[node], process);
-                    } else {
-                        kernel.join(node, topology.left(node), topology.right(node), lengths[node], process);
-                    }
-                }
+                BackendContract.pruneBelowRoot(kernel, topology, lengths, process);
                 checks.add(check(
                         kernel.request(topology.left(root), topology.right(root), PartialsKernel.NONE, process),
                         PlainLikelihood.of(partitions.get(i), topology, lengths, process)));
