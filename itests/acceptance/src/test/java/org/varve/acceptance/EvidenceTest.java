@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +31,8 @@ import org.varve.testkit.Prerequisites;
 class EvidenceTest {
     private static final List<String> SEQUENCES =
             List.of("ACGTACGTACGTAAAA", "ACGTACGTACGTAACC", "ACGTACGAACTTAACC", "ACCTACGAACTTAAAC", "ACCTTCGAACGTAGAA");
+
+    private static final Topology CHERRIES = new Topology(AllTrees.taxa(4), new int[] {0, 2, 4}, new int[] {1, 3, 5});
 
     @TempDir
     Path folder;
@@ -51,27 +55,67 @@ class EvidenceTest {
     }
 
     private static double[] bySite(Topology tree, double[] lengths) {
-        double[] stay =
-                Arrays.stream(lengths).map(length -> Math.exp(-4 * length / 3)).toArray();
+        return bySite(tree, lengths, new double[] {0.25, 0.25, 0.25, 0.25}, 0.25);
+    }
+
+    /** The same under F81, given the frequencies of the four letters, and the sum of all frequencies' squares. Any others act as one state. */
+    private static double[] bySite(Topology tree, double[] lengths, double[] four, double squares) {
+        double[] frequencies = Arrays.copyOf(four, 5);
+        frequencies[4] = 1 - Arrays.stream(four).sum();
+        double[] stay = Arrays.stream(lengths)
+                .map(length -> Math.exp(-length / (1 - squares)))
+                .toArray();
         double[] sites = new double[SEQUENCES.get(0).length()];
-        double[][] partials = new double[tree.nodes()][4];
+        double[][] partials = new double[tree.nodes()][5];
         for (int site = 0; site < sites.length; site++) {
             double mean = 0;
             for (int node = 0; node < tree.nodes(); node++) {
                 double[] own = partials[node];
-                for (int state = 0; state < 4; state++) {
+                mean = 0;
+                for (int state = 0; state < own.length; state++) {
                     own[state] = tree.isTip(node)
-                            ? (SEQUENCES.get(node).charAt(site) == "ACGT".charAt(state) ? 1 : 0)
+                            ? (SEQUENCES.get(node).charAt(site) == "ACGT-".charAt(state) ? 1 : 0)
                             : partials[tree.left(node)][state] * partials[tree.right(node)][state];
+                    mean += frequencies[state] * own[state];
                 }
-                mean = (own[0] + own[1] + own[2] + own[3]) / 4;
-                for (int state = 0; state < 4; state++) {
+                for (int state = 0; state < own.length; state++) {
                     own[state] = stay[node] * own[state] + (1 - stay[node]) * mean;
                 }
             }
             sites[site] = mean;
         }
         return sites;
+    }
+
+    /** The likelihood of a mixture of two. */
+    private static double mixed(double weight, double[] first, double[] second) {
+        return IntStream.range(0, first.length)
+                .mapToDouble(site -> weight * first[site] + (1 - weight) * second[site])
+                .reduce(1, (a, b) -> a * b);
+    }
+
+    /** A tree of four taxa with ages from the flat prior, under which both are uniform wherever they are in order and allowed. */
+    private record Dated(Topology tree, double[] ages) {
+        static Dated draw(List<Topology> trees, Predicate<double[]> allowed, RandomGenerator random) {
+            Topology tree;
+            double[] ages = new double[7];
+            do {
+                tree = trees.get(random.nextInt(trees.size()));
+                Arrays.setAll(ages, node -> node < 4 ? 0 : random.nextDouble(node == 6 ? 1 : 0, 2));
+            } while (ages[4] > ages[tree.parent(4)] || ages[5] > ages[6] || !allowed.test(ages));
+            return new Dated(tree, ages);
+        }
+
+        static Dated ofCherries(RandomGenerator random) {
+            return draw(List.of(CHERRIES), any -> true, random);
+        }
+
+        /** Each branch draws its rate. */
+        double[] lengths(DoubleSupplier rates) {
+            return IntStream.range(0, 7)
+                    .mapToDouble(node -> node == 6 ? 0 : (ages[tree.parent(node)] - ages[node]) * rates.getAsDouble())
+                    .toArray();
+        }
     }
 
     private Varve.Outcome evidence(String method, Object... analyses) {
@@ -153,26 +197,13 @@ class EvidenceTest {
                 analysis("relaxed", 4, model + "model.clock = 'lognormal'"));
         RandomGenerator random = new SplittableRandom(1);
         Function<List<Topology>, DoubleSupplier> prior = trees -> () -> {
-            // Under the flat prior, topologies and ages are uniform wherever they are in order.
-            Topology tree;
-            double[] ages = new double[7];
-            do {
-                tree = trees.get(random.nextInt(trees.size()));
-                Arrays.setAll(ages, node -> node < 4 ? 0 : random.nextDouble(node == 6 ? 1 : 0, 2));
-            } while (ages[4] > ages[tree.parent(4)] || ages[5] > ages[6]);
+            Dated dated = Dated.draw(trees, any -> true, random);
             double rate = random.nextDouble(0.05, 0.25);
             double sigma = trees.size() == 1 ? 0 : random.nextDouble(0.5, 1.5);
-            double[] lengths = new double[7];
-            for (int node = 0; node < 6; node++) {
-                lengths[node] = (ages[tree.parent(node)] - ages[node])
-                        * rate
-                        * Math.exp(sigma * (random.nextGaussian() - sigma / 2));
-            }
-            return likelihood(tree, lengths);
+            return likelihood(
+                    dated.tree, dated.lengths(() -> rate * Math.exp(sigma * (random.nextGaussian() - sigma / 2))));
         };
-        assertAgrees(outcome, 0, prior.apply(List.of(new Topology(AllTrees.taxa(4), new int[] {0, 2, 4}, new int[] {
-            1, 3, 5
-        }))));
+        assertAgrees(outcome, 0, prior.apply(List.of(CHERRIES)));
         assertAgrees(outcome, 1, prior.apply(AllTrees.of(4, true)));
         assertThat(outcome.number("comparisons", 0, "two_ln_bf"))
                 .isCloseTo(
@@ -202,24 +233,17 @@ class EvidenceTest {
                 priors.invariant = 'normal(0, 0.0005)'
                 """.formatted(clock));
         Varve.Outcome outcome = evidence("generalized-stepping-stone", analysis, "--set", "substitution=K80+I");
-        Topology tree = new Topology(AllTrees.taxa(4), new int[] {0, 2, 4}, new int[] {1, 3, 5});
         RandomGenerator random = new SplittableRandom(1);
         assertAgrees(outcome, 0, () -> {
-            double[] ages = new double[7];
-            do {
-                Arrays.setAll(ages, node -> node < 4 ? 0 : random.nextDouble(node == 6 ? 1 : 0, 2));
-            } while (ages[4] > ages[5] || ages[5] > ages[6]);
+            Dated dated = Dated.draw(List.of(CHERRIES), ages -> ages[4] < ages[5], random);
             double rate = random.nextDouble(0.05, 0.25);
             double sigma = random.nextDouble(0.5, 1.5);
-            double[] lengths = new double[7];
-            for (int node = 0; node < 6; node++) {
-                lengths[node] = (ages[tree.parent(node)] - ages[node])
-                        * rate
-                        * (clock.equals("lognormal")
-                                ? Math.exp(sigma * (random.nextGaussian() - sigma / 2))
-                                : random.nextExponential());
-            }
-            return likelihood(tree, lengths);
+            return likelihood(
+                    CHERRIES,
+                    dated.lengths(() -> rate
+                            * (clock.equals("lognormal")
+                                    ? Math.exp(sigma * (random.nextGaussian() - sigma / 2))
+                                    : random.nextExponential())));
         });
         assertThat(folder.resolve("generalized-stepping-stone/stones.tsv"))
                 .content()
@@ -229,6 +253,59 @@ class EvidenceTest {
     /** The surrogate lacks free rates, so they join on the last leg. Their prior is flat weights, and flat rates scaled to the mean 1. */
     @Test
     void freeRatesOnAFixedTreeAgreeWithTheirIntegral() {
+        Varve.Outcome outcome = byTheSurrogate("substitution=JC+R2");
+        RandomGenerator random = new SplittableRandom(1);
+        assertAgrees(outcome, 0, () -> {
+            Dated dated = Dated.ofCherries(random);
+            double weight = random.nextDouble();
+            double share = random.nextDouble();
+            double rate = random.nextDouble(0.05, 0.25) / (weight * share + (1 - weight) * (1 - share));
+            double[] lengths = dated.lengths(() -> rate * random.nextExponential());
+            return mixed(
+                    weight,
+                    bySite(
+                            CHERRIES,
+                            Arrays.stream(lengths).map(length -> length * share).toArray()),
+                    bySite(
+                            CHERRIES,
+                            Arrays.stream(lengths)
+                                    .map(length -> length * (1 - share))
+                                    .toArray()));
+        });
+    }
+
+    /**
+     * So do a mixture's weights. The figures are those of A, E, L and V in two profiles of C10 (Le, Gascuel and Lartillot 2008). With equal
+     * weights the integral would be 0.28 lower on the log scale, which is twice the tolerance.
+     */
+    @Test
+    void profileWeightsOnAFixedTreeAgreeWithTheirIntegral() {
+        Varve.write(
+                folder,
+                "protein.fasta",
+                IntStream.range(0, 4)
+                        .mapToObj(tip -> ">" + "ABCD".charAt(tip) + "\n"
+                                + SEQUENCES
+                                        .get(tip)
+                                        .replace('C', 'E')
+                                        .replace('G', 'L')
+                                        .replace('T', 'V') + "\n")
+                        .collect(Collectors.joining()));
+        Varve.Outcome outcome = byTheSurrogate(
+                "substitution=Poisson+FMIX{C10pi1,C10pi3}", "--alignment", folder.resolve("protein.fasta"));
+        RandomGenerator random = new SplittableRandom(1);
+        assertAgrees(outcome, 0, () -> {
+            double rate = random.nextDouble(0.05, 0.25);
+            double[] lengths = Dated.ofCherries(random).lengths(() -> rate * random.nextExponential());
+            return mixed(
+                    random.nextDouble(),
+                    bySite(CHERRIES, lengths, new double[] {0.4082573, 0.0097847, 0.0158339, 0.0604427}, 0.2216084),
+                    bySite(CHERRIES, lengths, new double[] {0.0351766, 0.0019687, 0.1278183, 0.3888636}, 0.2939352));
+        });
+    }
+
+    /** The evidence of the two cherries under the exponential clock. */
+    private Varve.Outcome byTheSurrogate(String setting, Object... options) {
         Varve.write(folder, "t.nwk", "((A,B),(C,D));");
         Path analysis = analysis("a", 4, """
         calibrations = 'root.csv'
@@ -237,40 +314,21 @@ class EvidenceTest {
         model.clock = 'exponential'
         priors.clock_rate = 'uniform(0.05, 0.25)'
         """);
-        Varve.Outcome outcome = evidence("generalized-stepping-stone", analysis, "--set", "substitution=JC+R2");
-        Topology tree = new Topology(AllTrees.taxa(4), new int[] {0, 2, 4}, new int[] {1, 3, 5});
-        RandomGenerator random = new SplittableRandom(1);
-        assertAgrees(outcome, 0, () -> {
-            double[] ages = new double[7];
-            do {
-                Arrays.setAll(ages, node -> node < 4 ? 0 : random.nextDouble(node == 6 ? 1 : 0, 2));
-            } while (Math.max(ages[4], ages[5]) > ages[6]);
-            double weight = random.nextDouble();
-            double share = random.nextDouble();
-            double rate = random.nextDouble(0.05, 0.25) / (weight * share + (1 - weight) * (1 - share));
-            double[] lengths = IntStream.range(0, 7)
-                    .mapToDouble(node ->
-                            node == 6 ? 0 : (ages[tree.parent(node)] - ages[node]) * rate * random.nextExponential())
-                    .toArray();
-            double[] first = bySite(
-                    tree, Arrays.stream(lengths).map(length -> length * share).toArray());
-            double[] second = bySite(
-                    tree,
-                    Arrays.stream(lengths).map(length -> length * (1 - share)).toArray());
-            return IntStream.range(0, first.length)
-                    .mapToDouble(site -> weight * first[site] + (1 - weight) * second[site])
-                    .reduce(1, (a, b) -> a * b);
-        });
+        Varve.Outcome outcome = evidence(
+                "generalized-stepping-stone",
+                Stream.concat(Stream.of(analysis, "--set", setting), Arrays.stream(options))
+                        .toArray());
         assertThat(folder.resolve("generalized-stepping-stone/stones.tsv"))
                 .content()
                 .contains("surrogate-to-posterior");
+        return outcome;
     }
 
     /** Four taxa under a strict clock, whose two cherries have these ages. */
     private static double cherries(double left, double right, double root, RandomGenerator random) {
         double rate = random.nextDouble(0.05, 0.25);
         return likelihood(
-                new Topology(AllTrees.taxa(4), new int[] {0, 2, 4}, new int[] {1, 3, 5}),
+                CHERRIES,
                 DoubleStream.of(left, left, right, right, root - left, root - right, 0)
                         .map(duration -> duration * rate)
                         .toArray());

@@ -1,5 +1,6 @@
 package org.varve.inference.likelihood;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -7,11 +8,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +27,7 @@ import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
+import org.varve.host.Threads;
 import org.varve.inference.PosteriorSampler;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.StartingState;
@@ -41,8 +45,8 @@ class AllocationsTest {
     private final RandomGenerator random = new SplittableRandom(1);
 
     /** Every third site is constant but for its gaps, and the others have ever more states. */
-    private Model model(String substitution) {
-        String fasta = "ABCDEFG"
+    private String fasta() {
+        return "ABCDEFG"
                 .chars()
                 .mapToObj(taxon -> IntStream.range(0, 60)
                         .mapToObj(site -> random.nextInt(4) == 0
@@ -53,11 +57,18 @@ class AllocationsTest {
                                                         % 10))
                         .collect(Collectors.joining("", ">" + (char) taxon + "\n", "\n")))
                 .collect(Collectors.joining());
+    }
+
+    private Model model(String substitution, String... settings) {
         return LocalJob.discovering(folder)
-                .with("a.fasta", fasta)
+                .with("a.fasta", fasta())
                 .with("t.nwk", "((((A,B),C),D),((E,F),G));")
                 .with("a.toml", "alignment='a.fasta'\ntree='t.nwk'\npriors.clock_rate=0.5\n")
-                .analysis("a.toml", SequenceData.Use.EXACT, "substitution=" + substitution)
+                .analysis(
+                        "a.toml",
+                        SequenceData.Use.EXACT,
+                        Stream.concat(Stream.of("substitution=" + substitution), Arrays.stream(settings))
+                                .toArray(String[]::new))
                 .model();
     }
 
@@ -131,11 +142,7 @@ class AllocationsTest {
                 try (Chain resumed = chains.open(Target.posterior(0), 0, unbroken.snapshot())) {
                     unbroken.advance(2, tuning);
                     resumed.advance(2, tuning);
-                    Snapshot again = resumed.snapshot();
-                    unbroken.snapshot()
-                            .arrays()
-                            .forEach((name, values) ->
-                                    assertThat(again.get(name)).as(name).containsExactly(values));
+                    assertSame(resumed.snapshot(), unbroken.snapshot());
                 }
             }
             try (Chain whole = chains.open(new Target(true, 0.5, null, 0, List.of(), 0), 0, null)) {
@@ -143,6 +150,25 @@ class AllocationsTest {
                 assertThat(unbroken.draw().logLikelihood()).isCloseTo(whole.exactLogLikelihood(), within(1e-8));
             }
         }
+    }
+
+    /** Site profiles are cut down for all clocks at once, so no clock's fit may run beside another's. */
+    @Test
+    void severalClocksAreFittedAlikeOnAnyNumberOfThreads() {
+        LocalJob.discovering(folder).with("b.fasta", fasta()).with("c.fasta", fasta());
+        Model model = model(
+                "LG+C10+G8{0.3}+PMSF", "alignment=*.fasta", "model.partitions=files", "model.clocks=per-partition");
+        assertThat(model.clockCount()).isEqualTo(3);
+        Supplier<Snapshot> fit = () -> requireNonNull(new PosteriorSampler()
+                .prepare(model, new VectorBackend(), 1, progress -> {})
+                .saved()
+                .fit());
+        assertSame(Threads.helped(3, fit), fit.get());
+    }
+
+    private static void assertSame(Snapshot found, Snapshot expected) {
+        expected.arrays()
+                .forEach((name, values) -> assertThat(found.get(name)).as(name).containsExactly(values));
     }
 
     /** With gaps, each draw of the profiles meets the sites' paths in another order. A history must not depend on those before it. */
