@@ -16,14 +16,17 @@ import org.varve.inference.state.ChainState;
 
 /** What an iteration does for mixtures of rates and of profiles, on the exact likelihood. */
 final class MixtureSteps {
-    /** The iterations on one draw of the sites' components, which spread the cost of the whole mixture. */
-    private static final int ITERATIONS_PER_DRAW = 4;
+    /** With more iterations than this on one draw of the sites' components, draws would be all but independent, and still be needed for R-hat. */
+    private static final int MOST_PER_DRAW = 4;
 
-    /** Warm-up has no such cost to spread. */
-    private static final int ITERATIONS_WHILE_CUT = 2;
+    private static final int FEWEST_PER_DRAW = 2;
 
     private final Allocations allocations;
     private final Likelihood whole;
+
+    /** The iterations on one draw, which spread the cost of the whole mixture. Warm-up has no such cost, and makes half as many. */
+    private final int perDraw;
+
     private boolean cut;
 
     /** For each level of heat, the moves of free rates. */
@@ -32,6 +35,7 @@ final class MixtureSteps {
     MixtureSteps(ChainState state, ExactLikelihood exact, List<Expansion> expansions, int levels) {
         allocations = new Allocations(state.model, exact);
         allocations.referTo(expansions, state.space);
+        perDraw = (int) Math.max(FEWEST_PER_DRAW, Math.min(MOST_PER_DRAW, 1 / Math.sqrt(allocations.share())));
         whole = new WholeTrees(exact);
 
         List<Operator> operators = Operators.scoring(state, exact);
@@ -80,7 +84,7 @@ final class MixtureSteps {
             engine.derive();
             whole.refresh(state);
         }
-        for (int left = sampled ? ITERATIONS_PER_DRAW : cut ? ITERATIONS_WHILE_CUT : 1; left > 0; left--) {
+        for (int left = sampled ? perDraw : cut ? perDraw / 2 : 1; left > 0; left--) {
             moveRates(engine, 0, random, tuning);
             engine.likelihood.refresh(state);
             iteration.run();

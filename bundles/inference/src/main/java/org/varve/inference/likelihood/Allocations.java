@@ -30,6 +30,9 @@ public final class Allocations {
     public enum Cut {
         /** Its likely profiles at all rates, which holds while the lengths are far from the peak. */
         PROFILES,
+        /** A small sample of its components, for the first expansion, which has only to lead to the posterior's centre. */
+        FEW_COMPONENTS,
+
         /** A sample of its components. */
         COMPONENTS
     }
@@ -122,6 +125,14 @@ public final class Allocations {
     /** Whether any sites get samples. */
     public boolean restricts() {
         return !sets.isEmpty();
+    }
+
+    /** The share of their terms that the samples hold, on average over the partitions that have any. */
+    public double share() {
+        return sets.values().stream()
+                .mapToDouble(ComponentSets::share)
+                .average()
+                .orElse(1);
     }
 
     /** Holds the likelihood to fixed samples until {@link #release}, which is not exact. */

@@ -24,6 +24,8 @@ final class MixtureKernel implements LikelihoodKernel {
     /** Where a cut is made, a component as likely as this is always kept. */
     private static final double CERTAIN = 0.02;
 
+    private static final double CERTAIN_AMONG_FEW = 0.2;
+
     private final SitePatterns patterns;
     private final LikelihoodBackend backend;
     private final int profiles;
@@ -164,7 +166,8 @@ final class MixtureKernel implements LikelihoodKernel {
             restrict(
                     cutting == Allocations.Cut.PROFILES
                             ? likelyProfiles()
-                            : sets(CERTAIN).even());
+                            : sets(cutting == Allocations.Cut.COMPONENTS ? CERTAIN : CERTAIN_AMONG_FEW)
+                                    .even());
             cutting = null;
         }
         return current;
