@@ -3,6 +3,7 @@ package org.varve.inference;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Parallel;
 import org.varve.api.model.Model;
@@ -47,6 +49,9 @@ final class SurrogateFit implements AutoCloseable {
     /** An error with a smaller SD than this lets through three corrections in five. */
     private static final double WORTH_TILTING = 0.7;
 
+    /** From this SD on, histories take over whatever a skew gains. */
+    private static final double BEYOND_SKEWING = 3;
+
     private final Recipe bare;
     private final KeptWork kept;
     private final Consumer<String> progress;
@@ -75,9 +80,9 @@ final class SurrogateFit implements AutoCloseable {
         KeptClimb climb = new KeptClimb(kept, clock, progress);
         Expansion expansion = expansion(0, clock, () -> {
             double[] peak = cutMixtures(Allocations.Cut.PROFILES)
-                    ? fit.peak(climb, () -> cutMixtures(Allocations.Cut.COMPONENTS))
+                    ? fit.peak(climb, () -> cutMixtures(Allocations.Cut.FEW_COMPONENTS))
                     : fit.peak(climb);
-            cutMixtures(Allocations.Cut.COMPONENTS);
+            cutMixtures(Allocations.Cut.FEW_COMPONENTS);
             return fit.expand(peak, false, reporter(0, clock));
         });
         climb.forget();
@@ -110,16 +115,49 @@ final class SurrogateFit implements AutoCloseable {
         int round = 1;
         for (; round <= MOST_FITS && recentre(expansions, pilot, Math.max(goodFit, roughness), round); round++) {
             pilot = pilot("round " + round, first.withExpansions(expansions), pilot.last, true, random);
-            roughness = roughness(expansions, pilot);
+            roughness = new Sample(errors(expansions, pilot)).sd();
         }
         if (roughness > WORTH_TILTING) {
-            for (int clock = 0; clock < fits.size(); clock++) {
-                fits.get(clock).tilt(expansions.get(clock), pilot.probes(clock), reporter(round - 1, clock));
-            }
+            List<List<LikelihoodFit.Probe>> probes = probes(pilot, true, round - 1);
+            IntStream.range(0, fits.size())
+                    .forEach(clock -> fits.get(clock).tilt(expansions.get(clock), probes.get(clock)));
             pilot = pilot("tilted", first.withExpansions(expansions), pilot.last, true, random);
-            roughness = roughness(expansions, pilot);
+            double[] errors = errors(expansions, pilot);
+            // A skew does not reach the tails, where a chain sticks. So the roughness, which calls for histories, is
+            // that without it.
+            roughness = new Sample(errors).sd();
+            if (roughness > WORTH_TILTING && roughness < BEYOND_SKEWING) {
+                skew(expansions, probes, probes(pilot, false, round - 1), errors);
+            }
         }
         return first.withExpansions(expansions).withRoughness(roughness).withTypical(pilot.typical);
+    }
+
+    private List<List<LikelihoodFit.Probe>> probes(Pilot pilot, boolean allAxes, int round) {
+        return byClock(clock -> fits.get(clock).probe(pilot.probes(clock), allAxes, reporter(round, clock)));
+    }
+
+    /** Skews the expansions, if that lessens their errors at the later probes. The fit sees only slopes, so those values are a fair test. */
+    private void skew(
+            List<Expansion> expansions,
+            List<List<LikelihoodFit.Probe>> earlier,
+            List<List<LikelihoodFit.Probe>> later,
+            double[] errors) {
+        List<Expansion> skewed = byClock(clock -> fits.get(clock)
+                .skewed(
+                        expansions.get(clock),
+                        Stream.concat(earlier.get(clock).stream(), later.get(clock).stream())
+                                .toList()));
+        double[] left = errors.clone();
+        for (int clock = 0; clock < fits.size(); clock++) {
+            for (int probe = 0; probe < left.length; probe++) {
+                left[probe] -=
+                        skewed.get(clock).skew().at(later.get(clock).get(probe).point());
+            }
+        }
+        if (new Sample(left).sd() < new Sample(errors).sd()) {
+            Collections.copy(expansions, skewed);
+        }
     }
 
     private Pilot pilot(String name, Recipe recipe, Position start, boolean settled, RandomGenerator random) {
@@ -160,17 +198,16 @@ final class SurrogateFit implements AutoCloseable {
                 .contains(true);
     }
 
-    /** The SD of the exact log likelihood less the expansions', over the pilot's states. */
-    private double roughness(List<Expansion> expansions, Pilot pilot) {
-        return new Sample(IntStream.range(0, Pilot.PROBES)
-                        .mapToDouble(probe -> IntStream.range(0, fits.size())
-                                .mapToDouble(clock -> fits.get(clock)
-                                        .error(
-                                                expansions.get(clock),
-                                                pilot.probes(clock).get(probe)))
-                                .sum())
-                        .toArray())
-                .sd();
+    /** The exact log likelihood less the expansions', in the pilot's states. Their SD is the roughness. */
+    private double[] errors(List<Expansion> expansions, Pilot pilot) {
+        return IntStream.range(0, Pilot.PROBES)
+                .mapToDouble(probe -> IntStream.range(0, fits.size())
+                        .mapToDouble(clock -> fits.get(clock)
+                                .error(
+                                        expansions.get(clock),
+                                        pilot.probes(clock).get(probe)))
+                        .sum())
+                .toArray();
     }
 
     /** Whether there is a mixture to cut down. */

@@ -58,7 +58,7 @@ record Derivatives(Axes axes, List<PartitionSurface> surfaces) {
         return Expansion.around(axes, centre, value, slope, precision, Remainder.none(centre.length));
     }
 
-    private double[] edgeSlopes(double[] point) {
+    double[] edgeSlopes(double[] point) {
         List<double[]> each = PartitionSurface.map(surfaces, surface -> {
             double[] own = new double[axes.edges.count()];
             surface.at(point, own);

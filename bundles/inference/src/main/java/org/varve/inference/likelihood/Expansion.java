@@ -9,7 +9,7 @@ import org.varve.inference.state.ParameterSpace;
 
 /**
  * A log likelihood as value + slope·d - d·precision·d/2, where d is the distance from the centre, plus a remainder
- * along each axis.
+ * along each axis and a skew between edges.
  *
  * @param lengths the length of each edge at the centre
  */
@@ -20,7 +20,8 @@ public record Expansion(
         double value,
         double[] slope,
         Precision precision,
-        Remainder[] remainders) {
+        Remainder[] remainders,
+        Skew skew) {
     private static final double SMALL_STEP = 1e-7;
 
     /** An expansion on the axes of alignments. */
@@ -29,7 +30,11 @@ public record Expansion(
         double[] lengths = Arrays.stream(centre, 0, axes.edges.count())
                 .map(root -> root * root)
                 .toArray();
-        return new Expansion(axes, lengths, centre, value, slope, precision, remainders);
+        return new Expansion(axes, lengths, centre, value, slope, precision, remainders, Skew.NONE);
+    }
+
+    Expansion with(Skew other) {
+        return new Expansion(axes, lengths, centre, value, slope, precision, remainders, other);
     }
 
     double remainder(int axis, double position) {
@@ -47,6 +52,7 @@ public record Expansion(
         return Math.max(0, precision.get(edge, edge) * rise * rise);
     }
 
+    /** That of all but the skew. */
     double[] slopeAt(double[] point) {
         double[] fall = precision.times(IntStream.range(0, point.length)
                 .mapToDouble(axis -> point[axis] - centre[axis])
@@ -70,7 +76,7 @@ public record Expansion(
         for (int i = 0; i < point.length; i++) {
             sum += (point[i] - centre[i]) * (slope[i] + slopeThere[i]) / 2 + remainder(i, point[i]);
         }
-        return sum;
+        return sum + skew.at(point);
     }
 
     /** Sets the substitution parameters and the relative rates to the centre's. */
@@ -94,6 +100,7 @@ public record Expansion(
         arrays.put("slope " + axes.clock, slope);
         arrays.put("remainders " + axes.clock, Remainder.save(remainders));
         arrays.put("precision " + axes.clock, precision.save());
+        arrays.put("skew " + axes.clock, skew.save());
     }
 
     public static Expansion load(Model model, ParameterSpace space, int clock, Snapshot snapshot) {
@@ -101,12 +108,17 @@ public record Expansion(
         Axes axes = Axes.ofAlignments(model, space, clock);
         Precision precision = axes.emptyPrecision(axes.reach());
         precision.load(snapshot.get("precision " + clock));
+        double[] skew = snapshot.arrays().getOrDefault("skew " + clock, new double[0]);
         return around(
-                axes,
-                centre,
-                snapshot.get("value " + clock)[0],
-                snapshot.get("slope " + clock),
-                precision,
-                Remainder.load(snapshot.get("remainders " + clock)));
+                        axes,
+                        centre,
+                        snapshot.get("value " + clock)[0],
+                        snapshot.get("slope " + clock),
+                        precision,
+                        Remainder.load(snapshot.get("remainders " + clock)))
+                .with(
+                        skew.length == 0
+                                ? Skew.NONE
+                                : Skew.around(axes, centre, precision).load(skew));
     }
 }

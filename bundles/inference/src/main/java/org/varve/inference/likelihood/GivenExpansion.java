@@ -64,6 +64,6 @@ public final class GivenExpansion {
             }
             precision.addTwice(i, i, -gradient * scales[i].second() / 2);
         }
-        return new Expansion(axes, lengths, centre, 0, slope, precision, Remainder.none(count));
+        return new Expansion(axes, lengths, centre, 0, slope, precision, Remainder.none(count), Skew.NONE);
     }
 }

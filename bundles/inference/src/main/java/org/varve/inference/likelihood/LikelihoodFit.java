@@ -1,5 +1,6 @@
 package org.varve.inference.likelihood;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
@@ -160,27 +161,55 @@ public final class LikelihoodFit {
         return exactly(point) - expansion.at(point);
     }
 
+    /** The exact slope at a point: along all axes, or along the edges alone. */
+    public record Probe(double[] point, double[] slope) {}
+
+    public List<Probe> probe(List<double[]> points, boolean allAxes, DoubleConsumer progress) {
+        List<Probe> probes = new ArrayList<>();
+        for (double[] point : points) {
+            progress.accept((double) probes.size() / points.size());
+            double[] slope = allAxes ? new double[point.length] : new Derivatives(axes, surfaces).edgeSlopes(point);
+            if (allAxes) {
+                exactly(point, slope, new double[point.length]);
+            }
+            probes.add(new Probe(point, slope));
+        }
+        return probes;
+    }
+
+    private double[] missed(Expansion expansion, Probe probe) {
+        double[] own = expansion.slopeAt(probe.point);
+        double[] missed = new double[probe.slope.length];
+        for (int axis = 0; axis < missed.length; axis++) {
+            double most = axis < edges
+                    ? MOST_MISSED * Math.sqrt(expansion.precision().get(axis, axis))
+                    : Double.POSITIVE_INFINITY;
+            missed[axis] = Math.max(-most, Math.min(most, probe.slope[axis] - own[axis]));
+        }
+        return missed;
+    }
+
     /**
      * Tilts an expansion, so that its slope is right on average over some points. What it misses on each edge is small, but has one sign,
      * and so adds up along a direction such as the tree's length.
      */
-    public void tilt(Expansion expansion, List<double[]> points, DoubleConsumer progress) {
-        double[] missed = new double[axes.count()];
-        for (int done = 0; done < points.size(); done++) {
-            progress.accept((double) done / points.size());
-            double[] exact = new double[missed.length];
-            exactly(points.get(done), exact, new double[missed.length]);
-            double[] own = expansion.slopeAt(points.get(done));
-            for (int axis = 0; axis < missed.length; axis++) {
-                double most = axis < edges
-                        ? MOST_MISSED * Math.sqrt(expansion.precision().get(axis, axis))
-                        : Double.POSITIVE_INFINITY;
-                missed[axis] += Math.max(-most, Math.min(most, exact[axis] - own[axis]));
-            }
+    public void tilt(Expansion expansion, List<Probe> probes) {
+        double[] sum = new double[axes.count()];
+        for (Probe probe : probes) {
+            double[] missed = missed(expansion, probe);
+            Arrays.setAll(sum, axis -> sum[axis] + missed[axis]);
         }
-        if (Arrays.stream(missed).allMatch(Double::isFinite)) {
-            Arrays.setAll(expansion.slope(), axis -> expansion.slope()[axis] + missed[axis] / points.size());
+        if (Arrays.stream(sum).allMatch(Double::isFinite)) {
+            Arrays.setAll(expansion.slope(), axis -> expansion.slope()[axis] + sum[axis] / probes.size());
         }
+    }
+
+    /** The expansion with the skew that best gives the slopes that it misses. */
+    public Expansion skewed(Expansion expansion, List<Probe> probes) {
+        return expansion.with(SkewFit.of(
+                Skew.around(axes, expansion.centre(), expansion.precision()),
+                probes.stream().map(Probe::point).toList(),
+                probes.stream().map(probe -> missed(expansion, probe)).toList()));
     }
 
     /** The expansion around a point, made concave if it is not. Remainders are measured only if it is {@code thorough}. */

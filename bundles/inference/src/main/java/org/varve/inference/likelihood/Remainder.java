@@ -24,9 +24,14 @@ public record Remainder(double[] distances, double[] cubics) {
     static final int PROBES = DEVIATIONS.length;
     private static final int SLICES = 32;
 
+    /** About an edge's SD, given the others. */
+    static double sd(double centre, double precision) {
+        return Math.min(centre, 1 / Math.sqrt(Math.max(precision, 0)));
+    }
+
     /** The distances from the centre at which an edge is probed, if at any. */
     static double[] probes(double centre, double precision) {
-        double sd = Math.min(centre, 1 / Math.sqrt(Math.max(precision, 0)));
+        double sd = sd(centre, precision);
         return IntStream.range(0, centre > FAR_FROM_ZERO * sd ? 0 : PROBES)
                 .mapToDouble(k -> Math.max(DEVIATIONS[k] * sd, (FLOORS[k] - 1) * centre))
                 .toArray();

@@ -73,7 +73,9 @@ final class Surrogate {
             distances[axis] = position - point[axis];
             rise += expansion.remainder(axis, position) - expansion.remainder(axis, point[axis]);
         }
-        proposedRise = rise + expansion.precision().rise(touched, count, distances, slope);
+        proposedRise = rise
+                + expansion.skew().rise(touched, count, distances, point)
+                + expansion.precision().rise(touched, count, distances, slope);
         return proposedRise;
     }
 

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.RealMatrix;
@@ -80,17 +83,7 @@ class SparseExpansionTest {
             // 1.
             RandomGenerator random = new SplittableRandom(2);
             double[] errors = new double[20];
-            Arrays.setAll(
-                    errors,
-                    draw -> fit.error(
-                            expansion,
-                            IntStream.range(0, edges + 1)
-                                    .mapToDouble(axis -> expansion.centre()[axis]
-                                            + random.nextGaussian()
-                                                    / Math.sqrt(expansion
-                                                            .precision()
-                                                            .get(axis, axis)))
-                                    .toArray()));
+            Arrays.setAll(errors, draw -> fit.error(expansion, near(expansion, random)));
             assertThat(new Sample(errors).sd()).isLessThan(1);
 
             // The whole length is far less certain than its edges together suggest, since the sites' rates are unknown.
@@ -100,6 +93,36 @@ class SparseExpansionTest {
             assertThat(Math.abs(fit.error(expansion, longer)))
                     .isLessThan(0.1 * (expansion.value() - expansion.at(longer)));
         }
+    }
+
+    /** The skew is fitted at some points, and must lessen the error at others. */
+    @Test
+    void aSkewFollowsTheLikelihoodBetter() {
+        Model model = model(40, 600);
+        ParameterSpace space = new ParameterSpace(model.parameters());
+        try (ExactLikelihood exact = new ExactLikelihood(model, space, new VectorBackend())) {
+            LikelihoodFit fit = new LikelihoodFit(model, space, exact, 0);
+            Expansion plain = fit.expand(fit.peak(objective -> objective), true, done -> {});
+            RandomGenerator random = new SplittableRandom(2);
+            List<double[]> points =
+                    Stream.generate(() -> near(plain, random)).limit(240).toList();
+            Expansion skewed = fit.skewed(plain, fit.probe(points.subList(0, 40), false, done -> {}));
+            ToDoubleFunction<Expansion> roughness = expansion -> new Sample(points.stream()
+                            .skip(40)
+                            .mapToDouble(point -> fit.error(expansion, point))
+                            .toArray())
+                    .sd();
+            assertThat(roughness.applyAsDouble(skewed)).isLessThan(0.8 * roughness.applyAsDouble(plain));
+        }
+    }
+
+    /** A step of about one SD along each axis. */
+    private static double[] near(Expansion expansion, RandomGenerator random) {
+        return IntStream.range(0, expansion.centre().length)
+                .mapToDouble(axis -> expansion.centre()[axis]
+                        + random.nextGaussian()
+                                / Math.sqrt(expansion.precision().get(axis, axis)))
+                .toArray();
     }
 
     @Test
