@@ -55,7 +55,7 @@ record AgeOperators(Operators list) {
         if (clocks != null && (state.isRelaxed() || clocks.rate().isFree())) {
             // A change of the unit of time, which only the priors can see.
             whole = new Scaling(everyAge, false, Direction.withTime(state.space, model.parameters()));
-            add("all ages", "", whole, list.guides.isByNode() ? 1 : 2, Operator.Role.GLOBAL);
+            add("all ages", "", whole, list.guides.isByNode() ? 1 : state.whole == null ? 2 : 4, Operator.Role.GLOBAL);
         }
         addLeap("the whole tree", "", whole, LEAP_ACROSS_GAP);
         IntStream.range(0, chronology.calibrations().size()).forEach(this::addLeaps);
@@ -117,9 +117,7 @@ record AgeOperators(Operators list) {
                 "a group of ages",
                 "",
                 new Scaling(NodePicks.randomGroup(!keepsRates), keepsRates, Direction.NONE),
-                keepsRates
-                        ? 1 + model.tips() / (relaxed ? 12.0 : 4.0)
-                        : model.tips() / (Embedding.hasTips(model) ? 3.0 : 1),
+                keepsRates ? 1 + model.tips() / (relaxed ? 12.0 : 4.0) : model.tips() / (list.state.tips.any ? 3.0 : 1),
                 Operator.Role.GROUP);
     }
 

@@ -92,7 +92,7 @@ record FossilOperators(Operators list) {
                 "a fossil without characters past a split",
                 (now, step, random) -> moves.trade(now, random),
                 state.isRelaxed() ? Reach.NONE : Reach.ALL,
-                1 + share * moves.picks.loose.length / 4,
+                (turns == 1 ? 3 : 1) * (1 + share * moves.picks.loose.length / 4),
                 Operator.Role.LEAP);
         Move.Local one = Scaling.oneAge(false);
         list.add(
@@ -103,7 +103,7 @@ record FossilOperators(Operators list) {
                     return whole.isAdded(root) ? one.apply(whole.state, root, step) : Move.SKIP;
                 },
                 Reach.NONE,
-                1);
+                turns == 1 ? 3 : 1);
     }
 
     private void add(String kind, Move move, Reach reach, double weight, Operator.Role role) {
