@@ -24,6 +24,7 @@ import org.varve.inference.chain.SurrogateRoute;
 import org.varve.inference.peaks.FoundPeaks;
 import org.varve.inference.peaks.KeptWork;
 import org.varve.inference.peaks.PeakSearch;
+import org.varve.inference.rankings.Reranking;
 import org.varve.inference.reference.FittedReference;
 import org.varve.inference.state.Embedding;
 import org.varve.inference.state.Position;
@@ -52,7 +53,7 @@ public final class PosteriorSampler implements Sampler {
             Consumer<String> progress) {
         Model model = Embedding.coreOf(whole);
         Recipe bare = new Recipe(model, backend);
-        boolean fits = model.isSmooth() || (model.hasFixedNodes() && model.isPriorOnly());
+        boolean fits = model.isSmooth() || (model.hasFixedNodes() && model.isPriorOnly() && !Reranking.isEnough(model));
         KeptWork kept = new KeptWork(earlier.search(), unfinished -> keep.accept(new Saved(null, unfinished)));
         Function<Recipe, FoundPeaks> search = recipe -> PeakSearch.run(recipe, seed, earlier.search(), kept, progress);
         if (!fits || earlier.fit() != null) {

@@ -26,6 +26,7 @@ import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Operator;
+import org.varve.inference.rankings.Reranking;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
 import org.varve.inference.state.Position;
@@ -59,6 +60,7 @@ public final class MarkovChain implements Chain {
     private final double[] powers;
     private final Tuner exchanges = Tuner.ofStep();
     private final Attention attention;
+    private final @Nullable Reranking reranking;
     private final boolean corrected;
     private @Nullable ExactLikelihood exact;
     private @Nullable MixtureSteps mixtures;
@@ -85,7 +87,13 @@ public final class MarkovChain implements Chain {
             Position position = saved == null ? first : Position.load(prefix(level), saved);
             engines.add(new Engine(new ChainState(model, recipe.space(), position), likelihood, target));
         }
-        List<Operator> operators = recipe.operators(cold());
+        reranking = Reranking.serves(model)
+                        && target.reference() == null
+                        && target.biases().isEmpty()
+                ? new Reranking(model, recipe.space())
+                : null;
+        List<Operator> operators =
+                reranking != null && Reranking.isEnough(model) ? List.of() : recipe.operators(cold());
         attention = new Attention(recipe.efforts());
         engines.forEach(engine ->
                 schedules.add(new Schedule(operators, engine, recipe, !schedules.isEmpty(), attention::efforts)));
@@ -163,6 +171,10 @@ public final class MarkovChain implements Chain {
         cutMixturesWhile(tuning);
         boolean auditing = iteration % ITERATIONS_BETWEEN_AUDITS == 0;
         boolean correcting = corrected && !(tuning && iteration < UNCORRECTED_ITERATIONS);
+        if (reranking != null) {
+            reranking.renew(cold().state, random);
+            cold().derive();
+        }
         // The heated chains rest at every other iteration.
         for (int level = 0; level < (iteration % 2 == 0 ? powers.length : 1); level++) {
             Engine engine = engines.get(level);

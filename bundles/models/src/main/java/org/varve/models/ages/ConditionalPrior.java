@@ -1,6 +1,7 @@
 package org.varve.models.ages;
 
 import java.util.List;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
 import org.varve.api.model.AgeDensity;
@@ -38,6 +39,12 @@ public final class ConditionalPrior implements TreePrior {
     @Override
     public boolean conditionsOnCalibrations() {
         return true;
+    }
+
+    @Override
+    public Optional<Kernel> kernel() {
+        return Optional.of(
+                (values, from, to, share) -> SamplingKernel.of(values).between(from, to, share));
     }
 
     @Override

@@ -50,6 +50,19 @@ record SamplingKernel(double net, double sampledBirth) {
         return -Math.abs(net) * age - 2 * logDivisor(age);
     }
 
+    /** The inverse of the CDF between two ages. From the lower one on, the mass is in proportion to G/D. */
+    double between(double from, double to, double share) {
+        double rest = (1 - share) * Math.exp(logDivisor(to) - logDivisor(from));
+        double span = share * span(to - from, decay(to - from)) / (rest + share);
+        double rate = Math.abs(net);
+        double rise = net == 0
+                ? span
+                : rate * span < 0.5
+                        ? -Math.log1p(-rate * span) / rate
+                        : -Math.log((rest + share * decay(to - from)) / (rest + share)) / rate;
+        return Math.min(to, from + rise);
+    }
+
     /** ln(H(to) - H(from)), in a form that subtracts no near-equal numbers. */
     double logMass(double from, double to) {
         if (net == 0) {

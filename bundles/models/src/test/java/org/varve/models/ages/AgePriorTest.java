@@ -67,6 +67,18 @@ class AgePriorTest {
     }
 
     @Test
+    void theKernelsQuantilesInvertItsMassHoweverSteepItIs() {
+        for (double[] rates :
+                new double[][] {{1, 1, 0.1}, {2, 1, 0.1}, {0.2, 0.5, 1}, {30, 1, 0.5}, {30, 1, 0}, {1, 30, 0.5}}) {
+            SamplingKernel kernel = SamplingKernel.of(rates);
+            for (double share : new double[] {1e-6, 0.3, 0.999}) {
+                assertThat(kernel.logMass(2, kernel.between(2, 5, share)) - kernel.logMass(2, 5))
+                        .isCloseTo(Math.log(share), within(1e-6));
+            }
+        }
+    }
+
+    @Test
     void theConditionalUpdateEqualsItsFromScratchTwinAsRanksCross() {
         RandomGenerator random = new SplittableRandom(1);
         Supplier<AgeDensity> fresh = () -> new ConditionalPrior()

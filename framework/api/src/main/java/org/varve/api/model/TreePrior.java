@@ -76,6 +76,20 @@ public interface TreePrior extends Provider {
         return false;
     }
 
+    /** The distribution of one uncalibrated age, for some values of the parameters. */
+    interface Kernel {
+        /** The age that has this share of the mass between two ages below it. */
+        double between(double[] values, double from, double to, double share);
+    }
+
+    /**
+     * The kernel if, given the calibrated ages, every ranking that fits them is as likely, and the
+     * ages between two calibrated ones are its order statistics. Otherwise empty.
+     */
+    default Optional<Kernel> kernel() {
+        return Optional.empty();
+    }
+
     /** The moves of several free parameters together, given the parameters with their priors. */
     default List<Ridge> ridges(List<ModelParameter> bound) {
         return List.of();
