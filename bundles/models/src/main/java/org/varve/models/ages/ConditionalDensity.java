@@ -22,6 +22,9 @@ final class ConditionalDensity implements AgeDensity {
     private final int[] places;
 
     private final double[] counted;
+
+    /** By place, the interval in which it was last found. */
+    private final int[] intervals;
     /** By interval, from the youngest. The last ends at the root. */
     private final double[] terms;
 
@@ -39,6 +42,7 @@ final class ConditionalDensity implements AgeDensity {
         this.calibrated = new SortedAges(calibrated);
         this.uncalibrated = uncalibrated;
         counted = new double[uncalibrated.length];
+        intervals = new int[uncalibrated.length];
         places = new int[Arrays.stream(uncalibrated).max().orElse(0) + 1];
         Arrays.fill(places, -1);
         IntStream.range(0, uncalibrated.length).forEach(place -> places[uncalibrated[place]] = place);
@@ -69,7 +73,8 @@ final class ConditionalDensity implements AgeDensity {
         Arrays.fill(counts, 0);
         for (int place = 0; place < counted.length; place++) {
             counted[place] = ages[uncalibrated[place]];
-            counts[calibrated.below(counted[place])]++;
+            intervals[place] = calibrated.below(counted[place], intervals[place]);
+            counts[intervals[place]]++;
         }
         for (int interval = 1; interval < counts.length; interval++) {
             counts[interval] += counts[interval - 1];
@@ -107,8 +112,9 @@ final class ConditionalDensity implements AgeDensity {
         }
         int place = node < places.length ? places[node] : -1;
         if (place >= 0) {
-            int from = calibrated.below(counted[place]);
-            int to = calibrated.areBelow(from, age) ? from : calibrated.below(age);
+            int from = calibrated.below(counted[place], intervals[place]);
+            int to = calibrated.below(age, from);
+            intervals[place] = to;
             counted[place] = age;
             for (int interval = Math.min(from, to); interval < Math.max(from, to); interval++) {
                 counts[interval] += to > from ? -1 : 1;

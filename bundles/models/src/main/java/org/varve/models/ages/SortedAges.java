@@ -42,9 +42,11 @@ final class SortedAges {
         return old;
     }
 
-    /** Whether exactly so many are younger than an age. */
-    boolean areBelow(int count, double age) {
-        return (count == 0 || sorted[count - 1] < age) && (count == sorted.length || age <= sorted[count]);
+    /** The same as {@link #below(double)}, and quicker where a guess is right. */
+    int below(double age, int guess) {
+        return (guess == 0 || sorted[guess - 1] < age) && (guess == sorted.length || age <= sorted[guess])
+                ? guess
+                : below(age);
     }
 
     /** How many are younger than an age. */
