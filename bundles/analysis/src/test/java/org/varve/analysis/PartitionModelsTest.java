@@ -122,6 +122,36 @@ class PartitionModelsTest {
                 .hasMessageContaining(fault);
     }
 
+    /** IQ-TREE 2.0.7 writes such a 0 in best_model.nex. The first file has no G in its first two sites. */
+    @Test
+    void onlyAStateThatNeverOccursMayHaveTheFrequencyZero() {
+        String file = "charset a = mt1.fasta: %s; charpartition m = F81+F{0.5,0.25,0,0.25}: a;";
+        job.with("parts", file.formatted("1-2"));
+        assertThat(((Prior.Fixed) model("partition_file = 'parts'")
+                                .partitions()
+                                .get(0)
+                                .model()
+                                .parameters()
+                                .get(0)
+                                .prior())
+                        .values())
+                .containsExactly(new double[] {0.5, 0.25, 0, 0.25}, within(1e-5));
+        job.with("parts", file.formatted("1-3"));
+        assertThatThrownBy(() -> model("partition_file = 'parts'")).hasMessageContaining("is no value for frequencies");
+    }
+
+    @Test
+    void aTableOverrulesAFilesCorrectionForConstantSites() {
+        job.with("parts", "charset a = mt1.fasta: 5-6; charpartition m = HKY+F+ASC: a;");
+        assertThatThrownBy(() -> model("partition_file = 'parts'")).hasMessageContaining("no use for '+ASC'");
+        assertThat(model("partition_file = 'parts'", "partitions.a.substitution=HKY+F")
+                        .partitions()
+                        .get(0)
+                        .model()
+                        .notation())
+                .isEqualTo("HKY+F");
+    }
+
     @Test
     void anOverrideReplacesATablesKey() {
         assertThat(model("[partitions.'mt*']/substitution = 'HKY'", "partitions.\"mt*\".substitution=K80")

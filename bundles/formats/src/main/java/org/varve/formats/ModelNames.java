@@ -26,6 +26,10 @@ final class ModelNames {
     /** A model of RAxML or RAxML-NG in IQ-TREE's notation; empty for a type of data that names no model. */
     static String fromRaxml(String written) {
         String model = written.toUpperCase(Locale.ROOT).replaceAll("\\s", "");
+        if (model.startsWith("ASC_")) {
+            String rest = fromRaxml(model.substring("ASC_".length()));
+            return (rest.isEmpty() ? model.startsWith("ASC_DNA") ? "GTR+G4" : "LG+G4" : rest) + "+ASC";
+        }
         if (model.matches("DNA[FX]?|AA|PROT(?:EIN)?")) {
             return "";
         }

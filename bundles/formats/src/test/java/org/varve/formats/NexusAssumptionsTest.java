@@ -134,6 +134,7 @@ class NexusAssumptionsTest {
             delimiter = '|',
             value = {
                 "DNA, a = 1-6\\3, 2-6\\3~~DNAF,b=3-6/3~|a{0, 1, 3, 4} b{2, 5}",
+                "ASC_DNAF, a = 1~ASC_WAG, b = 2|a{0}GTR+G4+ASC b{1}WAG+G4+ASC",
                 "LG\ta = 1~JC; b = 2~c = 3|a{0}LG+G4 b{1}JC c{2}",
                 "WAGF, gene one = 1 - 2~lg, b = 3|gene one{0, 1}WAG+F+G4 b{2}LG+G4",
                 "Q.pfamF, a = 1~GTR+IC+X, b = 2~AUTO, c = 3~own.Dat+g4, d = 4|a{0}Q.PFAM+F+G4 b{1}GTR+I+FO c{2}auto d{3}own.Dat+G4",

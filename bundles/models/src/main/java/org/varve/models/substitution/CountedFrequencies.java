@@ -13,6 +13,18 @@ final class CountedFrequencies {
 
     private CountedFrequencies() {}
 
+    /** IQ-TREE writes 0 for a state that never occurs. Any other 0 stays, and is refused. */
+    static double[] withoutZeros(double[] given, SitePatterns patterns) {
+        double[] counted = of(patterns);
+        double[] raised = given.clone();
+        Arrays.setAll(
+                raised,
+                state -> given[state] == 0 && state < counted.length && counted[state] <= RAREST
+                        ? RAREST
+                        : given[state]);
+        return raised;
+    }
+
     /** An ambiguous character is shared among its states by their frequencies, as in PAML and IQ-TREE. */
     static double[] of(SitePatterns patterns) {
         Alphabet alphabet = patterns.alphabet();

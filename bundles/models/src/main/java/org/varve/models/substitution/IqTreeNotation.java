@@ -262,7 +262,7 @@ public final class IqTreeNotation implements SiteModelParser {
                         "Give one per state, in the order "
                                 + patterns.alphabet().letters() + ".");
             }
-            return given;
+            return CountedFrequencies.withoutZeros(given, patterns);
         }
         return switch (term == null || term.name().equals("FU") ? (found.equal() ? "FQ" : "") : term.name()) {
             case "" -> found.matrices().get(0).frequencies().orElse(null);

@@ -48,7 +48,8 @@ record Notation(Term head, Map<Role, Term> terms) {
                             "Varve has no use for " + Spelling.quote("+" + term.written()) + " in "
                                     + Spelling.quote(text) + ".",
                             term.name().startsWith("ASC")
-                                    ? "Give the alignment with its constant sites, and leave the term out."
+                                    ? "Write the model without it; for one partition, as substitution under [partitions.NAME]. ModelFinder also"
+                                            + " picks it where a partition only happens to have no constant site. If such sites were removed, put them back."
                                     : Spelling.suggest(
                                             "+" + term.name(),
                                             USUAL.stream()
