@@ -17,14 +17,14 @@ import org.varve.inference.state.ChainState;
 /** What an iteration does for mixtures of rates and of profiles, on the exact likelihood. */
 final class MixtureSteps {
     /** With more iterations than this on one draw of the sites' components, draws would be all but independent, and still be needed for R-hat. */
-    private static final int MOST_PER_DRAW = 4;
+    private static final int MOST_PER_DRAW = 6;
 
     private static final int FEWEST_PER_DRAW = 2;
 
     private final Allocations allocations;
     private final Likelihood whole;
 
-    /** The iterations on one draw, which spread the cost of the whole mixture. Warm-up has no such cost, and makes half as many. */
+    /** The iterations on one draw, which spread the cost of the whole mixture. Warm-up has no such cost, and makes a third as many. */
     private final int perDraw;
 
     private boolean cut;
@@ -84,7 +84,7 @@ final class MixtureSteps {
             engine.derive();
             whole.refresh(state);
         }
-        for (int left = sampled ? perDraw : cut ? perDraw / 2 : 1; left > 0; left--) {
+        for (int left = sampled ? perDraw : cut ? (perDraw + 2) / 3 : 1; left > 0; left--) {
             moveRates(engine, 0, random, tuning);
             engine.likelihood.refresh(state);
             iteration.run();
