@@ -78,6 +78,9 @@ public final class PeakSearch {
     /** The passes in a scout's shortest stretch. */
     private final int block;
 
+    /** Once the first scouts have shown them, the later ones have the efforts that the chains will have. */
+    private Efforts efforts = Efforts.EVEN;
+
     private PeakSearch(Recipe recipe, long seed, KeptWork kept, Consumer<String> progress) {
         this.recipe = recipe;
         this.seed = seed;
@@ -117,7 +120,7 @@ public final class PeakSearch {
         List<Peak> scouts = new ArrayList<>(send("first", Collections.nCopies(firstScouts(), Anchor.NONE)));
         scouts.addAll(send("anchored", anchors(viable(scouts))));
         List<Peak> viable = viable(scouts);
-        Efforts efforts = SlowParts.of(recipe, viable);
+        efforts = SlowParts.of(recipe, viable);
         List<Peak> distinct = distinct(viable);
         for (int round = 1; round <= ROUNDS && distinct.size() > 1; round++) {
             List<Peak> going = distinct;
@@ -245,7 +248,7 @@ public final class PeakSearch {
 
     /** Runs a scout until its density stops rising, and records a last stretch of this length. */
     private Peak climb(Position start, boolean cools, int length, RandomGenerator random, String status) {
-        try (Scout scout = new Scout(recipe, start, random)) {
+        try (Scout scout = new Scout(recipe.withEfforts(efforts), start, random)) {
             for (int pass = 0; pass < block; pass++) {
                 progress.accept(status);
                 scout.advance(cools ? cooling(recipe, pass) : 1);
@@ -301,7 +304,7 @@ public final class PeakSearch {
 
     /** The peaks that a chain with the jumps soon leaves, each time that it starts there. */
     private BitSet escapable(FoundPeaks found, List<Peak> peaks) {
-        Recipe jumping = recipe.withJumps(found.jumps());
+        Recipe jumping = recipe.withJumps(found.jumps()).withEfforts(efforts);
         boolean[] escapes = new boolean[peaks.size()];
         Parallel.forEach(
                 escapes.length,
