@@ -30,7 +30,10 @@ final class Parsimony {
     /** They serve again until the tree or the subtree is another. */
     private @Nullable Insertions insertions;
 
-    private long lastKey;
+    private int lastCut = -1;
+
+    /** Of the tree whose sets these are. */
+    private final int[] parents;
 
     Parsimony(List<Partition> partitions, int tips) {
         this(partitions, tips, () -> true);
@@ -69,6 +72,7 @@ final class Parsimony {
         keys = new long[nodes];
         edge = new long[size];
         path = new int[nodes];
+        parents = new int[nodes];
 
         for (int tip = 0; tip < tips; tip++) {
             keys[tip] = CladeKeys.of(tip);
@@ -91,6 +95,11 @@ final class Parsimony {
     }
 
     private void renew(MutableTree tree) {
+        if (Arrays.equals(parents, tree.parent)) {
+            return;
+        }
+        System.arraycopy(tree.parent, 0, parents, 0, parents.length);
+        lastCut = -1;
         for (int node : tree.order) {
             long key =
                     tree.isTip(node) ? keys[node] : CladeKeys.scramble(keys[tree.left[node]] + keys[tree.right[node]]);
@@ -139,12 +148,12 @@ final class Parsimony {
     /** What a subtree costs elsewhere. They hold until the tree changes, or this is called again. */
     Insertions of(MutableTree tree, int subtree) {
         renew(tree);
-        long key = CladeKeys.scramble(Arrays.hashCode(tree.parent) + keys[tree.root()]) + subtree;
+
         if (insertions == null) {
             insertions = new Insertions(tree, new SiteWords(states, edge.length / states), below);
         }
-        if (key != lastKey || !insertions.isOf(tree)) {
-            lastKey = key;
+        if (subtree != lastCut || !insertions.isOf(tree)) {
+            lastCut = subtree;
             insertions.cut(tree, subtree);
         }
         return insertions;
