@@ -1,6 +1,5 @@
 package org.varve.inference.chain;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
@@ -10,6 +9,7 @@ import org.varve.api.model.Partition;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.likelihood.WholeTrees;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
@@ -46,10 +46,10 @@ final class CorrectedBlock {
 
     private final Engine engine;
     private final Surrogates surrogates;
-    private final ExactLikelihood exact;
+    private final WholeTrees whole;
     private final ExactSteps exactSteps;
     private final boolean isGlobal;
-    private final int[] partitions;
+
     private final Step[] steps;
     private final Step[] chosen;
 
@@ -74,13 +74,11 @@ final class CorrectedBlock {
         this.name = name;
         this.engine = engine;
         this.surrogates = surrogates;
-        this.exact = exact;
+        whole = new WholeTrees(exact);
 
         this.reach = reach;
         List<Partition> all = engine.state.model.partitions();
-        partitions = IntStream.range(0, all.size())
-                .filter(index -> reach.covers(index, all.get(index)))
-                .toArray();
+
         steps = own.toArray(Step[]::new);
         chosen = new Step[steps.length];
         movesAges = own.stream().anyMatch(step -> step.operator().role() == Operator.Role.AGE);
@@ -90,7 +88,8 @@ final class CorrectedBlock {
                 .min()
                 .orElseThrow();
         share = new Tuner(1, TARGET, 1.0 / steps.length, 1);
-        exactCost = Arrays.stream(partitions)
+        exactCost = IntStream.range(0, all.size())
+                .filter(index -> reach.covers(index, all.get(index)))
                 .mapToDouble(index -> exactCost(all.get(index)))
                 .sum();
         affordablePasses = exactCost / sweepCost;
@@ -153,10 +152,7 @@ final class CorrectedBlock {
             }
         }
         double logRatio = before - surrogates.value(state);
-        double[] fresh = moved ? exact.of(partitions, state) : new double[0];
-        for (int i = 0; i < fresh.length; i++) {
-            logRatio += state.journal.replace(state.logLikelihoods, partitions[i], fresh[i]);
-        }
+        logRatio += moved ? whole.rise(state, reach) : 0;
 
         boolean accepted = Metropolis.accepts(logRatio, random);
         if (accepted) {
