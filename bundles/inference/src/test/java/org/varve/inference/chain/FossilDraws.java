@@ -74,6 +74,11 @@ final class FossilDraws {
                     "F,1,4,,,\nG,0.5,3,,,\nH,2,5,,,",
                     "",
                     "model.clock=lognormal;alignment=s.fasta;alignment=m.nex;model.clocks=shared"),
+            "a clock for morphology",
+            List.of(
+                    "F,1,4,,,\nG,0.5,3,,,\nH,2,5,,,",
+                    "",
+                    "model.clock=igr;alignment=s.fasta;alignment=m.nex;model.clocks=per-partition;partitions.m.priors.clock_rate=uniform(0.05, 0.2)"),
             "white noise on paths",
             List.of(
                     "F,1,4,,,\nG,0.5,3,,,\nH,2,5,,,",
@@ -170,8 +175,8 @@ final class FossilDraws {
                         : parameter.domain() == Domain.SIMPLEX
                                 ? random.nextDouble()
                                 : within(
-                                        parameter.prior() instanceof Prior.Independent each
-                                                ? each.density().support()
+                                        !parameter.densities().isEmpty()
+                                                ? parameter.densities().get(0).support()
                                                 : ((Prior.AverageAndShares) parameter.prior())
                                                         .average()
                                                         .support()))

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.varve.api.model.Domain;
 import org.varve.api.model.Model;
 import org.varve.api.model.RateDensity;
 import org.varve.api.model.SequenceData;
@@ -84,30 +85,35 @@ class FossilMovesTest {
             for (Draw draw : prior.resample(count)) {
                 double[] values = prior.values(prior.model.parameters());
                 System.arraycopy(draw.values(), 0, values, 0, draw.values().length);
+                // A second clock's parameters have the first one's priors.
+                double[] second = prior.values(prior.model.parameters());
                 double[] coordinates = IntStream.range(0, values.length)
-                        .mapToObj(k -> recipe.space().coordinatesFor(k, new double[] {values[k], 1 - values[k]}))
+                        .mapToObj(k -> recipe.space().coordinatesFor(k, new double[] {
+                            values[k],
+                            recipe.space().parameter(k).domain() == Domain.SIMPLEX ? 1 - values[k] : second[k]
+                        }))
                         .flatMapToDouble(Arrays::stream)
                         .toArray();
                 state.moveTo(FossilStart.position(recipe.model(), draw.topology(), draw.ages(), coordinates));
-                drawRates(state);
+                IntStream.range(0, state.logLengths.length).forEach(clock -> drawRates(state, clock));
                 engine.moveTo(state.position());
                 truths.add(state.position());
                 before.add(features());
             }
         }
 
-        private void drawRates(ChainState state) {
+        private void drawRates(ChainState state, int clock) {
             for (int i = state.tree.nodes() - 1; i >= 0 && state.isRelaxed(); i--) {
                 int node = state.tree.order[i];
                 if (!state.tree.isTip(node)) {
-                    RateDensity.Fork fork = state.fork(0, node);
+                    RateDensity.Fork fork = state.fork(clock, node);
                     fork.left = random.nextGaussian();
                     fork.right = random.nextGaussian();
-                    state.rateDensity(0).realise(fork);
+                    state.rateDensity(clock).realise(fork);
                     int left = state.tips.firstLineage(node);
                     int right = state.tree.sibling(left);
-                    state.setLogLength(0, left, fork.left + state.logDurations[left]);
-                    state.setLogLength(0, right, fork.right + state.logDurations[right]);
+                    state.setLogLength(clock, left, fork.left + state.logDurations[left]);
+                    state.setLogLength(clock, right, fork.right + state.logDurations[right]);
                 }
             }
         }
@@ -119,16 +125,18 @@ class FossilMovesTest {
             state.refresh();
             Draw own = state.draw(0, 0, 0);
             DoubleUnaryOperator bounded = length -> Math.log(1e-3 + length);
-            return Stream.of(
+            return DoubleStream.concat(
                             Arrays.stream(FossilDraws.features(state.ofAllTaxa(own), own.values().length)),
-                            Arrays.stream(own.lengths()[0], 0, state.tree.tips).map(bounded),
-                            DoubleStream.of(
-                                    Arrays.stream(own.lengths()[0]).map(bounded).sum(),
-                                    Arrays.stream(own.lengths()[0])
-                                            .map(bounded)
-                                            .map(x -> x * x)
-                                            .sum()))
-                    .flatMapToDouble(some -> some)
+                            Arrays.stream(own.lengths())
+                                    .map(lengths ->
+                                            Arrays.stream(lengths).map(bounded).toArray())
+                                    .flatMapToDouble(logs -> DoubleStream.concat(
+                                            Arrays.stream(logs, 0, state.tree.tips),
+                                            DoubleStream.of(
+                                                    Arrays.stream(logs).sum(),
+                                                    Arrays.stream(logs)
+                                                            .map(x -> x * x)
+                                                            .sum()))))
                     .toArray();
         }
 
@@ -241,7 +249,7 @@ class FossilMovesTest {
                 "mixed site, diversified|a fossil without characters past a split;one age, rates fixed"
             })
     void anInvertedRatioIsCaught(String name, String kinds) {
-        Bench bench = new Bench(new FossilDraws(name, 60_000 * FACTOR, folder), 3 * DRAWS);
+        Bench bench = new Bench(new FossilDraws(name, 60_000 * FACTOR, folder), 6 * DRAWS);
         for (String kind : kinds.split(";", -1)) {
             double[] drift = bench.drift(kind, move -> (state, step, random) -> {
                 double logRatio = move.apply(state, step, random);
