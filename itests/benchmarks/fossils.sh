@@ -34,7 +34,7 @@ beside_mrbayes() {
   cd ..
 }
 
-bears() { beside_mrbayes bears "$data/bears/fossils-only/mrbayes.nex" 5; }
+bears() { beside_mrbayes bears "$data/bears/fossils-only/mrbayes.nex" 15; }
 
 morphology() {
   beside_mrbayes total-evidence "$data/bears/total-evidence/mrbayes.nex" 8
