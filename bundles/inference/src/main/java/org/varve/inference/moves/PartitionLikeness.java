@@ -58,7 +58,10 @@ final class PartitionLikeness {
         return Optional.of(new PartitionLikeness(mean, axes)).filter(any -> eigen.getRealEigenvalue(size - 1) > 1e-12);
     }
 
-    /** One for each group of axes. {@code rate} raises the last variable by its step, and changes no other. */
+    /**
+     * One for each group of axes, or none if the groups average under two axes: random walks then do as well. {@code rate} raises the
+     * last variable by its step, and changes no other.
+     */
     List<Move> moves(PartitionVariables variables, Move rate) {
         List<Move> moves = new ArrayList<>();
         double load = 0;
@@ -71,7 +74,7 @@ final class PartitionLikeness {
                 load = 0;
             }
         }
-        return moves;
+        return 2 * moves.size() <= axes.length ? moves : List.of();
     }
 
     private double load(int axis) {
