@@ -115,7 +115,8 @@ public final class StoppingRule {
         return whole(scalars(draws, draws::mixing), draws, weights);
     }
 
-    private static Verdict scalars(Draws draws, IntFunction<Mixing> measure) {
+    /** The columns, with their names. */
+    private static Map<Integer, String> watched(Draws draws) {
         Map<Integer, String> watched = new LinkedHashMap<>();
         draws.layout.traced().forEach((name, column) -> watched.putIfAbsent(column, name));
         watched.keySet().removeAll(draws.layout.modelLabels.values());
@@ -123,6 +124,11 @@ public final class StoppingRule {
         if (draws.likelihoodVaries()) {
             watched.put(DrawLayout.LOG_LIKELIHOOD, "likelihood");
         }
+        return watched;
+    }
+
+    private static Verdict scalars(Draws draws, IntFunction<Mixing> measure) {
+        Map<Integer, String> watched = watched(draws);
         Verdict worst = Verdict.EMPTY;
         Iterator<String> names = watched.values().iterator();
         for (Mixing mixing : draws.ofEach(List.copyOf(watched.keySet()), measure)) {
@@ -152,7 +158,7 @@ public final class StoppingRule {
                 .orElse(scalars);
     }
 
-    /** Tells chains which clades the rule waits for. */
+    /** Tells chains on changing topologies what the rule waits for. */
     public static void report(Draws draws, int thinning, List<Chain> chains) {
         census(draws).ifPresent(census -> {
             double iterations = (double) draws.count() * thinning;
@@ -164,10 +170,14 @@ public final class StoppingRule {
                                             / census.sample.share(clade.trees()).ess()
                                     : 0))
                     .toList();
-            double others = iterations
-                    / scalars(draws, column -> Mixing.ofValues(draws.series(column)))
-                            .ess();
-            chains.forEach(chain -> chain.attendTo(paces, others));
+            Map<String, Double> columns = new LinkedHashMap<>();
+            watched(draws)
+                    .forEach((column, name) -> columns.put(
+                            name,
+                            iterations / Mixing.ofValues(draws.series(column)).ess()));
+            double ofTopology =
+                    iterations / whole(Verdict.EMPTY, draws, List.of()).ess();
+            chains.forEach(chain -> chain.attendTo(paces, ofTopology, columns));
         });
     }
 

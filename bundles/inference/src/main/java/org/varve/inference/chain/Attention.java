@@ -45,6 +45,11 @@ final class Attention {
         pending++;
     }
 
+    /** The share of the iterations so far that had the present efforts. */
+    double latest() {
+        return pending / Math.max(1, booked + pending);
+    }
+
     void attendTo(List<Chain.Pace> clades, double slowestOther, ChainState state) {
         efforts.ofClades().forEach((key, effort) -> extra.merge(key, (effort - 1) * pending, Double::sum));
         booked += pending;

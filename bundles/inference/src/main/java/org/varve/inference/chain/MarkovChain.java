@@ -154,8 +154,13 @@ public final class MarkovChain implements Chain {
     }
 
     @Override
-    public void attendTo(List<Pace> clades, double slowestOther) {
-        attention.attendTo(clades, slowestOther, cold().state);
+    public void attendTo(List<Pace> clades, double ofTopology, Map<String, Double> columns) {
+        schedules.forEach(schedule ->
+                SlowParameters.share(schedule.steps, columns, ofTopology, attention.latest(), cold().state));
+        attention.attendTo(
+                clades,
+                columns.values().stream().mapToDouble(Double::doubleValue).max().orElse(0),
+                cold().state);
     }
 
     private void retune() {

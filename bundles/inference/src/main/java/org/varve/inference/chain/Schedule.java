@@ -32,7 +32,7 @@ final class Schedule {
     /** Ages that the likelihood cannot see make room for the next regraft, so they move on the tour too, at so many times their weight. */
     private static final int FREE_TRIES_ON_TOUR = 3;
 
-    private final List<Step> steps;
+    final List<Step> steps;
     private final Step[] free;
     private final Step[] seen;
     private final Step[] offTour;

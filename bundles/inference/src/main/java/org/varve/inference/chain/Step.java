@@ -46,7 +46,7 @@ record Step(Operator operator, Tuner tuner, @Nullable Tuner rival) {
 
     /** How often this sweep tries it: a share of its weight, rounded at random. */
     int tries(double share, RandomGenerator random) {
-        double weight = share * operator.weight() * merit();
+        double weight = share * operator.weight() * tuner.effort() * merit();
         return weight == 1 ? 1 : (int) (weight + random.nextDouble());
     }
 }

@@ -19,6 +19,11 @@ final class Tuner {
     private double proposed;
     private double accepted;
 
+    /** How many times its weight a move has now, and had on average until that was set. */
+    private double effort = 1;
+
+    private double earlierEffort = 1;
+
     Tuner(double size, double target, double smallest, double largest) {
         this.size = size;
         this.target = target;
@@ -49,6 +54,20 @@ final class Tuner {
         return size;
     }
 
+    double effort() {
+        return effort;
+    }
+
+    /** If the present effort held for this share of the time. */
+    double meanEffort(double latest) {
+        return latest * effort + (1 - latest) * earlierEffort;
+    }
+
+    void setEffort(double next, double latest) {
+        earlierEffort = meanEffort(latest);
+        effort = next;
+    }
+
     void record(boolean wasAccepted, boolean tuning) {
         if (tuning) {
             double gain = Math.max(LEAST_GAIN, 1 / Math.sqrt(++tuned));
@@ -60,7 +79,7 @@ final class Tuner {
     }
 
     double[] save() {
-        return new double[] {size, tuned, proposed, accepted};
+        return new double[] {size, tuned, proposed, accepted, effort, earlierEffort};
     }
 
     void load(double[] saved) {
@@ -68,5 +87,7 @@ final class Tuner {
         tuned = saved[1];
         proposed = saved[2];
         accepted = saved[3];
+        effort = saved.length > 4 ? saved[4] : 1;
+        earlierEffort = saved.length > 4 ? saved[5] : 1;
     }
 }

@@ -12,10 +12,10 @@ public interface Chain extends AutoCloseable {
     record Pace(List<String> taxa, double time) {}
 
     /**
-     * Says how the common clades have mixed since tuning ended, and gives the time of the slowest other quantity. The chain may
-     * spend more on the slow ones from here on. Calls must grow ever rarer, and depend on the draws alone.
+     * Says how a run has mixed since tuning ended: the common clades, the slowest of all that it asks of the topology, and each column of
+     * its trace. The chain may spend more on what is slow from here on. Calls must grow ever rarer, and depend on the draws alone.
      */
-    default void attendTo(List<Pace> clades, double slowestOther) {}
+    default void attendTo(List<Pace> clades, double ofTopology, Map<String, Double> columns) {}
 
     Draw draw();
 
