@@ -45,6 +45,15 @@ public final class Likenesses {
         return fitted;
     }
 
+    /** Without those of the partitions whose data say too little. */
+    public Likenesses worthwhile() {
+        Likenesses kept = new Likenesses();
+        kept.edges.putAll(edges);
+        kept.partitions.putAll(partitions);
+        kept.partitions.values().removeIf(likeness -> !likeness.isWorthwhile());
+        return kept;
+    }
+
     Optional<PartitionLikeness> ofPartition(int partition) {
         return Optional.ofNullable(partitions.get(partition));
     }

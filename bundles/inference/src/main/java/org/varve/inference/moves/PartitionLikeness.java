@@ -58,23 +58,30 @@ final class PartitionLikeness {
         return Optional.of(new PartitionLikeness(mean, axes)).filter(any -> eigen.getRealEigenvalue(size - 1) > 1e-12);
     }
 
-    /**
-     * One for each group of axes, or none if the groups average under two axes: random walks then do as well. {@code rate} raises the
-     * last variable by its step, and changes no other.
-     */
+    /** Where the groups average under two axes, random walks do as well. */
+    boolean isWorthwhile() {
+        return 2 * groups().size() <= axes.length;
+    }
+
+    /** One for each group of axes. {@code rate} raises the last variable by its step, and changes no other. */
     List<Move> moves(PartitionVariables variables, Move rate) {
-        List<Move> moves = new ArrayList<>();
+        return groups().stream()
+                .<Move>map(group -> (state, step, random) -> redraw(state, group, variables, rate, random))
+                .toList();
+    }
+
+    private List<double[][]> groups() {
+        List<double[][]> groups = new ArrayList<>();
         double load = 0;
         for (int first = 0, end = 1; end <= axes.length; end++) {
             load += load(end - 1);
             if (end == axes.length || load + load(end) > LARGEST_GROUP) {
-                double[][] group = Arrays.copyOfRange(axes, first, end);
-                moves.add((state, step, random) -> redraw(state, group, variables, rate, random));
+                groups.add(Arrays.copyOfRange(axes, first, end));
                 first = end;
                 load = 0;
             }
         }
-        return 2 * moves.size() <= axes.length ? moves : List.of();
+        return groups;
     }
 
     private double load(int axis) {

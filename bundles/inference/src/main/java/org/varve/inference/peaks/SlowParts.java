@@ -64,10 +64,11 @@ final class SlowParts {
                 parts.ofMoves(),
                 parts.ofClades(),
                 Likenesses.fit(
-                        parts.state,
-                        scouts.stream()
-                                .flatMap(scout -> scout.positions.stream())
-                                .toList()));
+                                parts.state,
+                                scouts.stream()
+                                        .flatMap(scout -> scout.positions.stream())
+                                        .toList())
+                        .worthwhile());
     }
 
     /** The autocorrelation time of a first-order process whose stretches have these means, and this variance about them. It is right within a tenth. */
