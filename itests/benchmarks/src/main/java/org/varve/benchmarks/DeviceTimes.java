@@ -45,9 +45,8 @@ public record DeviceTimes(
         DeviceTimes times = new DeviceTimes(
                 model.topology(),
                 partitions,
-                partitions.stream()
-                        .map(patterns ->
-                                RandomProblems.process(patterns.alphabet().states(), RATES, 0, random))
+                model.partitions().stream()
+                        .map(partition -> process(partition, random))
                         .toList(),
                 Workload.lengths(model.topology(), partitions.get(0), random));
         System.out.printf(
@@ -66,6 +65,12 @@ public record DeviceTimes(
         if (partitions.size() > 1) {
             print(arguments[0] + ", an instance each", times.on(other, 1), expected);
         }
+    }
+
+    /** Four rates for each random matrix, of which a mixture has as many as would give its own components. */
+    private static SiteProcess process(Partition partition, RandomGenerator random) {
+        int matrices = Math.max(1, partition.model().categories() / RATES);
+        return RandomProblems.mixture(partition.patterns().alphabet().states(), matrices, RATES, 0, random);
     }
 
     private static void print(String label, Result found, Result expected) {
@@ -87,8 +92,9 @@ public record DeviceTimes(
     }
 
     private Result on(LikelihoodBackend backend, int threads) {
-        List<LikelihoodKernel> kernels = partitions.stream()
-                .map(patterns -> backend.open(patterns, RATES))
+        List<LikelihoodKernel> kernels = IntStream.range(0, partitions.size())
+                .mapToObj(i -> backend.open(
+                        partitions.get(i), processes.get(i).components().size()))
                 .toList();
         long work = (long) topology.tips()
                 * partitions.stream().mapToInt(SitePatterns::count).sum();
