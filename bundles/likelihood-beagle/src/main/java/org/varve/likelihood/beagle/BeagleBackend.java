@@ -107,7 +107,7 @@ public final class BeagleBackend implements LikelihoodBackend {
     @Override
     public PartialsKernel openPartials(SitePatterns patterns, int categories, int buffers) {
         requireUsable(patterns, categories);
-        return new BeaglePartials(patterns, categories, buffers, batches);
+        return new SlicedPartials(patterns, categories, buffers, batches);
     }
 
     private void requireUsable(SitePatterns patterns, int categories) {

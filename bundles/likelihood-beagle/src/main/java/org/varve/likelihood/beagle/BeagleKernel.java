@@ -36,7 +36,7 @@ final class BeagleKernel implements LikelihoodKernel {
         this.components = components;
         int taxa = patterns.taxa();
         Buffers first = new Buffers(taxa, patterns.alphabet().states(), 1, taxa - 1, 2 * taxa - 1, false);
-        largest = first.atLeast(components, taxa - 1 + OutwardPass.forks(taxa));
+        largest = first.atLeast(Math.min(components, Buffers.MOST_CATEGORIES), taxa - 1 + OutwardPass.forks(taxa));
         member = batches.place(patterns, first, largest);
     }
 

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,16 +14,16 @@ import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
 
 /**
- * Partials that BEAGLE keeps between steps. Steps wait, and go as one list. A GPU may run a list's steps at once unless one
- * reads another's result, so each writes native partials that no step of its list has touched.
+ * A {@link PartialsKernel}'s work for a slice of the components. Steps wait, and go as one list. A GPU may run a list's steps at once
+ * unless one reads another's result, so each writes native partials that no step of its list has touched.
  */
-final class BeaglePartials implements PartialsKernel {
+final class BeaglePartials implements AutoCloseable {
     private static final int TIPS_BETWEEN_RESCALINGS = 12;
 
     /** Native partials, and the branch above them that is yet to be crossed. Their scaler holds all that the subtree has lost. */
     private record Subtree(int partials, double length, int unscaledTips, boolean scaled) {}
 
-    private final SitePatterns patterns;
+    private final int firstComponent;
     private final Buffers layout;
     private final Batch.Member member;
     private final Subtree nothing;
@@ -41,8 +40,8 @@ final class BeaglePartials implements PartialsKernel {
     private Work waiting = new Work();
     private @Nullable SiteProcess current;
 
-    BeaglePartials(SitePatterns patterns, int categories, int buffers, Batches batches) {
-        this.patterns = patterns;
+    BeaglePartials(SitePatterns patterns, int firstComponent, int categories, int buffers, Batches batches) {
+        this.firstComponent = firstComponent;
         // A whole tree's steps fit in one list.
         int mostWaiting = patterns.taxa() + 1;
         lengths = new double[2 * mostWaiting];
@@ -60,8 +59,12 @@ final class BeaglePartials implements PartialsKernel {
         IntStream.range(layout.firstFork(), layout.all()).forEach(free::add);
     }
 
+    Group groupOf(SiteProcess process) {
+        return Group.slice(process, firstComponent, layout.categories());
+    }
+
     private Subtree read(int buffer) {
-        return buffer == NONE ? nothing : contents[buffer];
+        return buffer == PartialsKernel.NONE ? nothing : contents[buffer];
     }
 
     private void write(int buffer, Subtree subtree) {
@@ -71,13 +74,11 @@ final class BeaglePartials implements PartialsKernel {
         contents[buffer] = subtree;
     }
 
-    @Override
-    public void tip(int target, int taxon, double length, SiteProcess process) {
+    void tip(int target, int taxon, double length) {
         write(target, new Subtree(taxon, length, 1, false));
     }
 
-    @Override
-    public void join(int target, int first, int second, double length, SiteProcess process) {
+    void join(int target, int first, int second, double length, SiteProcess process) {
         use(process);
         write(target, step(read(first), matrixOf(read(first), 0), read(second), length));
     }
@@ -108,7 +109,7 @@ final class BeaglePartials implements PartialsKernel {
     @SuppressWarnings("ReferenceEquality") // a process is never written
     private void use(SiteProcess process) {
         if (process != current || 2 * waiting.steps.size() == lengths.length) {
-            process.requireShape(patterns, layout.categories());
+
             if (current != null && !waiting.steps.isEmpty()) {
                 member.run(takeWaiting(current));
             }
@@ -120,8 +121,8 @@ final class BeaglePartials implements PartialsKernel {
     private Work takeWaiting(SiteProcess process) {
         Work work = waiting;
         double[] used = Arrays.copyOf(lengths, 2 * work.steps.size());
-        Group all = new Group(process.components());
-        if (Group.of(process).size() == 1) {
+        Group all = groupOf(process);
+        if (all.hasOneSystem()) {
             work.branches = new Work.Branches(all, used);
         } else {
             for (int number = 0; number < used.length; number++) {
@@ -138,20 +139,15 @@ final class BeaglePartials implements PartialsKernel {
         return work;
     }
 
-    @Override
-    public double logLikelihood(int first, int second, int third, SiteProcess process) {
-        return request(first, second, third, process).getAsDouble();
-    }
-
-    @Override
-    public DoubleSupplier request(int first, int second, int third, SiteProcess process) {
+    /** Each pattern's log likelihood, given that it follows one of these components. */
+    Supplier<double[]> request(int first, int second, int third, SiteProcess process) {
         int root = contents.length - 1;
         join(root, first, second, 0, process);
-        if (third != NONE) {
+        if (third != PartialsKernel.NONE) {
             join(root, root, third, 0, process);
         }
-        Group all = new Group(process.components());
-        if (Group.of(process).size() > 1) {
+        Group all = groupOf(process);
+        if (!all.hasOneSystem()) {
             use(process);
             waiting.matrices.add(new Work.Matrix(
                     lengths.length,
@@ -166,8 +162,7 @@ final class BeaglePartials implements PartialsKernel {
                 whole.scaled ? whole.partials : Work.NONE,
                 all.system().frequencies(),
                 all.shares());
-        Supplier<double[]> logs = member.post(takeWaiting(process));
-        return new Answer(() -> all.total(patterns, process, logs.get()));
+        return member.post(takeWaiting(process));
     }
 
     @Override

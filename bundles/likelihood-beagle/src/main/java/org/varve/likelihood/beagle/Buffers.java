@@ -15,7 +15,13 @@ record Buffers(int taxa, int states, int categories, int forks, int matrices, bo
     /** The OpenCL plug-in reads whole blocks of so many patterns at the root, even past its buffer's end. */
     private static final int PATTERN_BLOCK = 32;
 
+    /** With more, BEAGLE's GPU code ends the process. A CPU is held to the same, so that tests without a GPU take the same path. */
+    static final int MOST_CATEGORIES = 8;
+
     Buffers {
+        if (categories > MOST_CATEGORIES) {
+            throw new IllegalArgumentException("BEAGLE is given at most " + MOST_CATEGORIES + " categories at a time.");
+        }
         // A GPU's table of work is sized by the forks, and must also hold the blocks of a root.
         forks = Math.max(forks, 4);
     }

@@ -8,23 +8,43 @@ import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.phylo.SitePatterns;
 
-/** Consecutive components with one rate matrix, which BEAGLE takes as its rate categories. */
+/** Consecutive components, which BEAGLE takes as its rate categories. */
 record Group(List<SiteProcess.Component> components) {
-    @SuppressWarnings("ReferenceEquality") // components share a rate matrix by sharing its object
+    /** A process in groups of one rate matrix each. */
     static List<Group> of(SiteProcess process) {
-        if (process.kind() == ProcessKind.SITE_PROFILES) {
-            throw new IllegalArgumentException(
-                    "BEAGLE takes no process with " + process.kind().label() + ".");
-        }
-        List<SiteProcess.Component> all = process.components();
+        List<SiteProcess.Component> all = componentsOf(process);
         List<Group> groups = new ArrayList<>();
         for (int first = 0, end = 1; end <= all.size(); end++) {
-            if (end == all.size() || all.get(end).system() != all.get(first).system()) {
+            if (end == all.size()
+                    || end - first == Buffers.MOST_CATEGORIES
+                    || !shareSystem(all.get(end), all.get(first))) {
                 groups.add(new Group(all.subList(first, end)));
                 first = end;
             }
         }
         return groups;
+    }
+
+    /** So many of a process's components, whatever their rate matrices. */
+    static Group slice(SiteProcess process, int from, int count) {
+        return new Group(componentsOf(process).subList(from, from + count));
+    }
+
+    private static List<SiteProcess.Component> componentsOf(SiteProcess process) {
+        if (process.kind() == ProcessKind.SITE_PROFILES) {
+            throw new IllegalArgumentException(
+                    "BEAGLE takes no process with " + process.kind().label() + ".");
+        }
+        return process.components();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // components share a rate matrix by sharing its object
+    private static boolean shareSystem(SiteProcess.Component one, SiteProcess.Component other) {
+        return one.system() == other.system();
+    }
+
+    boolean hasOneSystem() {
+        return components.stream().allMatch(component -> shareSystem(component, components.get(0)));
     }
 
     /** The process in which each group is one component, for the sum over them. */

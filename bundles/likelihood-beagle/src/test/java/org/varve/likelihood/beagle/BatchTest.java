@@ -33,8 +33,9 @@ class BatchTest {
     private final LikelihoodBackend batched = new BeagleBackend(RESOURCE, true);
     private final RandomGenerator random = new SplittableRandom(1);
 
-    /** The fourth partition has other rates, and the fifth is protein, so they have instances of their own. The last is a mixture. */
-    private final int[] components = {4, 4, 4, 3, 4, 4};
+    /** The fourth partition has other rates, and the fifth is protein, so they have instances of their own. The sixth is a mixture, and the last
+     * has more rates than an instance takes. */
+    private final int[] components = {4, 4, 4, 3, 4, 4, 17};
 
     @BeforeEach
     void requireTheLibrary() {
