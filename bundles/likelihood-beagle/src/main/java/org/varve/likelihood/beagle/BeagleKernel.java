@@ -20,7 +20,8 @@ final class BeagleKernel implements LikelihoodKernel {
     /** Above this log likelihood, nothing that matters to a pattern can have underflowed. */
     private static final double SAFE_LOG = -575;
 
-    private static final int MOST_TIPS_UNSCALED = 256;
+    /** A site of unrelated sequences has about this log likelihood at 256 tips of DNA. Larger trees are rescaled at the first try. */
+    private static final double LOWEST_UNSCALED_LOG = -355;
 
     /** The first tip's scaler is spare. */
     private static final int SUM_OF_SCALERS = 0;
@@ -29,7 +30,11 @@ final class BeagleKernel implements LikelihoodKernel {
     private final int components;
     private final Buffers largest;
     private final Batch.Member member;
-    private boolean scaled;
+
+    /** That of the latest pruning. */
+    private Rescaling rescaling;
+
+    private int scaler = Work.NONE;
 
     BeagleKernel(SitePatterns patterns, int components, Batches batches) {
         this.patterns = patterns;
@@ -38,6 +43,7 @@ final class BeagleKernel implements LikelihoodKernel {
         Buffers first = new Buffers(taxa, patterns.alphabet().states(), 1, taxa - 1, 2 * taxa - 1, false);
         largest = first.atLeast(Math.min(components, Buffers.MOST_CATEGORIES), taxa - 1 + OutwardPass.forks(taxa));
         member = batches.place(patterns, first, largest);
+        rescaling = new Rescaling(largest, false);
     }
 
     private List<Group> groupsOf(SiteProcess process) {
@@ -56,42 +62,38 @@ final class BeagleKernel implements LikelihoodKernel {
 
     /** The work for each pattern's log likelihood, given that it follows one of the group's components. */
     private Work pruning(Topology topology, double[] lengths, Group group, boolean rescales) {
-        scaled = rescales || topology.tips() > MOST_TIPS_UNSCALED;
-        Work work = atRoot(topology, group, group.shares());
+        rescaling =
+                new Rescaling(largest, rescales || -topology.tips() * Math.log(largest.states()) < LOWEST_UNSCALED_LOG);
+        Work work = new Work();
         work.branches = new Work.Branches(group, Arrays.copyOf(lengths, topology.root()));
         for (int node = topology.tips(); node < topology.nodes(); node++) {
             int left = topology.left(node);
             int right = topology.right(node);
-            work.steps.add(new Step(
+            work.steps.add(rescaling.step(
                     largest.partialsOf(node),
-                    scaled,
                     largest.partialsOf(left),
                     Work.matrix(left, lengths[left]),
                     largest.partialsOf(right),
                     Work.matrix(right, lengths[right])));
         }
-        if (scaled) {
-            work.sums.add(new Work.Sum(
-                    SUM_OF_SCALERS,
-                    true,
-                    work.steps.stream().mapToInt(Step::target).toArray()));
+        int[] scalers =
+                work.steps.stream().filter(Step::scaled).mapToInt(Step::target).toArray();
+        scaler = scalers.length > 0 ? SUM_OF_SCALERS : Work.NONE;
+        if (scalers.length > 0) {
+            work.sums.add(new Work.Sum(scaler, true, scalers));
         }
-        return work;
+        return withRoot(work, topology, group, group.shares());
     }
 
-    private Work atRoot(Topology topology, Group group, double[] shares) {
-        Work work = new Work();
+    private Work withRoot(Work work, Topology topology, Group group, double[] shares) {
         work.root = new Work.Root(
-                largest.partialsOf(topology.root()),
-                scaled ? SUM_OF_SCALERS : Work.NONE,
-                group.system().frequencies(),
-                shares);
+                largest.partialsOf(topology.root()), scaler, group.system().frequencies(), shares);
         return work;
     }
 
     /** A pruning's results or, if they may have underflowed, those of another that rescales. */
     private double[] safe(double[] logs, Topology topology, double[] lengths, Group group) {
-        return scaled || Arrays.stream(logs).allMatch(log -> log >= SAFE_LOG)
+        return rescaling.isWanted() || Arrays.stream(logs).allMatch(log -> log >= SAFE_LOG)
                 ? logs
                 : member.run(pruning(topology, lengths, group, true));
     }
@@ -134,7 +136,7 @@ final class BeagleKernel implements LikelihoodKernel {
                 for (int category = 0; category < group.components().size(); category++) {
                     double[] alone = new double[category + 1];
                     alone[category] = 1;
-                    logs.add(member.run(atRoot(topology, group, alone)));
+                    logs.add(member.run(withRoot(new Work(), topology, group, alone)));
                 }
             }
             return new PatternLikelihoods(patterns, process, logs.toArray(double[][]::new));
@@ -156,7 +158,8 @@ final class BeagleKernel implements LikelihoodKernel {
                 double[] weights = IntStream.range(0, patterns.count())
                         .mapToDouble(pattern -> patterns.weight(pattern) * sums.posterior(group, pattern))
                         .toArray();
-                new OutwardPass(member, largest, topology, lengths, groups.get(group)).addTo(gradient, weights, scaled);
+                new OutwardPass(member, largest, topology, lengths, groups.get(group), rescaling)
+                        .addTo(gradient, weights);
             }
             return sums.total();
         });

@@ -18,7 +18,6 @@ import org.varve.phylo.SitePatterns;
  * unless one reads another's result, so each writes native partials that no step of its list has touched.
  */
 final class BeaglePartials implements AutoCloseable {
-    private static final int TIPS_BETWEEN_RESCALINGS = 12;
 
     /** Native partials, and the branch above them that is yet to be crossed. Their scaler holds all that the subtree has lost. */
     private record Subtree(int partials, double length, int unscaledTips, boolean scaled) {}
@@ -93,7 +92,7 @@ final class BeaglePartials implements AutoCloseable {
     private Subtree step(Subtree one, int oneMatrix, Subtree other, double length) {
         int partials = free.pop();
         int tips = one.unscaledTips + other.unscaledTips;
-        boolean rescales = tips >= TIPS_BETWEEN_RESCALINGS;
+        boolean rescales = tips >= Rescaling.TIPS_BETWEEN;
         waiting.steps.add(new Step(partials, rescales, one.partials, oneMatrix, other.partials, matrixOf(other, 1)));
         int[] scalers = Stream.of(one, other)
                 .filter(Subtree::scaled)
