@@ -4,8 +4,10 @@ import beagle.BeagleFlag;
 import beagle.BeagleJNIWrapper;
 import beagle.InstanceDetails;
 import beagle.ResourceDetails;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
@@ -20,7 +22,9 @@ import java.util.function.Supplier;
 final class NativeInstances {
     private static final ReadWriteLock TABLE = new ReentrantReadWriteLock();
 
-    private static final Set<Integer> LIVE = new HashSet<>();
+    private record Holding(int resource, long bytes) {}
+
+    private static final Map<Integer, Holding> LIVE = new HashMap<>();
     private static boolean retired;
 
     private NativeInstances() {}
@@ -31,7 +35,7 @@ final class NativeInstances {
      */
     static void setRetired(boolean now) {
         holding(TABLE.writeLock(), () -> {
-            List.copyOf(now ? LIVE : Set.<Integer>of()).forEach(NativeInstances::release);
+            List.copyOf(now ? LIVE.keySet() : Set.<Integer>of()).forEach(NativeInstances::release);
             retired = now;
             return now;
         });
@@ -65,6 +69,10 @@ final class NativeInstances {
     static int create(int resource, Buffers buffers, int compactTips, int partitions, int patternCount) {
         return holding(TABLE.writeLock(), () -> {
             requireInService();
+            long bytes = DeviceMemory.of(buffers, compactTips, partitions, patternCount);
+            DeviceMemory.require(
+                    bytes + heldOn(resource),
+                    Objects.toString(resources().get(resource).getDescription(), ""));
             int instance = check(BeagleJNIWrapper.INSTANCE.createInstance(
                     buffers.firstFork(),
                     buffers.all() - compactTips,
@@ -81,9 +89,16 @@ final class NativeInstances {
                     BeagleFlag.PRECISION_DOUBLE.getMask()
                             | (buffers.logScalers() ? BeagleFlag.SCALERS_LOG.getMask() : 0),
                     new InstanceDetails()));
-            LIVE.add(instance);
+            LIVE.put(instance, new Holding(resource, bytes));
             return instance;
         });
+    }
+
+    private static long heldOn(int resource) {
+        return LIVE.values().stream()
+                .filter(one -> one.resource == resource)
+                .mapToLong(Holding::bytes)
+                .sum();
     }
 
     static int count() {
@@ -93,7 +108,7 @@ final class NativeInstances {
     static void release(int instance) {
         holding(
                 TABLE.writeLock(),
-                () -> LIVE.remove(instance) ? check(BeagleJNIWrapper.INSTANCE.finalize(instance)) : 0);
+                () -> LIVE.remove(instance) != null ? check(BeagleJNIWrapper.INSTANCE.finalize(instance)) : 0);
     }
 
     /** Runs calls on instances that exist. Any number of threads may do so at once. */
