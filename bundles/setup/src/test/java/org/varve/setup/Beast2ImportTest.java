@@ -34,6 +34,45 @@ class Beast2ImportTest {
         return Imported.of(folder, edited(BASE, edits));
     }
 
+    /** The places of the rates are in the sources of the package SSM, and Varve's order is IQ-TREE's. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "spec='substmodels.nucleotide.TVMef' rates='1 2 3 4 5'|TVM{1,2,3,4,5}+FQ",
+                "spec='substmodels.nucleotide.TIM2uf' rates='1 2 3 4'|TIM2{1,2,4,3}+F",
+                "spec='substmodels.nucleotide.TIM1' rates='1 2 3 4'|TIM{2,3,4,1}+FQ",
+                "spec='substmodels.nucleotide.TPM1uf' rates='1 2 3'|K3Pu{2,3,1}+F",
+                "spec='substmodels.nucleotide.SYM' rates='1 2 3 4 5 6'|GTR{1,2,3,4,5,6}+FQ",
+                "spec='substmodels.nucleotide.F81'|F81+F",
+                "spec='TIM' rateAG='2' rateCT='4' rateTransversions2='3'|TIM{2,3,4,1}+F"
+            })
+    void tiedRatesKeepTheirMatrix(String model, String notation) {
+        assertThat(withMatrix(model).setting("substitution")).isEqualTo(notation);
+    }
+
+    private Imported withMatrix(String model, String... edits) {
+        return Imported.of(folder, edited(edited(BASE, "spec=\"HKY\" kappa=\"@kappa\"", model), edits));
+    }
+
+    @Test
+    void theirPriorsFollowTheRates() {
+        Imported imported = withMatrix(
+                        "spec='substmodels.nucleotide.TIM2uf' rates='@kappa'",
+                        "lower=\"0\" value=\"2\"",
+                        "value='0.25' dimension='4'",
+                        "<distr spec=\"LogNormalDistributionModel\" M=\"1\" S=\"0.5\"/>",
+                        "<distr spec='Dirichlet' alpha='1 2 3 4'/>")
+                .whole();
+        assertThat(Stream.of("substitution", "exchange_rates").map(imported::setting))
+                .containsExactly("TIM2+F", "dirichlet(1,2,4,3)");
+        assertThat(withMatrix("spec='substmodels.nucleotide.K80' rates='2 7'").setting("kappa"))
+                .isEqualTo("3.5");
+        assertThat(withMatrix("spec='GTR' rateAG='@kappa' rateCT='@kappa' rateAT='2' rateCG='2'")
+                        .setting("substitution"))
+                .isEqualTo("K3Pu+F");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"beast-base", "beast-no-state", "beast-prior-x-child", "beast-normal-tau"})
     void waysToWriteOneModelGiveOneAnalysis(String name) {

@@ -126,8 +126,24 @@ final class Parameters {
                 .forEach(quantity -> quantity.addPrior(Distribution.foreign("in a term that is left out")));
     }
 
+    /** As {@link Quantity#reordered}. Partitions that share the vector share the result. */
+    Quantity reordered(Quantity vector, List<Integer> places) {
+        return vectors.computeIfAbsent(List.of(vector, places), key -> vector.reordered(places));
+    }
+
+    /** One part of a vector over its first. */
+    Quantity ratio(Quantity vector, int place) {
+        return vectors.computeIfAbsent(
+                List.of(vector, place),
+                key -> vector.isEstimated()
+                        ? Quantity.estimated(
+                                vector.name(),
+                                Distribution.foreign("on the shares of the rates, while Varve's is on their ratio"))
+                        : Quantity.fixed(vector.values().get(place) / vector.value()));
+    }
+
     /**
-     * GTR's six rates as one vector. Only their ratios matter, and those of independent gamma variables with one
+     * Exchange rates as one vector. Only their ratios matter, and those of independent gamma variables with one
      * scale are a Dirichlet variable's. The priors must be known.
      */
     Quantity exchangeRates(List<Quantity> rates) {
@@ -154,7 +170,7 @@ final class Parameters {
                                     .map(prior -> prior.values().get(0))
                                     .toList())
                             : Distribution.foreign(
-                                    "on each rate by itself, or holds some fixed or equal, while Varve's is on the shares of all six"));
+                                    "on each rate by itself, or holds some fixed or equal, while Varve's is on their shares"));
         });
     }
 

@@ -1,10 +1,7 @@
 package org.varve.setup.beast;
 
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.varve.phylo.Alphabet;
 import org.varve.setup.draft.Distribution;
 import org.varve.setup.draft.Findings;
@@ -16,14 +13,16 @@ record SiteModels(Parameters parameters, Findings findings) {
     /** BEAST's order of the amino acids. */
     private static final String AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY";
 
-    private static final List<String> PAIRS = List.of("AC", "AG", "AT", "CG", "CT", "GT");
-
     /** Returns Varve's name for the matrix, and adds its parameters, but for the frequencies. */
     String matrix(Element model, Alphabet alphabet, Map<String, Quantity> roles) {
         model.dismiss("eigenSystem");
         if (alphabet == Alphabet.PROTEIN) {
             String name = model.is("aminoAcidModel") ? model.attribute("type").orElse("") : model.kind;
             return name.matches("(?i)LG|WAG|JTT|Dayhoff|mtREV|cpREV|Blosum62|FLU") ? name : replaced(model, name, "LG");
+        }
+        Optional<String> byRates = new ExchangeRates(parameters, roles).read(model);
+        if (byRates.isPresent()) {
+            return byRates.get();
         }
         if (model.is("JukesCantor")) {
             return "JC";
@@ -37,16 +36,7 @@ record SiteModels(Parameters parameters, Findings findings) {
             roles.put("kappa_ct", parameters.required(model, "kappa2"));
             return "TN93";
         }
-        if (model.is("GTR(?:Model)?|SYM")) {
-            roles.put(
-                    "exchange_rates",
-                    parameters
-                            .input(model, "rates")
-                            .orElseGet(() -> parameters.exchangeRates(PAIRS.stream()
-                                    .map(pair -> parameters.input(model, "rate" + pair, 1))
-                                    .toList())));
-            return "GTR";
-        }
+
         roles.put("frequencies", Quantity.estimated("the frequencies", Distribution.uniform(0, 1)));
         return replaced(model, model.kind, model.is("NucleotideRevJumpSubstModel") ? "RJ" : "GTR");
     }
@@ -69,23 +59,12 @@ record SiteModels(Parameters parameters, Findings findings) {
 
     /** Given frequencies, in Varve's order of the states. */
     static Quantity reordered(Quantity given, Alphabet alphabet) {
-        if (alphabet == Alphabet.DNA) {
-            return given;
-        }
-        UnaryOperator<List<Double>> ordered = values -> values.size() == AMINO_ACIDS.length()
-                ? alphabet.letters()
+        return alphabet == Alphabet.DNA
+                ? given
+                : given.reordered(alphabet.letters()
                         .chars()
-                        .mapToObj(letter -> values.get(AMINO_ACIDS.indexOf(letter)))
-                        .toList()
-                : values;
-        if (!given.isEstimated()) {
-            return Quantity.fixed(ordered.apply(given.values()));
-        }
-        Distribution prior = given.prior();
-        return prior.family() == Distribution.Family.DIRICHLET
-                        && Set.copyOf(prior.values()).size() > 1
-                ? Quantity.estimated(given.name(), Distribution.dirichlet(ordered.apply(prior.values())))
-                : given;
+                        .mapToObj(AMINO_ACIDS::indexOf)
+                        .toList());
     }
 
     /** Adds the invariant sites and the gamma rates, where they have any effect. */

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A parameter of the other program's model. Partitions that hold the same object share it. */
@@ -78,6 +79,20 @@ public final class Quantity {
             product = product.within(prior.lower(), prior.upper());
         }
         return product;
+    }
+
+    /** The vector whose parts come from these places. One that is estimated under a symmetric prior stays the same object. */
+    public Quantity reordered(List<Integer> places) {
+        UnaryOperator<List<Double>> ordered = all ->
+                all.size() == places.size() ? places.stream().map(all::get).toList() : all;
+        if (!isEstimated()) {
+            return fixed(ordered.apply(values));
+        }
+        Distribution prior = prior();
+        return prior.family() == Distribution.Family.DIRICHLET
+                        && !ordered.apply(prior.values()).equals(prior.values())
+                ? estimated(name, Distribution.dirichlet(ordered.apply(prior.values())))
+                : this;
     }
 
     public void join(Balance joined, double weight) {

@@ -110,7 +110,9 @@ record Substitutions(Draft draft, List<Partition> partitions) {
         }
         Distribution prior = quantity.prior();
         Optional<List<Double>> concentrations = prior.concentrations(
-                role.equals(EXCHANGE) ? 6 : partition.sequences().alphabet().states());
+                role.equals(EXCHANGE)
+                        ? TiedMatrix.valueOf(partition.matrix()).size()
+                        : partition.sequences().alphabet().states());
         if (concentrations.isEmpty()) {
             draft.defaultApplies(
                     quantity.name(),
