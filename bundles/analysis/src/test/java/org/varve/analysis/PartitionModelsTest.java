@@ -141,9 +141,19 @@ class PartitionModelsTest {
     }
 
     @Test
-    void aTableOverrulesAFilesCorrectionForConstantSites() {
-        job.with("parts", "charset a = mt1.fasta: 5-6; charpartition m = HKY+F+ASC: a;");
-        assertThatThrownBy(() -> model("partition_file = 'parts'")).hasMessageContaining("no use for '+ASC'");
+    void aFilesCorrectionForConstantSitesLeavesThoseOutUnlessATableOverrulesIt() {
+        job.with("parts", "charset a = mt1.fasta: 1-3; charpartition m = HKY+F+ASC: a;");
+        assertThatThrownBy(() -> model("partition_file = 'parts'")).hasMessageContaining("No site varies");
+        job.with("parts", "charset a = mt1.fasta: 2-6; charpartition m = HKY+F+ASC: a;");
+        assertThat(model("partition_file = 'parts'")
+                        .partitions()
+                        .get(0)
+                        .patterns()
+                        .sites())
+                .isEqualTo(2);
+        assertThat(job.notices()).anyMatch(notice -> notice.contains("leaves out the 3 of 5"));
+        assertThatThrownBy(() -> model("partition_file = 'parts'", "partitions.a.substitution=HKY+I+ASC"))
+                .hasMessageContaining("both +ASC and +I");
         assertThat(model("partition_file = 'parts'", "partitions.a.substitution=HKY+F")
                         .partitions()
                         .get(0)

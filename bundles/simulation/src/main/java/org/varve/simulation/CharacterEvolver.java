@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
-import org.varve.api.InputException;
 import org.varve.api.likelihood.Eigensystem;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.domain.SiteEvolver;
@@ -15,7 +14,6 @@ import org.varve.phylo.Topology;
 
 /** Evolves morphology under Mk or, by drawing each character until it varies, under Mkv. */
 final class CharacterEvolver {
-    private static final int MOST_TRIES = 1_000_000;
 
     private CharacterEvolver() {}
 
@@ -24,20 +22,12 @@ final class CharacterEvolver {
         Map<DiscreteCharacter, SiteEvolver> evolvers = new HashMap<>();
         byte[][] rows = new byte[topology.tips()][segment.sites()];
         byte[] byNode = new byte[topology.nodes()];
-        BitSet among = segment.characters().varyingAmong();
+
         for (int site = 0; site < segment.sites(); site++) {
             DiscreteCharacter character = segment.characters().at(site);
             SiteEvolver evolver = evolvers.computeIfAbsent(
                     character, kind -> new SiteEvolver(topology, segment.lengths(), process(kind, segment.process())));
-            int tries = 0;
-            do {
-                if (tries++ == MOST_TRIES) {
-                    throw new InputException(
-                            "Mkv needs characters that vary, and on this tree almost none does.",
-                            "Raise the clock's rate, score more taxa, or use Mk.");
-                }
-                evolver.evolve(0, byNode, random);
-            } while (!among.isEmpty() && among.stream().allMatch(tip -> byNode[tip] == byNode[among.nextSetBit(0)]));
+            segment.evolve(evolver, 0, byNode, random);
             showHighestState(byNode, character, segment.scored());
             for (int tip = 0; tip < rows.length; tip++) {
                 rows[tip][site] = byNode[tip];

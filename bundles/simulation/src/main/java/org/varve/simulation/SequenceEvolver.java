@@ -14,7 +14,8 @@ final class SequenceEvolver {
         byte[][] sequences = new byte[topology.tips()][segment.sites()];
         byte[] byNode = new byte[topology.nodes()];
         for (int site = 0; site < segment.sites(); site++) {
-            evolver.evolve(site % Math.max(1, segment.process().profiles().size()), byNode, random);
+            segment.evolve(
+                    evolver, site % Math.max(1, segment.process().profiles().size()), byNode, random);
             for (int tip = 0; tip < sequences.length; tip++) {
                 sequences[tip][site] = byNode[tip];
             }

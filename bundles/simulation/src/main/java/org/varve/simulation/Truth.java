@@ -4,8 +4,11 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.varve.api.InputException;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.domain.SiteEvolver;
 import org.varve.phylo.Alphabet;
 import org.varve.phylo.Ascertainment;
 import org.varve.phylo.DiscreteCharacter;
@@ -32,10 +35,26 @@ record Truth(Topology topology, double[] ages, List<Segment> segments, Map<Strin
             SiteProcess process,
             double[] lengths,
             BitSet scored,
-            Characters characters) {}
+            Characters characters) {
+        private static final int MOST_TRIES = 1_000_000;
+
+        /** Evolves one site: under Mkv or +ASC, until it varies. */
+        void evolve(SiteEvolver evolver, int pattern, byte[] byNode, RandomGenerator random) {
+            BitSet among = characters.varyingAmong();
+            int tries = 0;
+            do {
+                if (tries++ == MOST_TRIES) {
+                    throw new InputException(
+                            "Mkv and +ASC need sites that vary, and on this tree almost none does.",
+                            "Raise the clock's rate, score more taxa, or use a model that has constant sites.");
+                }
+                evolver.evolve(pattern, byNode, random);
+            } while (!among.isEmpty() && among.stream().allMatch(tip -> byNode[tip] == byNode[among.nextSetBit(0)]));
+        }
+    }
 
     /**
-     * What morphology has beside its rates. Molecules have none of it.
+     * What morphology has beside its rates. Molecules have no kinds.
      *
      * @param kinds they go to the sites in turn
      * @param varyingAmong empty if a character may be constant

@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.likelihood.VariableSites;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
@@ -40,10 +41,7 @@ public final class PatternSlopes {
         this.kernel = kernel;
         this.step = step;
         here = kernel.byPattern(topology, lengths, process);
-        PatternLikelihoods faster = kernel.byPattern(
-                topology,
-                Arrays.stream(lengths).map(length -> length * Math.exp(step)).toArray(),
-                process);
+        PatternLikelihoods faster = kernel.byPattern(topology, longer(step), process);
         posteriors = new double[process.components().size()][patterns.count()];
         byRate = new double[posteriors.length][patterns.count()];
         for (int pattern = 0; pattern < patterns.count(); pattern++) {
@@ -55,21 +53,29 @@ public final class PatternSlopes {
         }
     }
 
+    private double[] longer(double logFactor) {
+        return Arrays.stream(lengths)
+                .map(length -> length * Math.exp(logFactor))
+                .toArray();
+    }
+
     public double logLikelihood() {
         return here.total();
     }
 
-    /** The slopes toward a process that is one step away, with the log of a factor on all lengths if its matrices are the same. */
+    /** The slopes toward a process that is one step away, with the log of a factor on all lengths. */
     public double[] toward(SiteProcess other, double logFactor) {
         double[] slopes = new double[patterns.count()];
-        if (!IntStream.range(0, posteriors.length)
-                .allMatch(k -> Arrays.equals(
-                                other.components().get(k).system().eigenvectors(),
-                                process.components().get(k).system().eigenvectors())
-                        && Arrays.equals(
-                                other.components().get(k).system().eigenvalues(),
-                                process.components().get(k).system().eigenvalues()))) {
-            PatternLikelihoods there = kernel.byPattern(topology, lengths, other);
+        // The chance that a site varies depends on the weights too, and is no term of any one component.
+        if (VariableSites.areAll(patterns)
+                || !IntStream.range(0, posteriors.length)
+                        .allMatch(k -> Arrays.equals(
+                                        other.components().get(k).system().eigenvectors(),
+                                        process.components().get(k).system().eigenvectors())
+                                && Arrays.equals(
+                                        other.components().get(k).system().eigenvalues(),
+                                        process.components().get(k).system().eigenvalues()))) {
+            PatternLikelihoods there = kernel.byPattern(topology, longer(logFactor), other);
             Arrays.setAll(slopes, pattern -> (there.log(pattern) - here.log(pattern)) / step);
             return slopes;
         }

@@ -9,5 +9,7 @@ public enum Ascertainment {
     /** One that varies among all taxa, as if none were missing. */
     ALL_TAXA,
     /** The same, with a binary character's P(constant) for every character, as MrBayes has it. */
-    AS_BINARY
+    AS_BINARY,
+    /** A site of molecules that varies among the taxa that have any of its partition, as if they had no gaps. That is IQ-TREE's +ASC. */
+    SEQUENCED_TAXA
 }

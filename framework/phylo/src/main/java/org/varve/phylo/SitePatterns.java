@@ -147,14 +147,29 @@ public final class SitePatterns {
         if (collected == ascertainment) {
             return this;
         }
+        // Molecules without any data only hold the place of sites that are to be simulated.
+        boolean keepsAll = collected == Ascertainment.NONE
+                || (characters.isEmpty() && observedTaxa().isEmpty());
         Map<Column, Integer> counts = new LinkedHashMap<>();
         for (int pattern = 0; pattern < count(); pattern++) {
-            if (collected == Ascertainment.NONE || commonStates(pattern) == 0) {
+            if (keepsAll || commonStates(pattern) == 0) {
                 counts.put(
-                        new Column(ByteBuffer.wrap(columns[pattern]), List.of(character(pattern))), weights[pattern]);
+                        new Column(
+                                ByteBuffer.wrap(columns[pattern]),
+                                characters.isEmpty() ? List.of() : List.of(character(pattern))),
+                        weights[pattern]);
             }
         }
         return new SitePatterns(alphabet, taxa, counts, collected);
+    }
+
+    /** One site of molecules, at which all taxa that have any data here have this state. */
+    public SitePatterns constant(int state) {
+        byte[] column = new byte[taxa];
+        Arrays.fill(column, alphabet.missing());
+        observedTaxa().stream().forEach(taxon -> column[taxon] = (byte) alphabet.codeOf(1 << state));
+        return new SitePatterns(
+                alphabet, taxa, Map.of(new Column(ByteBuffer.wrap(column), List.of()), 1), Ascertainment.NONE);
     }
 
     /** The taxa on which a pattern's likelihood depends: those that are scored for it, or all among which it had to vary. */

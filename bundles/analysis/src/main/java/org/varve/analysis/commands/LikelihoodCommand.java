@@ -20,6 +20,7 @@ import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
+import org.varve.api.likelihood.VariableSites;
 import org.varve.api.model.AnalysisRequest;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
@@ -154,7 +155,7 @@ public final class LikelihoodCommand implements Command {
         SiteModel model = partition.model();
         LikelihoodBackend backend =
                 Providers.backend(job, arguments.find(RunOptions.BACKEND).orElse(Providers.AUTO), partition);
-        try (LikelihoodKernel kernel = backend.open(partition.patterns(), model.categories())) {
+        try (LikelihoodKernel kernel = VariableSites.open(backend, partition.patterns(), model.categories())) {
             return new Part(
                     name,
                     partition.patterns().sites(),

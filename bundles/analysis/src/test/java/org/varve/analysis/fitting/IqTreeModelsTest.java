@@ -18,6 +18,7 @@ import org.varve.analysis.commands.LikelihoodCommand;
 import org.varve.api.command.Arguments;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.likelihood.VariableSites;
 import org.varve.api.model.SequenceData;
 import org.varve.api.model.SiteModel;
 import org.varve.domain.FixedModels;
@@ -31,16 +32,16 @@ class IqTreeModelsTest {
     @TempDir
     Path folder;
 
-    private static double logLikelihood(RealSample sample, String notation) {
+    private static double logLikelihood(RealSample sample, String tree, String option, String value) {
         LikelihoodCommand command = new LikelihoodCommand();
         return ((Number) command.run(
                                 new Arguments(Map.of(
                                         "alignment",
                                         List.of("a.fasta"),
                                         "tree",
-                                        List.of("t.nwk"),
-                                        "model",
-                                        List.of(notation))),
+                                        List.of(tree),
+                                        option,
+                                        List.of(value))),
                                 sample.job())
                         .data()
                         .get("log_likelihood"))
@@ -50,7 +51,7 @@ class IqTreeModelsTest {
     private void compare(RealSample sample, String ours, String... theirs) throws Exception {
         double expected = RealSample.logLikelihood(sample.iqtree(
                 Stream.concat(Stream.of("-blfix", "-m"), Stream.of(theirs)).toArray(String[]::new)));
-        assertThat(logLikelihood(sample, ours)).as(ours).isCloseTo(expected, within(1e-3));
+        assertThat(logLikelihood(sample, "t.nwk", "model", ours)).as(ours).isCloseTo(expected, within(1e-3));
     }
 
     @Test
@@ -78,6 +79,31 @@ class IqTreeModelsTest {
                 "JC+R10{" + "0.1,0.01,0.1,0.1,0.2,0.3,0.1,0.5,0.1,1,0.1,1.5,0.1,2,0.1,3,0.05,5,0.05,9}")) {
             compare(sample, model, model);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "DNA|JC+ASC",
+                "DNA|TIM2{2,3,6}+F+ASC+G4{0.4}",
+                "DNA|K2P{4}+ASC+" + RATES,
+                "PROTEIN|LG+F+ASC+G4{0.8}"
+            })
+    void theCorrectionForConstantSitesAgrees(Alphabet alphabet, String model) throws Exception {
+        RealSample sample = RealSample.of(alphabet, 300, folder);
+        sample.dropConstantSites();
+        compare(sample, model, model);
+    }
+
+    /** IQ-TREE cannot hold the lengths under +I+R. So it fits all, and its tree and its best_model.nex are read as they are. */
+    @Test
+    void aFittedSchemeAgrees() throws Exception {
+        RealSample sample = RealSample.of(Alphabet.DNA, 1500, folder);
+        sample.job().with("p.nex", "#nexus\nbegin sets; charset a = 1-1500; charpartition m = TIM3+FO+I+R2: a; end;\n");
+        double expected = RealSample.logLikelihood(sample.iqtree("-p", "p.nex"));
+        assertThat(logLikelihood(sample, "iq.treefile", "set", "partition_file=iq.best_model.nex"))
+                .isCloseTo(expected, within(1e-3));
     }
 
     @Test
@@ -118,6 +144,7 @@ class IqTreeModelsTest {
                 "LG+C20+G4{0.8}",
                 "LG4X+" + RATES,
                 "LG4M{0.6}",
+                "LG+ASC+G4{0.8}",
                 "LG+C10+G4{0.8}+PMSF"
             })
     void gradientsAgreeWithFiniteDifferences(String notation) throws Exception {
@@ -127,7 +154,8 @@ class IqTreeModelsTest {
                 sample.job(), notation, sample.patterns(), Optional.of(mixture -> SiteProfiles.fitted(fits, mixture)));
         SiteProcess process = FixedModels.process(model);
         double[] gradient = new double[sample.lengths().length];
-        try (LikelihoodKernel kernel = fits.open(model)) {
+        try (LikelihoodKernel kernel = VariableSites.open(
+                fits.backend(model), sample.patterns().given(model.ascertainment()), model.categories())) {
             kernel.gradient(sample.topology(), sample.lengths(), process, gradient);
             for (int branch = 0; branch < sample.topology().root(); branch++) {
                 double[] lengths = sample.lengths().clone();

@@ -17,6 +17,7 @@ import org.varve.api.Source;
 import org.varve.api.format.AlignmentFormat;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.Ascertainment;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 import org.varve.runs.Providers;
@@ -55,6 +56,25 @@ record RealSample(LocalJob job, SitePatterns patterns, Topology topology, double
                 .toArray();
         job.with("t.nwk", NexusWriter.newick(topology, alignment.taxa()::name, branch -> lengths[branch], node -> ""));
         return new RealSample(job, patterns, topology, lengths);
+    }
+
+    /** Leaves in a.fasta only the sites that must vary, as IQ-TREE's +ASC asks. */
+    void dropConstantSites() {
+        SitePatterns variable = patterns.given(Ascertainment.SEQUENCED_TAXA);
+        job.with(
+                "a.fasta",
+                IntStream.range(0, TAXA)
+                        .mapToObj(taxon -> IntStream.range(0, variable.count())
+                                .mapToObj(pattern -> letter(variable.stateSet(pattern, taxon))
+                                        .repeat(variable.weight(pattern)))
+                                .collect(Collectors.joining("", ">t" + taxon + "\n", "\n")))
+                        .collect(Collectors.joining()));
+    }
+
+    private String letter(int states) {
+        return Integer.bitCount(states) > 1
+                ? "-"
+                : "" + patterns.alphabet().letters().charAt(Integer.numberOfTrailingZeros(states));
     }
 
     /** IQ-TREE's report on the sample and its topology. */

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.Parallel;
 import org.varve.api.likelihood.ProcessKind;
+import org.varve.api.likelihood.VariableSites;
 import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.api.sampling.Draw;
@@ -22,7 +23,7 @@ import org.varve.statistics.Seeds;
 
 /**
  * Sets alignments that are simulated from posterior draws, with the real gaps, beside the real one (Bollback 2002). The partitions
- * of one alphabet are judged together. Morphology is passed over.
+ * of one alphabet are judged together. Morphology is passed over, and so is +ASC, where one variable site may take thousands of tries.
  */
 public final class Adequacy {
     /**
@@ -70,19 +71,19 @@ public final class Adequacy {
         this.model = model;
         this.alphabet = alphabet;
         chosen = IntStream.range(0, model.partitions().size())
-                .filter(index -> model.partitions().get(index).patterns().alphabet() == alphabet)
+                .filter(index -> isChecked(model.partitions().get(index))
+                        && model.partitions().get(index).patterns().alphabet() == alphabet)
                 .mapToObj(index -> choose(index, share))
                 .toList();
     }
 
-    private static boolean isMolecular(Partition partition) {
-        return partition.patterns().alphabet() == Alphabet.DNA
-                || partition.patterns().alphabet() == Alphabet.PROTEIN;
+    private static boolean isChecked(Partition partition) {
+        return partition.patterns().alphabet() != Alphabet.STANDARD && !VariableSites.areAll(partition.patterns());
     }
 
     /** Whether a model has sequences that its posterior was fitted to. */
     public static boolean suits(Model model) {
-        return model.needsBackend() && model.partitions().stream().anyMatch(Adequacy::isMolecular);
+        return model.needsBackend() && model.partitions().stream().anyMatch(Adequacy::isChecked);
     }
 
     /**
@@ -97,7 +98,7 @@ public final class Adequacy {
         double whole = 0;
         for (int index = 0; index < model.partitions().size(); index++) {
             Partition partition = model.partitions().get(index);
-            if (isMolecular(partition)) {
+            if (isChecked(partition)) {
                 cells += (double) partition.patterns().sites() * model.tips();
                 whole += partition.patterns().sites()
                         * (CELL_WORK * model.tips() * (model.hasFixedNodes() ? 1 : 1.5)

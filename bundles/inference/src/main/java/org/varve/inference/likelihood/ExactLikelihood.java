@@ -11,6 +11,7 @@ import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.likelihood.SubstitutionCounts;
+import org.varve.api.likelihood.VariableSites;
 import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.api.sampling.Draw;
@@ -33,7 +34,8 @@ public final class ExactLikelihood implements AutoCloseable {
         kernels = partitions.stream()
                 .map(partition -> MixtureKernel.serves(partition)
                         ? new MixtureKernel(partition, backend)
-                        : batched.open(partition.patterns(), partition.model().categories()))
+                        : VariableSites.open(
+                                batched, partition.patterns(), partition.model().categories()))
                 .toList();
         processes =
                 partitions.stream().map(partition -> process(partition, space)).toList();

@@ -12,6 +12,7 @@ import org.varve.api.Parallel;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.PartialsKernel;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.api.likelihood.VariableSites;
 import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.inference.state.ChainState;
@@ -139,8 +140,8 @@ public final class KeptPartials implements Likelihood {
             taxonOf = IntStream.range(0, tree.taxa.length())
                     .map(tip -> tree.taxa.get(0, tip).cardinality())
                     .toArray();
-            kernel =
-                    backend.openPartials(partition.patterns(), partition.model().categories(), 3 * nodes);
+            kernel = VariableSites.openPartials(
+                    backend, partition.patterns(), partition.model().categories(), 3 * nodes);
             ownValues = space.allValuesOf(partition.model().parameters());
             processes = ExactLikelihood.process(partition, space);
         }

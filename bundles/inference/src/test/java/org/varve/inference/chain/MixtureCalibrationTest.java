@@ -40,11 +40,12 @@ import org.varve.inference.PosteriorSampler;
 import org.varve.likelihood.vector.VectorBackend;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.Ascertainment;
 import org.varve.phylo.SitePatterns;
 import org.varve.testkit.LocalJob;
 
 /**
- * Simulation-based calibration (Talts et al. 2018) of free rates, profile mixtures and linked parameters. Their true values
+ * Simulation-based calibration (Talts et al. 2018) of free rates, profile mixtures, +ASC and linked parameters. Their true values
  * are drawn from the textbook priors, and the rest from a chain on the prior. With -Dvarve.long it has 400 replicates.
  */
 class MixtureCalibrationTest {
@@ -65,7 +66,8 @@ class MixtureCalibrationTest {
 
     private Model model(String substitution, String settings) {
         String fasta = Stream.of("A", "B", "C", "D", "E")
-                .map(taxon -> ">" + taxon + (substitution.startsWith("LG") ? "\nEF\n" : "\nAC\n"))
+                .map(taxon -> ">" + taxon
+                        + (substitution.startsWith("LG") ? "\nEF\n" : taxon.equals("A") ? "\nAG\n" : "\nAC\n"))
                 .collect(Collectors.joining());
         return LocalJob.discovering(folder)
                 .with("1.fasta", fasta)
@@ -175,7 +177,10 @@ class MixtureCalibrationTest {
             byte[][] codes = new byte[model.tips()][sites];
             byte[] states = new byte[draw.topology().nodes()];
             for (int site = 0; site < sites; site++) {
-                evolver.evolve(0, states, random);
+                do {
+                    evolver.evolve(0, states, random);
+                } while (partition.model().ascertainment() != Ascertainment.NONE
+                        && IntStream.range(0, codes.length).allMatch(tip -> states[tip] == states[0]));
                 for (int tip = 0; tip < codes.length; tip++) {
                     codes[tip][site] = (byte) alphabet.codeOf(1 << states[tip]);
                 }
@@ -234,6 +239,7 @@ class MixtureCalibrationTest {
             value = {
                 "K80+I+R3|400|alignment=1.fasta;tree=t.nwk",
                 "K80+R2|200|alignment=*.fasta;tree=t.nwk;partitions.3.clock=own;model.linked=kappa,rate_weights,free_rates",
+                "K80+ASC+R2|100|alignment=1.fasta;tree=t.nwk",
                 PROFILES + "+I|80|alignment=1.fasta;tree=t.nwk"
             })
     void theTruthsRanksAreUniform(String substitution, int sites, String settings) {
@@ -248,6 +254,7 @@ class MixtureCalibrationTest {
     @EnabledIfSystemProperty(named = "varve.long", matches = ".*")
     void soTheyAreWithTheTopologyFree() {
         theTruthsRanksAreUniform("JC+R2", 200, "alignment=1.fasta;alignment=2.fasta");
+        theTruthsRanksAreUniform("K80+ASC+G4", 100, "alignment=1.fasta");
     }
 
     @Test

@@ -66,7 +66,7 @@ record CharacterModel(String notation, Ascertainment ascertainment, SiteModel nu
         if (!rates.matches("(?:\\+[GR]\\d*(?:\\{[^{}]*})?)?")) {
             throw unknown(notation);
         }
-        reportConstant(notation, patterns, patterns.given(ascertainment), job);
+        ConstantSites.report(notation, "character", "Mk", patterns, ascertainment, job);
         return new CharacterModel(
                 notation,
                 ascertainment,
@@ -88,19 +88,6 @@ record CharacterModel(String notation, Ascertainment ascertainment, SiteModel nu
         return new InputException(
                 Spelling.quote(notation) + " is no model for morphology.",
                 "Write Mk, Mkv, Mkv{all} or Mkv{mrbayes}, and perhaps +G4 or +R3 after it.");
-    }
-
-    private static void reportConstant(String notation, SitePatterns all, SitePatterns variable, Job job) {
-        if (variable.sites() == 0 && all.sites() > 0) {
-            throw new InputException(
-                    "No character varies, and " + notation + " is a model of those that do.",
-                    "Use Mk, or leave this matrix out.");
-        }
-        if (variable.sites() < all.sites()) {
-            job.notice(notation + " is a model of variable characters, so it leaves out the "
-                    + (all.sites() - variable.sites()) + " of " + all.sites()
-                    + " in which all scored taxa could have one state. Mk would keep them.");
-        }
     }
 
     @Override

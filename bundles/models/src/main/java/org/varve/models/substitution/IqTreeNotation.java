@@ -22,6 +22,7 @@ import org.varve.api.model.SiteModelParser;
 import org.varve.api.model.SubstitutionModel;
 import org.varve.models.substitution.Notation.Role;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.Ascertainment;
 import org.varve.phylo.SitePatterns;
 import org.varve.text.Spelling;
 
@@ -42,7 +43,7 @@ public final class IqTreeNotation implements SiteModelParser {
                     "(?:^|[+{])C[1-6]0",
                     new Citation("Le, Gascuel and Lartillot 2008", "Bioinformatics 24: 2317–2323")),
             Map.entry("\\+R\\d*(?:$|[+{])", new Citation("Yang 1995", "Genetics 139: 993–1005")),
-            Map.entry("^MK", new Citation("Lewis 2001", "Systematic Biology 50: 913–925")),
+            Map.entry("^MK|\\+ASC", new Citation("Lewis 2001", "Systematic Biology 50: 913–925")),
             Map.entry("\\+PMSF", new Citation("Wang et al. 2018", "Systematic Biology 67: 216–235")));
 
     @Override
@@ -52,7 +53,7 @@ public final class IqTreeNotation implements SiteModelParser {
 
     @Override
     public String description() {
-        return "Substitution models in IQ-TREE's notation, with its matrices, +F, +I, +G, +R, +C10 to +C60 and +PMSF.";
+        return "Substitution models in IQ-TREE's notation, with its matrices, +F, +I, +G, +R, +C10 to +C60, +PMSF and +ASC.";
     }
 
     @Override
@@ -91,8 +92,9 @@ public final class IqTreeNotation implements SiteModelParser {
                             + patterns.alphabet().label() + ".",
                     "Use a model such as " + (patterns.alphabet() == Alphabet.DNA ? "GTR+G4." : "LG+G4."));
         }
+        Ascertainment ascertainment = ascertainment(text, notation, patterns, job);
         if (found.matrices().size() > 1) {
-            return fused(text, notation, found, binder, job);
+            return fused(text, notation, found, ascertainment, binder, job);
         }
         notation.terms().values().stream().filter(Term::fused).findFirst().ifPresent(term -> {
             throw new InputException(
@@ -112,14 +114,32 @@ public final class IqTreeNotation implements SiteModelParser {
                                 .chars()
                                 .mapToObj(Character::toString)
                                 .toList()),
-                frequencies(notation.get(Role.FREQUENCIES), found, patterns)));
+                frequencies(notation.get(Role.FREQUENCIES), found, patterns.given(ascertainment))));
         return new ReversibleSiteModel(
                 text,
                 new RateMatrices.Single(substitution, List.copyOf(parameters)),
                 invariant(notation, binder),
                 SiteRates.of(notation.get(Role.RATES), true, binder),
                 false,
-                List.of());
+                List.of(),
+                ascertainment);
+    }
+
+    private static Ascertainment ascertainment(String text, Notation notation, SitePatterns patterns, Job job) {
+        if (notation.get(Role.VARIABLE) == null) {
+            return Ascertainment.NONE;
+        }
+        for (Role role : List.of(Role.INVARIANT, Role.PROFILES, Role.PMSF)) {
+            if (notation.get(role) != null) {
+                throw new InputException(
+                        Spelling.quote(text) + " has both +ASC and " + notation.get(role) + ".",
+                        role == Role.INVARIANT
+                                ? "Leave one out: +ASC is for data without constant sites, and +I for data with many."
+                                : "A profile mixture needs the constant sites too. Leave out +ASC if the data have them, and else the mixture.");
+            }
+        }
+        ConstantSites.report(text, "site", "the same model without +ASC", patterns, Ascertainment.SEQUENCED_TAXA, job);
+        return Ascertainment.SEQUENCED_TAXA;
     }
 
     private static Optional<ModelParameter> invariant(Notation notation, Binder binder) {
@@ -128,7 +148,13 @@ public final class IqTreeNotation implements SiteModelParser {
     }
 
     /** LG4M has gamma rates and LG4X free ones, whether or not the notation says so. */
-    private static SiteModel fused(String text, Notation notation, NamedModels.Found found, Binder binder, Job job) {
+    private static SiteModel fused(
+            String text,
+            Notation notation,
+            NamedModels.Found found,
+            Ascertainment ascertainment,
+            Binder binder,
+            Job job) {
         String own = found.name().equals("LG4M") ? "G4" : "R4";
         Term rates = Optional.ofNullable(notation.get(Role.RATES)).orElse(new Term(own, null, true));
         if (own.equals("R4") && rates.name().matches("G4?") && rates.braces() == null && !rates.fused()) {
@@ -141,7 +167,7 @@ public final class IqTreeNotation implements SiteModelParser {
             throw new InputException(
                     found.name() + " has its own frequencies and rates, so " + Spelling.quote(text) + " is no model.",
                     "Write " + found.name() + ", or with values " + found.name() + "+" + own
-                            + "{...}. Only +I may be added.");
+                            + "{...}. Only +I or +ASC may be added.");
         }
         return new ReversibleSiteModel(
                 text,
@@ -157,7 +183,8 @@ public final class IqTreeNotation implements SiteModelParser {
                         false,
                         binder),
                 true,
-                List.of());
+                List.of(),
+                ascertainment);
     }
 
     private static double[] normalised(double[] parts) {
@@ -210,7 +237,8 @@ public final class IqTreeNotation implements SiteModelParser {
                     invariant(notation, binder),
                     SiteRates.of(rates, true, binder),
                     false,
-                    List.of());
+                    List.of(),
+                    Ascertainment.NONE);
         }
         Optional<ModelParameter> invariant = invariant(notation, binder);
         SiteRates siteRates = SiteRates.of(rates, true, binder);
@@ -222,7 +250,8 @@ public final class IqTreeNotation implements SiteModelParser {
                 false,
                 binder.siteProfiles(notation.without(Role.PMSF)).stream()
                         .map(profile -> system(matrix, profile))
-                        .toList());
+                        .toList(),
+                Ascertainment.NONE);
     }
 
     private static List<ModelParameter> bindOwn(

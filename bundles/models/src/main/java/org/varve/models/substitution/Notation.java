@@ -22,7 +22,8 @@ record Notation(Term head, Map<Role, Term> terms) {
         INVARIANT("I"),
         RATES("[GR]\\d{0,4}"),
         PROFILES("C[1-6]0(?:OPT)?|FMIX"),
-        PMSF("PMSF");
+        PMSF("PMSF"),
+        VARIABLE("ASC(?:_LEWIS)?");
 
         private final String names;
 
@@ -32,7 +33,7 @@ record Notation(Term head, Map<Role, Term> terms) {
     }
 
     private static final List<String> USUAL =
-            List.of("F", "FO", "FQ", "I", "G4", "R4", "C10", "C20", "C30", "C40", "C50", "C60", "PMSF");
+            List.of("F", "FO", "FQ", "I", "G4", "R4", "C10", "C20", "C30", "C40", "C50", "C60", "PMSF", "ASC");
 
     static Notation of(String text) {
         List<Term> all = new ArrayList<>(Term.allIn(text));
@@ -48,8 +49,7 @@ record Notation(Term head, Map<Role, Term> terms) {
                             "Varve has no use for " + Spelling.quote("+" + term.written()) + " in "
                                     + Spelling.quote(text) + ".",
                             term.name().startsWith("ASC")
-                                    ? "Write the model without it; for one partition, as substitution under [partitions.NAME]. ModelFinder also"
-                                            + " picks it where a partition only happens to have no constant site. If such sites were removed, put them back."
+                                    ? "DNA and protein have one correction for constant sites, which is Lewis's: +ASC."
                                     : Spelling.suggest(
                                             "+" + term.name(),
                                             USUAL.stream()
@@ -60,7 +60,7 @@ record Notation(Term head, Map<Role, Term> terms) {
             if (earlier != null && !(role == Role.INVARIANT && earlier.equals(term))) {
                 throw new InputException(
                         Spelling.quote(text) + " has both " + earlier + " and " + term + ".",
-                        "A model may have one each of +F (or +FO, +FQ), +I, +G4 (or +R4), +C20 and +PMSF.");
+                        "A model may have one each of +F (or +FO, +FQ), +I, +G4 (or +R4), +C20, +PMSF and +ASC.");
             }
         }
         return new Notation(all.get(0), terms);

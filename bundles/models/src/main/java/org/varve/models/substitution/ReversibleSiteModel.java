@@ -15,6 +15,7 @@ import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Ridge;
 import org.varve.api.model.SiteModel;
 import org.varve.phylo.Alphabet;
+import org.varve.phylo.Ascertainment;
 
 /**
  * Reversible rate matrices, with rates across sites. Its parameters are the matrices' own, then the invariant proportion
@@ -29,7 +30,8 @@ record ReversibleSiteModel(
         Optional<ModelParameter> invariant,
         SiteRates rates,
         boolean fused,
-        List<Eigensystem> profiles)
+        List<Eigensystem> profiles,
+        Ascertainment ascertainment)
         implements SiteModel {
     @Override
     public List<ModelParameter> parameters() {

@@ -6,7 +6,8 @@ import org.varve.phylo.SitePatterns;
 /** Each pattern's likelihood, and each component's share of it. */
 public final class PatternLikelihoods {
     private final SitePatterns patterns;
-    private final double[][] terms;
+    private final double[][] conditional;
+    private final double[] logWeights;
     private final double[] logs;
 
     /**
@@ -15,13 +16,10 @@ public final class PatternLikelihoods {
      */
     public PatternLikelihoods(SitePatterns patterns, SiteProcess process, double[][] conditional) {
         this.patterns = patterns;
-        terms = conditional;
-        for (int component = 0; component < terms.length; component++) {
-            double logWeight = Math.log1p(-process.invariant())
-                    + Math.log(process.components().get(component).weight());
-            double[] own = terms[component];
-            Arrays.setAll(own, pattern -> own[pattern] + logWeight);
-        }
+        this.conditional = conditional;
+        logWeights = process.components().stream()
+                .mapToDouble(component -> Math.log1p(-process.invariant()) + Math.log(component.weight()))
+                .toArray();
         logs = new double[patterns.count()];
         Arrays.setAll(
                 logs,
@@ -32,20 +30,42 @@ public final class PatternLikelihoods {
                                 : Double.NEGATIVE_INFINITY));
     }
 
+    private PatternLikelihoods(PatternLikelihoods other, double logDivisor) {
+        patterns = other.patterns;
+        conditional = other.conditional;
+        logWeights =
+                Arrays.stream(other.logWeights).map(log -> log - logDivisor).toArray();
+        logs = Arrays.stream(other.logs).map(log -> log - logDivisor).toArray();
+    }
+
+    /** Each likelihood over a number with this log. */
+    PatternLikelihoods over(double logDivisor) {
+        return new PatternLikelihoods(this, logDivisor);
+    }
+
+    /** Those of a process that differs only in its components' weights. It has no correction for constant sites. */
+    public PatternLikelihoods reweighted(SiteProcess process) {
+        return new PatternLikelihoods(patterns, process, conditional);
+    }
+
+    private double term(int component, int pattern) {
+        return conditional[component][pattern] + logWeights[component];
+    }
+
     private double logSum(int pattern, double invariant) {
-        if (terms.length == 1 && invariant == Double.NEGATIVE_INFINITY) {
-            return terms[0][pattern];
+        if (conditional.length == 1 && invariant == Double.NEGATIVE_INFINITY) {
+            return term(0, pattern);
         }
         double largest = invariant;
-        for (double[] own : terms) {
-            largest = Math.max(largest, own[pattern]);
+        for (int k = 0; k < conditional.length; k++) {
+            largest = Math.max(largest, term(k, pattern));
         }
         if (largest == Double.NEGATIVE_INFINITY) {
             return largest;
         }
         double sum = Math.exp(invariant - largest);
-        for (double[] own : terms) {
-            sum += Math.exp(own[pattern] - largest);
+        for (int k = 0; k < conditional.length; k++) {
+            sum += Math.exp(term(k, pattern) - largest);
         }
         return largest + Math.log(sum);
     }
@@ -57,7 +77,7 @@ public final class PatternLikelihoods {
 
     /** The probability that such a site follows a component. What the components leave of 1 is that of its being invariant. */
     public double posterior(int component, int pattern) {
-        return Math.exp(terms[component][pattern] - logs[pattern]);
+        return Math.exp(term(component, pattern) - logs[pattern]);
     }
 
     /** The log likelihood of all sites. */
