@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.TreePrior;
+import org.varve.inference.state.Metropolis;
 import org.varve.phylo.Topology;
 
 /**
@@ -178,7 +179,7 @@ final class Ranking {
             newTerms[rank] = reranked[rank] == ranked[rank] ? terms[rank] : term(reranked[rank], ages[rank]);
             rise += newTerms[rank] - terms[rank];
         }
-        if (accepts(rise, random)) {
+        if (Metropolis.accepts(rise, random)) {
             System.arraycopy(reranked, 0, ranked, 0, ranked.length);
             System.arraycopy(newTerms, 0, terms, 0, terms.length);
         } else {
@@ -195,7 +196,7 @@ final class Ranking {
         }
         double age = ageBelow(rank) + random.nextDouble() * (ages[rank + 1] - ageBelow(rank));
         double term = term(ranked[rank], age);
-        if (accepts(term - terms[rank], random)) {
+        if (Metropolis.accepts(term - terms[rank], random)) {
             ages[rank] = age;
             terms[rank] = term;
         }
@@ -217,14 +218,10 @@ final class Ranking {
             newTerms[rank] = term(ranked[rank], factor * ages[rank]);
             rise += newTerms[rank] - terms[rank];
         }
-        for (int rank = accepts(rise, random) ? from : to; rank < to; rank++) {
+        for (int rank = Metropolis.accepts(rise, random) ? from : to; rank < to; rank++) {
             ages[rank] *= factor;
             terms[rank] = newTerms[rank];
         }
-    }
-
-    private static boolean accepts(double logRatio, RandomGenerator random) {
-        return logRatio >= 0 || -random.nextExponential() < logRatio;
     }
 
     /** Every node's age. The places outside the skeleton are drawn exactly. */
