@@ -47,7 +47,7 @@ public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades, L
         long[] keys = state.livingKeys();
         long all = keys[state.tree.root()];
         for (int node = 0; !state.model.isDated() && node < keys.length; node++) {
-            keys[node] = Math.min(keys[node], all - keys[node]);
+            keys[node] = ofSplit(keys[node], all);
         }
         return keys;
     }
@@ -68,7 +68,12 @@ public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades, L
                 open += state.tree.isTip(next) ? -1 : 1;
             }
         }
-        return state.model.isDated() ? key : Math.min(key, all - key);
+        return state.model.isDated() ? key : ofSplit(key, all);
+    }
+
+    /** The key of a split, from that of either side and that of all taxa. */
+    public static long ofSplit(long side, long all) {
+        return Math.min(side, all - side);
     }
 
     /** A double holds half a key exactly. */

@@ -16,7 +16,7 @@ public final class SlowClades {
      * One that was seen.
      *
      * @param key one of {@link Efforts#keys}
-     * @param taxa of a split, the side without the leastAim taxon
+     * @param taxa of a split, the side without the first taxon
      * @param time its autocorrelation time without extra tries, or 0 if that does not matter
      */
     public record Clade(long key, BitSet taxa, double time) {}
