@@ -25,6 +25,7 @@ import org.varve.dating.folder.FormatOneDraws;
 import org.varve.dating.summary.DrawLayout;
 import org.varve.dating.summary.Draws;
 import org.varve.dating.summary.FossilRule;
+import org.varve.dating.summary.Pacing;
 import org.varve.dating.summary.StoppingRule;
 import org.varve.dating.summary.Verdict;
 import org.varve.runs.Folders;
@@ -175,11 +176,9 @@ final class StagedRun implements AutoCloseable {
         if (stage.round() != 0) {
             forecast.judged(verdict, stage, drawn());
         }
-        if (!stage.isWarmUp() && stageEnded) {
-            StoppingRule.report(
-                    draws,
-                    stage.thinning(),
-                    chains.stream().map(chain -> chain.chain).toList());
+        if (stage.round() != 0 && stageEnded) {
+            Pacing.of(draws, stage.thinning(), stage.isWarmUp())
+                    .ifPresent(paces -> chains.forEach(chain -> chain.chain.attendTo(paces)));
         }
         Stage finished = stage;
         stage = stage.next(verdict, chains.size(), target, drawsPerEss);

@@ -20,6 +20,7 @@ public final class Draws {
     public final DrawLayout layout;
     private final List<List<double[]>> chains;
     private final Map<Integer, Mixing> mixing = new ConcurrentHashMap<>();
+    private final Map<Integer, Mixing> roughMixing = new ConcurrentHashMap<>();
     private double[] normalScores = {};
     private @Nullable CladeCensus census;
     private @Nullable LivingTree living;
@@ -104,6 +105,11 @@ public final class Draws {
 
     public Mixing mixing(int column) {
         return mixing.computeIfAbsent(column, key -> Mixing.of(series(column), normalScores()));
+    }
+
+    /** Without ranks, which is quicker. */
+    Mixing roughMixing(int column) {
+        return roughMixing.computeIfAbsent(column, key -> Mixing.ofValues(series(column)));
     }
 
     private synchronized double[] normalScores() {

@@ -16,7 +16,6 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.varve.api.model.Model;
-import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Peaks;
 import org.varve.domain.samples.CladeCensus;
 import org.varve.domain.samples.TreeSample;
@@ -33,8 +32,6 @@ import org.varve.text.Spelling;
 public final class StoppingRule {
     /** A clade is watched while it is in doubt: between this probability and 1 minus it. */
     private static final double DOUBTFUL = 0.05;
-
-    private static final double NEARLY_DOUBTFUL = 0.035;
 
     /** A hypothesis counts as having the usual ESS when its probability has this standard error. */
     private static final double HYPOTHESIS_ERROR = 0.01;
@@ -59,7 +56,7 @@ public final class StoppingRule {
         Peaks peaks = draws.layout.peaks;
         Verdict scalars = scalars(
                 draws,
-                column -> Mixing.ofValues(peaks.count() == 0 ? draws.series(column) : withinPeaks(draws, column)));
+                column -> peaks.count() == 0 ? draws.roughMixing(column) : Mixing.ofValues(withinPeaks(draws, column)));
         return scalars.withPeaks(List.of(), separatePeaks(draws, scalars));
     }
 
@@ -94,7 +91,7 @@ public final class StoppingRule {
 
     /** The verdict without ranks, which is quicker, and never worse. */
     public static Verdict rough(Draws draws) {
-        return whole(scalars(draws, column -> Mixing.ofValues(draws.series(column))), draws, List.of());
+        return whole(scalars(draws, draws::roughMixing), draws, List.of());
     }
 
     public static Verdict of(Draws draws) {
@@ -116,7 +113,7 @@ public final class StoppingRule {
     }
 
     /** The columns, with their names. */
-    private static Map<Integer, String> watched(Draws draws) {
+    static Map<Integer, String> watched(Draws draws) {
         Map<Integer, String> watched = new LinkedHashMap<>();
         draws.layout.traced().forEach((name, column) -> watched.putIfAbsent(column, name));
         watched.keySet().removeAll(draws.layout.modelLabels.values());
@@ -138,7 +135,7 @@ public final class StoppingRule {
     }
 
     /** The clades that are watched: none on a given tree, and beside fossils those of the living taxa. */
-    private static Optional<CladeCensus> census(Draws draws) {
+    static Optional<CladeCensus> census(Draws draws) {
         Model model = draws.layout.model;
         return model.trees().fixed()
                 ? Optional.empty()
@@ -158,30 +155,12 @@ public final class StoppingRule {
                 .orElse(scalars);
     }
 
-    /** Tells chains on changing topologies what the rule waits for. */
-    public static void report(Draws draws, int thinning, List<Chain> chains) {
-        census(draws).ifPresent(census -> {
-            double iterations = (double) draws.count() * thinning;
-            List<Chain.Pace> paces = census.common.stream()
-                    .map(clade -> new Chain.Pace(
-                            census.names(clade.taxa()),
-                            isDoubtful(clade, draws.count(), NEARLY_DOUBTFUL)
-                                    ? iterations
-                                            / census.sample.share(clade.trees()).ess()
-                                    : 0))
-                    .toList();
-            Map<String, Double> columns = new LinkedHashMap<>();
-            watched(draws)
-                    .forEach((column, name) -> columns.put(
-                            name,
-                            iterations / Mixing.ofValues(draws.series(column)).ess()));
-            double ofTopology =
-                    iterations / whole(Verdict.EMPTY, draws, List.of()).ess();
-            chains.forEach(chain -> chain.attendTo(paces, ofTopology, columns));
-        });
+    /** The verdict on the clades, the hypotheses and the peaks alone. */
+    static Verdict ofTopology(Draws draws) {
+        return whole(Verdict.EMPTY, draws, List.of());
     }
 
-    private static boolean isDoubtful(CladeCensus.Clade clade, int draws, double least) {
+    static boolean isDoubtful(CladeCensus.Clade clade, int draws, double least) {
         return Math.abs((double) clade.trees().cardinality() / draws - 0.5) < 0.5 - least;
     }
 

@@ -47,7 +47,7 @@ final class Attention {
 
     /** The share of the iterations so far that had the present efforts. */
     double latest() {
-        return pending / Math.max(1, booked + pending);
+        return booked > 0 ? pending / (booked + pending) : 1;
     }
 
     void attendTo(List<Chain.Pace> clades, double slowestOther, ChainState state) {
@@ -65,7 +65,9 @@ final class Attention {
         BitSet others = (BitSet) taxa.clone();
         others.flip(0, state.tree.tips);
         boolean rooted = state.model.isDated();
-        long key = rooted ? CladeKeys.of(taxa) : Math.min(CladeKeys.of(taxa), CladeKeys.of(others));
+        long key = rooted
+                ? CladeKeys.of(taxa)
+                : Efforts.ofSplit(CladeKeys.of(taxa), CladeKeys.of(taxa) + CladeKeys.of(others));
         return new SlowClades.Clade(
                 key,
                 rooted || !taxa.get(0) ? taxa : others,

@@ -1,5 +1,6 @@
 package org.varve.inference.chain;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
@@ -51,7 +52,8 @@ final class CorrectedBlock {
     private final boolean isGlobal;
 
     private final Step[] steps;
-    private final Step[] chosen;
+    private final Laps laps = new Laps();
+    private Step[] chosen;
 
     /** The share of its weight that a step has here, beside what other parts of an iteration do for it. */
     private final ToDoubleFunction<Step> need;
@@ -108,12 +110,16 @@ final class CorrectedBlock {
         int count = 0;
         double factor = Math.max(LEAST_FACTOR, share.size());
         double[] shares = {share.size(), share.size() * factor, share.size() * factor * factor};
-        for (Step step : steps) {
+        laps.start(steps);
+        while (laps.hasNext()) {
+            Step step = laps.next();
             if (step.tries(
-                            need.applyAsDouble(step)
+                            laps.share()
+                                    * need.applyAsDouble(step)
                                     * shares[step.operator().role().deference() - leastDeference],
                             random)
                     > 0) {
+                chosen = count < chosen.length ? chosen : Arrays.copyOf(chosen, 2 * count);
                 chosen[count++] = step;
             }
         }
@@ -136,7 +142,12 @@ final class CorrectedBlock {
 
     /** Whether any step was accepted, which leaves the surrogate behind. */
     boolean runExactly(RandomGenerator random, boolean tuning) {
-        return exactSteps.run(doubt(), random, tuning);
+        return exactSteps.run(doubt(), share.effort.now(), random, tuning);
+    }
+
+    /** The effort of the block's own tuner is that of its exact steps. */
+    void pace(SlowParameters parameters) {
+        parameters.ofExactSteps(List.of(steps), share.effort);
     }
 
     private boolean correct(int count, int repeats, RandomGenerator random, boolean tuning) {

@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,10 +15,7 @@ import org.varve.api.model.Model;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
-import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
-import org.varve.inference.state.Changes;
-import org.varve.inference.state.Embedding;
 
 /** An iteration on a surrogate that keeps the exact posterior: a drawn history where that pays, the corrected blocks, and the free moves. */
 final class Corrections {
@@ -102,34 +98,19 @@ final class Corrections {
                 : sharing == model.partitions().size() ? Reach.ALL : Reach.ofClock(own.clock());
     }
 
-    /**
-     * Roughly the nanoseconds of a sweep, from what a step of 0 writes. It is no timing, and depends on no state, so that a
-     * seed always gives the same chain.
-     */
     private static double cost(List<Step> some, ChainState state, Surrogates surrogates) {
-        double cost = 0;
-        Changes changes = state.changes;
-        for (Step step : some) {
-            Operator operator = step.operator();
-            if (Embedding.hasTips(state.model)) {
-                // What a move writes depends on which fossils are ancestors.
-                cost += operator.weight()
-                        * (operator.role() == Operator.Role.GLOBAL
-                                ? 40 * Embedding.wholeOf(state.model).topology().nodes()
-                                : 300);
-            } else if (operator.role() != Operator.Role.LEAP && operator.role() != Operator.Role.JUMP) {
-                changes.clear();
-                operator.move().apply(state, 0, new SplittableRandom(0));
-                cost += operator.weight()
-                        * (40
-                                + 50.0 * changes.nodes.size()
-                                + 100.0 * changes.parameters.size()
-                                + 12.0 * Math.max(0, changes.lastClock + 1L - changes.firstClock) * changes.forks.size()
-                                + surrogates.cost(state, operator.reach()));
-                state.journal.rollBack(0);
-            }
-        }
-        return cost;
+        return some.stream().mapToDouble(step -> step.cost(state, surrogates)).sum();
+    }
+
+    /** Roughly the nanoseconds of exact likelihoods and histories that go with each sweep. */
+    double exactCostPerSweep() {
+        return (blocks.stream().mapToDouble(block -> block.exactCost).sum()
+                        + historyChance * HistorySweeps.cost(engine.state.model))
+                / USUAL_FREE_SWEEPS;
+    }
+
+    void pace(SlowParameters parameters) {
+        blocks.forEach(block -> block.pace(parameters));
     }
 
     void iterate(RandomGenerator random, boolean tuning) {

@@ -30,6 +30,7 @@ final class Engine {
     /** Whether each step is checked against a computation from scratch. */
     boolean auditing;
 
+    private final Laps laps = new Laps();
     private final Target target;
     private final @Nullable ReferenceTerms reference;
     private final double[] logReference = new double[1];
@@ -62,9 +63,14 @@ final class Engine {
 
     /** The same with a share of each weight. */
     void sweep(Step[] steps, double share, boolean heated, RandomGenerator random, boolean tuning) {
-        for (Step step : steps) {
+        laps.start(steps);
+        while (laps.hasNext()) {
+            Step step = laps.next();
             step.operator().move().begin(state, random);
-            for (int left = step.tries(heated ? share * step.operator().role().heatedShare() : share, random);
+            for (int left = step.tries(
+                            laps.share()
+                                    * (heated ? share * step.operator().role().heatedShare() : share),
+                            random);
                     left > 0;
                     left--) {
                 step(step, true, random, tuning);

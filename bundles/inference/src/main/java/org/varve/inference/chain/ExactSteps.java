@@ -41,15 +41,15 @@ final class ExactSteps {
         return steps.stream().filter(step -> step.operator().role() == role).toList();
     }
 
-    /** Whether any step was accepted. The {@code doubt} of the surrogate is from 0 to 1. */
-    boolean run(double doubt, RandomGenerator random, boolean tuning) {
+    /** Whether any step was accepted. The {@code doubt} of the surrogate is from 0 to 1. The steps in case follow the effort less, since draws do not show a tail that they missed. */
+    boolean run(double doubt, double effort, RandomGenerator random, boolean tuning) {
         boolean moved = false;
         for (int i = 0; doubt > 0 && i < steps.size(); i++) {
-            for (int left = steps.get(i).tries(PART * doubt, random); left > 0; left--) {
+            for (int left = steps.get(i).tries(PART * doubt * effort, random); left > 0; left--) {
                 moved |= take(steps.get(i), random, tuning);
             }
         }
-        for (int left = (int) (inCase + random.nextDouble()); left > 0; left--) {
+        for (int left = (int) (inCase * Math.sqrt(effort) + random.nextDouble()); left > 0; left--) {
             moved |= takeAny(!ofParameters.isEmpty() && random.nextBoolean() ? ofParameters : steps, random);
         }
         return (!jumps.isEmpty() && takeAny(jumps, random)) || moved;

@@ -60,8 +60,12 @@ final class HistorySweeps {
         engine = new Engine(onSurrogate, histories);
         seen.forEach(step -> twins.put(step, step.twin()));
         steps = seen.stream().map(twins::get).toArray(Step[]::new);
-        passes = (int)
-                Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, LIKELIHOODS_PER_DRAW * exactCost(model) / passCost));
+        passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, cost(model) / passCost));
+    }
+
+    /** That of a draw. */
+    static double cost(Model model) {
+        return LIKELIHOODS_PER_DRAW * exactCost(model);
     }
 
     private static double exactCost(Model model) {
@@ -77,7 +81,7 @@ final class HistorySweeps {
      */
     static double chance(Model model, double roughness, double passCost) {
         double correction = exactCost(model) + FEWEST_PASSES * passCost;
-        double history = LIKELIHOODS_PER_DRAW * exactCost(model) + FEWEST_PASSES * passCost;
+        double history = cost(model) + FEWEST_PASSES * passCost;
         double variance = roughness * roughness;
         if ((1 + 2.2 * variance) * correction > 2 * history) {
             return 1;

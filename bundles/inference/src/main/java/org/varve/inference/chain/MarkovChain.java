@@ -154,13 +154,29 @@ public final class MarkovChain implements Chain {
     }
 
     @Override
-    public void attendTo(List<Pace> clades, double ofTopology, Map<String, Double> columns) {
-        schedules.forEach(schedule ->
-                SlowParameters.share(schedule.steps, columns, ofTopology, attention.latest(), cold().state));
-        attention.attendTo(
-                clades,
-                columns.values().stream().mapToDouble(Double::doubleValue).max().orElse(0),
-                cold().state);
+    public void attendTo(Paces paces) {
+        double slowestOther = paces.columns().values().stream()
+                .mapToDouble(Double::doubleValue)
+                .max()
+                .orElse(0);
+        ChainState state = cold().state;
+        if (paces.ages().length == 0) {
+            SlowParameters parameters =
+                    new SlowParameters(state, paces.columns(), paces.ofTopology(), attention.latest());
+            schedules.forEach(schedule -> parameters.share(schedule.steps));
+        } else if (likelihood instanceof Surrogates surrogates
+                && recipe.typical().spreads().length > 0) {
+            schedules
+                    .get(0)
+                    .attendTo(
+                            paces,
+                            new SlowAges(state, paces.ages(), recipe.typical().spreads()),
+                            slowestOther,
+                            attention.latest(),
+                            state,
+                            surrogates);
+        }
+        attention.attendTo(paces.clades(), slowestOther, state);
     }
 
     private void retune() {

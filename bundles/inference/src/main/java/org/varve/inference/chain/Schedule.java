@@ -9,15 +9,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.sampling.Chain;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Operator;
+import org.varve.inference.state.ChainState;
 
 /** One chain's steps, sorted by whether the likelihood sees them, and their shares of an iteration, which follow fixed rules. */
 final class Schedule {
@@ -78,6 +81,23 @@ final class Schedule {
     /** Sets up what {@link #iterateCorrected} runs. */
     void correctBy(Engine engine, Surrogates surrogates, ExactLikelihood exact, double roughness) {
         corrections = new Corrections(engine, List.of(seen), free, surrogates, exact, roughness);
+    }
+
+    /** On a given tree. The further laps may cost as much as all else does. */
+    void attendTo(
+            Chain.Paces paces,
+            SlowAges ages,
+            double slowestOther,
+            double latest,
+            ChainState state,
+            Surrogates surrogates) {
+        ToDoubleFunction<Step> cost = step -> step.cost(state, surrogates);
+        double budget =
+                steps.stream().mapToDouble(cost).sum() + (corrections == null ? 0 : corrections.exactCostPerSweep());
+        double ofAges = ages.share(steps, slowestOther, latest, cost, budget);
+        if (corrections != null) {
+            corrections.pace(new SlowParameters(state, paces.columns(), ofAges, latest));
+        }
     }
 
     void iterateCorrected(RandomGenerator random, boolean tuning) {

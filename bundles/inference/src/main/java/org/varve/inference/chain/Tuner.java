@@ -19,12 +19,14 @@ final class Tuner {
     private double proposed;
     private double accepted;
 
-    /** How many times its weight a move has now, and had on average until that was set. */
-    private double effort = 1;
-
-    private double earlierEffort = 1;
+    final Effort effort;
 
     Tuner(double size, double target, double smallest, double largest) {
+        this(size, target, smallest, largest, new Effort());
+    }
+
+    private Tuner(double size, double target, double smallest, double largest, Effort effort) {
+        this.effort = effort;
         this.size = size;
         this.target = target;
         this.smallest = smallest;
@@ -34,6 +36,11 @@ final class Tuner {
     /** A tuner of a move's step. */
     static Tuner ofStep() {
         return new Tuner(0.1, STEP_TARGET, 1e-12, 10);
+    }
+
+    /** Another size, with the same effort. */
+    Tuner twin() {
+        return new Tuner(size, target, smallest, largest, effort);
     }
 
     /** A step near the tuned size. One in four is far smaller or larger, for where the posterior narrows or widens. */
@@ -54,20 +61,6 @@ final class Tuner {
         return size;
     }
 
-    double effort() {
-        return effort;
-    }
-
-    /** If the present effort held for this share of the time. */
-    double meanEffort(double latest) {
-        return latest * effort + (1 - latest) * earlierEffort;
-    }
-
-    void setEffort(double next, double latest) {
-        earlierEffort = meanEffort(latest);
-        effort = next;
-    }
-
     void record(boolean wasAccepted, boolean tuning) {
         if (tuning) {
             double gain = Math.max(LEAST_GAIN, 1 / Math.sqrt(++tuned));
@@ -79,7 +72,7 @@ final class Tuner {
     }
 
     double[] save() {
-        return new double[] {size, tuned, proposed, accepted, effort, earlierEffort};
+        return new double[] {size, tuned, proposed, accepted, effort.now(), effort.earlier()};
     }
 
     void load(double[] saved) {
@@ -87,7 +80,8 @@ final class Tuner {
         tuned = saved[1];
         proposed = saved[2];
         accepted = saved[3];
-        effort = saved.length > 4 ? saved[4] : 1;
-        earlierEffort = saved.length > 4 ? saved[5] : 1;
+        if (saved.length > 4) {
+            effort.restore(saved[4], saved[5]);
+        }
     }
 }

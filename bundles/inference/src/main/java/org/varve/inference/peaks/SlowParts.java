@@ -6,13 +6,12 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Likenesses;
 import org.varve.inference.moves.Operator;
+import org.varve.inference.moves.Probes;
 import org.varve.inference.moves.Rooting;
 import org.varve.inference.moves.SlowClades;
 import org.varve.inference.state.ChainState;
@@ -112,18 +111,20 @@ final class SlowParts {
                 .mapToDouble(this::timeOf)
                 .toArray();
         double[] before = state.coordinates.clone();
-        RandomGenerator random = new SplittableRandom(0);
+
         Map<String, Double> efforts = new LinkedHashMap<>();
         for (Operator operator : recipe.operators(state, true)) {
             Moments effort = new Moments();
-            for (int probe = 0; operator.role() == Operator.Role.SUBSTITUTION && probe < PROBES; probe++) {
-                state.changes.clear();
-                operator.move().apply(state, 0.01, random);
-                IntStream.range(0, before.length)
-                        .filter(coordinate -> Math.abs(state.coordinates[coordinate] - before[coordinate]) > 1e-6)
-                        .forEach(coordinate ->
-                                effort.add(Math.min(MOST_EFFORT, times[coordinate] / USUAL_TIME_OF_PARAMETER)));
-                state.journal.rollBack(0);
+            if (operator.role() == Operator.Role.SUBSTITUTION) {
+                Probes.of(
+                        operator.move(),
+                        state,
+                        PROBES,
+                        () -> IntStream.range(0, before.length)
+                                .filter(coordinate ->
+                                        Math.abs(state.coordinates[coordinate] - before[coordinate]) > 1e-6)
+                                .forEach(coordinate -> effort.add(
+                                        Math.min(MOST_EFFORT, times[coordinate] / USUAL_TIME_OF_PARAMETER))));
             }
             if (effort.count > 0) {
                 efforts.put(operator.id(), Math.max(LEAST_EFFORT, effort.mean));

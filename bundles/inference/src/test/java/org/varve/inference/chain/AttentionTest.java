@@ -45,10 +45,10 @@ class AttentionTest {
                 .toList();
         Supplier<Stream<Double>> efforts = () -> steps.stream()
                 .filter(step -> step.operator().kind().matches("alpha|invariant"))
-                .map(step -> step.tuner().effort());
-        SlowParameters.share(steps, Map.of(alphas.get(0), 16.0, alphas.get(1), 1.0), 20, 1, state);
+                .map(step -> step.tuner().effort.now());
+        new SlowParameters(state, Map.of(alphas.get(0), 16.0, alphas.get(1), 1.0), 20, 1).share(steps);
         assertThat(efforts.get()).containsExactly(1.0, 2.0, 1.0, 0.25);
-        SlowParameters.share(steps, Map.of(alphas.get(0), 8.0, alphas.get(1), 8.0), 20, 0.5, state);
+        new SlowParameters(state, Map.of(alphas.get(0), 8.0, alphas.get(1), 8.0), 20, 0.5).share(steps);
         assertThat(efforts.get()).containsExactly(1.0, 1.5, 1.0, 0.625);
         assertThat(state.values).isEqualTo(before);
     }

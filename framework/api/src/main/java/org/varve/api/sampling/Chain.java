@@ -12,10 +12,20 @@ public interface Chain extends AutoCloseable {
     record Pace(List<String> taxa, double time) {}
 
     /**
-     * Says how a run has mixed since tuning ended: the common clades, the slowest of all that it asks of the topology, and each column of
-     * its trace. The chain may spend more on what is slow from here on. Calls must grow ever rarer, and depend on the draws alone.
+     * Autocorrelation times in iterations.
+     *
+     * @param clades the common ones, where the topology changes
+     * @param ofTopology the longest among all that a run asks of the topology
+     * @param ages by node, where the nodes are fixed, and otherwise empty
+     * @param columns those of the trace's other columns, by name
      */
-    default void attendTo(List<Pace> clades, double ofTopology, Map<String, Double> columns) {}
+    record Paces(List<Pace> clades, double ofTopology, double[] ages, Map<String, Double> columns) {}
+
+    /**
+     * Says how a run has mixed since tuning ended, or before that in its last stage. The chain may spend more on what is slow from here on.
+     * Calls must grow ever rarer, and depend on the draws alone.
+     */
+    default void attendTo(Paces paces) {}
 
     Draw draw();
 
