@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
-import org.varve.likelihood.vector.VectorMath;
+import org.varve.likelihood.arithmetic.VectorMath;
 import org.varve.phylo.Ascertainment;
 import org.varve.phylo.DiscreteCharacter;
 import org.varve.phylo.SitePatterns;

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.PartialsKernel;
 import org.varve.api.likelihood.SiteProcess;
-import org.varve.likelihood.vector.VectorMath;
+import org.varve.likelihood.arithmetic.VectorMath;
 import org.varve.phylo.SitePatterns;
 
 /** Single steps of pruning for morphology. Of a process, only the rates and their weights count. */

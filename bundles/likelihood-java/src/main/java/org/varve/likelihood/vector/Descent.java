@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.SplittableRandom;
+import org.varve.likelihood.arithmetic.VectorMath;
 
 /**
  * Draws the histories of one component's sites from the root down, and counts them by path (Nielsen 2002). Above its own

@@ -1,6 +1,7 @@
 package org.varve.likelihood.vector;
 
 import java.util.stream.IntStream;
+import org.varve.likelihood.arithmetic.VectorMath;
 import org.varve.phylo.Alphabet;
 
 /**

@@ -1,8 +1,8 @@
 package org.varve.likelihood.vector;
 
-import static org.varve.likelihood.vector.VectorMath.SPECIES;
-import static org.varve.likelihood.vector.VectorMath.WIDTH;
-import static org.varve.likelihood.vector.VectorMath.load;
+import static org.varve.likelihood.arithmetic.VectorMath.SPECIES;
+import static org.varve.likelihood.arithmetic.VectorMath.WIDTH;
+import static org.varve.likelihood.arithmetic.VectorMath.load;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorShuffle;

@@ -1,10 +1,10 @@
 package org.varve.likelihood.vector;
 
-import static org.varve.likelihood.vector.VectorMath.SPECIES;
-import static org.varve.likelihood.vector.VectorMath.WIDTH;
-import static org.varve.likelihood.vector.VectorMath.all;
-import static org.varve.likelihood.vector.VectorMath.bounded;
-import static org.varve.likelihood.vector.VectorMath.load;
+import static org.varve.likelihood.arithmetic.VectorMath.SPECIES;
+import static org.varve.likelihood.arithmetic.VectorMath.WIDTH;
+import static org.varve.likelihood.arithmetic.VectorMath.all;
+import static org.varve.likelihood.arithmetic.VectorMath.bounded;
+import static org.varve.likelihood.arithmetic.VectorMath.load;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorMask;

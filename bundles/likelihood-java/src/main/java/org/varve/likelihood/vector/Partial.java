@@ -1,6 +1,7 @@
 package org.varve.likelihood.vector;
 
 import java.util.Arrays;
+import org.varve.likelihood.arithmetic.VectorMath;
 import org.varve.phylo.Alphabet;
 
 /**

@@ -1,16 +1,17 @@
 package org.varve.likelihood.vector;
 
+import static org.varve.likelihood.arithmetic.VectorMath.WIDTH;
+import static org.varve.likelihood.arithmetic.VectorMath.all;
+import static org.varve.likelihood.arithmetic.VectorMath.bounded;
+import static org.varve.likelihood.arithmetic.VectorMath.load;
 import static org.varve.likelihood.vector.AminoAcids.SIZE;
 import static org.varve.likelihood.vector.AminoAcids.STATES;
 import static org.varve.likelihood.vector.ProfileRows.BATCH;
-import static org.varve.likelihood.vector.VectorMath.WIDTH;
-import static org.varve.likelihood.vector.VectorMath.all;
-import static org.varve.likelihood.vector.VectorMath.bounded;
-import static org.varve.likelihood.vector.VectorMath.load;
 
 import java.util.Arrays;
 import jdk.incubator.vector.DoubleVector;
 import org.varve.api.likelihood.Eigensystem;
+import org.varve.likelihood.arithmetic.VectorMath;
 import org.varve.phylo.Alphabet;
 
 /**

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.likelihood.arithmetic.VectorMath;
 import org.varve.phylo.Alphabet;
 
 /**

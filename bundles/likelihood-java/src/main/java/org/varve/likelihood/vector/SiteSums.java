@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.likelihood.arithmetic.VectorMath;
 import org.varve.phylo.SitePatterns;
 
 /** Sums a block's likelihoods over components, and their logs over patterns, in a fixed order. Every kernel ends here. */

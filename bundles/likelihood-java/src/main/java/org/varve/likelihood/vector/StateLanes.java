@@ -1,5 +1,7 @@
 package org.varve.likelihood.vector;
 
+import org.varve.likelihood.arithmetic.VectorMath;
+
 /**
  * The arithmetic of pruning with states in the vector lanes. A row holds the partial of one class of patterns, for one
  * component or two. A matrix is one row for each state j, which holds column j. A pair packs the numbers of two rows, the

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.varve.api.likelihood.Eigensystem;
 import org.varve.api.likelihood.SiteProcess;
+import org.varve.likelihood.arithmetic.VectorMath;
 
 /**
  * The transition matrices of the components that share a row, a batch of branches at a time. Column j of

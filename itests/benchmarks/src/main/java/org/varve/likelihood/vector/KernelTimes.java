@@ -11,6 +11,7 @@ import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.benchmarks.Workload;
+import org.varve.likelihood.arithmetic.VectorMath;
 import org.varve.runs.Providers;
 import org.varve.testkit.LocalJob;
 

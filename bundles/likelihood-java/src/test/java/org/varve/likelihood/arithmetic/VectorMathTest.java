@@ -1,4 +1,4 @@
-package org.varve.likelihood.vector;
+package org.varve.likelihood.arithmetic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

@@ -1,4 +1,4 @@
-package org.varve.likelihood.vector;
+package org.varve.likelihood.arithmetic;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
@@ -11,21 +11,21 @@ import jdk.incubator.vector.VectorSpecies;
  * vectors, which Java 17 does not compile for two lanes.
  */
 public final class VectorMath {
-    static final int GROUP = 8;
+    public static final int GROUP = 8;
 
     /** The one shape of all vectors. With two in one process, Java 17 keeps a loop's vectors on the heap, at 20 times the cost. */
-    static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED.length() > GROUP
+    public static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED.length() > GROUP
             ? DoubleVector.SPECIES_512
             : DoubleVector.SPECIES_PREFERRED.length() < 2 ? DoubleVector.SPECIES_128 : DoubleVector.SPECIES_PREFERRED;
 
-    static final int WIDTH = SPECIES.length();
-    static final double LOG_TWO = Math.log(2);
-    static final int MANTISSA_BITS = 52;
+    public static final int WIDTH = SPECIES.length();
+    public static final double LOG_TWO = Math.log(2);
+    private static final int MANTISSA_BITS = 52;
 
     private static final int MOST_ENTRIES = (1 << 30) - 1;
 
     /** Adding this to a small integer leaves its biased form, as an exponent has it, in the lowest bits. */
-    static final double BIAS = 0x1p52 + Double.MAX_EXPONENT;
+    private static final double BIAS = 0x1p52 + Double.MAX_EXPONENT;
 
     private static final long INTEGER_BITS = Double.doubleToRawLongBits(0x1p52);
     private static final long ONE = Double.doubleToRawLongBits(1);
@@ -38,20 +38,20 @@ public final class VectorMath {
     }
 
     /** 2 to a power of at most 1023; 0 if that is below the normal numbers. */
-    static double twoTo(int power) {
+    public static double twoTo(int power) {
         return Double.longBitsToDouble((long) Math.max(0, power + Double.MAX_EXPONENT) << MANTISSA_BITS);
     }
 
-    static DoubleVector load(double[] array, int index) {
+    public static DoubleVector load(double[] array, int index) {
         return DoubleVector.fromArray(SPECIES, array, index);
     }
 
     /** The same index, in a range that the compiler can see. It then folds constants that are added to it into the address. */
-    static int bounded(int index) {
+    public static int bounded(int index) {
         return index & MOST_ENTRIES;
     }
 
-    static DoubleVector all(double value) {
+    public static DoubleVector all(double value) {
         return DoubleVector.broadcast(SPECIES, value);
     }
 
@@ -84,14 +84,14 @@ public final class VectorMath {
     }
 
     /** Sets each value to the absolute value of its sum with another. */
-    static void addUnsigned(double[] values, int at, double[] others, int from, int count) {
+    public static void addUnsigned(double[] values, int at, double[] others, int from, int count) {
         for (int i = 0; i < count; i += WIDTH) {
             load(values, at + i).add(load(others, from + i)).abs().intoArray(values, at + i);
         }
     }
 
     /** The sum of so many values, which are a multiple of four. */
-    static double sum(double[] values, int from, int count) {
+    public static double sum(double[] values, int from, int count) {
         double sum = (values[from] + values[from + 1]) + (values[from + 2] + values[from + 3]);
         for (int i = from + 4; i < from + count; i += 4) {
             sum += (values[i] + values[i + 1]) + (values[i + 2] + values[i + 3]);
@@ -100,14 +100,14 @@ public final class VectorMath {
     }
 
     /** Adds factor × value to each sum. */
-    static void add(double factor, double[] values, int from, double[] sums) {
+    public static void add(double factor, double[] values, int from, double[] sums) {
         for (int i = 0; i < sums.length; i += WIDTH) {
             load(values, from + i).fma(all(factor), load(sums, i)).intoArray(sums, i);
         }
     }
 
     /** Adds factor × value × 2^exponent to each sum. */
-    static void add(double factor, double[] values, int from, int exponents, double[] sums) {
+    public static void add(double factor, double[] values, int from, int exponents, double[] sums) {
         for (int i = 0; i < sums.length; i += WIDTH) {
             DoubleVector power = load(values, exponents + i)
                     .add(all(BIAS))
@@ -120,7 +120,7 @@ public final class VectorMath {
     }
 
     /** Whether every value is finite, and at least this. */
-    static boolean allReach(double[] values, double least) {
+    public static boolean allReach(double[] values, double least) {
         DoubleVector shortfall = DoubleVector.zero(SPECIES);
         for (int i = 0; i < values.length; i += WIDTH) {
             DoubleVector excess = load(values, i).sub(all(least));
@@ -133,7 +133,7 @@ public final class VectorMath {
      * Adds weight × ln(value) to one of {@link #GROUP} sums, by its place in its group. The values are normal and positive.
      * With a value as 2^n m and m between √½ and √2, ln m = 2 artanh((m - 1)/(m + 1)).
      */
-    static void addLogs(double[] values, double[] weights, double[] sums) {
+    public static void addLogs(double[] values, double[] weights, double[] sums) {
         for (int i = 0; i < values.length; i += WIDTH) {
             LongVector bits = load(values, i).reinterpretAsLongs().add(ONE - ROOT_HALF);
             DoubleVector n = bits.lanewise(VectorOperators.LSHR, MANTISSA_BITS)
