@@ -36,9 +36,14 @@ final class Pilot {
         last = Position.load("last ", result);
     }
 
-    /** A start that has {@code settled} needs fewer passes before those that count. */
+    /** A start that has {@code settled} needs fewer passes before those that count. A pass has so many {@code sweeps}. */
     static Snapshot run(
-            Recipe recipe, Position start, boolean settled, RandomGenerator random, Consumer<String> progress) {
+            Recipe recipe,
+            Position start,
+            boolean settled,
+            int sweeps,
+            RandomGenerator random,
+            Consumer<String> progress) {
         double[] ages = new double[start.ages().length];
         double[] squares = new double[ages.length];
         int[] clockValues = clockValues(recipe);
@@ -48,7 +53,9 @@ final class Pilot {
             ChainState state = scout.state();
             for (int pass = settled ? -PASSES / 3 : -PASSES; pass < PASSES; pass++) {
                 progress.accept("Finding the posterior's centre");
-                scout.advance(1);
+                for (int sweep = 0; sweep < sweeps; sweep++) {
+                    scout.advance(1);
+                }
                 if (pass >= 0) {
                     Arrays.setAll(ages, node -> ages[node] + state.ages[node] / PASSES);
                     Arrays.setAll(squares, node -> squares[node] + state.ages[node] * state.ages[node] / PASSES);

@@ -52,6 +52,12 @@ final class SurrogateFit implements AutoCloseable {
     /** From this SD on, histories take over whatever a skew gains. */
     private static final double BEYOND_SKEWING = 3;
 
+    /** With so many multiplications at each node, a likelihood costs several of a pilot's sweeps. */
+    private static final double COSTLY = 1.5e6;
+
+    /** The sweeps in each pass of a pilot then. Its probes are otherwise too much alike for a good tilt and skew. */
+    private static final int SWEEPS_IF_COSTLY = 3;
+
     private final Recipe bare;
     private final KeptWork kept;
     private final Consumer<String> progress;
@@ -80,9 +86,9 @@ final class SurrogateFit implements AutoCloseable {
         KeptClimb climb = new KeptClimb(kept, clock, progress);
         Expansion expansion = expansion(0, clock, () -> {
             double[] peak = cutMixtures(Allocations.Cut.PROFILES)
-                    ? fit.peak(climb, () -> cutMixtures(Allocations.Cut.FEW_COMPONENTS))
+                    ? fit.peak(climb, () -> cutMixtures(Allocations.Cut.COMPONENTS))
                     : fit.peak(climb);
-            cutMixtures(Allocations.Cut.FEW_COMPONENTS);
+            cutMixtures(Allocations.Cut.COMPONENTS);
             return fit.expand(peak, false, reporter(0, clock));
         });
         climb.forget();
@@ -110,6 +116,11 @@ final class SurrogateFit implements AutoCloseable {
                 fits.get(clock).toward(expansions.get(clock), pilot.centre(clock));
             }
         }
+        if (isCostly() && new Sample(errors(expansions, pilot)).sd() > WORTH_TILTING) {
+            // What the first expansion misses on each edge has one sign, and would put the second off the centre.
+            tilt(expansions, probes(pilot, true, 0));
+            pilot = pilot("first, tilted", first.withExpansions(expansions), pilot.last, true, random);
+        }
         double goodFit = Math.max(GOOD_FIT, GOOD_FIT_PER_TIP * bare.model().tips());
         double roughness = 0;
         int round = 1;
@@ -119,8 +130,7 @@ final class SurrogateFit implements AutoCloseable {
         }
         if (roughness > WORTH_TILTING) {
             List<List<LikelihoodFit.Probe>> probes = probes(pilot, true, round - 1);
-            IntStream.range(0, fits.size())
-                    .forEach(clock -> fits.get(clock).tilt(expansions.get(clock), probes.get(clock)));
+            tilt(expansions, probes);
             pilot = pilot("tilted", first.withExpansions(expansions), pilot.last, true, random);
             double[] errors = errors(expansions, pilot);
             // A skew does not reach the tails, where a chain sticks. So the roughness, which calls for histories, is
@@ -131,6 +141,24 @@ final class SurrogateFit implements AutoCloseable {
             }
         }
         return first.withExpansions(expansions).withRoughness(roughness).withTypical(pilot.typical);
+    }
+
+    /** Whether exact likelihoods will be most of the run, so that a closer fit is worth more pilots and probes. */
+    private boolean isCostly() {
+        return exact != null
+                && bare.model().partitions().stream()
+                                .mapToDouble(partition ->
+                                        Math.pow(partition.patterns().typicalStates(), 2)
+                                                * partition.patterns().count()
+                                                * partition.model().categories())
+                                .sum()
+                        > COSTLY;
+    }
+
+    private void tilt(List<Expansion> expansions, List<List<LikelihoodFit.Probe>> probes) {
+        IntStream.range(0, fits.size())
+                .forEach(clock ->
+                        expansions.set(clock, fits.get(clock).tilted(expansions.get(clock), probes.get(clock))));
     }
 
     private List<List<LikelihoodFit.Probe>> probes(Pilot pilot, boolean allAxes, int round) {
@@ -163,7 +191,9 @@ final class SurrogateFit implements AutoCloseable {
     private Pilot pilot(String name, Recipe recipe, Position start, boolean settled, RandomGenerator random) {
         // A pilot that was kept must leave the stream as one that runs does.
         RandomGenerator own = Seeds.stream(random.nextLong(), name);
-        return new Pilot(kept.once("pilot " + name, () -> Pilot.run(recipe, start, settled, own, progress)));
+        return new Pilot(kept.once(
+                "pilot " + name,
+                () -> Pilot.run(recipe, start, settled, isCostly() ? SWEEPS_IF_COSTLY : 1, own, progress)));
     }
 
     private Expansion expansion(int round, int clock, Supplier<Expansion> fit) {
@@ -172,10 +202,7 @@ final class SurrogateFit implements AutoCloseable {
             fit.get().save(arrays);
             return new Snapshot(arrays);
         });
-        // An expansion may be tilted in place, and what is kept must stay as it was.
-        Map<String, double[]> copy = new LinkedHashMap<>();
-        saved.arrays().forEach((name, values) -> copy.put(name, values.clone()));
-        return Expansion.load(bare.model(), bare.space(), clock, new Snapshot(copy));
+        return Expansion.load(bare.model(), bare.space(), clock, saved);
     }
 
     /** Expands again each likelihood that errs by more than this at the pilot's centre, or at first every one. False if there is none. */

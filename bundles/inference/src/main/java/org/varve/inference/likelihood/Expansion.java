@@ -37,6 +37,10 @@ public record Expansion(
         return new Expansion(axes, lengths, centre, value, slope, precision, remainders, other);
     }
 
+    Expansion withSlope(double[] other) {
+        return new Expansion(axes, lengths, centre, value, other, precision, remainders, skew);
+    }
+
     double remainder(int axis, double position) {
         return remainders[axis].at(position - centre[axis]);
     }

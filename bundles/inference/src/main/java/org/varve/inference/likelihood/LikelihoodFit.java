@@ -190,18 +190,17 @@ public final class LikelihoodFit {
     }
 
     /**
-     * Tilts an expansion, so that its slope is right on average over some points. What it misses on each edge is small, but has one sign,
+     * The expansion, tilted so that its slope is right on average over some points. What it misses on each edge is small, but has one sign,
      * and so adds up along a direction such as the tree's length.
      */
-    public void tilt(Expansion expansion, List<Probe> probes) {
+    public Expansion tilted(Expansion expansion, List<Probe> probes) {
         double[] sum = new double[axes.count()];
         for (Probe probe : probes) {
             double[] missed = missed(expansion, probe);
             Arrays.setAll(sum, axis -> sum[axis] + missed[axis]);
         }
-        if (Arrays.stream(sum).allMatch(Double::isFinite)) {
-            Arrays.setAll(expansion.slope(), axis -> expansion.slope()[axis] + sum[axis] / probes.size());
-        }
+        Arrays.setAll(sum, axis -> expansion.slope()[axis] + sum[axis] / probes.size());
+        return Arrays.stream(sum).allMatch(Double::isFinite) ? expansion.withSlope(sum) : expansion;
     }
 
     /** The expansion with the skew that best gives the slopes that it misses. */
