@@ -135,6 +135,10 @@ final class Corrections {
         }
     }
 
+    boolean isOnHistories() {
+        return historyChance == 1;
+    }
+
     Stream<Tuned> tuned() {
         return Stream.concat(
                 Stream.ofNullable(histories)

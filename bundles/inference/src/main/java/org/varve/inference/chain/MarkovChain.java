@@ -103,7 +103,8 @@ public final class MarkovChain implements Chain {
             evaluateExactly();
         }
         if (MixtureSteps.areNeeded(model) && (corrected || likelihood.isCostly())) {
-            mixtures = new MixtureSteps(cold().state, exact(), recipe.expansions(), powers.length);
+            mixtures = new MixtureSteps(
+                    cold().state, exact(), recipe.expansions(), schedules.get(0).isOnHistories(), powers.length);
         }
         if (saved != null) {
             restore(saved);

@@ -16,29 +16,28 @@ import org.varve.inference.state.ChainState;
 
 /** What an iteration does for mixtures of rates and of profiles, on the exact likelihood. */
 final class MixtureSteps {
-    /** With more iterations than this on one draw of the sites' components, draws would be all but independent, and still be needed for R-hat. */
-    private static final int MOST_PER_DRAW = 6;
-
-    private static final int FEWEST_PER_DRAW = 2;
+    /** The iterations on one draw of the samples. The whole mixture is then a small part of the work, and more would only thin the chain. */
+    private static final int PER_DRAW = 2;
 
     private final Allocations allocations;
     private final Likelihood whole;
 
-    /** The iterations on one draw, which spread the cost of the whole mixture. Warm-up has no such cost, and makes a third as many. */
-    private final int perDraw;
+    /** Every draw of a chain needs the whole mixture once. So samples pay only where an iteration takes many likelihoods. */
+    private final boolean drawsSamples;
 
     private boolean cut;
 
     /** For each level of heat, the moves of free rates. */
     final List<List<Step>> steps;
 
-    MixtureSteps(ChainState state, ExactLikelihood exact, List<Expansion> expansions, int levels) {
+    MixtureSteps(ChainState state, ExactLikelihood exact, List<Expansion> expansions, boolean onHistories, int levels) {
         allocations = new Allocations(state.model, exact);
         allocations.referTo(expansions, state.space);
-        perDraw = (int) Math.max(FEWEST_PER_DRAW, Math.min(MOST_PER_DRAW, 1 / Math.sqrt(allocations.share())));
+
         whole = new WholeTrees(exact);
 
         List<Operator> operators = Operators.scoring(state, exact);
+        drawsSamples = allocations.restricts() && (onHistories || !operators.isEmpty());
         steps = Stream.generate(() -> operators.stream()
                         .map(operator -> new Step(operator, Tuner.ofStep()))
                         .toList())
@@ -75,7 +74,7 @@ final class MixtureSteps {
     /** Runs a corrected chain's iteration. The whole mixture's likelihood at its end is also what the next one starts from. */
     void around(Runnable iteration, Engine engine, RandomGenerator random, boolean tuning) {
         ChainState state = engine.state;
-        boolean sampled = allocations.restricts() && !cut;
+        boolean sampled = drawsSamples && !cut;
         state.changes.clear();
         if (sampled) {
             allocations.draw(state, random);
@@ -84,7 +83,7 @@ final class MixtureSteps {
             engine.derive();
             whole.refresh(state);
         }
-        for (int left = sampled ? perDraw : cut ? (perDraw + 2) / 3 : 1; left > 0; left--) {
+        for (int left = sampled ? PER_DRAW : 1; left > 0; left--) {
             moveRates(engine, 0, random, tuning);
             engine.likelihood.refresh(state);
             iteration.run();

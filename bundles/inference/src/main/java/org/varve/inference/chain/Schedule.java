@@ -100,6 +100,11 @@ final class Schedule {
         }
     }
 
+    /** Whether every corrected iteration draws a history. */
+    boolean isOnHistories() {
+        return corrections != null && corrections.isOnHistories();
+    }
+
     void iterateCorrected(RandomGenerator random, boolean tuning) {
         requireNonNull(corrections).iterate(random, tuning);
     }

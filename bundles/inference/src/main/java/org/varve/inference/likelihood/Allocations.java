@@ -30,15 +30,10 @@ public final class Allocations {
     public enum Cut {
         /** Its likely profiles at all rates, which holds while the lengths are far from the peak. */
         PROFILES,
-        /** A small sample of its components, for the first expansion, which has only to lead to the posterior's centre. */
-        FEW_COMPONENTS,
 
         /** A sample of its components. */
         COMPONENTS
     }
-
-    /** A component is always in a site's sample if it is as likely as this at the surrogate's centre. */
-    private static final double CERTAIN = 0.05;
 
     /** Samples do not pay if they hold a greater share of all terms. */
     private static final double GREATEST_SHARE = 0.6;
@@ -115,7 +110,7 @@ public final class Allocations {
 
     /** The same for one partition, at its last evaluation. */
     void referToLast(int index) {
-        ComponentSets own = exact.mixture(index).sets(CERTAIN);
+        ComponentSets own = exact.mixture(index).sets();
         if (own.share() < GREATEST_SHARE) {
             sets.put(index, own);
             exact.mixture(index).narrow();
@@ -125,14 +120,6 @@ public final class Allocations {
     /** Whether any sites get samples. */
     public boolean restricts() {
         return !sets.isEmpty();
-    }
-
-    /** The share of their terms that the samples hold, on average over the partitions that have any. */
-    public double share() {
-        return sets.values().stream()
-                .mapToDouble(ComponentSets::share)
-                .average()
-                .orElse(1);
     }
 
     /** Holds the likelihood to fixed samples until {@link #release}, which is not exact. */

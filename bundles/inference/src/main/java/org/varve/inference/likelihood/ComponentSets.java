@@ -1,14 +1,13 @@
 package org.varve.inference.likelihood;
 
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.varve.api.likelihood.PatternLikelihoods;
-import org.varve.phylo.SitePatterns;
 
 /**
  * Samples of a mixture's components, one for each pattern. A component is in the sample with a fixed chance q, and then counts 1/q
  * times, so the sample's sum has the whole likelihood as its mean (Horvitz and Thompson 1952). The chances lie end to end, and the
- * sample is those that a comb with the spacing 1 meets. A pattern of several sites keeps all components, since a power of the
- * sum would have another mean.
+ * sample is those that a comb with the spacing 1 meets.
  */
 final class ComponentSets {
     /** It bounds the factors. */
@@ -20,13 +19,14 @@ final class ComponentSets {
     /** By pattern and component. */
     private final float[][] chances;
 
-    /** A component's chance is in proportion to its posterior here, and is 1 from {@code certain} on. */
-    ComponentSets(PatternLikelihoods reference, SitePatterns patterns, int components, double certain) {
-        chances = new float[patterns.count()][components];
+    /** A component's chance is in proportion to its posterior here, and is 1 from that pattern's {@code certain} on. */
+    ComponentSets(PatternLikelihoods reference, int patterns, int components, IntToDoubleFunction certain) {
+        chances = new float[patterns][components];
         for (int pattern = 0; pattern < chances.length; pattern++) {
+            double least = certain.applyAsDouble(pattern);
             for (int k = 0; k < components; k++) {
-                double chance = patterns.weight(pattern) > 1 ? 1 : reference.posterior(k, pattern) / certain;
-                chances[pattern][k] = (float) (chance < 1 ? Math.max(LEAST_CHANCE, chance) : 1);
+                double posterior = reference.posterior(k, pattern);
+                chances[pattern][k] = (float) (posterior < least ? Math.max(LEAST_CHANCE, posterior / least) : 1);
             }
         }
     }

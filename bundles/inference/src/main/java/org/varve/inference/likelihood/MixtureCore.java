@@ -11,15 +11,15 @@ import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
 /**
- * A mixture without the terms that are lost in rounding near some reference state. The least of those that it keeps are its fringe,
- * which weighs about a thousand times what is left out. A state in which the fringe has grown is too far from the reference.
+ * A mixture without most of the terms that are negligible near some reference state. A fixed sample of those stands in for them all, so
+ * that its errors cancel over the sites. The least of the terms that it keeps are its fringe. A state in which that has grown is too far from the reference.
  */
 final class MixtureCore implements AutoCloseable {
     /** These are posteriors, summed over a pattern's sites. */
-    private static final double NEGLIGIBLE = 1e-10;
+    private static final double NEGLIGIBLE = 1e-7;
 
-    private static final double FRINGE = 1e-7;
-    private static final double MOST_GROWTH = 20;
+    private static final double FRINGE = 1e-4;
+    private static final double MOST_GROWTH = 5;
 
     /** A smaller fringe could stay as it is by chance. */
     private static final int FEWEST_IN_FRINGE = 500;
@@ -28,7 +28,7 @@ final class MixtureCore implements AutoCloseable {
     private static final double GREATEST_SHARE = 0.75;
 
     private final SitePatterns patterns;
-    private final LikelihoodKernel kernel;
+    final LikelihoodKernel kernel;
 
     /** By component, its patterns. */
     private final int[][] fringe;
@@ -45,25 +45,17 @@ final class MixtureCore implements AutoCloseable {
     /** Empty if it would not pay, or could not be watched. */
     static Optional<MixtureCore> around(
             PatternLikelihoods reference, SitePatterns patterns, int components, LikelihoodBackend backend) {
-        double[][] factors = new double[components][patterns.count()];
-        int[][] fringe = new int[components][];
-        long kept = 0;
-        for (int k = 0; k < components; k++) {
-            IntStream.Builder least = IntStream.builder();
-            for (int pattern = 0; pattern < patterns.count(); pattern++) {
-                double sites = patterns.weight(pattern) * reference.posterior(k, pattern);
-                if (!(sites < NEGLIGIBLE)) {
-                    factors[k][pattern] = 1;
-                    kept++;
-                    if (sites < FRINGE) {
-                        least.add(pattern);
-                    }
-                }
-            }
-            fringe[k] = least.build().toArray();
-        }
-        return kept > GREATEST_SHARE * components * patterns.count()
-                        || Arrays.stream(fringe).mapToInt(own -> own.length).sum() < FEWEST_IN_FRINGE
+        ComponentSets sets = new ComponentSets(
+                reference, patterns.count(), components, pattern -> NEGLIGIBLE / patterns.weight(pattern));
+        double[][] factors = sets.even();
+        int[][] fringe = IntStream.range(0, components)
+                .mapToObj(k -> IntStream.range(0, patterns.count())
+                        .filter(pattern -> factors[k][pattern] > 0
+                                && patterns.weight(pattern) * reference.posterior(k, pattern) < FRINGE)
+                        .toArray())
+                .toArray(int[][]::new);
+        int size = Arrays.stream(fringe).mapToInt(own -> own.length).sum();
+        return sets.share() > GREATEST_SHARE || size < FEWEST_IN_FRINGE
                 ? Optional.empty()
                 : backend.openRestricted(patterns, factors)
                         .map(kernel -> new MixtureCore(patterns, kernel, fringe, reference));
@@ -79,10 +71,15 @@ final class MixtureCore implements AutoCloseable {
         return sum;
     }
 
+    /** Whether the terms that are left out are still negligible beside these. */
+    boolean holds(PatternLikelihoods likelihoods) {
+
+        return weighFringe(likelihoods) <= heaviestFringe;
+    }
+
     /** Empty if the terms that are left out may count here. */
     Optional<PatternLikelihoods> byPattern(Topology topology, double[] lengths, SiteProcess process) {
-        return Optional.of(kernel.byPattern(topology, lengths, process))
-                .filter(likelihoods -> weighFringe(likelihoods) <= heaviestFringe);
+        return Optional.of(kernel.byPattern(topology, lengths, process)).filter(this::holds);
     }
 
     @Override

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
@@ -21,10 +23,8 @@ final class MixtureKernel implements LikelihoodKernel {
     /** The search for the peak leaves out a pattern's profiles that are less likely than this. */
     private static final double UNLIKELY = 0.05;
 
-    /** Where a cut is made, a component as likely as this is always kept. */
-    private static final double CERTAIN = 0.02;
-
-    private static final double CERTAIN_AMONG_FEW = 0.2;
+    /** A component as likely as this is in every sample. A smaller sample saves little, since the matrices stay, and its noise grows quickly. */
+    private static final double CERTAIN = 0.01;
 
     private final SitePatterns patterns;
     private final LikelihoodBackend backend;
@@ -39,15 +39,31 @@ final class MixtureKernel implements LikelihoodKernel {
     private Optional<MixtureCore> core = Optional.empty();
     private Allocations.@Nullable Cut cutting;
 
-    /** The whole mixture's last result, which is most often the next that is needed. */
-    private record Known(Topology topology, double[] lengths, SiteProcess process, PatternLikelihoods likelihoods) {
+    /** A result of the whole mixture. */
+    private record Known(
+            Topology topology, double[] lengths, SiteProcess process, PatternLikelihoods likelihoods, boolean ofCore) {
         @SuppressWarnings("ReferenceEquality") // a process that is made anew only costs an evaluation
         boolean isAt(Topology otherTopology, double[] otherLengths, SiteProcess otherProcess) {
-            return process == otherProcess && topology.equals(otherTopology) && Arrays.equals(lengths, otherLengths);
+            return process == otherProcess && differsOnlyInWeights(otherTopology, otherLengths, otherProcess);
+        }
+
+        @SuppressWarnings("ReferenceEquality") // a mixture keeps its matrices' objects
+        boolean differsOnlyInWeights(Topology otherTopology, double[] otherLengths, SiteProcess otherProcess) {
+            return topology.equals(otherTopology)
+                    && Arrays.equals(lengths, otherLengths)
+                    && process.profiles() == otherProcess.profiles()
+                    && IntStream.range(0, process.components().size()).allMatch(k -> {
+                        SiteProcess.Component own = process.components().get(k);
+                        SiteProcess.Component other = otherProcess.components().get(k);
+                        return own.rate() == other.rate() && own.system() == other.system();
+                    });
         }
     }
 
+    /** The last result and the one before it, which is needed again if the last was a refused proposal's. */
     private @Nullable Known known;
+
+    private @Nullable Known earlier;
 
     MixtureKernel(Partition partition, LikelihoodBackend backend) {
         this.backend = backend;
@@ -99,19 +115,32 @@ final class MixtureKernel implements LikelihoodKernel {
         core = MixtureCore.around(known().likelihoods, patterns, categories, backend);
     }
 
-    /** Samples whose chances follow the last result. */
-    ComponentSets sets(double certain) {
-        return new ComponentSets(known().likelihoods, patterns, categories, certain);
+    /** Samples whose chances follow the last result. A pattern of several sites keeps all components, since a power of the sum would have another mean. */
+    ComponentSets sets() {
+        return new ComponentSets(
+                known().likelihoods,
+                patterns.count(),
+                categories,
+                pattern -> patterns.weight(pattern) > 1 ? 0 : CERTAIN);
     }
 
     private PatternLikelihoods ofWhole(Topology topology, double[] lengths, SiteProcess process) {
         if (known == null || !known.isAt(topology, lengths, process)) {
+            Optional<Known> alike = Stream.concat(Stream.ofNullable(known), Stream.ofNullable(earlier))
+                    .filter(own ->
+                            own.ofCore == core.isPresent() && own.differsOnlyInWeights(topology, lengths, process))
+                    .findFirst();
+            Optional<PatternLikelihoods> quick = alike.isPresent()
+                    ? Optional.of(alike.get().likelihoods.reweighted(process))
+                            .filter(own -> core.map(narrow -> narrow.holds(own)).orElse(true))
+                    : core.flatMap(narrow -> narrow.byPattern(topology, lengths, process));
+            earlier = known;
             known = new Known(
                     topology,
                     lengths.clone(),
                     process,
-                    core.flatMap(own -> own.byPattern(topology, lengths, process))
-                            .orElseGet(() -> whole.byPattern(topology, lengths, process)));
+                    quick.orElseGet(() -> whole.byPattern(topology, lengths, process)),
+                    quick.isPresent() && core.isPresent());
         }
         return known.likelihoods;
     }
@@ -163,11 +192,7 @@ final class MixtureKernel implements LikelihoodKernel {
     private LikelihoodKernel at(Topology topology, double[] lengths, SiteProcess process) {
         if (cutting != null) {
             ofWhole(topology, lengths, process);
-            restrict(
-                    cutting == Allocations.Cut.PROFILES
-                            ? likelyProfiles()
-                            : sets(cutting == Allocations.Cut.COMPONENTS ? CERTAIN : CERTAIN_AMONG_FEW)
-                                    .even());
+            restrict(cutting == Allocations.Cut.PROFILES ? likelyProfiles() : sets().even());
             cutting = null;
         }
         return current;
@@ -214,7 +239,12 @@ final class MixtureKernel implements LikelihoodKernel {
 
     @Override
     public SubstitutionCounts drawSubstitutions(Topology topology, double[] lengths, SiteProcess process, long seed) {
-        return at(topology, lengths, process).drawSubstitutions(topology, lengths, process, seed);
+        LikelihoodKernel kernel = at(topology, lengths, process);
+        if (isWhole() && core.isPresent()) {
+            ofWhole(topology, lengths, process);
+            kernel = known().ofCore ? core.get().kernel : kernel;
+        }
+        return kernel.drawSubstitutions(topology, lengths, process, seed);
     }
 
     @Override

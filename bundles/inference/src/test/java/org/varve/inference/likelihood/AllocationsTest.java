@@ -39,6 +39,8 @@ import org.varve.testkit.LocalJob;
 class AllocationsTest {
     private static final String MIXTURE = "LG+FMIX{C10pi1:1:1,C10pi4:1:1,C10pi8:1:1}";
 
+    private static final String PROFILES = "LG+C10+G16{0.1}+PMSF";
+
     @TempDir
     Path folder;
 
@@ -88,7 +90,7 @@ class AllocationsTest {
      * likelihoods. Their chances come from a third state. Samples that ignore the state are the negative control.
      */
     @ParameterizedTest
-    @ValueSource(strings = {MIXTURE + "+I{0.2}+G8{0.3}", "LG+C10+G8{0.3}+PMSF"})
+    @ValueSource(strings = {MIXTURE + "+I{0.2}+G8{0.3}", PROFILES})
     void theRatioOfTwoStatesHasTheRightMean(String substitution) {
         Model model = model(substitution);
         Recipe recipe = new Recipe(model, null);
@@ -97,7 +99,7 @@ class AllocationsTest {
             PatternLikelihoods here = at(exact, state, 1);
             PatternLikelihoods there = at(exact, state, 1.3);
             at(exact, state, 0.03);
-            ComponentSets blind = exact.mixture(0).sets(0.05);
+            ComponentSets blind = exact.mixture(0).sets();
             Allocations allocations = new Allocations(model, exact);
             allocations.referToLast(0);
             assertThat(allocations.restricts()).isTrue();
@@ -130,11 +132,14 @@ class AllocationsTest {
         }
     }
 
-    /** Warm-up keeps to fixed samples, and sampling draws them anew. A snapshot in either must lead where the unbroken chain goes. */
-    @Test
-    void aChainResumesExactly() {
+    /** Warm-up keeps to fixed samples. Sampling draws them anew beside free rates, and else takes the whole mixture, whose last results serve
+     * for new weights. A snapshot in any of these must lead where the unbroken chain goes.
+     */
+    @ParameterizedTest
+    @ValueSource(strings = {PROFILES, "LG+FMIX{C10pi1,C10pi4,C10pi8}+G16{0.1}", "LG+FMIX{C10pi1,C10pi4,C10pi8}+R2"})
+    void aChainResumesExactly(String substitution) {
         Sampler.Chains chains =
-                new PosteriorSampler().prepare(model("LG+C10+G8{0.3}+PMSF"), new VectorBackend(), 1, progress -> {});
+                new PosteriorSampler().prepare(model(substitution), new VectorBackend(), 1, progress -> {});
         try (Chain unbroken = chains.open(Target.posterior(0), 0, null)) {
             unbroken.advance(32, true);
             assertThat(unbroken.snapshot().arrays()).containsKey("cut mixtures");
@@ -156,8 +161,7 @@ class AllocationsTest {
     @Test
     void severalClocksAreFittedAlikeOnAnyNumberOfThreads() {
         LocalJob.discovering(folder).with("b.fasta", fasta()).with("c.fasta", fasta());
-        Model model = model(
-                "LG+C10+G8{0.3}+PMSF", "alignment=*.fasta", "model.partitions=files", "model.clocks=per-partition");
+        Model model = model(PROFILES, "alignment=*.fasta", "model.partitions=files", "model.clocks=per-partition");
         assertThat(model.clockCount()).isEqualTo(3);
         Supplier<Snapshot> fit = () -> requireNonNull(new PosteriorSampler()
                 .prepare(model, new VectorBackend(), 1, progress -> {})
