@@ -35,6 +35,9 @@ final class CorrectedBlock {
 
     private static final double DOUBTED_SHARE = 0.6;
 
+    /** The tuned share may rise to this, and then counts as 1. So a chance run of refusals does not slow a block that could have all its moves. */
+    private static final double RESERVE = 2;
+
     /** The share of the block's foremost moves that take part. It falls when the surrogate is too rough for all at once. */
     final Tuner share;
 
@@ -89,7 +92,7 @@ final class CorrectedBlock {
                 .mapToInt(step -> step.operator().role().deference())
                 .min()
                 .orElseThrow();
-        share = new Tuner(1, TARGET, 1.0 / steps.length, 1);
+        share = new Tuner(1, TARGET, 1.0 / steps.length, RESERVE);
         exactCost = IntStream.range(0, all.size())
                 .filter(index -> reach.covers(index, all.get(index)))
                 .mapToDouble(index -> exactCost(all.get(index)))
@@ -106,10 +109,15 @@ final class CorrectedBlock {
                 + partition.patterns().taxa() * Math.max(1, partition.model().categories() / 4.0) * perTip;
     }
 
+    /** The share in force. */
+    double part() {
+        return Math.min(1, share.size());
+    }
+
     void run(RandomGenerator random, boolean tuning) {
         int count = 0;
-        double factor = Math.max(LEAST_FACTOR, share.size());
-        double[] shares = {share.size(), share.size() * factor, share.size() * factor * factor};
+        double factor = Math.max(LEAST_FACTOR, part());
+        double[] shares = {part(), part() * factor, part() * factor * factor};
         laps.start(steps);
         while (laps.hasNext()) {
             Step step = laps.next();
@@ -125,7 +133,7 @@ final class CorrectedBlock {
         }
 
         if (count > 0 && (tuning || random.nextDouble() >= doubt())) {
-            int passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, affordablePasses / share.size()));
+            int passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, affordablePasses / part()));
             share.record(correct(count, passes, random, tuning), tuning);
         }
     }
@@ -135,9 +143,7 @@ final class CorrectedBlock {
      * such a move, and a lower share then only leaves out the moves that spoil the correction, so that those never succeed.
      */
     private double doubt() {
-        return isGlobal
-                ? Math.max(0, Math.min(1, (TRUSTED_SHARE - share.size()) / (TRUSTED_SHARE - DOUBTED_SHARE)))
-                : 0;
+        return isGlobal ? Math.max(0, Math.min(1, (TRUSTED_SHARE - part()) / (TRUSTED_SHARE - DOUBTED_SHARE))) : 0;
     }
 
     /** Whether any step was accepted, which leaves the surrogate behind. */

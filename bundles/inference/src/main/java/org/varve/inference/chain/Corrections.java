@@ -120,7 +120,7 @@ final class Corrections {
         double share = 1;
         for (CorrectedBlock block : blocks) {
             block.run(random, tuning);
-            share = block.movesAges ? Math.min(share, block.share.size()) : share;
+            share = block.movesAges ? Math.min(share, block.part()) : share;
         }
         boolean moved = false;
         for (CorrectedBlock block : blocks) {
@@ -152,6 +152,6 @@ final class Corrections {
     }
 
     OptionalDouble leastShare() {
-        return blocks.stream().mapToDouble(block -> block.share.size()).min();
+        return blocks.stream().mapToDouble(CorrectedBlock::part).min();
     }
 }
