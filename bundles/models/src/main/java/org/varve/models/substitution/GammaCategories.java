@@ -25,16 +25,18 @@ final class GammaCategories {
         return rates;
     }
 
-    /** Newton's method on ln P against ln x, which is concave, so that it converges from any start. */
+    /** Newton's method on ln P against ln x, which is concave, so that it converges from any start. Near the root Halley's term makes that cubic. */
     private static double quantile(double shape, double probability) {
         double logGamma = Gamma.logGamma(shape);
         double log = shape > 1 ? Math.log(shape) : (Math.log(probability * shape) + logGamma) / shape;
         for (int step = 0; step < 100 && log > -700; step++) {
             double x = Math.exp(log);
             double cdf = Gamma.regularizedGammaP(shape, x);
-            double change = Math.log(probability / cdf) * cdf / Math.exp(shape * log - x - logGamma);
-            log += change;
-            if (Math.abs(change) < 1e-9 / Math.sqrt(1 + shape)) {
+            double slope = Math.exp(shape * log - x - logGamma) / cdf;
+            double change = Math.log(probability / cdf) / slope;
+            double bend = change * (shape - x - slope) / 2;
+            log += Math.abs(bend) < 0.5 ? change / (1 + bend) : change;
+            if (Math.abs(change) < 1e-5 / Math.sqrt(1 + shape)) {
                 break;
             }
         }
