@@ -2,6 +2,7 @@ package org.varve.inference.chain;
 
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Probes;
@@ -13,6 +14,7 @@ final class SlowParameters {
     private static final double AIM = 0.4;
 
     private static final double LEAST_AIM = 3;
+    private static final double HOLDING_BACK = 0.75;
     private static final double LEAST_EFFORT = 0.25;
     private static final double MOST_EFFORT = 3;
     private static final int PROBES = 4;
@@ -20,6 +22,7 @@ final class SlowParameters {
     private final ChainState state;
     private final double[] byValue;
     private final double ofLikelihood;
+    private final double longest;
     private final double aim;
     private final double latest;
 
@@ -32,31 +35,35 @@ final class SlowParameters {
                 .mapToDouble(column -> times.getOrDefault(column, Double.NaN))
                 .toArray();
         ofLikelihood = times.getOrDefault("likelihood", 0.0);
+        longest = times.values().stream().mapToDouble(Double::doubleValue).reduce(waitedFor, Math::max);
         aim = Math.max(LEAST_AIM, AIM * waitedFor);
     }
 
     /** Each move by itself, where every try takes a likelihood. */
     void share(List<Step> steps) {
-        ofSubstitution(steps).forEach(step -> set(step.tuner().effort, time(step)));
+        ofSubstitution(steps).forEach(step -> set(step.tuner().effort, time(step), aim));
     }
 
-    /** The exact steps of some moves together. */
+    /** The exact steps of some moves together. They are not a parameter's only moves and may not help it, so they grow only for one that holds the run back. */
     void ofExactSteps(List<Step> steps, Effort effort) {
+        OptionalDouble own = ofSubstitution(steps)
+                .mapToDouble(this::time)
+                .filter(Double::isFinite)
+                .max();
         set(
                 effort,
-                ofSubstitution(steps)
-                        .mapToDouble(this::time)
-                        .filter(Double::isFinite)
-                        .max()
-                        .orElse(ofLikelihood));
+                own.orElse(ofLikelihood),
+                own.isPresent() ? Math.max(aim, HOLDING_BACK * longest) : Double.POSITIVE_INFINITY);
     }
 
     private static Stream<Step> ofSubstitution(List<Step> steps) {
         return steps.stream().filter(step -> step.operator().role() == Operator.Role.SUBSTITUTION);
     }
 
-    private void set(Effort effort, double time) {
-        double needed = effort.mean(latest) * time / aim;
+    /** A time between the aim and the {@code tolerated} one gets the usual effort. */
+    private void set(Effort effort, double time, double tolerated) {
+        double unaided = effort.mean(latest) * time;
+        double needed = unaided < aim ? unaided / aim : Math.max(1, unaided / tolerated);
         effort.set(needed > 0 ? Math.max(LEAST_EFFORT, Math.min(MOST_EFFORT, needed)) : 1, latest);
     }
 
