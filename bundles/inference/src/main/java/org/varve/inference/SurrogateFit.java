@@ -49,6 +49,12 @@ final class SurrogateFit implements AutoCloseable {
     /** An error with a smaller SD than this lets through three corrections in five. */
     private static final double WORTH_TILTING = 0.7;
 
+    /** A roughness from 20 probes is never found so many times too high by chance. */
+    private static final double OVERSHOT = 3;
+
+    /** On so small a tree, one more expansion is a small part of any run. */
+    private static final int FEW_TIPS = 30;
+
     /** From this SD on, histories take over whatever a skew gains. */
     private static final double BEYOND_SKEWING = 3;
 
@@ -116,31 +122,50 @@ final class SurrogateFit implements AutoCloseable {
                 fits.get(clock).toward(expansions.get(clock), pilot.centre(clock));
             }
         }
-        if (isCostly() && new Sample(errors(expansions, pilot)).sd() > WORTH_TILTING) {
+
+        Trial trial = new Trial(pilot, isCostly() ? errors(expansions, pilot) : new double[Pilot.PROBES]);
+        if (trial.roughness() > WORTH_TILTING) {
             // What the first expansion misses on each edge has one sign, and would put the second off the centre.
-            tilt(expansions, probes(pilot, true, 0));
-            pilot = pilot("first, tilted", first.withExpansions(expansions), pilot.last, true, random);
+            trial = tilt("first, tilted", first, expansions, trial, probes(pilot, true, 0), random)
+                    .orElse(trial);
         }
-        double goodFit = Math.max(GOOD_FIT, GOOD_FIT_PER_TIP * bare.model().tips());
-        double roughness = 0;
         int round = 1;
-        for (; round <= MOST_FITS && recentre(expansions, pilot, Math.max(goodFit, roughness), round); round++) {
-            pilot = pilot("round " + round, first.withExpansions(expansions), pilot.last, true, random);
-            roughness = new Sample(errors(expansions, pilot)).sd();
+        for (;
+                round <= MOST_FITS && recentre(expansions, trial.pilot, tolerated(round, trial.roughness()), round);
+                round++) {
+            trial = trial("round " + round, first.withExpansions(expansions), trial, random);
         }
-        if (roughness > WORTH_TILTING) {
-            List<List<LikelihoodFit.Probe>> probes = probes(pilot, true, round - 1);
-            tilt(expansions, probes);
-            pilot = pilot("tilted", first.withExpansions(expansions), pilot.last, true, random);
-            double[] errors = errors(expansions, pilot);
+        if (trial.roughness() > WORTH_TILTING) {
+            List<List<LikelihoodFit.Probe>> probes = probes(trial.pilot, true, round - 1);
+            Optional<Trial> tilted = tilt("tilted", first, expansions, trial, probes, random);
+            trial = tilted.orElse(trial);
             // A skew does not reach the tails, where a chain sticks. So the roughness, which calls for histories, is
             // that without it.
-            roughness = new Sample(errors).sd();
-            if (roughness > WORTH_TILTING && roughness < BEYOND_SKEWING) {
-                skew(expansions, probes, probes(pilot, false, round - 1), errors);
+            if (tilted.isPresent() && trial.roughness() > WORTH_TILTING && trial.roughness() < BEYOND_SKEWING) {
+                skew(expansions, probes, probes(trial.pilot, false, round - 1), trial.errors);
             }
         }
-        return first.withExpansions(expansions).withRoughness(roughness).withTypical(pilot.typical);
+        return first.withExpansions(expansions).withRoughness(trial.roughness()).withTypical(trial.pilot.typical);
+    }
+
+    /** A pilot, and the errors of its expansions at its probes. */
+    private record Trial(Pilot pilot, double[] errors) {
+        double roughness() {
+            return new Sample(errors).sd();
+        }
+    }
+
+    private Trial trial(String name, Recipe recipe, Trial before, RandomGenerator random) {
+        Pilot pilot = pilot(name, recipe, before.pilot.last, true, random);
+        return new Trial(pilot, errors(recipe.expansions(), pilot));
+    }
+
+    /** The error at the pilot's centre that calls for no round. A rough expansion may be right there, and have another place's curvature. */
+    private double tolerated(int round, double roughness) {
+        int tips = bare.model().tips();
+        return round == 1 || (round == 2 && roughness > WORTH_TILTING && tips <= FEW_TIPS)
+                ? 0
+                : Math.max(roughness, Math.max(GOOD_FIT, GOOD_FIT_PER_TIP * tips));
     }
 
     /** Whether exact likelihoods will be most of the run, so that a closer fit is worth more pilots and probes. */
@@ -155,10 +180,23 @@ final class SurrogateFit implements AutoCloseable {
                         > COSTLY;
     }
 
-    private void tilt(List<Expansion> expansions, List<List<LikelihoodFit.Probe>> probes) {
-        IntStream.range(0, fits.size())
-                .forEach(clock ->
-                        expansions.set(clock, fits.get(clock).tilted(expansions.get(clock), probes.get(clock))));
+    /** Tilts the expansions, unless that makes them far rougher: along a saturated ridge, a tilt can overshoot. */
+    private Optional<Trial> tilt(
+            String name,
+            Recipe recipe,
+            List<Expansion> expansions,
+            Trial before,
+            List<List<LikelihoodFit.Probe>> probes,
+            RandomGenerator random) {
+        List<Expansion> tilted = IntStream.range(0, fits.size())
+                .mapToObj(clock -> fits.get(clock).tilted(expansions.get(clock), probes.get(clock)))
+                .toList();
+        Optional<Trial> after = Optional.of(trial(name, recipe.withExpansions(tilted), before, random))
+                .filter(trial -> trial.roughness() < OVERSHOT * before.roughness());
+        if (after.isPresent()) {
+            Collections.copy(expansions, tilted);
+        }
+        return after;
     }
 
     private List<List<LikelihoodFit.Probe>> probes(Pilot pilot, boolean allAxes, int round) {
@@ -205,13 +243,13 @@ final class SurrogateFit implements AutoCloseable {
         return Expansion.load(bare.model(), bare.space(), clock, saved);
     }
 
-    /** Expands again each likelihood that errs by more than this at the pilot's centre, or at first every one. False if there is none. */
+    /** Expands again each likelihood that errs by more than this at the pilot's centre. False if there is none. */
     private boolean recentre(List<Expansion> expansions, Pilot pilot, double tolerated, int round) {
         return byClock(clock -> {
                     LikelihoodFit fit = fits.get(clock);
                     Expansion old = expansions.get(clock);
                     double[] centre = pilot.centre(clock);
-                    boolean errs = round == 1 || !(Math.abs(fit.error(old, centre)) < tolerated);
+                    boolean errs = !(Math.abs(fit.error(old, centre)) < tolerated);
                     if (errs) {
                         expansions.set(
                                 clock,
