@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +57,7 @@ public final class MarkovChain implements Chain {
 
     private final List<Schedule> schedules = new ArrayList<>();
     private final double[] powers;
-    private final Tuner exchanges = Tuner.ofStep();
+    private final Heating heating;
     private final Attention attention;
     private final @Nullable Reranking reranking;
     private final boolean corrected;
@@ -76,13 +75,8 @@ public final class MarkovChain implements Chain {
         Snapshot saved = snapshot == null ? null : FormatOne.upgrade(snapshot, model);
         likelihood = recipe.likelihood(target.usesLikelihood());
         Position first = saved == null ? start.get() : Position.load(prefix(0), saved);
-        // The log likelihood's SD is about √(d/2), so this step between powers lets about a third of the exchanges
-        // through.
-        double dimensions = 2.0 * model.tips() * Math.max(1, model.clockCount())
-                + recipe.space().coordinateCount();
-        powers = IntStream.rangeClosed(0, likelihood.isCostly() ? target.heated() : 0)
-                .mapToDouble(level -> target.likelihoodPower() * Math.exp(-2 * level / Math.sqrt(dimensions)))
-                .toArray();
+        heating = new Heating(recipe, target.likelihoodPower(), likelihood.isCostly() ? target.heated() : 0);
+        powers = heating.powers;
         for (int level = 0; level < powers.length; level++) {
             Position position = saved == null ? first : Position.load(prefix(level), saved);
             engines.add(new Engine(new ChainState(model, recipe.space(), position), likelihood, target));
@@ -165,6 +159,7 @@ public final class MarkovChain implements Chain {
             SlowParameters parameters =
                     new SlowParameters(state, paces.columns(), paces.ofTopology(), attention.latest());
             schedules.forEach(schedule -> parameters.share(schedule.steps));
+            heating.attendTo(paces.clades(), !recipe.jumps().isEmpty());
         } else if (likelihood instanceof Surrogates surrogates
                 && recipe.typical().spreads().length > 0) {
             schedules
@@ -197,8 +192,8 @@ public final class MarkovChain implements Chain {
             reranking.renew(cold().state, random);
             cold().derive();
         }
-        // The heated chains rest at every other iteration.
-        for (int level = 0; level < (iteration % 2 == 0 ? powers.length : 1); level++) {
+        int period = heating.period();
+        for (int level = 0; level < (iteration % period == 0 ? powers.length : 1); level++) {
             Engine engine = engines.get(level);
             engine.power = powers[level];
             if (auditing && level == 0) {
@@ -218,15 +213,7 @@ public final class MarkovChain implements Chain {
             }
             engine.refresh(random);
         }
-        // Even and odd pairs take turns, so that a state crosses the levels without turning back (Syed et al. 2022).
-        for (int level = powers.length == 2 ? 0 : (int) (iteration % 2); level + 1 < powers.length; level += 2) {
-            double gain = likelihood.value(engines.get(level + 1).state) - likelihood.value(engines.get(level).state);
-            boolean accepted = Metropolis.accepts((powers[level] - powers[level + 1]) * gain, random);
-            exchanges.record(accepted, tuning);
-            if (accepted) {
-                Collections.swap(engines, level, level + 1);
-            }
-        }
+        heating.exchange(engines, likelihood, iteration, random, tuning);
         if (corrected && !correcting) {
             evaluateExactly();
         } else if (auditing && (corrected || likelihood.isCostly()) && Double.isFinite(logLikelihood())) {
@@ -271,7 +258,7 @@ public final class MarkovChain implements Chain {
     }
 
     private Map<String, Tuner> tuners() {
-        Map<String, Tuner> tuners = new LinkedHashMap<>(Map.of("exchanges", exchanges));
+        Map<String, Tuner> tuners = new LinkedHashMap<>(Map.of("exchanges", heating.exchanges));
         IntStream.range(0, powers.length)
                 .forEach(level -> schedules
                         .get(level)
@@ -333,7 +320,7 @@ public final class MarkovChain implements Chain {
                     .forEach((kind, tuners) -> rates.put(kind, Tuner.acceptance(tuners)));
         }
         if (powers.length > 1) {
-            rates.put("exchange with a heated chain", Tuner.acceptance(List.of(exchanges)));
+            rates.put("exchange with a heated chain", Tuner.acceptance(List.of(heating.exchanges)));
         }
         return rates;
     }
