@@ -21,6 +21,9 @@ record Stage(int round, int thinning, int first, int end, boolean wantsSpareDraw
 
     private static final double MOST_WARM_ESS = 20;
 
+    /** From its third stage on the steps are tuned, and this share of that ESS shows that the start is forgotten. */
+    private static final double ONCE_TUNED = 0.6;
+
     /** The least of many ESS's from few draws is far too low. So thinning takes half of it, and growth this power of the shortfall. */
     private static final double CAUTION = 0.7;
 
@@ -63,7 +66,7 @@ record Stage(int round, int thinning, int first, int end, boolean wantsSpareDraw
         // it.
         double enough =
                 Math.min(MOST_WARM_ESS, WARM_ESS * Math.sqrt(Math.max(1.0, (double) targetEss / RunOptions.USUAL_ESS)));
-        if (round == 0 || verdict.ess() < enough * chains) {
+        if (round == 0 || verdict.ess() < (round > 1 ? ONCE_TUNED : 1) * enough * chains) {
             boolean longer = end < 2 * WARM_UP_DRAWS;
             return new Stage(
                     round + 1,

@@ -28,6 +28,15 @@ class StageTest {
     }
 
     @Test
+    void aLaterStageEndsWarmUpWithLess() {
+        Stage second = after(Stage.FIRST, 10);
+        Stage third = after(second, 10);
+        assertThat(third.isWarmUp()).isTrue();
+        assertThat(after(third, 8).isWarmUp()).isTrue();
+        assertThat(after(third, 10).isWarmUp()).isFalse();
+    }
+
+    @Test
     void aFirstStageOfFormatOneGoesOnAsItWouldHave() {
         Stage second = after(Stage.load(new double[] {0, 1, 0, 100}), 5);
         assertThat(second).isEqualTo(new Stage(1, 1, 100, 200, true));
