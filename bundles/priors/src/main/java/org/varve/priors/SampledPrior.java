@@ -24,7 +24,10 @@ final class SampledPrior {
     /** Each chain makes so many draws, however little work is allowed. */
     private static final int FEWEST_DRAWS = 100;
     /** An iteration without sequences takes as long as this many times its {@link Model#work} takes with them. */
-    static final double COST = 15;
+    private static final double COST = 15;
+
+    /** The same on a given tree of living taxa, where the ages' terms are not coupled. */
+    private static final double COST_BY_NODE = 6;
     /** About a tenth of a second. */
     private static final double WORK_BETWEEN_REPORTS = 1e8;
 
@@ -53,8 +56,15 @@ final class SampledPrior {
         this.ess = ess;
         this.job = job;
         least = 3 * ess / 2;
-        iterationWork = COST * model.withoutSequences().work();
+        iterationWork = iterationWork(model);
         wanted = earlier.map(saved -> (int) saved.get("wanted")[0]).orElse(least);
+    }
+
+    static double iterationWork(Model model) {
+        boolean byNode = model.hasFixedNodes()
+                && model.tipTable().isEmpty()
+                && !model.chronology().treePrior().conditionsOnCalibrations();
+        return (byNode ? COST_BY_NODE : COST) * model.withoutSequences().work();
     }
 
     /** The ages of some nodes over all the model's topologies. */

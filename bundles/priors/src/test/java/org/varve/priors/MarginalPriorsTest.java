@@ -141,7 +141,7 @@ class MarginalPriorsTest {
         Model model = Model.of(chronology);
         List<Ancestor> nodes = nodes(chronology);
         KeptPriors kept = KeptPriors.of(job.directory().resolve("priors.bin"), nodes, 1000);
-        double work = 2 * SampledPrior.COST * model.work() * (PriorChains.TUNING + 300.5);
+        double work = 2 * SampledPrior.iterationWork(model) * (PriorChains.TUNING + 300.5);
         SampledPrior.Drawn cut = SampledPrior.draw(model, nodes, 1, 1000, work, kept, job);
         assertThat(cut.cut()).isTrue();
         assertThat(cut.ages()[0]).hasSize(600);

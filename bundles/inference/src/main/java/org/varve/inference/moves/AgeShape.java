@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Calibration;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.RateDensity;
@@ -34,20 +35,22 @@ final class AgeShape {
     private final ChainState state;
     private final Topology topology;
     private final Typical typical;
-    private final Clocks clocks;
+    private final @Nullable Clocks clocks;
+    private final boolean freeRate;
     private final SparseQuadratic energy;
 
     private AgeShape(ChainState state, Typical typical) {
         this.state = state;
         this.typical = typical;
         topology = state.model.topology();
-        clocks = requireNonNull(state.model.clocks());
+        clocks = state.model.clocks();
+        freeRate = clocks != null && clocks.rate().isFree();
         energy = new SparseQuadratic(topology.nodes() + 1);
     }
 
     /** Moves that are independent of each other in the likeness. There are none if no typical state is known, or if tips have ages. */
     static List<AgeFlow> flows(ChainState state, Guides guides, boolean keepsRates) {
-        if (guides.typical().clocks().length == 0 || Embedding.hasTips(state.model)) {
+        if (guides.typical().spreads().length == 0 || Embedding.hasTips(state.model)) {
             return List.of();
         }
         AgeShape shape = new AgeShape(state, guides.typical());
@@ -56,7 +59,7 @@ final class AgeShape {
         if (keepsRates) {
             guides.expansions().forEach(shape::addSequences);
         } else {
-            IntStream.range(0, shape.clocks.count()).forEach(shape::addClock);
+            IntStream.range(0, state.model.clockCount()).forEach(shape::addClock);
         }
         IntStream.range(0, state.model.calibrations().size()).forEach(shape::addCalibration);
         return shape.flows(keepsRates);
@@ -64,8 +67,9 @@ final class AgeShape {
 
     private List<AgeFlow> flows(boolean keepsRates) {
         Map<Integer, Double> rates = new TreeMap<>();
-        IntStream.range(0, clocks.rate().isFree() ? clocks.count() : 0)
-                .forEach(clock -> rates.putAll(state.space.raising(clocks.rate(), clock)));
+        for (int clock = 0; clocks != null && freeRate && clock < clocks.count(); clock++) {
+            rates.putAll(state.space.raising(clocks.rate(), clock));
+        }
         int[] depths = AgeFlow.depths(state);
         int rate = topology.nodes();
         return energy.conjugateDirections().stream()
@@ -102,7 +106,7 @@ final class AgeShape {
             double sharpness = Math.sqrt(expansion.information(edge));
             Map<Integer, Double> change = new TreeMap<>();
             stretch(change, edges.branches(edge), sharpness);
-            if (!state.isRelaxed() && clocks.rate().isFree()) {
+            if (!state.isRelaxed() && freeRate) {
                 change.put(topology.nodes(), sharpness);
             }
             energy.addSquare(change);
@@ -125,13 +129,13 @@ final class AgeShape {
 
     /** The rates' scores are independent standard normals, so each adds the square of its own change (Gauss and Newton). */
     private void addClock(int clock) {
-        int size = 1 + clocks.parameters().size();
+        int size = 1 + requireNonNull(clocks).parameters().size();
         double[] values = Arrays.copyOfRange(typical.clocks(), clock * size, (clock + 1) * size);
         for (int node = topology.tips(); node < topology.nodes(); node++) {
             int[] branches = {node, topology.left(node), topology.right(node)};
             double[] base = scores(values, branches, -1);
             List<Map<Integer, Double>> changes = List.of(new TreeMap<>(), new TreeMap<>());
-            for (int nudged = 0; nudged < branches.length + (clocks.rate().isFree() ? 1 : 0); nudged++) {
+            for (int nudged = 0; nudged < branches.length + (freeRate ? 1 : 0); nudged++) {
                 double[] there = scores(values, branches, nudged);
                 for (int side = 0; side < 2; side++) {
                     double slope = (there[side] - base[side]) / NUDGE;
@@ -160,7 +164,8 @@ final class AgeShape {
         fork.leftDuration = duration(branches[1]) * Math.exp(rises[1]);
         fork.right = logMean - rises[2];
         fork.rightDuration = duration(branches[2]) * Math.exp(rises[2]);
-        clocks.model()
+        requireNonNull(clocks)
+                .model()
                 .density(values[0] * Math.exp(rises[3]), Arrays.copyOfRange(values, 1, values.length))
                 .orElseThrow()
                 .standardise(fork);
