@@ -1,6 +1,8 @@
 package org.varve.likelihood.vector;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.varve.api.likelihood.Eigensystem;
 import org.varve.api.likelihood.SiteProcess;
@@ -19,6 +21,9 @@ final class Transitions {
     private static final int[] NUCLEOTIDE_PAIRS = pairs(4);
     private static final int[] AMINO_ACID_PAIRS = pairs(20);
 
+    /** They are made once, since an odd number of rates changes its lanes twice in each likelihood. */
+    private static final Map<StateLanes, double[]> IDENTITIES = new ConcurrentHashMap<>();
+
     /** The eigenvectors, their inverse, r Q, P after endless time, a batch's exponentials, and then the matrices. */
     double[] data = {};
 
@@ -30,7 +35,7 @@ final class Transitions {
     private int states;
     private int entries;
     private int batch;
-    private double[] exponents = {};
+    private final double[] exponents = new double[AminoAcids.SIZE];
     private double[] identities = {};
     private Bounds bounds = new Bounds(0, 0, 0);
 
@@ -87,13 +92,19 @@ final class Transitions {
         states = lanes.states;
         entries = states * lanes.size;
         batch = BATCH_ENTRIES / entries;
-        exponents = new double[lanes.size];
-        identities = new double[batch * entries];
-        for (int row = 0; row < batch * states; row++) {
+        identities = IDENTITIES.computeIfAbsent(lanes, Transitions::identities);
+    }
+
+    /** A batch of identity matrices. */
+    private static double[] identities(StateLanes lanes) {
+        int rows = BATCH_ENTRIES / (lanes.states * lanes.size) * lanes.states;
+        double[] identities = new double[rows * lanes.size];
+        for (int row = 0; row < rows; row++) {
             for (int c = 0; c < lanes.components; c++) {
-                identities[row * lanes.size + c * states + row % states] = 1;
+                identities[row * lanes.size + c * lanes.states + row % lanes.states] = 1;
             }
         }
+        return identities;
     }
 
     private int row(int row) {
