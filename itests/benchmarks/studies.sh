@@ -64,12 +64,18 @@ inferred() {
 
 # The proteins of luca under one matrix, a profile mixture and its site profiles: the cost, and how the ages move.
 mixtures() {
-  local model base
+  local model base seed cpus peak
   for model in LG+G4 LG+C60+G4+PMSF LG+C60+G4; do
-    repeats=1 measure_varve date "$data/luca/exact.ctl" --set "substitution=$model" --threads 1
+    cpus=() peak=0
+    for seed in $(seq "$repeats"); do
+      rm -rf "$work/run"
+      measure "$varve" date "$data/luca/exact.ctl" --set "substitution=$model" --threads 1 --seed "$seed" --out "$work/run"
+      echo "luca, $model: $cpu CPU s. $(grep '^Converged' "$work/output")"
+      cpus+=("$cpu") peak=$((memory > peak ? memory : peak))
+    done
+    cpu=$(printf '%s\n' "${cpus[@]}" | median)
     [ "$model" != LG+G4 ] || { base=$cpu && cp "$work/run/ages.tsv" plain.tsv; }
-    echo "luca, $model: $cpu CPU s, $(calc "$cpu / $base") times those of LG+G4; $memory MB"
-    grep '^Converged' "$work/output"
+    echo "luca, $model: a median of $cpu CPU s, $(calc "$cpu / $base") times that of LG+G4; $peak MB"
     grep '^clock_rate' "$work/run/parameters.tsv" | cut -f 1-3
     awk -F '\t' 'FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
       FILENAME == ARGV[1] { mean[$at["taxa"]] = $at["mean"]; sd[$at["taxa"]] = $at["sd"]; next }
