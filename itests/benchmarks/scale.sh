@@ -99,9 +99,11 @@ gpu() {
     echo "There is no $backend here."
     return
   fi
-  for study in luca/exact.ctl cichlids/analysis.toml 'cichlids/analysis.toml model.partitions=files' primates-330/multiplicative.ctl; do
+  for study in luca/exact.ctl 'luca/exact.ctl substitution=LG+C20+G4' cichlids/analysis.toml 'cichlids/analysis.toml model.partitions=files' primates-330/multiplicative.ctl; do
     jvm '' org.varve.benchmarks.DeviceTimes "$backend" "$data"/$study
   done
+  simulated sequences 100 100000 1 5
+  jvm '' org.varve.benchmarks.DeviceTimes "$backend" sequences/analysis.toml
   for backend in java "$backend"; do
     rm -rf "$work/run"
     measure bash -c '"$@" || [ $? = 3 ]' - "$varve" date "$data/luca/exact.ctl" --seed 1 --backend "$backend" --max-time 100s --out "$work/run"
