@@ -5,7 +5,6 @@ import java.util.stream.IntStream;
 import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.likelihood.SiteProcess;
-import org.varve.api.likelihood.VariableSites;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
@@ -44,11 +43,16 @@ public final class PatternSlopes {
         PatternLikelihoods faster = kernel.byPattern(topology, longer(step), process);
         posteriors = new double[process.components().size()][patterns.count()];
         byRate = new double[posteriors.length][patterns.count()];
+        // Under +ASC the divisor is a sum over the components too, and its terms are taken off.
+        double divisor = here.divisor();
+        double growth = faster.divisor() / divisor;
         for (int pattern = 0; pattern < patterns.count(); pattern++) {
-            double rise = Math.exp(faster.log(pattern) - here.log(pattern));
+            double rise = growth * Math.exp(faster.log(pattern) - here.log(pattern));
             for (int k = 0; k < posteriors.length; k++) {
-                posteriors[k][pattern] = here.posterior(k, pattern);
-                byRate[k][pattern] = (rise * faster.posterior(k, pattern) - posteriors[k][pattern]) / step;
+                posteriors[k][pattern] = here.posterior(k, pattern) - here.ofDivisor(k) / divisor;
+                byRate[k][pattern] =
+                        (rise * faster.posterior(k, pattern) - faster.ofDivisor(k) / divisor - posteriors[k][pattern])
+                                / step;
             }
         }
     }
@@ -66,15 +70,13 @@ public final class PatternSlopes {
     /** The slopes toward a process that is one step away, with the log of a factor on all lengths. */
     public double[] toward(SiteProcess other, double logFactor) {
         double[] slopes = new double[patterns.count()];
-        // The chance that a site varies depends on the weights too, and is no term of any one component.
-        if (VariableSites.areAll(patterns)
-                || !IntStream.range(0, posteriors.length)
-                        .allMatch(k -> Arrays.equals(
-                                        other.components().get(k).system().eigenvectors(),
-                                        process.components().get(k).system().eigenvectors())
-                                && Arrays.equals(
-                                        other.components().get(k).system().eigenvalues(),
-                                        process.components().get(k).system().eigenvalues()))) {
+        if (!IntStream.range(0, posteriors.length)
+                .allMatch(k -> Arrays.equals(
+                                other.components().get(k).system().eigenvectors(),
+                                process.components().get(k).system().eigenvectors())
+                        && Arrays.equals(
+                                other.components().get(k).system().eigenvalues(),
+                                process.components().get(k).system().eigenvalues()))) {
             PatternLikelihoods there = kernel.byPattern(topology, longer(logFactor), other);
             Arrays.setAll(slopes, pattern -> (there.log(pattern) - here.log(pattern)) / step);
             return slopes;

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 
 /** The distinct columns of a partition, with their counts. */
 public final class SitePatterns {
@@ -163,13 +164,19 @@ public final class SitePatterns {
         return new SitePatterns(alphabet, taxa, counts, collected);
     }
 
-    /** One site of molecules, at which all taxa that have any data here have this state. */
-    public SitePatterns constant(int state) {
-        byte[] column = new byte[taxa];
-        Arrays.fill(column, alphabet.missing());
-        observedTaxa().stream().forEach(taxon -> column[taxon] = (byte) alphabet.codeOf(1 << state));
-        return new SitePatterns(
-                alphabet, taxa, Map.of(new Column(ByteBuffer.wrap(column), List.of()), 1), Ascertainment.NONE);
+    /** So many sites of molecules for each state, at which all taxa that have any data here have that state. */
+    public SitePatterns constant(IntUnaryOperator sitesOfState) {
+        BitSet observed = observedTaxa();
+        Map<Column, Integer> counts = new LinkedHashMap<>();
+        for (int state = 0; state < alphabet.states(); state++) {
+            byte[] column = new byte[taxa];
+            for (int taxon = 0; taxon < taxa; taxon++) {
+                column[taxon] = observed.get(taxon) ? (byte) alphabet.codeOf(1 << state) : alphabet.missing();
+            }
+            counts.put(new Column(ByteBuffer.wrap(column), List.of()), sitesOfState.applyAsInt(state));
+        }
+        counts.values().removeIf(sites -> sites == 0);
+        return new SitePatterns(alphabet, taxa, counts, Ascertainment.NONE);
     }
 
     /** The taxa on which a pattern's likelihood depends: those that are scored for it, or all among which it had to vary. */

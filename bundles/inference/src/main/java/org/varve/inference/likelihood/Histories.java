@@ -36,6 +36,10 @@ public final class Histories implements Likelihood {
             return false;
         }
         List<SubstitutionCounts> drawn = exact.drawSubstitutions(state, random);
+        if (!drawn.stream().allMatch(own -> Double.isFinite(own.logLikelihood()))) {
+            return false;
+        }
+
         for (PathCounts counts : byClock) {
             counts.set(Arrays.stream(data.partitionsOf(counts.clock))
                     .mapToObj(drawn::get)

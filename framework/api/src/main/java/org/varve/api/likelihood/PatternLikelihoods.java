@@ -10,6 +10,9 @@ public final class PatternLikelihoods {
     private final double[] logWeights;
     private final double[] logs;
 
+    /** Empty unless the likelihoods are those of sites that must vary. Then each component's probability of such a site, with its weight. */
+    private final double[] varying;
+
     /**
      * @param conditional by component and then by pattern, the log likelihood if the site follows that component; the
      *     arrays are taken over
@@ -17,6 +20,7 @@ public final class PatternLikelihoods {
     public PatternLikelihoods(SitePatterns patterns, SiteProcess process, double[][] conditional) {
         this.patterns = patterns;
         this.conditional = conditional;
+        varying = new double[0];
         logWeights = process.components().stream()
                 .mapToDouble(component -> Math.log1p(-process.invariant()) + Math.log(component.weight()))
                 .toArray();
@@ -30,7 +34,8 @@ public final class PatternLikelihoods {
                                 : Double.NEGATIVE_INFINITY));
     }
 
-    private PatternLikelihoods(PatternLikelihoods other, double logDivisor) {
+    private PatternLikelihoods(PatternLikelihoods other, double[] varying, double logDivisor) {
+        this.varying = varying;
         patterns = other.patterns;
         conditional = other.conditional;
         logWeights =
@@ -38,9 +43,19 @@ public final class PatternLikelihoods {
         logs = Arrays.stream(other.logs).map(log -> log - logDivisor).toArray();
     }
 
-    /** Each likelihood over a number with this log. */
-    PatternLikelihoods over(double logDivisor) {
-        return new PatternLikelihoods(this, logDivisor);
+    /** Each likelihood over the probability of varying, which has this log, and these parts by component. */
+    PatternLikelihoods over(double[] parts, double logVarying) {
+        return new PatternLikelihoods(this, parts, logVarying);
+    }
+
+    /** The probability of varying by which each likelihood is divided, or 1. */
+    public double divisor() {
+        return varying.length == 0 ? 1 : Arrays.stream(varying).sum();
+    }
+
+    /** A component's part of that, or 0 if there is no such correction. */
+    public double ofDivisor(int component) {
+        return varying.length == 0 ? 0 : varying[component];
     }
 
     /** Those of a process that differs only in its components' weights. It has no correction for constant sites. */

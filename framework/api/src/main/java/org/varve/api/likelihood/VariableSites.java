@@ -2,6 +2,7 @@ package org.varve.api.likelihood;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -25,6 +26,7 @@ public final class VariableSites {
         return areAll(patterns)
                 ? new Whole(
                         patterns.sites(),
+                        new UnseenSites(backend, patterns, categories),
                         kernel,
                         constants(patterns)
                                 .map(constant -> backend.open(constant, categories))
@@ -53,7 +55,8 @@ public final class VariableSites {
     }
 
     private static Stream<SitePatterns> constants(SitePatterns patterns) {
-        return IntStream.range(0, patterns.alphabet().states()).mapToObj(patterns::constant);
+        return IntStream.range(0, patterns.alphabet().states())
+                .mapToObj(state -> patterns.constant(other -> other == state ? 1 : 0));
     }
 
     /** From the log likelihoods of the constant sites. It is infinite where it cannot be told. */
@@ -73,8 +76,7 @@ public final class VariableSites {
                                 .toArray());
     }
 
-    /** It draws no histories: the correction depends on all lengths at once, and is no product of Poisson terms. */
-    private record Whole(long sites, LikelihoodKernel real, List<LikelihoodKernel> constants)
+    private record Whole(long sites, UnseenSites unseen, LikelihoodKernel real, List<LikelihoodKernel> constants)
             implements LikelihoodKernel {
         private List<LikelihoodKernel> all() {
             return Stream.concat(Stream.of(real), constants.stream()).toList();
@@ -109,10 +111,43 @@ public final class VariableSites {
 
         @Override
         public PatternLikelihoods byPattern(Topology topology, double[] lengths, SiteProcess process) {
+            List<PatternLikelihoods> each = constants.stream()
+                    .map(kernel -> kernel.byPattern(topology, lengths, process))
+                    .toList();
+            double[] parts = new double[process.components().size()];
+            Arrays.setAll(
+                    parts,
+                    k -> process.components().get(k).weight()
+                            - each.stream()
+                                    .mapToDouble(one -> one.posterior(k, 0) * Math.exp(one.log(0)))
+                                    .sum());
             return real.byPattern(topology, lengths, process)
-                    .over(logVarying(constants.stream()
-                            .mapToDouble(kernel -> kernel.logLikelihood(topology, lengths, process))
-                            .toArray()));
+                    .over(
+                            parts,
+                            logVarying(
+                                    each.stream().mapToDouble(one -> one.log(0)).toArray()));
+        }
+
+        @Override
+        public boolean drawsSubstitutions(SiteProcess process) {
+            return real.drawsSubstitutions(process) && unseen.areFew();
+        }
+
+        @Override
+        public SubstitutionCounts drawSubstitutions(
+                Topology topology, double[] lengths, SiteProcess process, long seed) {
+            SplittableRandom random = new SplittableRandom(seed);
+            double[] logs = constants.stream()
+                    .mapToDouble(kernel -> kernel.logLikelihood(topology, lengths, process))
+                    .toArray();
+            return unseen.addTo(
+                    real.drawSubstitutions(topology, lengths, process, random.nextLong()),
+                    logs,
+                    logVarying(logs),
+                    topology,
+                    lengths,
+                    process,
+                    random);
         }
 
         @Override
