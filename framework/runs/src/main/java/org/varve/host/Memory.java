@@ -86,7 +86,7 @@ public final class Memory {
             // A mixture has tables of every pattern in every component.
             kept += (double) patterns
                     * Double.BYTES
-                    * (partition.model().kind() == ProcessKind.PLAIN ? 0 : 6 * categories);
+                    * (partition.model().kind() == ProcessKind.PLAIN ? 0 : 5 * categories);
         }
         return moves + kept + (keepsPartials ? 0 : passing);
     }

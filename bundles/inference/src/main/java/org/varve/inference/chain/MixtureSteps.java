@@ -16,13 +16,13 @@ import org.varve.inference.state.ChainState;
 
 /** What an iteration does for mixtures of rates and of profiles, on the exact likelihood. */
 final class MixtureSteps {
-    /** The iterations on one draw of the samples. The whole mixture is then a small part of the work, and more would only thin the chain. */
-    private static final int PER_DRAW = 2;
+    /** The iterations on one draw of the samples, which spread the cost of the whole mixture. Warm-up has no such cost, and makes half as many. */
+    private static final int PER_DRAW = 4;
 
     private final Allocations allocations;
     private final Likelihood whole;
 
-    /** Every draw of a chain needs the whole mixture once. So samples pay only where an iteration takes many likelihoods. */
+    /** Every draw of a chain needs the whole mixture once. So samples pay only where an iteration takes several likelihoods. */
     private final boolean drawsSamples;
 
     private boolean cut;
@@ -37,7 +37,7 @@ final class MixtureSteps {
         whole = new WholeTrees(exact);
 
         List<Operator> operators = Operators.scoring(state, exact);
-        drawsSamples = allocations.restricts() && (onHistories || !operators.isEmpty());
+        drawsSamples = allocations.restricts() && (onHistories || allocations.hasFreeWeights() || !operators.isEmpty());
         steps = Stream.generate(() -> operators.stream()
                         .map(operator -> new Step(operator, Tuner.ofStep()))
                         .toList())
@@ -83,7 +83,7 @@ final class MixtureSteps {
             engine.derive();
             whole.refresh(state);
         }
-        for (int left = sampled ? PER_DRAW : 1; left > 0; left--) {
+        for (int left = !drawsSamples ? 1 : cut ? PER_DRAW / 2 : PER_DRAW; left > 0; left--) {
             moveRates(engine, 0, random, tuning);
             engine.likelihood.refresh(state);
             iteration.run();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.LikelihoodKernel;
@@ -39,7 +38,7 @@ final class MixtureKernel implements LikelihoodKernel {
     private Optional<MixtureCore> core = Optional.empty();
     private Allocations.@Nullable Cut cutting;
 
-    /** A result of the whole mixture. */
+    /** The whole mixture's last result, which also serves for other weights. */
     private record Known(
             Topology topology, double[] lengths, SiteProcess process, PatternLikelihoods likelihoods, boolean ofCore) {
         @SuppressWarnings("ReferenceEquality") // a process that is made anew only costs an evaluation
@@ -60,10 +59,7 @@ final class MixtureKernel implements LikelihoodKernel {
         }
     }
 
-    /** The last result and the one before it, which is needed again if the last was a refused proposal's. */
     private @Nullable Known known;
-
-    private @Nullable Known earlier;
 
     MixtureKernel(Partition partition, LikelihoodBackend backend) {
         this.backend = backend;
@@ -126,15 +122,14 @@ final class MixtureKernel implements LikelihoodKernel {
 
     private PatternLikelihoods ofWhole(Topology topology, double[] lengths, SiteProcess process) {
         if (known == null || !known.isAt(topology, lengths, process)) {
-            Optional<Known> alike = Stream.concat(Stream.ofNullable(known), Stream.ofNullable(earlier))
+            Optional<Known> alike = Optional.ofNullable(known)
                     .filter(own ->
-                            own.ofCore == core.isPresent() && own.differsOnlyInWeights(topology, lengths, process))
-                    .findFirst();
+                            own.ofCore == core.isPresent() && own.differsOnlyInWeights(topology, lengths, process));
             Optional<PatternLikelihoods> quick = alike.isPresent()
                     ? Optional.of(alike.get().likelihoods.reweighted(process))
                             .filter(own -> core.map(narrow -> narrow.holds(own)).orElse(true))
                     : core.flatMap(narrow -> narrow.byPattern(topology, lengths, process));
-            earlier = known;
+
             known = new Known(
                     topology,
                     lengths.clone(),

@@ -132,8 +132,7 @@ class AllocationsTest {
         }
     }
 
-    /** Warm-up keeps to fixed samples. Sampling draws them anew beside free rates, and else takes the whole mixture, whose last results serve
-     * for new weights. A snapshot in any of these must lead where the unbroken chain goes.
+    /** Warm-up keeps to fixed samples. Sampling draws them anew beside free weights or rates, and else takes the whole mixture. A snapshot in any of these must lead where the unbroken chain goes.
      */
     @ParameterizedTest
     @ValueSource(strings = {PROFILES, "LG+FMIX{C10pi1,C10pi4,C10pi8}+G16{0.1}", "LG+FMIX{C10pi1,C10pi4,C10pi8}+R2"})
