@@ -3,6 +3,7 @@ package org.varve.inference.likelihood;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.likelihood.SubstitutionCounts;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
+import org.varve.api.model.Prior;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
@@ -29,6 +31,10 @@ final class MixtureKernel implements LikelihoodKernel {
     private final LikelihoodBackend backend;
     private final int profiles;
     private final int categories;
+
+    /** Empty unless the profiles' weights are free. */
+    private final Optional<Prior.Dirichlet> ofWeights;
+
     private final LikelihoodKernel whole;
     private LikelihoodKernel current;
 
@@ -66,6 +72,12 @@ final class MixtureKernel implements LikelihoodKernel {
         patterns = partition.patterns();
         profiles = partition.model().profileWeights().map(ModelParameter::size).orElse(1);
         categories = partition.model().categories();
+        ofWeights = partition
+                .model()
+                .profileWeights()
+                .map(ModelParameter::prior)
+                .filter(Prior.Dirichlet.class::isInstance)
+                .map(Prior.Dirichlet.class::cast);
         whole = backend.open(patterns, categories);
         current = whole;
     }
@@ -106,15 +118,43 @@ final class MixtureKernel implements LikelihoodKernel {
         return categories / profiles;
     }
 
+    /** The last result, with any free weights moved to where they will about be. */
+    private Known reference() {
+        Known last = known();
+        if (ofWeights.isEmpty()) {
+            return last;
+        }
+
+        List<SiteProcess.Component> components = last.process.components();
+        double[] weights = new double[profiles];
+        IntStream.range(0, categories)
+                .forEach(k -> weights[k / rates()] += components.get(k).weight());
+        double[] gains = LikelyWeights.gains(
+                patterns,
+                posteriors(last.likelihoods, last.process),
+                weights,
+                ofWeights.get().concentrations());
+        SiteProcess likely = new SiteProcess(
+                IntStream.range(0, categories)
+                        .mapToObj(k -> new SiteProcess.Component(
+                                gains[k / rates()] * components.get(k).weight(),
+                                components.get(k).rate(),
+                                components.get(k).system()))
+                        .toList(),
+                last.process.frequencies(),
+                last.process.invariant());
+        return new Known(last.topology, last.lengths, likely, last.likelihoods.reweighted(likely), last.ofCore);
+    }
+
     /** From now on, the whole mixture goes without the terms that are negligible in the last result, wherever they still are. */
     void narrow() {
-        core = MixtureCore.around(known().likelihoods, patterns, categories, backend);
+        core = MixtureCore.around(reference().likelihoods, patterns, categories, backend);
     }
 
     /** Samples whose chances follow the last result. A pattern of several sites keeps all components, since a power of the sum would have another mean. */
     ComponentSets sets() {
         return new ComponentSets(
-                known().likelihoods,
+                reference().likelihoods,
                 patterns.count(),
                 categories,
                 pattern -> patterns.weight(pattern) > 1 ? 0 : CERTAIN);
@@ -179,7 +219,7 @@ final class MixtureKernel implements LikelihoodKernel {
         current = whole;
     }
 
-    /** From the next evaluation on, each pattern keeps only what is likely there. That is no longer exact. */
+    /** From the next evaluation on, each pattern keeps only what is likely there, and free weights are the likely ones. That is no longer exact. */
     void cut(Allocations.Cut how) {
         cutting = how;
     }
@@ -187,14 +227,22 @@ final class MixtureKernel implements LikelihoodKernel {
     private LikelihoodKernel at(Topology topology, double[] lengths, SiteProcess process) {
         if (cutting != null) {
             ofWhole(topology, lengths, process);
-            restrict(cutting == Allocations.Cut.PROFILES ? likelyProfiles() : sets().even());
+            Known reference = reference();
+            double[][] factors = cutting == Allocations.Cut.PROFILES ? likelyProfiles(reference) : sets().even();
+            for (int k = 0; ofWeights.isPresent() && k < categories; k++) {
+                double gain = reference.process.components().get(k).weight()
+                        / process.components().get(k).weight();
+                factors[k] =
+                        Arrays.stream(factors[k]).map(factor -> gain * factor).toArray();
+            }
+            restrict(factors);
             cutting = null;
         }
         return current;
     }
 
-    private double[][] likelyProfiles() {
-        double[][] posteriors = posteriors(known().likelihoods, known().process);
+    private double[][] likelyProfiles(Known reference) {
+        double[][] posteriors = posteriors(reference.likelihoods, reference.process);
         double[][] factors = new double[categories][patterns.count()];
         for (int pattern = 0; pattern < posteriors.length; pattern++) {
             double least =
