@@ -13,7 +13,6 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.command.Arguments;
-import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.density.Density;
@@ -30,6 +29,7 @@ import org.varve.runs.OutputFolders;
 import org.varve.runs.Providers;
 import org.varve.runs.RunOptions;
 import org.varve.runs.SafeFiles;
+import org.varve.runs.TimedCommand;
 import org.varve.statistics.Seeds;
 import org.varve.text.Inline;
 import org.varve.text.Json;
@@ -38,7 +38,7 @@ import org.varve.text.TextTable;
 
 /** Shows the specified against the effective priors, and fits one to the other. */
 @Component
-public final class PriorsCommand implements Command {
+public final class PriorsCommand extends TimedCommand {
     /** One calibration's priors. The last two are those after a match. */
     private record Entry(
             String clade,
@@ -121,11 +121,12 @@ public final class PriorsCommand implements Command {
                 RunOptions.OUT,
                 RunOptions.SEED,
                 ESS,
-                RunOptions.THREADS);
+                RunOptions.THREADS,
+                MAX_TIME);
     }
 
     @Override
-    public Report run(Arguments arguments, Job job) {
+    protected Report execute(Arguments arguments, Job job) {
         AnalysisRequest request = AnalysisOptions.request(arguments, job).using(SequenceData.Use.IGNORED);
         Analysis resolved = Providers.only(job, AnalysisReader.class).read(request, AnalysisReader.Rooting.DATED, job);
         Model model = resolved.model();

@@ -9,7 +9,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.Job;
-import org.varve.api.JobStopped;
 import org.varve.api.command.Arguments;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
@@ -57,7 +56,7 @@ public abstract class RecordedCommand implements Resumable {
         return limit.run(record::arguments, work).orElseGet(() -> {
             Report report = result.get();
             if (report == null) {
-                return cutShort(record, limit.status());
+                return cutShort(record, limit);
             }
             job.notice(
                     "The time ran out before the report was drawn. Draw it with: varve report " + record.shownFolder());
@@ -65,13 +64,11 @@ public abstract class RecordedCommand implements Resumable {
         });
     }
 
-    private static Report cutShort(RunRecord record, String status) {
-        String unmet = "the time ran out at the step " + "'" + status + "'";
+    private static Report cutShort(RunRecord record, TimeLimit limit) {
         if (!record.isOpen() || !Files.exists(record.folder().resolve(RunRecord.FILE))) {
-            throw new JobStopped(
-                    "NOT CONVERGED: " + unmet + ", before there was work to keep. Allow more with --max-time.",
-                    JobStopped.Cause.OUT_OF_TIME);
+            throw limit.withNothingKept();
         }
+        String unmet = limit.unmet();
         String verdict = "NOT CONVERGED: " + unmet + ", before this sitting had results.";
         Map<String, Object> data = Json.of(new CutShort(record.folder(), false, verdict, List.of(unmet)));
         record.cutShort(data);

@@ -153,7 +153,7 @@ public final class RunOptions {
         return options;
     }
 
-    private static Duration duration(String text) {
+    static Duration duration(String text) {
         Matcher span = SPAN.matcher(text);
         double seconds = 0;
         int end = 0;

@@ -57,9 +57,15 @@ final class TimeLimit {
         }
     }
 
-    /** What the work last said that it was doing. */
-    String status() {
-        return status;
+    /** Says where the work stood, by what it last said that it was doing. */
+    String unmet() {
+        return "the time ran out at the step '" + status + "'";
+    }
+
+    JobStopped withNothingKept() {
+        return new JobStopped(
+                "NOT CONVERGED: " + unmet() + ", before there was work to keep. Allow more with --max-time.",
+                JobStopped.Cause.OUT_OF_TIME);
     }
 
     /** The work's result; empty if the time ran out. The options are read again and again, since an input may set the limit. */

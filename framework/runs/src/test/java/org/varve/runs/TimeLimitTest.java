@@ -63,7 +63,7 @@ class TimeLimitTest {
                 }))
                 .isEmpty();
         assertThat(saved.await(1, TimeUnit.MINUTES)).isTrue();
-        assertThat(limit.status()).isEqualTo("a part: looping");
+        assertThat(limit.unmet()).endsWith("'a part: looping'");
     }
 
     @Test
