@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -58,6 +59,39 @@ class PriorsTest {
                 .contains("The effective prior differs from the specified one for Alpha+Beta, root");
         assertThat(Tsv.number(Tsv.read(folder.resolve("run/ages.tsv")).named("root"), "prior_mean"))
                 .isCloseTo(0.37381, within(1e-5));
+    }
+
+    @Test
+    void sampledPriorsStopAtTheTimeLimit() {
+        Varve.Outcome outcome = Varve.run(
+                        "priors",
+                        Prerequisites.shared("data/tetrapods/free.toml"),
+                        "--ess",
+                        1_000_000,
+                        "--max-time",
+                        "1s")
+                .expect(3);
+        assertThat(outcome.err()).contains("the time ran out", "--max-time");
+    }
+
+    /** Two sequences are the same, so their split is far younger than the prior has it. That is news only of a clade that was given. */
+    @Test
+    void aCladeThatTheSequencesFoundIsNoConflictWithThePrior() {
+        Varve.smallAnalysis(folder);
+        String twin = "ACGTACGTACGTAAAA".repeat(1000);
+        Varve.write(
+                folder,
+                "a.fasta",
+                ">A\n" + twin + "\n>B\n" + twin + "\n>C\n" + "ACGTACGAACTTAACC".repeat(1000) + "\n>D\n"
+                        + "ACCTACGAACTTAAAC".repeat(1000) + "\n");
+        Varve.write(folder, "c.csv", "clade,min,max\nroot,10,20\n");
+        String free = "alignment = 'a.fasta'\ncalibrations = 'c.csv'\nmodel.clock = 'strict'\nrun.seed = 1\n";
+        Function<String, String> date = text -> Varve.run(
+                        "date", Varve.write(folder, "a.toml", text), "--out", folder.resolve("run" + text.length()))
+                .expect(0)
+                .out();
+        assertThat(date.apply(free + "tree = 't.nwk'\n")).containsPattern("far outside their effective priors.*A\\+B");
+        assertThat(date.apply(free)).doesNotContain("far outside");
     }
 
     @Test

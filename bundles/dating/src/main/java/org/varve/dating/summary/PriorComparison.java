@@ -77,6 +77,7 @@ public final class PriorComparison {
         }
         List<String> beyond = nodes.stream()
                 .filter(node -> !said.contains(node.label())
+                        && isKnownBeforehand(node)
                         && prior(node)
                                 .filter(prior -> node.estimate().hpd().min() > prior.quantile(1 - TAIL)
                                         || node.estimate().hpd().max() < prior.quantile(TAIL))
@@ -89,6 +90,13 @@ public final class PriorComparison {
                     "These ages lie far outside their effective priors, so the sequences disagree with the calibrations or the tree prior: "
                             + Spelling.list(beyond) + ".");
         }
+    }
+
+    /** The prior does not know of a clade that the sequences found, and puts its taxa's common ancestor near the root. */
+    private boolean isKnownBeforehand(NodeAge node) {
+        return model.trees().fixed()
+                || !node.calibrations().isEmpty()
+                || (model.tipTable().fixedBackbone() && node.tree() != NodeAge.Tree.ALL);
     }
 
     static boolean isFarOutside(Density density, double age) {
