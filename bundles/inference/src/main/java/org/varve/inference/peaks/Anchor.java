@@ -84,7 +84,7 @@ interface Anchor {
 
     private static Position settle(Recipe recipe, int passes, RandomGenerator random) {
         try (Scout scout = new Scout(recipe, StartingState.forScout(recipe, random), random)) {
-            IntStream.range(0, passes).forEach(pass -> scout.advance(PeakSearch.cooling(recipe, pass)));
+            IntStream.range(0, passes).forEach(pass -> scout.advance(Scouts.cooling(recipe, pass)));
             return scout.state().position();
         }
     }

@@ -43,8 +43,9 @@ public final class FoundPeaks implements Peaks {
     /** The clades that are firm in one peak, and absent from another. */
     private final Set<Long> telling = new LinkedHashSet<>();
 
-    FoundPeaks(Recipe recipe, List<Peak> peaks, BitSet escapable, List<Position> starts) {
-        this(recipe, peaks, escapable, starts, Efforts.EVEN);
+    /** Enough to tell the peaks apart, and to jump between them. */
+    FoundPeaks(Recipe recipe, List<Peak> peaks) {
+        this(recipe, peaks, new BitSet(), List.of(), Efforts.EVEN);
     }
 
     FoundPeaks(Recipe recipe, List<Peak> peaks, BitSet escapable, List<Position> starts, Efforts efforts) {
@@ -88,6 +89,25 @@ public final class FoundPeaks implements Peaks {
     @Override
     public int count() {
         return peaks.size();
+    }
+
+    List<Position> positions(int index) {
+        return peaks.get(index).positions;
+    }
+
+    /** The peaks that a scout's record lies on. */
+    IntStream visitedBy(Peak record) {
+        ChainState state = new ChainState(recipe.model(), recipe.space(), record.last());
+        return record.positions.stream()
+                .mapToInt(position -> {
+                    state.moveTo(position);
+                    return nearest(state);
+                })
+                .distinct();
+    }
+
+    int nearest(ChainState state) {
+        return nearest(state.ofAllTaxa(state.draw(0, 0, 0)));
     }
 
     /** By naive Bayes, with a Cauchy density for each landmark. */

@@ -18,10 +18,10 @@ import org.varve.inference.moves.Rooting;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
 import org.varve.phylo.CladeKeys;
-import org.varve.statistics.Sample;
 
 /** Where one scout settled: its last positions, and their means and spreads, clade by clade. */
 final class Peak {
+
     /** A clade that the scout had this often is part of what the peak is. */
     private static final double FIRM = 0.9;
 
@@ -147,21 +147,26 @@ final class Peak {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    /** How far apart the two scouts kept on one landmark, in their own steps. */
-    double gap(Peak other, int mark) {
-        double least = Arrays.stream(landmarks[mark])
-                .flatMap(own -> Arrays.stream(other.landmarks[mark]).map(theirs -> Math.abs(own - theirs)))
-                .min()
-                .orElseThrow();
-        return least / (stride(mark) + other.stride(mark));
+    /** Whether the density has stopped rising, and the scout has not gone from one peak of ages to another. */
+    boolean isSettled() {
+        int half = terms[0].length / 2;
+        Moments later = Moments.of(Arrays.copyOfRange(terms[0], half, terms[0].length));
+        return later.mean - Moments.of(Arrays.copyOf(terms[0], half)).mean < 1 + 1.5 * later.sd()
+                && Arrays.stream(landmarks).noneMatch(Gaps::isBroken);
     }
 
-    private double stride(int mark) {
-        double[] series = landmarks[mark];
-        return new Sample(IntStream.range(1, series.length)
-                        .mapToDouble(i -> Math.abs(series[i] - series[i - 1]))
-                        .toArray())
-                .quantile(0.75);
+    /** Whether this scout shows that two peaks of ages are the ends of one ridge. */
+    boolean joins(Peak first, Peak second) {
+        return first.cladesBeyond(second).isEmpty()
+                && second.cladesBeyond(first).isEmpty()
+                && IntStream.range(0, landmarks.length)
+                        .allMatch(
+                                mark -> Gaps.isFilled(first.landmarks[mark], second.landmarks[mark], landmarks[mark]));
+    }
+
+    /** How far apart the two scouts kept on one landmark. */
+    double gap(Peak other, int mark) {
+        return Gaps.between(landmarks[mark], other.landmarks[mark]);
     }
 
     /**
