@@ -24,6 +24,7 @@ import org.varve.api.sampling.Target;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.KnownClades;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.rankings.Reranking;
 import org.varve.inference.state.ChainState;
@@ -59,6 +60,7 @@ public final class MarkovChain implements Chain {
     private final double[] powers;
     private final Heating heating;
     private final Attention attention;
+    private final KnownClades known;
     private final @Nullable Reranking reranking;
     private final boolean corrected;
     private @Nullable ExactLikelihood exact;
@@ -68,6 +70,9 @@ public final class MarkovChain implements Chain {
 
     /** {@code start} is asked only without a snapshot. */
     public MarkovChain(Recipe recipe, Target target, long seed, Supplier<Position> start, @Nullable Snapshot snapshot) {
+        known = Optional.ofNullable(snapshot)
+                .flatMap(KnownClades::load)
+                .orElseGet(recipe.efforts().known()::copy);
         this.recipe = recipe;
         this.target = target;
         this.seed = seed;
@@ -86,8 +91,9 @@ public final class MarkovChain implements Chain {
                         && target.biases().isEmpty()
                 ? new Reranking(model, recipe.space())
                 : null;
-        List<Operator> operators =
-                reranking != null && Reranking.isEnough(model) ? List.of() : recipe.operators(cold());
+        List<Operator> operators = reranking != null && Reranking.isEnough(model)
+                ? List.of()
+                : recipe.withEfforts(recipe.efforts().withKnown(known)).operators(cold());
         attention = new Attention(recipe.efforts());
         engines.forEach(engine ->
                 schedules.add(new Schedule(operators, engine, recipe, !schedules.isEmpty(), attention::efforts)));
@@ -144,6 +150,9 @@ public final class MarkovChain implements Chain {
             iterate(Seeds.stream(seed, "chain", iteration), tuning);
             if (!tuning) {
                 attention.countIteration();
+            }
+            if (likelihood.isCostly() && !recipe.model().trees().fixed()) {
+                known.see(cold().state, iteration);
             }
         }
     }
@@ -284,6 +293,7 @@ public final class MarkovChain implements Chain {
         IntStream.range(0, powers.length)
                 .forEach(level -> engines.get(level).state.position().save(prefix(level), arrays));
         attention.save(arrays);
+        known.save(arrays);
         if (!untuned) {
             tuners().forEach((name, tuner) -> arrays.put(name, tuner.save()));
         }

@@ -15,9 +15,11 @@ import org.varve.phylo.CladeKeys;
  * @param ofMoves by the id of an operator
  * @param ofClades by the {@link #keys} of the clades around which the local moves get more
  * @param likenesses which take over the usual work of the random walks
+ * @param known which a chain copies, to learn more
  */
-public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades, Likenesses likenesses) {
-    public static final Efforts EVEN = new Efforts(Map.of(), Map.of(), Likenesses.NONE);
+public record Efforts(
+        Map<String, Double> ofMoves, Map<Long, Double> ofClades, Likenesses likenesses, KnownClades known) {
+    public static final Efforts EVEN = new Efforts(Map.of(), Map.of(), Likenesses.NONE, new KnownClades());
 
     private static final String MOVE = "effort of ";
     private static final String CLADES = "efforts of clades";
@@ -28,12 +30,16 @@ public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades, L
     private static final double LEAST_BESIDE_LIKENESS = 0.15;
 
     public Efforts withClades(Map<Long, Double> others) {
-        return new Efforts(ofMoves, others, likenesses);
+        return new Efforts(ofMoves, others, likenesses, known);
+    }
+
+    public Efforts withKnown(KnownClades other) {
+        return new Efforts(ofMoves, ofClades, likenesses, other);
     }
 
     /** For another target than the posterior. */
     public Efforts withoutLikenesses() {
-        return new Efforts(ofMoves, ofClades, Likenesses.NONE);
+        return new Efforts(ofMoves, ofClades, Likenesses.NONE, known);
     }
 
     /** How many times its usual tries a move gets. */
@@ -112,6 +118,7 @@ public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades, L
     public void save(Map<String, double[]> arrays) {
         ofMoves.forEach((id, effort) -> arrays.put(MOVE + id, new double[] {effort}));
         likenesses.save(arrays);
+        known.save(arrays);
         arrays.put(CLADES, flat(ofClades));
     }
 
@@ -135,6 +142,9 @@ public record Efforts(Map<String, Double> ofMoves, Map<Long, Double> ofClades, L
         Map<String, Double> ofMoves = new LinkedHashMap<>();
         saved.part(MOVE).arrays().forEach((id, effort) -> ofMoves.put(id, effort[0]));
         return new Efforts(
-                ofMoves, byClade(saved.arrays().getOrDefault(CLADES, new double[0])), Likenesses.load(saved));
+                ofMoves,
+                byClade(saved.arrays().getOrDefault(CLADES, new double[0])),
+                Likenesses.load(saved),
+                KnownClades.load(saved).orElseGet(KnownClades::new));
     }
 }

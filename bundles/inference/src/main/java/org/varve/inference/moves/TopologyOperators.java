@@ -10,6 +10,8 @@ import org.varve.phylo.Constraint;
 
 /** Lists the moves of the topology. Their weights are per taxon, and those of NNI count the tries that do not go ahead too. */
 final class TopologyOperators {
+    private static final double TRIES_AT_KNOWN_PLACE = 2;
+
     private final Operators list;
     private final Model model;
     private final boolean relaxed;
@@ -93,8 +95,12 @@ final class TopologyOperators {
                     "guided SPR" + named(rule),
                     (Move.AtStop) (state, step, random, subtree) -> moves.guided(state, subtree, rule, random),
                     Reach.ALL,
-                    (rule == Regraft.Lengths.CARRIED ? 1 : 0.4) * (relaxed ? 0.4 : 1) * model.tips());
+                    (relaxed
+                                    ? rule == Regraft.Lengths.CARRIED ? 0.07 : 0.35
+                                    : rule == Regraft.Lengths.CARRIED ? 1 : 0.4)
+                            * model.tips());
         }
+        addKnown(relaxed ? rules.subList(1, rules.size()) : rules);
         // The last rule is the one that keeps the paths between other taxa.
         list.add(
                 "guided SPR of a patchy subtree",
@@ -102,6 +108,18 @@ final class TopologyOperators {
                         moves.guidedIfPatchy(state, subtree, rules.get(rules.size() - 1), random),
                 Reach.ALL,
                 10.0 * model.tips());
+    }
+
+    /** Under a relaxed clock, lengths that are carried far seldom fit the ages. */
+    private void addKnown(List<Regraft.Lengths> rules) {
+        int nodes = list.state.tree.nodes();
+        KnownPlaces places = new KnownPlaces(list.guides.efforts().known(), nodes);
+        for (Regraft.Lengths rule : rules) {
+            addCrossing(
+                    "SPR to a known place" + named(rule),
+                    (Move.AtStop) (state, step, random, subtree) -> places.regraft(state, subtree, rule, random),
+                    TRIES_AT_KNOWN_PLACE * KnownPlaces.TRIES * nodes / rules.size());
+        }
     }
 
     /** The fossils have moves of their own, which molecules cannot see. So the others' tree moves by its paths, past any fossils. */

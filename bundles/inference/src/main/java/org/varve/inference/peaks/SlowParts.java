@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.moves.Efforts;
+import org.varve.inference.moves.KnownClades;
 import org.varve.inference.moves.Likenesses;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Probes;
@@ -55,19 +56,20 @@ final class SlowParts {
 
     /** From scouts that started apart, and recorded equally many passes. */
     static Efforts of(Recipe recipe, List<Peak> scouts) {
-        if (recipe.isCheap() || scouts.size() < FEWEST_SCOUTS) {
+        if (recipe.isCheap()) {
             return Efforts.EVEN;
         }
         SlowParts parts = new SlowParts(recipe, scouts);
-        return new Efforts(
-                parts.ofMoves(),
-                parts.ofClades(),
-                Likenesses.fit(
-                                parts.state,
-                                scouts.stream()
-                                        .flatMap(scout -> scout.positions.stream())
-                                        .toList())
-                        .worthwhile());
+        List<Position> positions =
+                scouts.stream().flatMap(scout -> scout.positions.stream()).toList();
+        KnownClades known = KnownClades.of(parts.state, positions);
+        return scouts.size() < FEWEST_SCOUTS
+                ? Efforts.EVEN.withKnown(known)
+                : new Efforts(
+                        parts.ofMoves(),
+                        parts.ofClades(),
+                        Likenesses.fit(parts.state, positions).worthwhile(),
+                        known);
     }
 
     /** The autocorrelation time of a first-order process whose stretches have these means, and this variance about them. It is right within a tenth. */

@@ -32,12 +32,14 @@ import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Efforts;
+import org.varve.inference.moves.KnownClades;
 import org.varve.inference.moves.Likenesses;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.peaks.KeptWork;
 import org.varve.inference.peaks.PeakSearch;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Position;
 import org.varve.likelihood.vector.VectorBackend;
 import org.varve.phylo.CladeKeys;
 import org.varve.phylo.IndexedTree;
@@ -58,7 +60,8 @@ class PosteriorMovesTest {
     private static final Efforts UNEVEN = new Efforts(
             Map.of(),
             Map.of(CladeKeys.of(0) + CladeKeys.of(1), 2.0, CladeKeys.of(2) + CladeKeys.of(3) + CladeKeys.of(4), 2.0),
-            Likenesses.NONE);
+            Likenesses.NONE,
+            new KnownClades());
 
     @TempDir
     Path folder;
@@ -116,14 +119,15 @@ class PosteriorMovesTest {
         Map<String, double[][]> moments = new TreeMap<>();
         Recipe prior = new Recipe(draws.model, new VectorBackend());
         Map<String, double[]> saved = new TreeMap<>();
+        List<Position> earlier = Stream.generate(() -> draws.draw(prior.space()).position())
+                .limit(100)
+                .toList();
+        // So few trees leave some clades unknown.
         new Efforts(
                         Map.of(),
                         Map.of(),
-                        Likenesses.fit(
-                                draws.draw(prior.space()),
-                                Stream.generate(() -> draws.draw(prior.space()).position())
-                                        .limit(100)
-                                        .toList()))
+                        Likenesses.fit(draws.draw(prior.space()), earlier),
+                        KnownClades.of(draws.draw(prior.space()), earlier.subList(0, 10)))
                 .save(saved);
         Efforts learnt = Efforts.load(new Snapshot(saved));
         for (int replicate = 0; replicate < replicates; replicate++) {

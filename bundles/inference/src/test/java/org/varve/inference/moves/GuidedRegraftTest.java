@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
 import java.util.function.DoubleUnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
@@ -23,6 +25,7 @@ import org.varve.inference.chain.StartingState;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
 import org.varve.inference.state.MutableTree;
+import org.varve.inference.state.Position;
 import org.varve.phylo.SitePatterns;
 import org.varve.runs.AnalysisOptions;
 import org.varve.statistics.MonteCarlo;
@@ -104,6 +107,48 @@ class GuidedRegraftTest {
                 }
             }
         }
+    }
+
+    private Set<Integer> offered(KnownPlaces places, int subtree) {
+        Set<Integer> targets = new TreeSet<>();
+        for (int left = 200; left > 0; left--) {
+            places.regraft(state, subtree, (now, own, target, any) -> targets.add(target) ? 0 : Move.SKIP, random);
+        }
+        return targets;
+    }
+
+    private void regraft(int subtree, int target) {
+        Regraft.Lengths.CARRIED.apply(state, subtree, target, random);
+        state.tree.reorder();
+        state.journal.commit();
+    }
+
+    @Test
+    void aTaxonIsOfferedTheFarPlacesThatItHasHadAndEachLeadsBack() {
+        int taxon = 7;
+        int home = state.tree.sibling(taxon);
+        List<Integer> near = around(new Parsimony(state.model.partitions(), TIPS).of(state.tree, taxon), home, 2);
+        List<Integer> far = IntStream.range(1, TIPS)
+                .filter(tip -> tip != taxon && !near.contains(tip))
+                .limit(4)
+                .boxed()
+                .toList();
+        List<Position> trees = new ArrayList<>(List.of(state.position()));
+        for (int tip : far.subList(0, 3)) {
+            regraft(taxon, tip);
+            trees.add(state.position());
+        }
+        KnownPlaces places = new KnownPlaces(KnownClades.of(state, trees), state.tree.nodes());
+        state.moveTo(trees.get(0));
+        Set<Integer> targets = offered(places, taxon);
+        assertThat(targets).containsAll(far.subList(0, 3)).doesNotContain(far.get(3));
+        for (int target : targets) {
+            state.moveTo(trees.get(0));
+            regraft(taxon, target);
+            assertThat(offered(places, taxon)).contains(home);
+        }
+        regraft(taxon, far.get(3));
+        assertThat(offered(places, taxon)).as("from a place that is not known").isEmpty();
     }
 
     /** The mean length of trees that are equally likely, by a chain whose log ratios are first passed through a function. */

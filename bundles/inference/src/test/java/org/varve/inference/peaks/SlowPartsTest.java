@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.moves.Efforts;
+import org.varve.inference.moves.KnownClades;
 import org.varve.inference.moves.Likenesses;
 
 class SlowPartsTest {
@@ -33,7 +34,8 @@ class SlowPartsTest {
         Efforts efforts = new Efforts(
                 Map.of("alpha: gene 0", 2.5),
                 Map.of(-3L, 2.0, Long.MAX_VALUE - 7, 3.0, 0x80000001L, 4.0),
-                Likenesses.NONE);
+                Likenesses.NONE,
+                new KnownClades());
         Map<String, double[]> arrays = new LinkedHashMap<>();
         efforts.save(arrays);
         assertThat(Efforts.load(new Snapshot(arrays)))
