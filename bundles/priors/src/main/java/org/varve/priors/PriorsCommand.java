@@ -13,6 +13,7 @@ import org.varve.api.InputException;
 import org.varve.api.Job;
 import org.varve.api.calibration.EffectivePrior;
 import org.varve.api.command.Arguments;
+import org.varve.api.command.Command;
 import org.varve.api.command.Parameter;
 import org.varve.api.command.Report;
 import org.varve.api.density.Density;
@@ -37,7 +38,7 @@ import org.varve.text.Numbers;
 import org.varve.text.TextTable;
 
 /** Shows the specified against the effective priors, and fits one to the other. */
-@Component
+@Component(service = Command.class)
 public final class PriorsCommand extends TimedCommand {
     /** One calibration's priors. The last two are those after a match. */
     private record Entry(
