@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Clocks;
-import org.varve.api.model.GammaRates;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Ridge;
@@ -15,7 +14,7 @@ import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Embedding;
 
-/** Lists the moves of ages, of the tree prior's parameters and of the clocks'. */
+/** Lists the moves of ages, and of the tree prior's parameters. */
 record AgeOperators(Operators list) {
     /** The weights of a leap that needs no likelihood. One that does has a sweep of its own less often, and so a higher weight. */
     private static final double LEAP_ACROSS_GAP = 0.25;
@@ -33,9 +32,6 @@ record AgeOperators(Operators list) {
     private static final double ONE_BESIDE_FLOWS = 0.4;
 
     private static final double GROUP_BESIDE_FLOWS = 0.1;
-
-    /** Fossils cut branches into parts that the data hardly see, and whose rates then hold the spread in place. */
-    private static final double SPREADS_BESIDE_FOSSILS = 3;
 
     void addAll() {
         ChainState state = list.state;
@@ -61,7 +57,7 @@ record AgeOperators(Operators list) {
         IntStream.range(0, chronology.calibrations().size()).forEach(this::addLeaps);
         addTreePriorMoves(chronology);
         for (int clock = 0; clocks != null && state.isRelaxed() && clock < clocks.count(); clock++) {
-            addClockMoves(clocks, clock);
+            new ClockOperators(list, clocks, clock).addAll();
         }
     }
 
@@ -211,32 +207,5 @@ record AgeOperators(Operators list) {
                     Reach.NONE,
                     share * ridge.weight());
         }
-    }
-
-    private void addClockMoves(Clocks clocks, int clock) {
-        // Many branches hold their spread tightly, and make it the slowest quantity of a large tree.
-        double weight = list.guides.isByNode() ? Math.max(1, Math.min(3, list.model.tips() / 50.0)) : 1;
-        clocks.allParameters().stream()
-                .filter(ModelParameter::isFree)
-                .forEach(parameter -> list.add(
-                        parameter.name() + ", lengths fixed",
-                        clock,
-                        list.raising(parameter, clock),
-                        Reach.NONE,
-                        weight,
-                        Operator.Role.GLOBAL));
-        clocks.parameters().stream()
-                .filter(ModelParameter::isFree)
-                .forEach(parameter -> list.add(
-                        parameter.name() + ", scores fixed",
-                        clock,
-                        list.state.rateDensity(clock) instanceof GammaRates
-                                ? GammaMoves.keepingSpreads(clock, list.raising(parameter, clock))
-                                : LengthMoves.keepingScores(
-                                        clock, list.raising(parameter, clock), list.state.tree.nodes()),
-                        Reach.ofClock(clock),
-                        (list.state.tips.any && !list.guides.isByNode() ? SPREADS_BESIDE_FOSSILS : 1) * weight,
-                        Operator.Role.SPREAD,
-                        rivalOf(parameter.name(), clock, true)));
     }
 }
