@@ -153,7 +153,7 @@ final class StagedRun implements AutoCloseable {
         Verdict verdict = stage.isWarmUp() ? StoppingRule.ofWarmUp(draws) : StoppingRule.rough(draws);
         if (!stage.isWarmUp() && verdict.unmet(target).isEmpty()) {
             verdict = FossilRule.withFossils(StoppingRule.of(draws), draws, target, outOfTime);
-            int spare = stage.wantsSpareDraws() ? StoppingRule.spareDraws(draws, verdict, stage.thinning()) : 0;
+            int spare = stage.wantsSpareDraws() ? StoppingRule.spareDraws(draws, verdict, stage.thinning(), target) : 0;
             if (verdict.unmet(target).isEmpty()) {
                 // The stage stays as it is when the time cuts it, so that a resumed run ends as an unbroken one.
                 if (outOfTime || draws.count() >= spare) {

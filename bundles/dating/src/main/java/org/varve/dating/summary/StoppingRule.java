@@ -229,7 +229,7 @@ public final class StoppingRule {
     }
 
     /** The draws that a run makes, time permitting, even if fewer meet the rule: a probability of a few percent needs more than a mean does. */
-    public static int spareDraws(Draws draws, Verdict verdict, int thinning) {
+    public static int spareDraws(Draws draws, Verdict verdict, int thinning, int ess) {
         Model model = draws.layout.model;
         // A calibration that the posterior lies outside of often keeps a small peak of its own.
         boolean mayHavePeaks = !model.trees().fixed()
@@ -240,15 +240,12 @@ public final class StoppingRule {
                                         calibration.density(),
                                         new Sample(draws.pooled(draws.layout.age(calibration))).quantile(0.5)));
 
-        return !mayHavePeaks
-                ? 0
-                : (int) Math.max(
-                        FEWEST_TREES,
-                        Math.min(
-                                MOST_SPARE_DRAWS,
-                                Math.min(
-                                                2e8 / model.work(),
-                                                SPARE_SWEEPS / (model.tips() * Math.max(1, model.clockCount())))
-                                        / thinning));
+        double affordable =
+                Math.min(2e8 / model.work(), SPARE_SWEEPS / (model.tips() * Math.max(1, model.clockCount())));
+        // A run that asks for less than the usual ESS, as a pilot does, is in haste.
+        double share = Math.pow(Math.min(1, (double) ess / RunOptions.USUAL_ESS), 2);
+        return mayHavePeaks
+                ? (int) Math.max(FEWEST_TREES, share * Math.min(MOST_SPARE_DRAWS, affordable / thinning))
+                : 0;
     }
 }
