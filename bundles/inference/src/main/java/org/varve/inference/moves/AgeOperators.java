@@ -199,13 +199,20 @@ record AgeOperators(Operators list) {
         double share = Embedding.hasTips(list.model) && !list.model.isPriorOnly() ? 0.3 : 1;
         parameters.stream()
                 .filter(ModelParameter::isFree)
-                .forEach(parameter -> list.add(parameter.name(), list.raising(parameter, 0), Reach.NONE, share));
+                .forEach(parameter -> addTreePriorMove(parameter.name(), list.raising(parameter, 0), share));
         for (Ridge ridge : chronology.treePrior().ridges(parameters)) {
-            list.add(
+            addTreePriorMove(
                     ridge.name(),
                     ParameterMoves.inValues(list.state.space, parameters, ridge.flow()),
-                    Reach.NONE,
                     share * ridge.weight());
+        }
+    }
+
+    private void addTreePriorMove(String name, Move move, double weight) {
+        list.add(name, move, Reach.NONE, weight);
+        AgeQuantiles withAges = new AgeQuantiles(list.state, move);
+        if (list.model.isPriorOnly() && !Embedding.hasTips(list.model) && withAges.serves(list.state)) {
+            list.add(name + ", quantiles fixed", withAges, Reach.ALL, weight);
         }
     }
 }

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.varve.api.model.Model;
+import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
 import org.varve.inference.PosteriorSampler;
@@ -138,6 +139,27 @@ class MovesTest {
                     .as("the acceptance of '%s'", name)
                     .isGreaterThan(moves.get(0).role() == Operator.Role.LEAP ? 0.02 : 0.05);
         });
+    }
+
+    /** These moves serve only without sequences. */
+    @Test
+    void agesFollowTheTreePriorByTheirQuantiles() {
+        prepare("lognormal", false, "birth-death");
+        Model model = engine.state.model;
+        Model blind = new Model(
+                model.trees(),
+                model.branches(),
+                new SequenceData.Alignments(
+                        model.partitions(),
+                        ((SequenceData.Alignments) model.data()).shares(),
+                        SequenceData.Use.IGNORED));
+        List<Operator> moves = new Recipe(blind, null)
+                .operators(new ChainState(blind, engine.state.space, engine.state.position()), false).stream()
+                        .filter(operator -> operator.kind().endsWith("quantiles fixed"))
+                        .toList();
+        assertThat(drift(moves)[0]).isLessThan(CRITICAL);
+        assertThat(drift(moves.stream().map(MovesTest::withoutRatio).toList())[0])
+                .isGreaterThan(CRITICAL);
     }
 
     /** Another move in an operator's place, which each sweep tries once. */
