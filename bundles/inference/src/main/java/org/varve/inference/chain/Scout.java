@@ -29,8 +29,9 @@ public final class Scout implements AutoCloseable {
     }
 
     /** Lets the parameters and the ages settle, at little cost, on a topology and lengths that are roughly right. */
-    void settleParameters() {
+    void settleParameters(Runnable proceed) {
         for (int pass = 0; pass < SETTLING_PASSES; pass++) {
+            proceed.run();
             schedule.passOffTour(engine, random);
         }
         engine.refresh(random);

@@ -72,13 +72,13 @@ public final class StartingState {
     }
 
     /** A random state, or in a large study one on a parsimonious tree if the prior has room for that. */
-    public static Position forScout(Recipe recipe, RandomGenerator random) {
+    public static Position forScout(Recipe recipe, RandomGenerator random, Runnable proceed) {
         Model model = recipe.model();
         Position anywhere = draw(recipe, random);
         if (!startsByParsimony(model)) {
             return anywhere;
         }
-        Draw climbed = ParsimonyStart.climb(new ChainState(model, recipe.space(), anywhere), random);
+        Draw climbed = ParsimonyStart.climb(new ChainState(model, recipe.space(), anywhere), random, proceed);
         Optional<Position> start;
         try {
             start = Embedding.hasTips(model)
@@ -98,7 +98,7 @@ public final class StartingState {
             return anywhere;
         }
         try (Scout scout = new Scout(recipe, state.position(), random)) {
-            scout.settleParameters();
+            scout.settleParameters(proceed);
             return scout.state().position();
         }
     }

@@ -37,13 +37,14 @@ public final class ParsimonyStart {
     }
 
     /** A permitted topology with rough lengths, rooted near its midpoint. The state is used up, and its ages mean nothing. */
-    public static Draw climb(ChainState state, RandomGenerator random) {
+    public static Draw climb(ChainState state, RandomGenerator random, Runnable proceed) {
         ParsimonyStart start = new ParsimonyStart(state, random);
         boolean improved = true;
         for (int round = 0; improved && round < MOST_ROUNDS; round++) {
             improved = false;
             int first = random.nextInt(state.tree.nodes());
             for (int i = 0; i < state.tree.nodes(); i++) {
+                proceed.run();
                 improved |= start.improve((first + i) % state.tree.nodes());
             }
         }

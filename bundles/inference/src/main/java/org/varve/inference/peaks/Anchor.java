@@ -24,14 +24,14 @@ interface Anchor {
     /** By how many log units a clock's spread starts below its usual value. */
     double TIGHTENING = 2.5;
 
-    Anchor NONE = (recipe, passes, random) -> StartingState.forScout(recipe, random);
+    Anchor NONE = (recipe, passes, random, proceed) -> StartingState.forScout(recipe, random, proceed);
 
-    /** Throws an {@link InputException} if the prior has no such place. */
-    Position start(Recipe recipe, int passes, RandomGenerator random);
+    /** Throws an {@link InputException} if the prior has no such place. {@code proceed} may stop the work. */
+    Position start(Recipe recipe, int passes, RandomGenerator random, Runnable proceed);
 
     /** One calibration is held to a range of ages, and the others are flattened. */
     static Anchor within(int calibration, Range bulk) {
-        return (recipe, passes, random) -> {
+        return (recipe, passes, random, proceed) -> {
             List<Calibration> all = recipe.model().calibrations();
             List<Calibration> changed = IntStream.range(0, all.size())
                     .mapToObj(k -> all.get(k)
@@ -43,13 +43,13 @@ interface Anchor {
                                                     : all.get(k).density().support()),
                                     all.get(k).expression()))
                     .toList();
-            return settle(recipe.withModel(recipe.model().withCalibrations(changed)), passes, random);
+            return settle(recipe.withModel(recipe.model().withCalibrations(changed)), passes, random, proceed);
         };
     }
 
     /** The ages fit one clock's sequences as if it were strict. It starts all but so, and the others as loose as their prior is on average. */
     static Anchor byClock(int clock) {
-        return (recipe, passes, random) -> {
+        return (recipe, passes, random, proceed) -> {
             Model model = recipe.model();
             Clocks clocks = requireNonNull(model.clocks());
             Model strict = new Model(
@@ -64,7 +64,8 @@ interface Anchor {
                             recipe.withModel(strict)
                                     .withExpansions(List.of(recipe.expansions().get(clock))),
                             2 * passes,
-                            random));
+                            random,
+                            proceed));
             double[] own = state.logLengths[clock].clone();
             StartingState.fit(state, recipe.expansions());
             System.arraycopy(own, 0, state.logLengths[clock], 0, own.length);
@@ -82,9 +83,12 @@ interface Anchor {
         };
     }
 
-    private static Position settle(Recipe recipe, int passes, RandomGenerator random) {
-        try (Scout scout = new Scout(recipe, StartingState.forScout(recipe, random), random)) {
-            IntStream.range(0, passes).forEach(pass -> scout.advance(Scouts.cooling(recipe, pass)));
+    private static Position settle(Recipe recipe, int passes, RandomGenerator random, Runnable proceed) {
+        try (Scout scout = new Scout(recipe, StartingState.forScout(recipe, random, proceed), random)) {
+            for (int pass = 0; pass < passes; pass++) {
+                proceed.run();
+                scout.advance(Scouts.cooling(recipe, pass));
+            }
             return scout.state().position();
         }
     }

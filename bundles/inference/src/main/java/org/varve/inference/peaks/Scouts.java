@@ -72,14 +72,14 @@ final class Scouts {
                 name,
                 name + " scouts",
                 anchors.size(),
-                (i, random, report) -> climb(start(anchors.get(i), random), cools, block, random, report));
+                (i, random, report) -> climb(start(anchors.get(i), random, report), cools, block, random, report));
     }
 
-    private Position start(Anchor anchor, RandomGenerator random) {
+    private Position start(Anchor anchor, RandomGenerator random, Runnable report) {
         try {
-            return anchor.start(recipe, block, random);
+            return anchor.start(recipe, block, random, report);
         } catch (InputException forbidden) {
-            return Anchor.NONE.start(recipe, block, random);
+            return Anchor.NONE.start(recipe, block, random, report);
         }
     }
 

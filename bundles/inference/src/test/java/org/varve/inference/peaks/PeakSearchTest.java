@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -14,6 +15,7 @@ import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Sampler;
 import org.varve.inference.PosteriorSampler;
+import org.varve.inference.chain.Recipe;
 import org.varve.likelihood.vector.VectorBackend;
 import org.varve.testkit.LocalJob;
 
@@ -22,6 +24,12 @@ class PeakSearchTest {
 
     private final RandomGenerator random = new SplittableRandom(1);
     private final StringBuilder fasta = new StringBuilder();
+
+    private String ancestor() {
+        return random.ints(SITES, 0, 4)
+                .mapToObj(base -> "" + "ACGT".charAt(base))
+                .collect(Collectors.joining());
+    }
 
     /** A balanced tree below a sequence, whose branches have lognormal lengths. Its tips are named by their paths. */
     private String evolve(String name, int depth, String above) {
@@ -39,10 +47,7 @@ class PeakSearchTest {
     /** Each of two competing fossils has much of the weight. A scout crosses between them now and then, and a short run may never. */
     @Test
     void aRareCrossingDoesNotMergeTwoPeaks(@TempDir Path folder) {
-        String root = random.ints(SITES, 0, 4)
-                .mapToObj(base -> "" + "ACGT".charAt(base))
-                .collect(Collectors.joining());
-        String tree = evolve("t", 5, root);
+        String tree = evolve("t", 5, ancestor());
 
         Model model = LocalJob.discovering(folder)
                 .with("a.fasta", fasta.toString())
@@ -59,6 +64,21 @@ class PeakSearchTest {
             Sampler.Chains chains = new PosteriorSampler().prepare(model, new VectorBackend(), seed, progress -> {});
             assertThat(chains.peaks().count()).as("seed %d", seed).isEqualTo(2);
         }
+    }
+
+    /** A job is stopped through its progress calls. In a shell or a server, work that makes none would keep its cores long after that. */
+    @Test
+    void aScoutReportsWhileItClimbsToItsStart(@TempDir Path folder) {
+        evolve("t", 6, ancestor());
+        Model model = LocalJob.discovering(folder)
+                .with("a.fasta", fasta.toString())
+                .with("c.tsv", "clade\tmin\tmax\nroot\t44\t46\n")
+                .with("a.toml", "alignment = 'a.fasta'\ncalibrations = 'c.tsv'")
+                .analysis("a.toml", SequenceData.Use.EXACT)
+                .model();
+        AtomicInteger calls = new AtomicInteger();
+        Anchor.NONE.start(new Recipe(model, new VectorBackend()), 1, random, calls::incrementAndGet);
+        assertThat(calls).hasValueGreaterThan(model.topology().nodes());
     }
 
     @Test
