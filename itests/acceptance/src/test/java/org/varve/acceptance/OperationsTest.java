@@ -101,7 +101,7 @@ class OperationsTest {
                         Varve.smallAnalysis(folder),
                         "--executor=slurm",
                         "--sbatch=--clusters=smp",
-                        "--max-time=5s")
+                        "--max-time=20s")
                 .expect(3);
         assertThat(Files.readAllLines(folder.resolve("calls"))).hasSize(1);
     }
