@@ -63,7 +63,7 @@ class TimeLimitTest {
                 }))
                 .isEmpty();
         assertThat(saved.await(1, TimeUnit.MINUTES)).isTrue();
-        assertThat(limit.unmet()).endsWith("'a part: looping'");
+        assertThat(limit.unmet()).isEqualTo("the time ran out at the step 'a part: looping'");
     }
 
     @Test

@@ -90,9 +90,7 @@ final class AgeQuantiles implements Move {
 
     @Override
     public double apply(ChainState state, double step, RandomGenerator random) {
-        BitSet isCalibrated = new BitSet();
-        Arrays.stream(state.placement.nodes, 0, state.model.calibrations().size())
-                .forEach(node -> isCalibrated.set(state.placement.owners[node]));
+        BitSet isCalibrated = state.placement.calibratedOwners();
         int[] calibrated = owners(state, isCalibrated::get);
         int[] others = owners(state, node -> !isCalibrated.get(node));
         double root = state.ages[state.tree.root()];

@@ -74,7 +74,12 @@ public record Efforts(
                 open += state.tree.isTip(next) ? -1 : 1;
             }
         }
-        return state.model.isDated() ? key : ofSplit(key, all);
+        return keyOf(key, all, state);
+    }
+
+    /** A clade's own key or, in an unrooted tree, that of its split. */
+    static long keyOf(long clade, long all, ChainState state) {
+        return state.model.isDated() ? clade : ofSplit(clade, all);
     }
 
     /** The key of a split, from that of either side and that of all taxa. */

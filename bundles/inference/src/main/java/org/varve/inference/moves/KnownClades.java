@@ -64,7 +64,7 @@ public final class KnownClades {
     private void count(ChainState state) {
         long[] keys = state.tree.cladeKeys();
         for (long key : keys) {
-            counts.merge(keyOf(key, keys[state.tree.root()], state), 1.0, Double::sum);
+            counts.merge(Efforts.keyOf(key, keys[state.tree.root()], state), 1.0, Double::sum);
         }
         if (counts.size() > MOST_PER_NODE * keys.length) {
             counts.replaceAll((key, count) -> count - 1);
@@ -87,13 +87,9 @@ public final class KnownClades {
         return version;
     }
 
-    private static long keyOf(long clade, long all, ChainState state) {
-        return state.model.isDated() ? clade : Efforts.ofSplit(clade, all);
-    }
-
     /** Whether it knows the taxa with this key, among those with the key {@code all}. */
     boolean has(long clade, long all, ChainState state) {
-        return known.contains(keyOf(clade, all, state));
+        return known.contains(Efforts.keyOf(clade, all, state));
     }
 
     public void save(Map<String, double[]> arrays) {

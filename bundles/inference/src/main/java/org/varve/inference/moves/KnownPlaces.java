@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.random.RandomGenerator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.MutableTree;
-import org.varve.phylo.CladeKeys;
 
 /** SPR between the places at which a subtree makes known clades. See "Choosing a regraft" in docs/methods.md. */
 final class KnownPlaces {
@@ -13,7 +12,6 @@ final class KnownPlaces {
 
     private final KnownClades clades;
     private final int[] places;
-    private final long[] keys;
     private int count;
     private final int[] parents;
     private int cut = -1;
@@ -23,7 +21,6 @@ final class KnownPlaces {
     KnownPlaces(KnownClades clades, int nodes) {
         this.clades = clades;
         places = new int[nodes];
-        keys = new long[nodes];
         parents = new int[nodes];
     }
 
@@ -59,9 +56,7 @@ final class KnownPlaces {
         cut = subtree;
         version = clades.version();
         System.arraycopy(tree.parent, 0, parents, 0, parents.length);
-        for (int node : tree.order) {
-            keys[node] = tree.isTip(node) ? CladeKeys.of(node) : keys[tree.left[node]] + keys[tree.right[node]];
-        }
+        long[] keys = tree.cladeKeys();
         long all = keys[tree.root()];
         for (int above = tree.parent[subtree]; above >= 0; above = tree.parent[above]) {
             keys[above] -= keys[subtree];

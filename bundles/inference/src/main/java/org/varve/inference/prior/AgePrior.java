@@ -63,8 +63,7 @@ final class AgePrior {
     }
 
     private void classify() {
-        BitSet calibrated = new BitSet();
-        Arrays.stream(placement.nodes, 0, calibrations.length).forEach(node -> calibrated.set(placement.owners[node]));
+        BitSet calibrated = placement.calibratedOwners();
         for (int kind = 0; kind < 2; kind++) {
             boolean wanted = kind == 0;
             state.journal.set(

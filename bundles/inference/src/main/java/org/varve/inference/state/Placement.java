@@ -1,6 +1,7 @@
 package org.varve.inference.state;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,6 +37,13 @@ public final class Placement {
 
     /** Whether {@link #follow} needs the tree's order. It does not if every node is the root. */
     public final boolean needsOrder;
+
+    /** The owners of the calibrated ages. */
+    public BitSet calibratedOwners() {
+        BitSet calibrated = new BitSet();
+        Arrays.stream(nodes, 0, nextCalibration.length).forEach(node -> calibrated.set(owners[node]));
+        return calibrated;
+    }
 
     /** An owner and the nodes that have its age. */
     public int[] tiedTo(int owner) {
