@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -51,15 +50,15 @@ public final class Axes {
     final Neighbourhoods neighbourhoods;
     private final Map<Integer, int[]> axesOfPartition = new HashMap<>();
 
-    private final DoubleUnaryOperator[] lengthScales;
+    private final LengthScale[] lengthScales;
 
     /** For each parameter that the data see, its axes. */
     private final int[][] axesOfParameter;
 
-    Axes(Model model, ParameterSpace space, int clock, BitSet taxa, IntFunction<DoubleUnaryOperator> scaleOfEdge) {
+    Axes(Model model, ParameterSpace space, int clock, BitSet taxa, IntFunction<LengthScale> scaleOfEdge) {
         this.clock = clock;
         edges = new UnrootedEdges(model.topology(), taxa);
-        lengthScales = IntStream.range(0, edges.count()).mapToObj(scaleOfEdge).toArray(DoubleUnaryOperator[]::new);
+        lengthScales = IntStream.range(0, edges.count()).mapToObj(scaleOfEdge).toArray(LengthScale[]::new);
         neighbourhoods = new Neighbourhoods(model.topology(), edges);
         List<Partition> all = model.partitions();
         partitions = model.data().partitionsOf(clock);
@@ -178,7 +177,7 @@ public final class Axes {
         model.partitions().stream()
                 .filter(partition -> partition.clock() == clock)
                 .forEach(partition -> taxa.or(partition.patterns().observedTaxa()));
-        return new Axes(model, space, clock, taxa, edge -> Math::sqrt);
+        return new Axes(model, space, clock, taxa, edge -> LengthScale.SQUARE_ROOT);
     }
 
     public int clock() {
@@ -216,7 +215,12 @@ public final class Axes {
     }
 
     double onScale(int edge, double length) {
-        return lengthScales[edge].applyAsDouble(length);
+        return lengthScales[edge].position().applyAsDouble(length);
+    }
+
+    /** The derivative of that by the log of the length. */
+    double rise(int edge, double length) {
+        return lengthScales[edge].rise().applyAsDouble(length);
     }
 
     int[] axesOf(int parameter) {

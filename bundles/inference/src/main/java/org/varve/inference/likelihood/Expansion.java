@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Snapshot;
+import org.varve.inference.state.ChainState;
 import org.varve.inference.state.ParameterSpace;
 
 /**
@@ -22,8 +23,6 @@ public record Expansion(
         Precision precision,
         Remainder[] remainders,
         Skew skew) {
-    private static final double SMALL_STEP = 1e-7;
-
     /** An expansion on the axes of alignments. */
     static Expansion around(
             Axes axes, double[] centre, double value, double[] slope, Precision precision, Remainder[] remainders) {
@@ -51,31 +50,40 @@ public record Expansion(
 
     /** The curvature along the log of an edge's length, which is about the number of substitutions that the data show on it. */
     public double information(int edge) {
-        double rise =
-                (axes.onScale(edge, lengths[edge] * (1 + SMALL_STEP)) - axes.onScale(edge, lengths[edge])) / SMALL_STEP;
+        return information(edge, lengths[edge]);
+    }
+
+    double information(int edge, double length) {
+        double rise = axes.rise(edge, length);
         return Math.max(0, precision.get(edge, edge) * rise * rise);
     }
 
-    /** That of all but the skew. */
-    double[] slopeAt(double[] point) {
-        double[] fall = precision.times(IntStream.range(0, point.length)
-                .mapToDouble(axis -> point[axis] - centre[axis])
-                .toArray());
-        return IntStream.range(0, point.length)
-                .mapToDouble(axis -> slope[axis]
-                        - fall[axis]
-                        + (remainder(axis, point[axis] + SMALL_STEP) - remainder(axis, point[axis] - SMALL_STEP))
-                                / (2 * SMALL_STEP))
-                .toArray();
+    /** Where a chain is on an axis. Free rates wander far along bent ridges, on which nothing else changes, so they are taken to stay at the centre. */
+    double read(ChainState state, int axis) {
+        return axes.isHeld(axis) ? centre[axis] : axes.read(state, axis);
     }
 
-    /** The value at a point, and the quadratic's slope there, as {@link Precision} keeps it. */
-    double at(double[] point, double[] slopeThere) {
+    /** That of all but the skew. It needs two more places than there are axes. */
+    void writeSlope(double[] point, double[] there) {
+        followQuadratic(point, there);
+        for (int axis = 0; axis < point.length; axis++) {
+            there[axis] += remainders[axis].slopeAt(point[axis] - centre[axis])
+                    - precision.u[axis] * there[point.length + 1]
+                    - precision.v[axis] * there[point.length];
+        }
+    }
+
+    private void followQuadratic(double[] point, double[] slopeThere) {
         Arrays.fill(slopeThere, 0);
         System.arraycopy(slope, 0, slopeThere, 0, slope.length);
         for (int i = 0; i < point.length; i++) {
             precision.moveAlong(i, point[i] - centre[i], slopeThere);
         }
+    }
+
+    /** The value at a point, and the quadratic's slope there, as {@link Precision} keeps it. */
+    double at(double[] point, double[] slopeThere) {
+        followQuadratic(point, slopeThere);
         double sum = value - slopeThere[point.length] * slopeThere[point.length + 1];
         for (int i = 0; i < point.length; i++) {
             sum += (point[i] - centre[i]) * (slope[i] + slopeThere[i]) / 2 + remainder(i, point[i]);

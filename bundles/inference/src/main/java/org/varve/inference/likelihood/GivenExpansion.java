@@ -16,26 +16,35 @@ public final class GivenExpansion {
     private static final double LOG_OFFSET = 0.1;
 
     /** One edge's scale u(b), with db/du and d²b/du² at its best length. */
-    private record Scale(DoubleUnaryOperator ofLength, double first, double second) {}
+    record Scale(LengthScale ofLength, double first, double second) {}
 
     private GivenExpansion() {}
 
-    private static Scale scale(SequenceData.Hessians data, double best) {
-        return switch (data.transform()) {
-            case NONE -> new Scale(length -> length, 1, 0);
-            case SQUARE_ROOT -> new Scale(Math::sqrt, 2 * Math.sqrt(best), 2);
+    static Scale scale(SequenceData.Transform transform, int states, double best) {
+        return switch (transform) {
+            case NONE -> new Scale(new LengthScale(length -> length, length -> length), 1, 0);
+            case SQUARE_ROOT -> new Scale(LengthScale.SQUARE_ROOT, 2 * Math.sqrt(best), 2);
             case LOGARITHM -> {
                 double offset = best < SHORT_LENGTH ? LOG_OFFSET : 0;
-                yield new Scale(length -> Math.log(length + offset), best + offset, best + offset);
+                yield new Scale(
+                        new LengthScale(length -> Math.log(length + offset), length -> length / (length + offset)),
+                        best + offset,
+                        best + offset);
             }
             case ARCSINE -> {
-                double kappa = (data.states() - 1.0) / data.states();
+                double kappa = (states - 1.0) / states;
                 DoubleUnaryOperator angle = length -> 2 * Math.asin(Math.sqrt(kappa * (1 - Math.exp(-length / kappa))));
                 // The derivatives of b(u) = -κ ln(1 - sin²(u/2)/κ); the divisor is e^(-b/κ).
                 double centre = angle.applyAsDouble(best);
                 double growth = Math.exp(best / kappa);
                 double first = growth * Math.sin(centre) / 2;
-                yield new Scale(angle, first, growth * Math.cos(centre) / 2 + first * first / kappa);
+                DoubleUnaryOperator rise = length -> {
+                    double decay = Math.exp(-length / kappa);
+                    double differing = kappa * (1 - decay);
+                    return differing > 0 ? length * decay / Math.sqrt(differing * (1 - differing)) : 0;
+                };
+                yield new Scale(
+                        new LengthScale(angle, rise), first, growth * Math.cos(centre) / 2 + first * first / kappa);
             }
         };
     }
@@ -48,11 +57,12 @@ public final class GivenExpansion {
         double[] lengths = Arrays.stream(branchOf)
                 .mapToDouble(branch -> locus.lengths()[branch])
                 .toArray();
-        Scale[] scales =
-                Arrays.stream(lengths).mapToObj(best -> scale(data, best)).toArray(Scale[]::new);
+        Scale[] scales = Arrays.stream(lengths)
+                .mapToObj(best -> scale(data.transform(), data.states(), best))
+                .toArray(Scale[]::new);
         Axes axes = new Axes(model, space, clock, match.taxa(), edge -> scales[edge].ofLength());
         double[] centre = new double[count];
-        Arrays.setAll(centre, edge -> scales[edge].ofLength().applyAsDouble(lengths[edge]));
+        Arrays.setAll(centre, edge -> axes.onScale(edge, lengths[edge]));
         double[] slope = new double[count];
         Precision precision = Precision.dense(count);
         for (int i = 0; i < count; i++) {

@@ -178,7 +178,8 @@ public final class LikelihoodFit {
     }
 
     private double[] missed(Expansion expansion, Probe probe) {
-        double[] own = expansion.slopeAt(probe.point);
+        double[] own = new double[probe.point.length + 2];
+        expansion.writeSlope(probe.point, own);
         double[] missed = new double[probe.slope.length];
         for (int axis = 0; axis < missed.length; axis++) {
             double most = axis < edges

@@ -121,10 +121,17 @@ public final class Precision {
 
     /** Roughly the nanoseconds that a step on these axes spends here, by a fixed rule. */
     public double cost(int[] axes) {
+        return 0.5
+                        * Arrays.stream(axes)
+                                .map(axis -> Math.min(axes.length, leading[axis]))
+                                .sum()
+                + costOfMoves(axes);
+    }
+
+    /** That of {@link #moveAlong} alone. */
+    double costOfMoves(int[] axes) {
         return Arrays.stream(axes)
-                .mapToDouble(axis -> 0.5 * Math.min(axes.length, leading[axis])
-                        + 0.06 * leading[axis]
-                        + 0.4 * (columns[axis].length - leading[axis]))
+                .mapToDouble(axis -> 0.06 * leading[axis] + 0.4 * (columns[axis].length - leading[axis]))
                 .sum();
     }
 

@@ -53,12 +53,26 @@ public record Remainder(double[] distances, double[] cubics) {
                         .toArray());
     }
 
-    private static double interpolate(double[] distances, double[] values, double d) {
+    private static int cellEnd(double[] distances, double d) {
         int k = 1;
         while (distances[k] < d) {
             k++;
         }
+        return k;
+    }
+
+    private static double interpolate(double[] distances, double[] values, double d) {
+        int k = cellEnd(distances, d);
         return values[k - 1] + (values[k] - values[k - 1]) * (d - distances[k - 1]) / (distances[k] - distances[k - 1]);
+    }
+
+    double slopeAt(double d) {
+        if (distances.length == 0 || !(d > distances[0] && d < distances[distances.length - 1])) {
+            return 0;
+        }
+        int k = cellEnd(distances, d);
+        double rise = (cubics[k] - cubics[k - 1]) / (distances[k] - distances[k - 1]);
+        return d * d * (3 * (cubics[k - 1] + rise * (d - distances[k - 1])) + d * rise);
     }
 
     double at(double distance) {

@@ -78,6 +78,19 @@ public final class Skew {
         return rise;
     }
 
+    void addSlope(double[] point, double[] slope) {
+        for (int edge = 0; edge < neighbours.length; edge++) {
+            double[] own = coefficients[edge];
+            double u = score(edge, point[edge]);
+            double sum = own[0] + u * (2 * own[1] + 3 * u * own[2]);
+            for (int k = 0; k < neighbours[edge].length; k++) {
+                double v = score(neighbours[edge][k], point[neighbours[edge][k]]);
+                sum += v * (own[3 + 3 * k] + 2 * u * own[4 + 3 * k] + v * own[5 + 3 * k]);
+            }
+            slope[edge] += sum * scoreSlope(edge, point[edge]);
+        }
+    }
+
     public double at(double[] point) {
         double[] distances = new double[neighbours.length];
         Arrays.setAll(distances, edge -> point[edge] - centre[edge]);

@@ -51,14 +51,9 @@ final class Surrogate {
         return point[touched.length];
     }
 
-    /** Free rates wander far along bent ridges, on which nothing else changes, so they are taken to stay at the centre. */
-    private double read(ChainState state, int axis) {
-        return axes.isHeld(axis) ? expansion.centre()[axis] : axes.read(state, axis);
-    }
-
     void refresh(ChainState state) {
         double[] here = new double[touched.length];
-        Arrays.setAll(here, axis -> read(state, axis));
+        Arrays.setAll(here, axis -> expansion.read(state, axis));
         System.arraycopy(here, 0, point, 0, here.length);
         point[here.length] = expansion.at(here, slope);
     }
@@ -69,7 +64,7 @@ final class Surrogate {
         double rise = 0;
         for (int i = 0; i < count; i++) {
             int axis = touched[i];
-            double position = read(state, axis);
+            double position = expansion.read(state, axis);
             distances[axis] = position - point[axis];
             rise += expansion.remainder(axis, position) - expansion.remainder(axis, point[axis]);
         }

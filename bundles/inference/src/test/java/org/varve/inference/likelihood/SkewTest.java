@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,12 +31,12 @@ class SkewTest {
                 - 0.1 * u[2] * u[3] * u[3];
     }
 
-    private static double[] slopes(double[] point) {
+    private static double[] slopes(ToDoubleFunction<double[]> function, double[] point) {
         return IntStream.range(0, SDS.length)
                 .mapToDouble(edge -> {
                     double[] moved = point.clone();
                     moved[edge] += 1e-6;
-                    return (polynomial(moved) - polynomial(point)) / 1e-6;
+                    return (function.applyAsDouble(moved) - function.applyAsDouble(point)) / 1e-6;
                 })
                 .toArray();
     }
@@ -51,7 +52,9 @@ class SkewTest {
         return SkewFit.of(
                 new Skew(CENTRE, SDS, NEIGHBOURS),
                 points,
-                points.stream().map(SkewTest::slopes).toList());
+                points.stream()
+                        .map(point -> slopes(SkewTest::polynomial, point))
+                        .toList());
     }
 
     @Test
@@ -78,6 +81,17 @@ class SkewTest {
             Arrays.setAll(distances, axis -> to[axis] - from[axis]);
             assertThat(skew.rise(axes, axes.length, distances, from))
                     .isCloseTo(skew.at(to) - skew.at(from), within(1e-10));
+        }
+    }
+
+    @Test
+    void itsSlopeIsThatOfItsValuesEvenWhereScoresAreCutOff() {
+        Skew skew = fitted();
+        for (int round = 0; round < 100; round++) {
+            double[] point = draw(6);
+            double[] slope = new double[point.length];
+            skew.addSlope(point, slope);
+            assertThat(Arrays.copyOf(slope, SDS.length)).containsExactly(slopes(skew::at, point), within(1e-3));
         }
     }
 
