@@ -2,8 +2,10 @@ package org.varve.models.ages;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.special.Gamma;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.model.AgeDensity;
 
 /**
@@ -35,12 +37,15 @@ final class ConditionalDensity implements AgeDensity {
 
     private final BitSet stale = new BitSet();
     private double total;
+    private final Supplier<BlurredCounts> blurring;
+    private @Nullable BlurredCounts blurred;
 
     ConditionalDensity(SamplingKernel kernel, int root, int[] calibrated, int[] uncalibrated) {
         this.kernel = kernel;
         this.root = root;
         this.calibrated = new SortedAges(calibrated);
         this.uncalibrated = uncalibrated;
+        blurring = () -> new BlurredCounts(kernel, root, calibrated, uncalibrated);
         counted = new double[uncalibrated.length];
         intervals = new int[uncalibrated.length];
         places = new int[Arrays.stream(uncalibrated).max().orElse(0) + 1];
@@ -102,6 +107,14 @@ final class ConditionalDensity implements AgeDensity {
             terms[interval] = term;
         }
         return total;
+    }
+
+    @Override
+    public void addCouplingSlopes(double[] ages, double[] blurs, double[] slopes) {
+        if (blurred == null) {
+            blurred = blurring.get();
+        }
+        blurred.addSlopes(ages, blurs, slopes);
     }
 
     /** Files a node under its age, and marks the intervals whose terms that changes. */

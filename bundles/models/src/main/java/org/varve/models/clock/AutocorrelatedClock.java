@@ -6,6 +6,7 @@ import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
 import org.varve.api.model.ClockModel;
 import org.varve.api.model.Domain;
+import org.varve.api.model.LognormalRates;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.RateDensity;
 import org.varve.text.Numbers;
@@ -49,7 +50,12 @@ public final class AutocorrelatedClock implements ClockModel {
      *
      * @param spread the variance gained over half a branch, per unit of its whole duration
      */
-    private record Brownian(double spread) implements RateDensity {
+    private record Brownian(double spread) implements LognormalRates {
+        @Override
+        public double variance() {
+            return 2 * spread;
+        }
+
         private double leftVariance(Fork fork) {
             return spread * (fork.durationAbove + fork.leftDuration);
         }

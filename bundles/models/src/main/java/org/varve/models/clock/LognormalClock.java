@@ -6,6 +6,7 @@ import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
 import org.varve.api.model.ClockModel;
 import org.varve.api.model.Domain;
+import org.varve.api.model.LognormalRates;
 import org.varve.api.model.ParameterDeclaration;
 import org.varve.api.model.RateDensity;
 
@@ -40,7 +41,12 @@ public final class LognormalClock implements ClockModel {
     }
 
     private record Independent(double centre, double sigma, double inverseSigma, double logConstant)
-            implements RateDensity {
+            implements LognormalRates {
+        @Override
+        public double variance() {
+            return sigma * sigma;
+        }
+
         @Override
         public boolean dependsOnBranchAbove() {
             return false;

@@ -78,6 +78,43 @@ class AgePriorTest {
         }
     }
 
+    private static AgeDensity twoCalibrated() {
+        return new ConditionalPrior().density(new double[] {2, 1, 0.1}, 6, new int[] {4, 1}, new int[] {0, 2, 3, 5});
+    }
+
+    private static double[] couplingSlopes(double[] ages, double blur) {
+        double[] slopes = new double[ages.length];
+        double[] blurs = new double[ages.length];
+        Arrays.fill(blurs, blur);
+        twoCalibrated().addCouplingSlopes(ages, blurs, slopes);
+        return slopes;
+    }
+
+    @Test
+    void awayFromItsStepsTheCouplingsSlopesAreItsDifferences() {
+        double[] ages = {0.1, 0.4, 0.3, 0.6, 0.9, 1.2, 1.5};
+        double[] expected = new double[ages.length];
+        Arrays.setAll(expected, node -> {
+            double[] nudged = ages.clone();
+            nudged[node] += 1e-7;
+            return (twoCalibrated().coupling(nudged) - twoCalibrated().coupling(ages)) / 1e-7;
+        });
+        assertThat(couplingSlopes(ages, 0.05)).containsExactly(expected, within(1e-4));
+    }
+
+    /** The slope of ln n! is approximated to 0.02 on each side. */
+    @Test
+    void theSlopesAcrossABlurAddUpToItsStep() {
+        double[] ages = {0.1, 0.4, 0.3, 0.6, 0.9, 1.2, 1.5};
+        double before = twoCalibrated().coupling(ages);
+        double sum = 0;
+        for (ages[2] = 0.3; ages[2] < 0.5; ages[2] += 1e-4) {
+            sum += 1e-4 * couplingSlopes(ages, 0.05)[2];
+        }
+        assertThat(sum).isCloseTo(twoCalibrated().coupling(ages) - before, within(0.04));
+        assertThat(Math.abs(sum)).isGreaterThan(0.1);
+    }
+
     @Test
     void theConditionalUpdateEqualsItsFromScratchTwinAsRanksCross() {
         RandomGenerator random = new SplittableRandom(1);

@@ -55,6 +55,12 @@ public interface AgeDensity {
         return coupling(ages);
     }
 
+    /**
+     * Adds the coupling's derivatives by the ages, with any step in it spread over a blur on each side of the age that takes it. All are by node.
+     * They only guide proposals, so a rough answer, or none, costs nothing but speed.
+     */
+    default void addCouplingSlopes(double[] ages, double[] blurs, double[] slopes) {}
+
     /** @deprecated The sampler calls {@link #coupling(double[], int[], int)}, which serves moves of several nodes too. */
     @Deprecated
     default double couplingAfter(double[] ages, int node, double oldAge, double before) {
