@@ -32,7 +32,9 @@ public record Operator(String kind, String place, Move move, Reach reach, double
         /** To a draw from a calibration, with no step size. */
         LEAP(1),
         /** Between two peaks that were found, with no step size. */
-        JUMP(1);
+        JUMP(1),
+        /** Of all ages and rates at once. */
+        TRAJECTORY(1);
 
         private final double heatedShare;
 

@@ -14,7 +14,7 @@ import org.varve.inference.state.Changes;
 import org.varve.inference.state.Placement;
 
 /** The tree prior, the calibrations and the tips' ages: one term for each node, and the tree prior's coupling. */
-final class AgePrior {
+public final class AgePrior {
     private final ChainState state;
     private final Placement placement;
     private final TreePrior treePrior;
@@ -52,6 +52,29 @@ final class AgePrior {
         coupling = new Coupling(state);
     }
 
+    /** The tree prior's density at a state's parameters, for another use than that state's own. */
+    public static AgeDensity densityAt(ChainState state) {
+        Chronology chronology = state.model.chronology();
+        return chronology
+                .treePrior()
+                .density(
+                        Arrays.stream(state.space.valuesOf(chronology.parameters(), 0))
+                                .mapToDouble(index -> state.values[index])
+                                .toArray(),
+                        state.tree.root(),
+                        owners(state, true),
+                        owners(state, false));
+    }
+
+    private static int[] owners(ChainState state, boolean wantsCalibrated) {
+        BitSet calibrated = state.placement.calibratedOwners();
+        return IntStream.range(state.tree.tips, state.ages.length)
+                .filter(node -> node != state.tree.root()
+                        && state.placement.owners[node] == node
+                        && calibrated.get(node) == wantsCalibrated)
+                .toArray();
+    }
+
     void refresh() {
         if (classes[0] == null || !state.model.hasFixedNodes()) {
             classify();
@@ -63,18 +86,8 @@ final class AgePrior {
     }
 
     private void classify() {
-        BitSet calibrated = placement.calibratedOwners();
-        for (int kind = 0; kind < 2; kind++) {
-            boolean wanted = kind == 0;
-            state.journal.set(
-                    classes,
-                    kind,
-                    IntStream.range(state.tree.tips, nodeTerms.length)
-                            .filter(node -> node != state.tree.root()
-                                    && placement.owners[node] == node
-                                    && calibrated.get(node) == wanted)
-                            .toArray());
-        }
+        state.journal.set(classes, 0, owners(state, true));
+        state.journal.set(classes, 1, owners(state, false));
     }
 
     private void bind() {

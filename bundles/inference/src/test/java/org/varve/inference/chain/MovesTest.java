@@ -24,11 +24,13 @@ import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
 import org.varve.inference.PosteriorSampler;
 import org.varve.inference.likelihood.Expansion;
+import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.trajectories.Trajectory;
 import org.varve.likelihood.vector.VectorBackend;
 
 /** Each move starts from exact draws of a known prior, and must leave their distribution as it is. */
@@ -46,10 +48,13 @@ class MovesTest {
     private Map<String, List<Operator>> kinds;
 
     private void prepare(String clock, boolean perPartition, String treePrior) {
-        KnownPrior prior = new KnownPrior(clock, perPartition, treePrior, folder);
+        prepare(new KnownPrior(clock, perPartition, treePrior, folder), 300);
+    }
+
+    private Recipe prepare(KnownPrior prior, int sites) {
         truths = Stream.generate(prior::draw).limit(DRAWS).toList();
         // The data only shape the moves; the engine below runs without them.
-        Model model = prior.simulate(truths.get(0), 300, 1);
+        Model model = prior.simulate(truths.get(0), sites, 1);
         Snapshot fit = new PosteriorSampler()
                 .prepare(model, new VectorBackend(), 1, progress -> {})
                 .saved()
@@ -65,6 +70,7 @@ class MovesTest {
                 Target.posterior(0));
         kinds = recipe.operators(engine).stream()
                 .collect(Collectors.groupingBy(Operator::kind, TreeMap::new, Collectors.toList()));
+        return recipe;
     }
 
     private double[] features() {
@@ -139,6 +145,30 @@ class MovesTest {
                     .as("the acceptance of '%s'", name)
                     .isGreaterThan(moves.get(0).role() == Operator.Role.LEAP ? 0.02 : 0.05);
         });
+    }
+
+    /** The force is that of a few sites, which the engine lacks: any force must keep the target. */
+    @ParameterizedTest
+    @CsvSource({
+        "lognormal, true, conditional, false",
+        "lognormal, false, birth-death, true",
+        "autocorrelated, true, multiplicative, false",
+        "autocorrelated, false, conditional, false"
+    })
+    void aTrajectoryKeepsThePrior(String clock, boolean perPartition, String treePrior, boolean ordered) {
+        KnownPrior prior = new KnownPrior(clock, perPartition, treePrior, folder);
+        Recipe recipe = prepare(ordered ? prior.withRelativeAge(true) : prior, 4);
+        Move move = Trajectory.around(
+                        recipe.typical().stateLike(engine.state),
+                        recipe.typical().spreads(),
+                        recipe.expansions())
+                .orElseThrow();
+        Move striding = (state, step, random) -> move.apply(state, Math.copySign(0.4, step), random);
+        Operator operator = new Operator("a trajectory", "", striding, Reach.ALL, 1, Operator.Role.TRAJECTORY);
+        double[] drift = drift(List.of(operator));
+        assertThat(drift[0]).isLessThan(CRITICAL);
+        assertThat(drift[1]).isGreaterThan(0.05);
+        assertThat(drift(List.of(withoutRatio(operator)))[0]).isGreaterThan(CRITICAL);
     }
 
     /** These moves serve only without sequences. */
