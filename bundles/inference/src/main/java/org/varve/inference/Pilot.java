@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
-import org.varve.api.model.Clocks;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.Scout;
 import org.varve.inference.likelihood.Axes;
 import org.varve.inference.likelihood.Expansion;
+import org.varve.inference.moves.Means;
 import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
@@ -44,22 +44,21 @@ final class Pilot {
             int sweeps,
             RandomGenerator random,
             Consumer<String> progress) {
-        double[] ages = new double[start.ages().length];
-        double[] squares = new double[ages.length];
-        int[] clockValues = clockValues(recipe);
-        double[] clocks = new double[clockValues.length];
         Map<String, double[]> arrays = new LinkedHashMap<>();
+        Runnable report = () -> progress.accept("Finding the posterior's centre");
         try (Scout scout = new Scout(recipe, start, random)) {
             ChainState state = scout.state();
+            Means means = new Means(state);
             for (int pass = settled ? -PASSES / 3 : -PASSES; pass < PASSES; pass++) {
-                progress.accept("Finding the posterior's centre");
+                report.run();
+                if (pass == -PASSES / 3) {
+                    scout.ascend(report);
+                }
                 for (int sweep = 0; sweep < sweeps; sweep++) {
                     scout.advance(1);
                 }
                 if (pass >= 0) {
-                    Arrays.setAll(ages, node -> ages[node] + state.ages[node] / PASSES);
-                    Arrays.setAll(squares, node -> squares[node] + state.ages[node] * state.ages[node] / PASSES);
-                    Arrays.setAll(clocks, k -> clocks[k] + state.values[clockValues[k]] / PASSES);
+                    means.add();
                     for (Expansion expansion : recipe.expansions()) {
                         Axes axes = expansion.axes();
                         double[] point = IntStream.range(0, axes.count())
@@ -75,19 +74,9 @@ final class Pilot {
                 }
             }
             state.position().save("last ", arrays);
+            means.typical().save(arrays);
         }
-        Arrays.setAll(squares, node -> Math.sqrt(Math.max(0, squares[node] - ages[node] * ages[node])));
-        new Typical(ages, squares, clocks).save(arrays);
         return new Snapshot(arrays);
-    }
-
-    private static int[] clockValues(Recipe recipe) {
-        Clocks clocks = recipe.model().clocks();
-        return clocks == null
-                ? new int[0]
-                : IntStream.range(0, clocks.count())
-                        .flatMap(clock -> Arrays.stream(recipe.space().valuesOf(clocks.allParameters(), clock)))
-                        .toArray();
     }
 
     /** Some of the points on a clock's axes, evenly spaced. */

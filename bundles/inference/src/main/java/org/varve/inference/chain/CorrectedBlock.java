@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.model.Partition;
 import org.varve.inference.likelihood.ExactLikelihood;
@@ -57,6 +58,7 @@ final class CorrectedBlock {
     private final Step[] steps;
     private final Laps laps = new Laps();
     private Step[] chosen;
+    private @Nullable Trajectories trajectories;
 
     /** The share of its weight that a step has here, beside what other parts of an iteration do for it. */
     private final ToDoubleFunction<Step> need;
@@ -109,6 +111,11 @@ final class CorrectedBlock {
                 + partition.patterns().taxa() * Math.max(1, partition.model().categories() / 4.0) * perTip;
     }
 
+    /** Its local moves give way. The block that reaches all partitions runs the trajectories. */
+    void giveWayTo(Trajectories chosenTrajectories) {
+        trajectories = chosenTrajectories;
+    }
+
     /** The share in force. */
     double part() {
         return Math.min(1, share.size());
@@ -118,12 +125,15 @@ final class CorrectedBlock {
         int count = 0;
         double factor = Math.max(LEAST_FACTOR, part());
         double[] shares = {part(), part() * factor, part() * factor * factor};
-        laps.start(steps);
+        int passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, affordablePasses / part()));
+        double ofLocal = trajectories == null ? 1 : trajectories.share(passes);
+        laps.start(steps, 1);
         while (laps.hasNext()) {
             Step step = laps.next();
             if (step.tries(
                             laps.share()
                                     * need.applyAsDouble(step)
+                                    * (laps.isFirst() && Trajectories.replace(step) ? ofLocal : 1)
                                     * shares[step.operator().role().deference() - leastDeference],
                             random)
                     > 0) {
@@ -132,9 +142,11 @@ final class CorrectedBlock {
             }
         }
 
-        if (count > 0 && (tuning || random.nextDouble() >= doubt())) {
-            int passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, affordablePasses / part()));
-            share.record(correct(count, passes, random, tuning), tuning);
+        double tries = trajectories != null && reach.equals(Reach.ALL) && random.nextDouble() < part()
+                ? trajectories.tries(passes)
+                : 0;
+        if (count + tries > 0 && (tuning || random.nextDouble() >= doubt())) {
+            share.record(correct(count, passes, tries, random, tuning), tuning);
         }
     }
 
@@ -156,7 +168,18 @@ final class CorrectedBlock {
         parameters.ofExactSteps(List.of(steps), share.effort);
     }
 
-    private boolean correct(int count, int repeats, RandomGenerator random, boolean tuning) {
+    /** Tries so many trajectories, on average. */
+    private boolean follow(double tries, RandomGenerator random, boolean tuning) {
+        boolean moved = false;
+        if (trajectories != null) {
+            for (int left = trajectories.step.tries(tries, random); left > 0; left--) {
+                moved |= trajectories.attempt(engine, random, tuning);
+            }
+        }
+        return moved;
+    }
+
+    private boolean correct(int count, int repeats, double tries, RandomGenerator random, boolean tuning) {
         ChainState state = engine.state;
         surrogates.keep(state.journal, reach);
         double before = surrogates.value(state);
@@ -164,9 +187,11 @@ final class CorrectedBlock {
         boolean forward = random.nextBoolean();
         boolean moved = false;
         for (int pass = 0; pass < repeats; pass++) {
+            moved |= forward && follow(tries / repeats, random, tuning);
             for (int i = 0; i < count; i++) {
                 moved |= engine.step(chosen[forward ? i : count - 1 - i], true, random, tuning);
             }
+            moved |= !forward && follow(tries / repeats, random, tuning);
         }
         double logRatio = before - surrogates.value(state);
         logRatio += moved ? whole.rise(state, reach) : 0;

@@ -3,6 +3,7 @@ package org.varve.inference.chain;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,9 @@ import org.varve.inference.state.ChainState;
 
 /** An iteration on a surrogate that keeps the exact posterior: a drawn history where that pays, the corrected blocks, and the free moves. */
 final class Corrections {
+    /** A trajectory renews every length, and a rougher surrogate would have too few of them accepted. */
+    static final double ROUGHEST_FOR_TRAJECTORIES = 1.5;
+
     private static final int FEWEST_FREE_SWEEPS = 2;
     private static final int MOST_FREE_SWEEPS = 100;
 
@@ -29,11 +33,13 @@ final class Corrections {
     private static final int MOST_JOINT_PARTITIONS = 3;
 
     private final Engine engine;
-    private final Step[] free;
     private final List<CorrectedBlock> blocks = new ArrayList<>();
     private final int sweepsBesideBlocks;
     private final double historyChance;
     private final @Nullable HistorySweeps histories;
+    private final @Nullable Trajectories trajectories;
+    private final Step[] freeLocal;
+    private final Step[] freeOthers;
 
     Corrections(
             Engine engine,
@@ -41,16 +47,20 @@ final class Corrections {
             Step[] free,
             Surrogates surrogates,
             ExactLikelihood exact,
-            double roughness) {
+            double roughness,
+            @Nullable Trajectories trajectories) {
+        this.trajectories = trajectories;
         this.engine = engine;
-        this.free = free;
+        freeLocal = Arrays.stream(free).filter(Trajectories::replace).toArray(Step[]::new);
+        freeOthers =
+                Arrays.stream(free).filter(step -> !Trajectories.replace(step)).toArray(Step[]::new);
         ChainState state = engine.state;
         Model model = state.model;
         List<Step> local = seen.stream()
                 .filter(step -> HistorySweeps.takes(step.operator()))
                 .toList();
-        double localCost = cost(local, state, surrogates);
-        double freeCost = cost(List.of(free), state, surrogates);
+        double localCost = Step.cost(local, state, surrogates);
+        double freeCost = Step.cost(List.of(free), state, surrogates);
         historyChance = exact.drawsSubstitutions(state.values)
                 ? HistorySweeps.chance(model, roughness, localCost + freeCost)
                 : 0;
@@ -67,7 +77,10 @@ final class Corrections {
                 reach,
                 own,
                 step -> 1,
-                cost(own, state, surrogates))));
+                Step.cost(own, state, surrogates))));
+        if (trajectories != null && !rough) {
+            blocks.forEach(block -> block.giveWayTo(trajectories));
+        }
         double exactCost = blocks.stream().mapToDouble(block -> block.exactCost).sum();
         // Histories that are always drawn have free sweeps of their own.
         sweepsBesideBlocks =
@@ -98,10 +111,6 @@ final class Corrections {
                 : sharing == model.partitions().size() ? Reach.ALL : Reach.ofClock(own.clock());
     }
 
-    private static double cost(List<Step> some, ChainState state, Surrogates surrogates) {
-        return some.stream().mapToDouble(step -> step.cost(state, surrogates)).sum();
-    }
-
     /** Roughly the nanoseconds of exact likelihoods and histories that go with each sweep. */
     double exactCostPerSweep() {
         return (blocks.stream().mapToDouble(block -> block.exactCost).sum()
@@ -130,8 +139,12 @@ final class Corrections {
             engine.likelihood.refresh(engine.state);
         }
         // The free moves soon exhaust what a small change of the lengths allows.
-        for (int sweep = 0; sweep < Math.max(FEWEST_FREE_SWEEPS, share * sweepsBesideBlocks); sweep++) {
-            engine.sweep(free, false, random, tuning);
+        double sweeps = Math.max(FEWEST_FREE_SWEEPS, share * sweepsBesideBlocks);
+        double kept = trajectories == null || isOnHistories() ? sweeps : sweeps * trajectories.share((int) sweeps);
+        int rounds = (int) Math.ceil(Math.max(FEWEST_FREE_SWEEPS, kept));
+        for (int round = 0; round < rounds; round++) {
+            engine.sweep(freeLocal, sweeps / rounds, kept / sweeps, false, random, tuning);
+            engine.sweep(freeOthers, false, random, tuning);
         }
     }
 

@@ -63,7 +63,12 @@ final class Engine {
 
     /** The same with a share of each weight. */
     void sweep(Step[] steps, double share, boolean heated, RandomGenerator random, boolean tuning) {
-        laps.start(steps);
+        sweep(steps, share, 1, heated, random, tuning);
+    }
+
+    /** The same with only a part of that share in the first lap. */
+    void sweep(Step[] steps, double share, double firstPart, boolean heated, RandomGenerator random, boolean tuning) {
+        laps.start(steps, firstPart);
         while (laps.hasNext()) {
             Step step = laps.next();
             step.operator().move().begin(state, random);
@@ -174,6 +179,10 @@ final class Engine {
         logReference[0] = reference == null ? 0 : reference.overPrior();
         likelihood.refresh(state);
         state.journal.commit();
+    }
+
+    boolean isOnPosterior() {
+        return target.likelihoodPower() == 1 && target.reference() == null;
     }
 
     private boolean replacesRates() {

@@ -10,9 +10,12 @@ final class Laps {
     private int kept;
     private int next;
     private int lap;
+    private double firstShare;
     private double share;
 
-    void start(Step[] steps) {
+    /** The first lap has only a share of its weights, where trajectories do the rest. */
+    void start(Step[] steps, double chosenFirstShare) {
+        firstShare = chosenFirstShare;
         present = steps;
         count = steps.length;
         kept = 0;
@@ -34,12 +37,16 @@ final class Laps {
         }
         Step step = present[next++];
         double left = step.tuner().effort.now() - lap;
-        share = left < 1 ? left : 1;
+        share = (left < 1 ? left : 1) * (lap == 0 ? firstShare : 1);
         if (left > 1) {
             again = kept < again.length ? again : Arrays.copyOf(again, 2 * kept);
             again[kept++] = step;
         }
         return step;
+    }
+
+    boolean isFirst() {
+        return lap == 0;
     }
 
     /** The share of its weight that the last step has in this turn. */

@@ -98,6 +98,9 @@ public final class MarkovChain implements Chain {
         engines.forEach(engine ->
                 schedules.add(new Schedule(operators, engine, recipe, !schedules.isEmpty(), attention::efforts)));
         corrected = recipe.isCheap() && model.uses(SequenceData.Use.EXACT);
+        if (recipe.allowsTrajectories(cold()) && recipe.roughness() < Corrections.ROUGHEST_FOR_TRAJECTORIES) {
+            schedules.get(0).addTrajectories(cold(), recipe, recipe.typical());
+        }
         if (corrected) {
             schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact(), recipe.roughness());
             evaluateExactly();

@@ -89,6 +89,15 @@ public record Recipe(
                 : new Surrogates(expansions);
     }
 
+    /** Whether a calibration has ranges of ages with little between them. */
+    public boolean hasGaps() {
+        return sketches.stream().anyMatch(sketch -> sketch.bulks().size() > 1);
+    }
+
+    boolean allowsTrajectories(Engine engine) {
+        return isCheap() && !expansions.isEmpty() && engine.isOnPosterior();
+    }
+
     List<Operator> operators(Engine engine) {
         return operators(engine.state, engine.likelihood.isCostly());
     }

@@ -20,7 +20,10 @@ import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Operator;
+import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.trajectories.Prospects;
+import org.varve.inference.trajectories.Trajectory;
 
 /** One chain's steps, sorted by whether the likelihood sees them, and their shares of an iteration, which follow fixed rules. */
 final class Schedule {
@@ -45,6 +48,7 @@ final class Schedule {
     private final int passes;
     private final int freeSweeps;
     private @Nullable Corrections corrections;
+    private @Nullable Trajectories trajectories;
 
     Schedule(List<Operator> operators, Engine engine, Recipe recipe, boolean heated, Supplier<Efforts> efforts) {
         boolean cheap = recipe.isCheap();
@@ -78,9 +82,26 @@ final class Schedule {
                         : cheap && !engine.state.model.isPriorOnly() ? 2 : 1;
     }
 
+    /** From now on, trajectories around a typical state take the place of local moves. The engine must run on a recipe's expansions. */
+    void addTrajectories(Engine engine, Recipe recipe, Typical typical) {
+        if (!typical.isWhole() || !(engine.likelihood instanceof Surrogates surrogates)) {
+            return;
+        }
+        ChainState centre = typical.stateLike(engine.state);
+        if (Prospects.areGood(centre, recipe.expansions())) {
+            List<Step> pass = Stream.concat(
+                            Arrays.stream(seen),
+                            Collections.nCopies(freeSweeps, free).stream().flatMap(Arrays::stream))
+                    .toList();
+            trajectories = Trajectory.around(centre, typical.spreads(), recipe.expansions())
+                    .map(move -> new Trajectories(move, pass, Step.cost(pass, engine.state, surrogates)))
+                    .orElse(null);
+        }
+    }
+
     /** Sets up what {@link #iterateCorrected} runs. */
     void correctBy(Engine engine, Surrogates surrogates, ExactLikelihood exact, double roughness) {
-        corrections = new Corrections(engine, List.of(seen), free, surrogates, exact, roughness);
+        corrections = new Corrections(engine, List.of(seen), free, surrogates, exact, roughness, trajectories);
     }
 
     /** On a given tree. The further laps may cost as much as all else does. */
@@ -93,7 +114,10 @@ final class Schedule {
             Surrogates surrogates) {
         ToDoubleFunction<Step> cost = step -> step.cost(state, surrogates);
         double budget =
-                steps.stream().mapToDouble(cost).sum() + (corrections == null ? 0 : corrections.exactCostPerSweep());
+                Step.cost(steps, state, surrogates) + (corrections == null ? 0 : corrections.exactCostPerSweep());
+        if (trajectories != null) {
+            budget *= trajectories.work(passes) + trajectories.share(passes);
+        }
         double ofAges = ages.share(steps, slowestOther, latest, cost, budget);
         if (corrections != null) {
             corrections.pace(new SlowParameters(state, paces.columns(), ofAges, latest));
@@ -119,6 +143,10 @@ final class Schedule {
     /** One sweep of every move, on the engine's own likelihood. */
     void pass(Engine engine, RandomGenerator random, boolean tuning) {
         engine.state.likelihoodPower = engine.power;
+        if (trajectories != null) {
+            trajectories.renew(engine, random);
+            return;
+        }
         tour.run(engine, heated, random, tuning);
         engine.sweep(offTour, heated, random, tuning);
         for (int sweep = 0; sweep < freeSweeps; sweep++) {
@@ -128,6 +156,10 @@ final class Schedule {
     }
 
     void iterate(Engine engine, RandomGenerator random, boolean tuning) {
+        if (trajectories != null) {
+            trajectories.run(passes, engine, random, tuning);
+            return;
+        }
         for (int pass = 0; pass < passes; pass++) {
             pass(engine, random, tuning);
         }
@@ -155,7 +187,7 @@ final class Schedule {
 
     private Stream<Tuned> tuned() {
         return Stream.concat(
-                steps.stream()
+                Stream.concat(steps.stream(), Stream.ofNullable(trajectories).map(own -> own.step))
                         .map(step -> new Tuned(
                                 "step of " + step.operator().id(),
                                 step.operator().kind(),

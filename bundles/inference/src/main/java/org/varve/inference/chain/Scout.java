@@ -1,21 +1,28 @@
 package org.varve.inference.chain;
 
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Target;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
+import org.varve.inference.trajectories.Ascent;
 
 /** A short chain that tunes itself as it goes, on the surrogate alone if there is one. It explores, and draws no sample. */
 public final class Scout implements AutoCloseable {
     private static final int SETTLING_PASSES = 20;
 
+    /** A peak itself is no typical state. */
+    private static final int PASSES_OFF_PEAK = 4;
+
     private final Engine engine;
     private final Schedule schedule;
     private final RandomGenerator random;
+    private final Recipe recipe;
 
     public Scout(Recipe recipe, Position start, RandomGenerator random) {
         this.random = random;
+        this.recipe = recipe;
         engine = new Engine(
                 new ChainState(recipe.model(), recipe.space(), start), recipe.likelihood(true), Target.posterior(0));
         schedule = new Schedule(recipe.operators(engine), engine, recipe, false, recipe::efforts);
@@ -26,6 +33,25 @@ public final class Scout implements AutoCloseable {
         engine.power = power;
         schedule.pass(engine, random, true);
         engine.refresh(random);
+    }
+
+    /**
+     * Goes straight to the nearest peak, and has trajectories from there on, if the model allows them. A calibration with a gap does not, since
+     * a chart closes it. {@code proceed} may stop the work.
+     */
+    public void ascend(Runnable proceed) {
+        if (recipe.allowsTrajectories(engine) && !recipe.hasGaps()) {
+            Ascent.from(engine.state, recipe.expansions(), random, proceed).ifPresent(peak -> {
+                Position before = engine.state.position();
+                engine.moveTo(peak.stateLike(engine.state).position());
+                if (Double.isFinite(logDensity())) {
+                    schedule.addTrajectories(engine, recipe, peak);
+                    IntStream.range(0, PASSES_OFF_PEAK).forEach(pass -> advance(1));
+                } else {
+                    engine.moveTo(before);
+                }
+            });
+        }
     }
 
     /** Lets the parameters and the ages settle, at little cost, on a topology and lengths that are roughly right. */

@@ -76,6 +76,10 @@ record Step(Operator operator, Tuner tuner, @Nullable Tuner rival) {
         return operator.weight() * cost;
     }
 
+    static double cost(List<Step> some, ChainState state, Surrogates surrogates) {
+        return some.stream().mapToDouble(step -> step.cost(state, surrogates)).sum();
+    }
+
     /** How often this sweep tries it: a share of its weight, rounded at random. */
     int tries(double share, RandomGenerator random) {
         double weight = share * operator.weight() * merit();

@@ -60,12 +60,10 @@ public final class PeakSearch {
     }
 
     private FoundPeaks search() {
-        boolean gaps =
-                recipe.sketches().stream().anyMatch(sketch -> sketch.bulks().size() > 1);
         if (model.isPriorOnly()
                 || (Embedding.wholeOf(model).trees().fixed()
                         && model.calibrations().size() < 2
-                        && !gaps
+                        && !recipe.hasGaps()
                         && anchors.ofClocks().isEmpty())) {
             return new FoundPeaks(recipe, List.of());
         }

@@ -124,6 +124,9 @@ final class Scouts {
                 report.run();
                 scout.advance(cools ? cooling(recipe, pass) : 1);
             }
+            if (length == block) {
+                scout.ascend(report);
+            }
             for (int blocks = 1; ; blocks++) {
                 int spacing = (length + MOST_POSITIONS - 1) / MOST_POSITIONS;
                 List<Position> positions = new ArrayList<>();

@@ -52,7 +52,7 @@ class SlowAgesTest {
                 .toList();
         Laps laps = new Laps();
         List<String> turns = new ArrayList<>();
-        laps.start(steps.toArray(Step[]::new));
+        laps.start(steps.toArray(Step[]::new), 1);
         while (laps.hasNext()) {
             turns.add(steps.indexOf(laps.next()) + " " + laps.share());
         }
