@@ -64,7 +64,7 @@ final class SlowAges {
 
     private static boolean isLocal(Operator operator) {
         return switch (operator.role()) {
-            case AGE, LOCAL, GROUP -> true;
+            case AGE, LOCAL, GROUP, LEAP -> true;
             default -> false;
         };
     }

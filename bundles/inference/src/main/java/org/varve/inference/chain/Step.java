@@ -61,12 +61,12 @@ record Step(Operator operator, Tuner tuner, @Nullable Tuner rival) {
                             ? 40 * Embedding.wholeOf(state.model).topology().nodes()
                             : 300);
         }
-        if (operator.role() == Operator.Role.LEAP || operator.role() == Operator.Role.JUMP) {
+        if (operator.role() == Operator.Role.JUMP) {
             return 0;
         }
         Changes changes = state.changes;
         changes.clear();
-        operator.move().apply(state, 0, new SplittableRandom(0));
+        operator.move().gentle().apply(state, 0, new SplittableRandom(0));
         double cost = 40
                 + 50.0 * changes.nodes.size()
                 + 100.0 * changes.parameters.size()

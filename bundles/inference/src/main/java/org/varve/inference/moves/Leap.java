@@ -12,6 +12,11 @@ import org.varve.inference.state.Placement;
  */
 record Leap(Scaling scaling, List<CalibrationSketch> sketches) implements Move {
     @Override
+    public Move gentle() {
+        return scaling;
+    }
+
+    @Override
     public double apply(ChainState state, double step, RandomGenerator random) {
         int[] owners = scaling.nodes().pick(state, random);
         Placement placement = state.placement;

@@ -25,6 +25,11 @@ public interface Move {
         return false;
     }
 
+    /** A move that changes the same variables by as little as its step says, and so shows which those are. */
+    default Move gentle() {
+        return this;
+    }
+
     /** A move that adds to another, and is scheduled as that one is. */
     interface Around extends Move {
         Move move();

@@ -15,7 +15,7 @@ public final class Probes {
         RandomGenerator random = new SplittableRandom(0);
         for (int probe = 0; probe < tries; probe++) {
             state.changes.clear();
-            move.apply(state, STEP, random);
+            move.gentle().apply(state, STEP, random);
             read.run();
             state.journal.rollBack(0);
         }

@@ -74,6 +74,18 @@ class SlowAgesTest {
         }
     }
 
+    /** Node 7 has the second calibration, and the root the first. */
+    @Test
+    void aSlowCalibratedAgeGetsMoreLeaps() {
+        try (Chain chain = chains().open(Target.posterior(0), 0, null)) {
+            chain.advance(40, true);
+            double[] times = {0, 0, 0, 0, 0, 0, 1, 6, 1, 1, 1};
+            chain.attendTo(new Chain.Paces(List.of(), 0, times, Map.of("likelihood", 1.0)));
+            assertThat(effort(chain, "a leap of one node, lengths fixed: 1")).isCloseTo(Math.sqrt(8), within(1e-9));
+            assertThat(effort(chain, "a leap of one node, lengths fixed: 0")).isEqualTo(1);
+        }
+    }
+
     @Test
     void effortsKeepThePosteriorAndASnapshotKeepsThem() {
         Sampler.Chains chains = chains();
