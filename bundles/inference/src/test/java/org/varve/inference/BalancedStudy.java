@@ -8,14 +8,26 @@ import org.varve.testkit.LocalJob;
 
 /** Genes that evolved on a balanced tree, whose branches have lognormal lengths. The tips are named by their paths, from "taa" to "tbb" at the depth 2. */
 public final class BalancedStudy {
+    /** The typical chance that a site is drawn afresh on a branch. */
+    private static final double CHANCE = 0.02;
+
     private final RandomGenerator random = new SplittableRandom(1);
     private final StringBuilder fasta = new StringBuilder();
 
-    private BalancedStudy() {}
+    private final double tipChance;
+
+    private BalancedStudy(double tipChance) {
+        this.tipChance = tipChance;
+    }
 
     /** A job with the tree in t.nwk, and the genes in 0.fasta and so on. */
     public static LocalJob in(Path folder, int depth, int genes, int sites) {
-        BalancedStudy study = new BalancedStudy();
+        return in(folder, depth, genes, sites, CHANCE);
+    }
+
+    /** The same with another typical chance on the tips' branches. */
+    public static LocalJob in(Path folder, int depth, int genes, int sites, double tipChance) {
+        BalancedStudy study = new BalancedStudy(tipChance);
         LocalJob job = LocalJob.discovering(folder);
         for (int gene = 0; gene < genes; gene++) {
             study.fasta.setLength(0);
@@ -32,7 +44,7 @@ public final class BalancedStudy {
     }
 
     private String evolve(String name, int depth, String above) {
-        double chance = 0.02 * Math.exp(0.4 * random.nextGaussian());
+        double chance = (depth == 0 ? tipChance : CHANCE) * Math.exp(0.4 * random.nextGaussian());
         String own = above.chars()
                 .mapToObj(base -> "" + (random.nextDouble() < chance ? "ACGT".charAt(random.nextInt(4)) : (char) base))
                 .collect(Collectors.joining());

@@ -1,10 +1,7 @@
 package org.varve.inference.moves;
 
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
 import org.varve.api.model.Chronology;
 import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
@@ -16,12 +13,6 @@ import org.varve.inference.state.Embedding;
 
 /** Lists the moves of ages, and of the tree prior's parameters. */
 record AgeOperators(Operators list) {
-    /** The weights of a leap that needs no likelihood. One that does has a sweep of its own less often, and so a higher weight. */
-    private static final double LEAP_ACROSS_GAP = 0.25;
-
-    private static final double LEAP_IN_CASE = 0.02;
-    private static final double COSTLY_LEAP = 4;
-
     /** A group costs in proportion to its size, and overlaps several others. Beyond this size it is tried less often, down to a least weight. */
     private static final double SMALL_GROUP = 3;
 
@@ -53,8 +44,7 @@ record AgeOperators(Operators list) {
             whole = new Scaling(everyAge, false, Direction.withTime(state.space, model.parameters()));
             add("all ages", "", whole, list.guides.isByNode() ? 1 : state.whole == null ? 2 : 4, Operator.Role.GLOBAL);
         }
-        addLeap("the whole tree", "", whole, LEAP_ACROSS_GAP);
-        IntStream.range(0, chronology.calibrations().size()).forEach(this::addLeaps);
+        new LeapOperators(this).addAll(whole);
         addTreePriorMoves(chronology);
         for (int clock = 0; clocks != null && state.isRelaxed() && clock < clocks.count(); clock++) {
             new ClockOperators(list, clocks, clock).addAll();
@@ -62,11 +52,11 @@ record AgeOperators(Operators list) {
     }
 
     /** Under a strict clock, the rate can make up for a scaling only if no tip has an age. */
-    private Reach reach(Scaling scaling) {
+    Reach reach(Scaling scaling) {
         return scaling.keepsRates() || (list.state.tips.any && !list.state.isRelaxed()) ? Reach.ALL : Reach.NONE;
     }
 
-    private static String keeping(boolean rates) {
+    static String keeping(boolean rates) {
         return rates ? ", rates fixed" : ", lengths fixed";
     }
 
@@ -157,40 +147,6 @@ record AgeOperators(Operators list) {
 
     private static double bySize(int size, double least) {
         return Math.min(1, Math.max(least, SMALL_GROUP / size));
-    }
-
-    /** A node may leap alone, or have to take its descendants along, or its ancestors. */
-    private void addLeaps(int calibration) {
-        Map<String, Scaling.Nodes> sets = new LinkedHashMap<>();
-        sets.put(
-                "one node",
-                (state, random) -> NodePicks.below(state, state.placement.nodes[calibration], node -> false));
-        sets.put(
-                "a subtree",
-                (state, random) -> NodePicks.below(state, state.placement.nodes[calibration], node -> true));
-        sets.put(
-                "a node and its ancestors",
-                (state, random) -> NodePicks.above(state, state.placement.nodes[calibration]));
-        double weight = list.guides.sketches().get(calibration).bulks().size() > 1 ? LEAP_ACROSS_GAP : LEAP_IN_CASE;
-        sets.forEach((what, nodes) -> {
-            if (list.state.isRelaxed()) {
-                addLeap(what, calibration, new Scaling(nodes, false, Direction.NONE), weight);
-            }
-            if (!list.state.isRelaxed() || weight == LEAP_ACROSS_GAP) {
-                addLeap(what, calibration, new Scaling(nodes, true, Direction.NONE), weight);
-            }
-        });
-    }
-
-    private void addLeap(String what, Object place, Scaling scaling, double weight) {
-        boolean rates = scaling.keepsRates();
-        list.add(
-                "a leap of " + what + keeping(rates),
-                place,
-                new Leap(scaling, list.guides.sketches()),
-                reach(scaling),
-                rates ? COSTLY_LEAP * weight : weight,
-                Operator.Role.LEAP);
     }
 
     private void addTreePriorMoves(Chronology chronology) {

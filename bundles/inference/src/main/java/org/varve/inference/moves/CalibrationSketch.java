@@ -3,6 +3,7 @@ package org.varve.inference.moves;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -83,6 +84,13 @@ public final class CalibrationSketch {
     /** The separate ranges of ages that hold most of a part, rising. */
     public List<Range> bulks() {
         return bulks;
+    }
+
+    /** The range of log ages that its parts span. */
+    double width() {
+        DoubleSummaryStatistics all =
+                Arrays.stream(edges).flatMapToDouble(Arrays::stream).summaryStatistics();
+        return edges.length == 0 ? 0 : all.getMax() - all.getMin();
     }
 
     double draw(RandomGenerator random) {
