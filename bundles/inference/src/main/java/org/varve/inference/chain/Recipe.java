@@ -18,6 +18,7 @@ import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Operators;
 import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Embedding;
 import org.varve.inference.state.ParameterSpace;
 
 /**
@@ -95,7 +96,7 @@ public record Recipe(
     }
 
     boolean allowsTrajectories(Engine engine) {
-        return isCheap() && !expansions.isEmpty() && engine.isOnPosterior();
+        return isCheap() && !expansions.isEmpty() && !Embedding.hasTips(model) && engine.isOnPosterior();
     }
 
     List<Operator> operators(Engine engine) {

@@ -6,10 +6,9 @@ import org.varve.api.model.LognormalRates;
 import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.prior.AgePrior;
 import org.varve.inference.state.ChainState;
-import org.varve.inference.state.Embedding;
 import org.varve.phylo.UnrootedEdges;
 
-/** What trajectories can be expected to gain over the local moves, judged at one state of a model with fixed nodes. */
+/** What trajectories can be expected to gain over the local moves, judged at one state of a given tree of living taxa. */
 public final class Prospects {
     /** The metric is dense. */
     private static final int MOST_TIPS = 1500;
@@ -28,7 +27,6 @@ public final class Prospects {
     public static boolean areGood(ChainState state, List<Expansion> expansions) {
         return state.isRelaxed()
                 && state.rateDensity(0) instanceof LognormalRates
-                && !Embedding.hasTips(state.model)
                 && state.tree.tips <= MOST_TIPS
                 && expansions.size() * state.tree.root() >= FEWEST_RATES
                 && (!AgePrior.densityAt(state).isCoupled() || worth(state, expansions) > LEAST_WORTH_OVER_STEPS);
