@@ -126,7 +126,11 @@ final class CorrectedBlock {
         double factor = Math.max(LEAST_FACTOR, part());
         double[] shares = {part(), part() * factor, part() * factor * factor};
         int passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, affordablePasses / part()));
-        double ofLocal = trajectories == null ? 1 : trajectories.share(passes);
+        Trajectories inPlace =
+                trajectories != null && random.nextDouble() < trajectories.chance(passes, affordablePasses)
+                        ? trajectories
+                        : null;
+        double ofLocal = inPlace == null ? 1 : inPlace.share(passes);
         laps.start(steps, 1);
         while (laps.hasNext()) {
             Step step = laps.next();
@@ -142,9 +146,8 @@ final class CorrectedBlock {
             }
         }
 
-        double tries = trajectories != null && reach.equals(Reach.ALL) && random.nextDouble() < part()
-                ? trajectories.tries(passes)
-                : 0;
+        double tries =
+                inPlace != null && reach.equals(Reach.ALL) && random.nextDouble() < part() ? inPlace.tries(passes) : 0;
         if (count + tries > 0 && (tuning || random.nextDouble() >= doubt())) {
             share.record(correct(count, passes, tries, random, tuning), tuning);
         }

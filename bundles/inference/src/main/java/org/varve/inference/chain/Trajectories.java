@@ -86,6 +86,14 @@ final class Trajectories {
         return Math.min(1, Math.max(BESIDE * work(passes), 1 / (gain() * gain())));
     }
 
+    /**
+     * The share of the corrections in which they take the place of so many passes, where the exact likelihood costs {@code affordable} passes. One that renews
+     * every edge sticks longer where the surrogate is too low. So they do only as far as the passes are dear, or too few to renew the ages.
+     */
+    double chance(int passes, double affordable) {
+        return Math.max(passes / affordable, 1 - passes / (MOST_RENEWALS * move.worth));
+    }
+
     /** Does the work of so many passes on an engine's own likelihood. */
     void run(int passes, Engine engine, RandomGenerator random, boolean tuning) {
         double tries = tries(passes);
