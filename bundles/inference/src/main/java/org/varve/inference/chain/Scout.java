@@ -12,7 +12,7 @@ import org.varve.inference.trajectories.Ascent;
 public final class Scout implements AutoCloseable {
     private static final int SETTLING_PASSES = 20;
 
-    /** A peak itself is no typical state. */
+    /** A peak's own ages are no typical ones. */
     private static final int PASSES_OFF_PEAK = 4;
 
     private final Engine engine;
@@ -41,11 +41,11 @@ public final class Scout implements AutoCloseable {
      */
     public void ascend(Runnable proceed) {
         if (recipe.allowsTrajectories(engine) && !recipe.hasGaps()) {
-            Ascent.from(engine.state, recipe.expansions(), random, proceed).ifPresent(peak -> {
+            Ascent.from(engine.state, recipe.expansions(), random, proceed).ifPresent(summit -> {
                 Position before = engine.state.position();
-                engine.moveTo(peak.stateLike(engine.state).position());
+                engine.moveTo(summit.start());
                 if (Double.isFinite(logDensity())) {
-                    schedule.addTrajectories(engine, recipe, peak);
+                    schedule.addTrajectories(engine, recipe, summit.typical());
                     IntStream.range(0, PASSES_OFF_PEAK).forEach(pass -> advance(1));
                 } else {
                     engine.moveTo(before);

@@ -11,6 +11,7 @@ import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.moves.Means;
 import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Position;
 import org.varve.statistics.QuasiNewton;
 
 /** Climbs a chart's density to the nearest peak. That takes about as many slopes as it takes a scout passes. */
@@ -32,6 +33,14 @@ public final class Ascent implements QuasiNewton.Objective {
     /** The draws around the peak that give the ages' SDs. */
     private static final int DRAWS = 30;
 
+    /**
+     * What a climb finds.
+     *
+     * @param start the peak's ages and parameters, with rates that are drawn around it. At the peak itself an autocorrelated rate that no sequence
+     *     sees is exactly the one above it. Given such rates, the density has no bound as a cherry's age nears 0, and a chain would sink there.
+     */
+    public record Summit(Typical typical, Position start) {}
+
     private final Chart chart;
     private final Runnable proceed;
     private final double[] trialSlope;
@@ -51,7 +60,7 @@ public final class Ascent implements QuasiNewton.Objective {
     }
 
     /** The posterior around the peak above a state, which stays as it is. Empty if none is found. {@code proceed} may stop the work. */
-    public static Optional<Typical> from(
+    public static Optional<Summit> from(
             ChainState start, List<Expansion> expansions, RandomGenerator random, Runnable proceed) {
         if (!Prospects.areGood(start, expansions)) {
             return Optional.empty();
@@ -71,12 +80,13 @@ public final class Ascent implements QuasiNewton.Objective {
             }
             state.refresh();
             if (stage == MOST_STAGES || ascent.height < chart.leading / 2.0) {
-                return Metric.at(chart, peak).map(metric -> around(state, chart, peak, metric, random));
+                return Metric.at(chart, peak).flatMap(metric -> around(state, chart, peak, metric, random));
             }
         }
     }
 
-    private static Typical around(ChainState state, Chart chart, double[] peak, Metric metric, RandomGenerator random) {
+    private static Optional<Summit> around(
+            ChainState state, Chart chart, double[] peak, Metric metric, RandomGenerator random) {
         Means top = new Means(state);
         top.add();
         Means drawn = new Means(state);
@@ -88,7 +98,12 @@ public final class Ascent implements QuasiNewton.Objective {
             drawn.add();
             state.journal.rollBack(0);
         }
-        return top.typical().withSpreads(drawn.typical().spreads());
+        double[] start = peak.clone();
+        IntStream.range(chart.leading, chart.size).forEach(i -> start[i] += random.nextGaussian());
+        return chart.move(state, start)
+                ? Optional.of(
+                        new Summit(top.typical().withSpreads(drawn.typical().spreads()), state.position()))
+                : Optional.empty();
     }
 
     @Override
