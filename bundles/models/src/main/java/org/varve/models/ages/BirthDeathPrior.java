@@ -6,7 +6,9 @@ import org.osgi.service.component.annotations.Component;
 import org.varve.api.Citation;
 import org.varve.api.model.AgeDensity;
 import org.varve.api.model.Domain;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.ParameterDeclaration;
+import org.varve.api.model.Ridge;
 import org.varve.api.model.TreePrior;
 import org.varve.text.Numbers;
 
@@ -45,6 +47,19 @@ public final class BirthDeathPrior implements TreePrior {
     @Override
     public Optional<TreePrior> incomplete(Sampling sampling) {
         return Optional.of(new SampledBirthDeath(this, sampling));
+    }
+
+    /** The recent splits show the birth rate d/(1 - ε) far better than either of its parts. */
+    @Override
+    public List<Ridge> ridges(List<ModelParameter> bound) {
+        if (!bound.get(0).isFree() || !bound.get(1).isFree()) {
+            return List.of();
+        }
+        return List.of(new Ridge("diversification with turnover", 2, false, (values, step, random) -> {
+            values[0] *= Math.exp(step);
+            values[1] = 1 - (1 - values[1]) * Math.exp(step);
+            return values[1] > 0 ? 2 * step : Double.NEGATIVE_INFINITY;
+        }));
     }
 
     @Override

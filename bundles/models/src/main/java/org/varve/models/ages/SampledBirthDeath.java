@@ -62,7 +62,7 @@ record SampledBirthDeath(TreePrior complete, Sampling sampling) implements TreeP
     @Override
     public List<Ridge> ridges(List<ModelParameter> bound) {
         int last = bound.size() - 1;
-        List<Ridge> ridges = new ArrayList<>();
+        List<Ridge> ridges = new ArrayList<>(complete.ridges(bound.subList(0, last)));
         if (bound.get(last).isFree() && bound.get(0).isFree()) {
             // The sampled splits crowd around the age -ln(ρ)/d, which this keeps.
             ridges.add(new Ridge("diversification with sampling_fraction", 1, false, (values, step, random) -> {
