@@ -1,6 +1,7 @@
 package org.varve.inference.peaks;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -44,12 +45,24 @@ record Anchors(Recipe recipe) {
                 .toList();
     }
 
-    /** The unseen parts again and, where scouts are cheap, the unseen calibrations. */
-    List<Anchor> stillBeyond(List<Peak> scouts) {
-        return Stream.concat(
-                        unseen(scouts, true).stream(),
-                        spaced(unseen(scouts, false), recipe.isCheap() ? MOST_DOUBTED : 0).stream())
+    /** The unseen parts again and, in the first trials and where scouts are cheap, the unseen calibrations. */
+    List<Anchor> stillBeyond(List<Peak> scouts, int trial) {
+        int doubted = recipe.isCheap() && trial <= Scouts.TRIALS ? MOST_DOUBTED : 0;
+        return Stream.concat(unseen(scouts, true).stream(), spaced(unseen(scouts, false), doubted).stream())
                 .toList();
+    }
+
+    /** Whether a scout crossed the gap between two parts of a calibration. Its record then describes neither. */
+    boolean straddles(Peak scout) {
+        return IntStream.range(0, recipe.sketches().size()).anyMatch(calibration -> {
+            List<Range> own = recipe.sketches().get(calibration).bulks();
+            DoubleSummaryStatistics logAges = Arrays.stream(scout.landmarks[Landmarks.ofCalibration(calibration)])
+                    .summaryStatistics();
+            return IntStream.range(1, own.size())
+                    .mapToDouble(next ->
+                            Math.log((own.get(next - 1).max() + own.get(next).min()) / 2))
+                    .anyMatch(divide -> logAges.getMin() < divide && divide < logAges.getMax());
+        });
     }
 
     private Stream<Bulk> bulks() {
@@ -60,7 +73,9 @@ record Anchors(Recipe recipe) {
     }
 
     private List<Anchor> unseen(List<Peak> scouts, boolean parts) {
-        return bulks().filter(bulk -> bulk.isPart == parts && !bulk.wasSeenBy(scouts))
+        List<Peak> witnesses =
+                scouts.stream().filter(scout -> !parts || !straddles(scout)).toList();
+        return bulks().filter(bulk -> bulk.isPart == parts && !bulk.wasSeenBy(witnesses))
                 .map(Bulk::anchor)
                 .toList();
     }

@@ -70,7 +70,9 @@ public final class PeakSearch {
         List<Peak> viable = viable(scatter());
         Efforts efforts = SlowParts.of(recipe, viable);
         scouts.efforts = efforts;
-        List<Peak> distinct = distinct(viable);
+        // A scout that crossed once would stand for both sides, so it comes after those that stayed.
+        List<Peak> distinct = distinct(
+                viable.stream().sorted(Comparator.comparing(anchors::straddles)).toList());
         for (int round = 1; round <= ROUNDS && distinct.size() > 1; round++) {
             viable = viable(scouts.goOn(distinct, round));
             if (round == ROUND_BEFORE_FURTHER_SCOUTS && differInTopology(distinct(viable))) {
@@ -89,8 +91,8 @@ public final class PeakSearch {
     private List<Peak> scatter() {
         List<Peak> found = new ArrayList<>(scouts.send("first", Collections.nCopies(firstScouts(), Anchor.NONE), true));
         found.addAll(scouts.send("anchored", anchors.beyond(viable(found)), false));
-        for (int trial = 2; trial <= Scouts.TRIALS; trial++) {
-            found.addAll(scouts.send("anchored (trial " + trial + ")", anchors.stillBeyond(found), false));
+        for (int trial = 2; trial <= Scouts.TRIALS_AT_GAP; trial++) {
+            found.addAll(scouts.send("anchored (trial " + trial + ")", anchors.stillBeyond(found, trial), false));
         }
         return found;
     }

@@ -25,6 +25,9 @@ final class Scouts {
     /** One scout may leave a peak by a chance that a whole run would never have again, so that must happen this often. */
     static final int TRIALS = 3;
 
+    /** Leaps cross a calibration's gap often enough for three such chances in a row, and yet too seldom for a short run to weigh its sides. */
+    static final int TRIALS_AT_GAP = 6;
+
     /** A small share of even the shortest run. An iteration of a cheap chain has several passes, but it may need few. */
     private static final int PASSES_SOON = 48;
 
@@ -87,11 +90,12 @@ final class Scouts {
     List<Peak> goOn(List<Peak> peaks, int round) {
         FoundPeaks found = new FoundPeaks(recipe, peaks);
         int soon = recipe.isCheap() ? CHEAP_PASSES_SOON : PASSES_SOON;
+        int trials = recipe.hasGaps() ? TRIALS_AT_GAP : TRIALS;
         return explore("round " + round, "round " + round, peaks.size(), (i, random, report) -> {
             Peak longer = climb(peaks.get(i).last(), false, block << round, random, report);
             return found.visitedBy(longer).allMatch(other -> other == i || longer.joins(peaks.get(i), peaks.get(other)))
                             || peaks.get(i).isNegligibleBeside(longer)
-                            || isAlwaysLeft(recipe, found, i, soon, random, report)
+                            || isAlwaysLeft(recipe, found, i, soon, trials, random, report)
                     ? longer
                     : peaks.get(i);
         });
@@ -154,17 +158,24 @@ final class Scouts {
         List<Boolean> escapes = Parallel.map(
                 peaks.size(),
                 Parallel.COARSE,
-                index -> isAlwaysLeft(jumping, found, index, 8 * block, Seeds.stream(seed, "escape", index), report));
+                index -> isAlwaysLeft(
+                        jumping, found, index, 8 * block, TRIALS, Seeds.stream(seed, "escape", index), report));
         return IntStream.range(0, escapes.size()).filter(escapes::get).collect(BitSet::new, BitSet::set, BitSet::or);
     }
 
     /** Whether a scout with a recipe's moves leaves a peak within so many passes, in each trial. */
     private boolean isAlwaysLeft(
-            Recipe moves, FoundPeaks found, int index, int passes, RandomGenerator random, Runnable report) {
+            Recipe moves,
+            FoundPeaks found,
+            int index,
+            int passes,
+            int trials,
+            RandomGenerator random,
+            Runnable report) {
         List<Position> positions = found.positions(index);
-        return IntStream.range(0, TRIALS).allMatch(trial -> {
+        return IntStream.range(0, trials).allMatch(trial -> {
             try (Scout scout =
-                    new Scout(moves.withEfforts(efforts), positions.get(positions.size() * trial / TRIALS), random)) {
+                    new Scout(moves.withEfforts(efforts), positions.get(positions.size() * trial / trials), random)) {
                 return IntStream.range(0, passes).anyMatch(pass -> {
                     report.run();
                     scout.advance(1);
