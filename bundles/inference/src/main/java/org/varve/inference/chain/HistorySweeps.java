@@ -21,6 +21,11 @@ final class HistorySweeps {
     /** A draw, with the block that follows it, costs about so many likelihoods. */
     private static final double LIKELIHOODS_PER_DRAW = 10;
 
+    /** With twenty states, pruning is most of a draw. One that is made only in case then costs about so many, with the likelihood after it. */
+    private static final double LIKELIHOODS_PER_PROTEIN_DRAW = 4;
+
+    private static final int AMINO_ACIDS = 20;
+
     /** A move needs the surrogate from where a history holds so many times the information that the sequences do, and wholly from twice that. */
     private static final double TOO_TIGHT = 3;
 
@@ -68,6 +73,15 @@ final class HistorySweeps {
         return LIKELIHOODS_PER_DRAW * exactCost(model);
     }
 
+    private static double costInCase(Model model) {
+        return model.partitions().stream()
+                .mapToDouble(partition -> CorrectedBlock.exactCost(partition)
+                        * (partition.patterns().typicalStates() < AMINO_ACIDS
+                                ? LIKELIHOODS_PER_DRAW
+                                : LIKELIHOODS_PER_PROTEIN_DRAW))
+                .sum();
+    }
+
     private static double exactCost(Model model) {
         return model.partitions().stream()
                 .mapToDouble(CorrectedBlock::exactCost)
@@ -86,7 +100,8 @@ final class HistorySweeps {
         if ((1 + 2.2 * variance) * correction > 2 * history) {
             return 1;
         }
-        return roughness < SMOOTH ? 0 : MOST_WORK_IN_CASE * Math.min(1, variance) * correction / history;
+        double inCase = FEWEST_PASSES * passCost + costInCase(model);
+        return roughness < SMOOTH ? 0 : MOST_WORK_IN_CASE * Math.min(1, variance) * correction / inCase;
     }
 
     /** Whether a move is better made here. The others change substitution parameters, or all lengths alike, which a history holds tight. */
