@@ -94,6 +94,18 @@ class PeaksTest {
         assertThat(Files.readString(run.resolve("report.html"))).contains(words);
     }
 
+    /** Two peaks have half of the weight each. A third, with the clade of F and H, has about the least weight that a run names. */
+    private static void assertTwoHalves(Path run) throws IOException {
+        List<Map<String, String>> peaks = Tsv.read(run.resolve("peaks.tsv")).rows().stream()
+                .filter(row -> row.get("clade").equals("whole posterior"))
+                .toList();
+        assertThat(peaks)
+                .filteredOn(row ->
+                        Math.abs(Tsv.number(row, "probability") - 0.5) < CRITICAL * Tsv.number(row, "standard_error"))
+                .hasSize(2);
+        assertSays(run, "The posterior has " + peaks.size() + " peaks");
+    }
+
     /** The given cases' figures are those of their EXPECT.txt, from importance sampling or from symmetry. */
     @Test
     void conflictingCalibrationsGiveTwoPeaks() throws Throwable {
@@ -151,7 +163,7 @@ class PeaksTest {
     void twoGenesGiveTwoTopologies() throws Throwable {
         forEachSeed("date", given("two-topologies/two.toml"), run -> {
             assertSymmetric(run, Map.of("B", "E", "E", "B", "D", "G", "G", "D"), true);
-            assertSays(run, "The posterior has 2 peaks");
+            assertTwoHalves(run);
         });
     }
 
@@ -167,7 +179,7 @@ class PeaksTest {
                 Varve.write(folder, "a.toml", "base = '" + given("two-topologies/two.toml") + "'\ntips = 'tips.csv'\n");
         forEachSeed("date", analysis, run -> {
             assertSymmetric(run, Map.of("B", "E", "E", "B", "D", "G", "G", "D"), true);
-            assertSays(run, "The posterior has 2 peaks");
+            assertTwoHalves(run);
         });
     }
 
