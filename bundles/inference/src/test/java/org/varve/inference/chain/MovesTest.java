@@ -20,15 +20,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
-import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
-import org.varve.inference.PosteriorSampler;
-import org.varve.inference.likelihood.Expansion;
+import org.varve.inference.Fitted;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
-import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.trajectories.Trajectory;
 import org.varve.likelihood.vector.VectorBackend;
@@ -55,15 +52,8 @@ class MovesTest {
         truths = Stream.generate(prior::draw).limit(DRAWS).toList();
         // The data only shape the moves; the engine below runs without them.
         Model model = prior.simulate(truths.get(0), sites, 1);
-        Snapshot fit = new PosteriorSampler()
-                .prepare(model, new VectorBackend(), 1, progress -> {})
-                .saved()
-                .fit();
+        Recipe recipe = Fitted.recipe(model);
         Recipe bare = new Recipe(model, new VectorBackend());
-        Recipe recipe = bare.withTypical(Typical.load(fit))
-                .withExpansions(IntStream.range(0, model.clockCount())
-                        .mapToObj(index -> Expansion.load(model, bare.space(), index, fit))
-                        .toList());
         engine = new Engine(
                 new ChainState(model, bare.space(), StartingState.draw(bare, new SplittableRandom(1))),
                 new Surrogates(List.of()),

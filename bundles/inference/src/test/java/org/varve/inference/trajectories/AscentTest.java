@@ -14,15 +14,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.varve.api.model.Model;
 import org.varve.api.model.RateDensity;
 import org.varve.api.model.SequenceData;
-import org.varve.api.sampling.Snapshot;
 import org.varve.inference.BalancedStudy;
-import org.varve.inference.PosteriorSampler;
+import org.varve.inference.Fitted;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.StartingState;
 import org.varve.inference.likelihood.Expansion;
-import org.varve.inference.moves.Typical;
 import org.varve.inference.state.ChainState;
-import org.varve.likelihood.vector.VectorBackend;
 import org.varve.phylo.Topology;
 
 class AscentTest {
@@ -64,17 +61,12 @@ class AscentTest {
                         """)
                 .analysis("a.toml", SequenceData.Use.EXACT)
                 .model();
-        Snapshot fit = new PosteriorSampler()
-                .prepare(model, new VectorBackend(), 1, progress -> {})
-                .saved()
-                .fit();
+        Recipe fitted = Fitted.recipe(model);
         Recipe bare = new Recipe(model, null);
         RandomGenerator random = new SplittableRandom(1);
-        List<Expansion> expansions = IntStream.range(0, 2)
-                .mapToObj(clock -> Expansion.load(model, bare.space(), clock, fit))
-                .toList();
+        List<Expansion> expansions = fitted.expansions();
         ChainState start =
-                Typical.load(fit).stateLike(new ChainState(model, bare.space(), StartingState.draw(bare, random)));
+                fitted.typical().stateLike(new ChainState(model, bare.space(), StartingState.draw(bare, random)));
 
         Ascent.Summit summit = Ascent.from(start, expansions, random, () -> {}).orElseThrow();
 

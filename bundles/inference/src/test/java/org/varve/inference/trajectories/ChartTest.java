@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.linear.LUDecomposition;
 import org.apache.commons.math3.linear.MatrixUtils;
@@ -21,9 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
-import org.varve.api.sampling.Snapshot;
 import org.varve.inference.BalancedStudy;
-import org.varve.inference.PosteriorSampler;
+import org.varve.inference.Fitted;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.StartingState;
 import org.varve.inference.likelihood.Expansion;
@@ -31,7 +29,6 @@ import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Typical;
 import org.varve.inference.prior.LogPrior;
 import org.varve.inference.state.ChainState;
-import org.varve.likelihood.vector.VectorBackend;
 
 /** The expected values are central differences: of the map to states, and of the chain's own density. The second gene lacks a taxon. */
 class ChartTest {
@@ -67,16 +64,11 @@ class ChartTest {
                         "model.tree_prior=" + treePrior,
                         "older=" + older)
                 .model();
-        Snapshot fit = new PosteriorSampler()
-                .prepare(model, new VectorBackend(), 1, progress -> {})
-                .saved()
-                .fit();
+        Recipe fitted = Fitted.recipe(model);
         Recipe bare = new Recipe(model, null);
         RandomGenerator random = new SplittableRandom(1);
-        Typical typical = Typical.load(fit);
-        expansions = IntStream.range(0, 2)
-                .mapToObj(index -> Expansion.load(model, bare.space(), index, fit))
-                .toList();
+        Typical typical = fitted.typical();
+        expansions = fitted.expansions();
         state = typical.stateLike(new ChainState(model, bare.space(), StartingState.draw(bare, random)));
         chart = new Chart(state, typical.spreads(), expansions);
         double[] position = new double[chart.size];
