@@ -91,19 +91,19 @@ final class SurrogateFit implements AutoCloseable {
         LikelihoodFit fit = fits.get(clock);
         KeptClimb climb = new KeptClimb(kept, clock, progress);
         Expansion expansion = expansion(0, clock, () -> {
-            double[] peak = cutMixtures(Allocations.Cut.PROFILES)
-                    ? fit.peak(climb, () -> cutMixtures(Allocations.Cut.COMPONENTS))
+            double[] peak = cutMixtures(clock, Allocations.Cut.PROFILES)
+                    ? fit.peak(climb, () -> cutMixtures(clock, Allocations.Cut.COMPONENTS))
                     : fit.peak(climb);
-            cutMixtures(Allocations.Cut.COMPONENTS);
+            cutMixtures(clock, Allocations.Cut.COMPONENTS);
             return fit.expand(peak, false, reporter(0, clock));
         });
         climb.forget();
         return expansion;
     }
 
-    /** Idle threads take some of the clocks, unless there are mixtures, which are cut down for all clocks at once. */
+    /** Idle threads take some of the clocks. */
     private <T> List<T> byClock(IntFunction<T> work) {
-        return Parallel.map(fits.size(), Allocations.areFor(bare.model()) ? 0 : Parallel.COARSE, work);
+        return Parallel.map(fits.size(), Parallel.COARSE, work);
     }
 
     /** The pilot starts from a position that has settled, if there is one. */
@@ -116,9 +116,9 @@ final class SurrogateFit implements AutoCloseable {
                 settled.orElseGet(() -> StartingState.draw(first, random)),
                 settled.isPresent(),
                 random);
-        if (cutMixtures(Allocations.Cut.COMPONENTS)) {
-            // The cut is made here, whether or not the expansions are kept from an earlier sitting.
-            for (int clock = 0; clock < fits.size(); clock++) {
+        for (int clock = 0; clock < fits.size(); clock++) {
+            if (cutMixtures(clock, Allocations.Cut.COMPONENTS)) {
+                // The cut is made here, whether or not the expansions are kept from an earlier sitting.
                 fits.get(clock).toward(expansions.get(clock), pilot.centre(clock));
             }
         }
@@ -276,8 +276,8 @@ final class SurrogateFit implements AutoCloseable {
     }
 
     /** Whether there is a mixture to cut down. */
-    private boolean cutMixtures(Allocations.Cut how) {
-        return exact != null && new Allocations(bare.model(), exact).cut(how);
+    private boolean cutMixtures(int clock, Allocations.Cut how) {
+        return exact != null && new Allocations(bare.model(), exact).cut(clock, how);
     }
 
     private DoubleConsumer reporter(int round, int clock) {

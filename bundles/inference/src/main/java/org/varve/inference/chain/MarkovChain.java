@@ -105,7 +105,7 @@ public final class MarkovChain implements Chain {
             schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact(), recipe.roughness());
             evaluateExactly();
         }
-        if (MixtureSteps.areNeeded(model) && (corrected || likelihood.isCostly())) {
+        if ((corrected || likelihood.isCostly()) && MixtureSteps.areNeeded(recipe)) {
             mixtures = new MixtureSteps(
                     cold().state, exact(), recipe.expansions(), schedules.get(0).isOnHistories(), powers.length);
         }

@@ -1,5 +1,7 @@
 package org.varve.inference.chain;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -37,7 +39,8 @@ final class MixtureSteps {
         whole = new WholeTrees(exact);
 
         List<Operator> operators = Operators.scoring(state, exact);
-        drawsSamples = allocations.restricts() && (onHistories || allocations.hasFreeWeights() || !operators.isEmpty());
+        drawsSamples = allocations.restrictsProfiles()
+                && (onHistories || allocations.hasFreeWeights() || !operators.isEmpty());
         steps = Stream.generate(() -> operators.stream()
                         .map(operator -> new Step(operator, Tuner.ofStep()))
                         .toList())
@@ -45,9 +48,10 @@ final class MixtureSteps {
                 .toList();
     }
 
-    static boolean areNeeded(Model model) {
+    static boolean areNeeded(Recipe recipe) {
+        Model model = recipe.model();
         return model.uses(SequenceData.Use.EXACT)
-                && (Allocations.areFor(model)
+                && (Allocations.areFor(model, requireNonNull(recipe.backend()))
                         || model.partitions().stream()
                                 .anyMatch(partition ->
                                         !partition.model().freeRates().isEmpty()));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.varve.api.likelihood.LikelihoodBackend;
 import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.model.Model;
@@ -77,15 +78,15 @@ public final class Allocations {
                         .isPresent());
     }
 
-    /** Whether any partition has a profile mixture or site profiles. */
-    public static boolean areFor(Model model) {
-        return model.partitions().stream().anyMatch(MixtureKernel::serves);
+    /** Whether any partition is a mixture that can be cut down. */
+    public static boolean areFor(Model model, LikelihoodBackend backend) {
+        return model.partitions().stream().anyMatch(partition -> MixtureKernel.serves(partition, backend));
     }
 
     private IntStream largeEnough() {
         return IntStream.range(0, model.partitions().size()).filter(index -> {
             Partition partition = model.partitions().get(index);
-            return MixtureKernel.serves(partition)
+            return exact.isMixture(index)
                     && partition.patterns().count()
                             >= PATTERNS_PER_PROFILE
                                     * partition
@@ -124,6 +125,11 @@ public final class Allocations {
     /** Whether any sites get samples. */
     public boolean restricts() {
         return !sets.isEmpty();
+    }
+
+    /** Whether any of those have profiles. Samples of rates alone cost nearly as much as their core. */
+    public boolean restrictsProfiles() {
+        return sets.keySet().stream().map(model.partitions()::get).anyMatch(MixtureKernel::hasProfiles);
     }
 
     /** Holds the likelihood to fixed samples until {@link #release}, which is not exact. */
@@ -263,10 +269,11 @@ public final class Allocations {
         sets.keySet().forEach(partition -> exact.mixture(partition).release());
     }
 
-    /** For a fit, which need not be exact: from its next evaluation on, each site keeps only what is likely there. False if none does. */
-    public boolean cut(Cut how) {
+    /** For a fit, which need not be exact: from its next evaluation on, each of a clock's sites keeps only what is likely there. False if none does. */
+    public boolean cut(int clock, Cut how) {
         int[] cut = largeEnough()
-                .filter(partition -> model.uses(SequenceData.Use.EXACT))
+                .filter(partition -> model.uses(SequenceData.Use.EXACT)
+                        && model.partitions().get(partition).clock() == clock)
                 .toArray();
         Arrays.stream(cut).forEach(partition -> exact.mixture(partition).cut(how));
         return cut.length > 0;

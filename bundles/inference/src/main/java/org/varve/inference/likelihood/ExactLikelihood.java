@@ -32,7 +32,7 @@ public final class ExactLikelihood implements AutoCloseable {
         LikelihoodBackend batched = backend.batched();
         List<Partition> partitions = model.partitions();
         kernels = partitions.stream()
-                .map(partition -> MixtureKernel.serves(partition)
+                .map(partition -> MixtureKernel.serves(partition, backend)
                         ? new MixtureKernel(partition, backend)
                         : VariableSites.open(
                                 batched, partition.patterns(), partition.model().categories()))
@@ -153,7 +153,10 @@ public final class ExactLikelihood implements AutoCloseable {
         return kernels.get(partition);
     }
 
-    /** The kernel of a partition that has a profile mixture or site profiles. */
+    boolean isMixture(int partition) {
+        return kernel(partition) instanceof MixtureKernel;
+    }
+
     MixtureKernel mixture(int partition) {
         return (MixtureKernel) kernel(partition);
     }

@@ -13,19 +13,24 @@ import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.likelihood.SiteProcess;
 import org.varve.api.likelihood.SubstitutionCounts;
+import org.varve.api.likelihood.VariableSites;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.api.model.Prior;
+import org.varve.phylo.Alphabet;
 import org.varve.phylo.SitePatterns;
 import org.varve.phylo.Topology;
 
-/** The kernel of a profile mixture or of site profiles, which can for a while count only some components of each pattern. */
+/** The kernel of a mixture of profiles or of rates, which can for a while count only some components of each pattern. */
 final class MixtureKernel implements LikelihoodKernel {
     /** The search for the peak leaves out a pattern's profiles that are less likely than this. */
     private static final double UNLIKELY = 0.05;
 
     /** A component as likely as this is in every sample. A smaller sample saves little, since the matrices stay, and its noise grows quickly. */
     private static final double CERTAIN = 0.01;
+
+    /** With fewer taxa, a site tells too little of its rate. */
+    private static final int FEWEST_TAXA_FOR_RATES = 32;
 
     private final SitePatterns patterns;
     private final LikelihoodBackend backend;
@@ -82,8 +87,18 @@ final class MixtureKernel implements LikelihoodKernel {
         current = whole;
     }
 
-    /** Whether a partition has such a kernel. */
-    static boolean serves(Partition partition) {
+    /** Whether a partition has such a kernel. Two rates of DNA share a vector, so leaving one out would save nothing. */
+    static boolean serves(Partition partition, LikelihoodBackend backend) {
+        SitePatterns patterns = partition.patterns();
+        return hasProfiles(partition)
+                || (backend.restricts()
+                        && patterns.alphabet() == Alphabet.PROTEIN
+                        && partition.model().categories() > 1
+                        && patterns.observedTaxa().cardinality() >= FEWEST_TAXA_FOR_RATES
+                        && !VariableSites.areAll(patterns));
+    }
+
+    static boolean hasProfiles(Partition partition) {
         return partition.model().profileWeights().isPresent()
                 || partition.model().kind() == ProcessKind.SITE_PROFILES;
     }

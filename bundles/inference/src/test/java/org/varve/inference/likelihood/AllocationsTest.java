@@ -19,14 +19,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.varve.api.likelihood.LikelihoodKernel;
 import org.varve.api.likelihood.PatternLikelihoods;
 import org.varve.api.model.Model;
+import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Chain;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Sampler;
 import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
+import org.varve.domain.FixedModels;
+import org.varve.domain.SiteEvolver;
 import org.varve.host.Threads;
 import org.varve.inference.PosteriorSampler;
 import org.varve.inference.chain.Recipe;
@@ -40,6 +44,8 @@ class AllocationsTest {
     private static final String MIXTURE = "LG+FMIX{C10pi1:1:1,C10pi4:1:1,C10pi8:1:1}";
 
     private static final String PROFILES = "LG+C10+G16{0.1}+PMSF";
+
+    private static final int SITES = 1500;
 
     @TempDir
     Path folder;
@@ -156,7 +162,7 @@ class AllocationsTest {
         }
     }
 
-    /** Site profiles are cut down for all clocks at once, so no clock's fit may run beside another's. */
+    /** Each clock's fit cuts down its own partitions, while the others' run. */
     @Test
     void severalClocksAreFittedAlikeOnAnyNumberOfThreads() {
         LocalJob.discovering(folder).with("b.fasta", fasta()).with("c.fasta", fasta());
@@ -167,6 +173,76 @@ class AllocationsTest {
                 .saved()
                 .fit());
         assertSame(Threads.helped(3, fit), fit.get());
+    }
+
+    /** Sequences under LG with four rates, on a comb. */
+    private Model ratesAlone(int taxa) {
+        List<String> names =
+                IntStream.range(0, taxa).mapToObj(taxon -> "t" + taxon).toList();
+        LocalJob job = LocalJob.discovering(folder)
+                .with(
+                        "r.fasta",
+                        names.stream().map(name -> ">" + name + "\nEF\n").collect(Collectors.joining()))
+                .with(
+                        "r.nwk",
+                        names.stream()
+                                        .reduce((clade, name) -> "(" + clade + "," + name + ")")
+                                        .orElseThrow() + ";")
+                .with(
+                        "r.toml",
+                        "alignment='r.fasta'\ntree='r.nwk'\npriors.clock_rate=0.5\nmodel.substitution='LG+G4'\n");
+        Model bare = job.analysis("r.toml", SequenceData.Use.EXACT).model();
+        Partition partition = bare.partitions().get(0);
+        SiteEvolver evolver = new SiteEvolver(
+                bare.topology(),
+                random.doubles(bare.topology().nodes(), 0.1, 0.3).toArray(),
+                FixedModels.process(FixedModels.siteModel(job, "LG+G4{0.5}", partition.patterns())));
+        byte[][] states = new byte[SITES][bare.topology().nodes()];
+        Arrays.stream(states).forEach(site -> evolver.evolve(0, site, random));
+        return job.with(
+                        "r.fasta",
+                        IntStream.range(0, taxa)
+                                .mapToObj(taxon -> Arrays.stream(states)
+                                        .map(site -> "" + "ARNDCQEGHILKMFPSTWYV".charAt(site[taxon]))
+                                        .collect(Collectors.joining(
+                                                "", ">" + bare.taxa().name(taxon) + "\n", "\n")))
+                                .collect(Collectors.joining()))
+                .analysis("r.toml", SequenceData.Use.EXACT)
+                .model();
+    }
+
+    /** The expected values are the sums of all four rates, from the plain kernel. */
+    @Test
+    void aChainOnTheCoreOfRatesHasTheWholeLikelihood() {
+        Model model = ratesAlone(90);
+        VectorBackend backend = new VectorBackend();
+        Partition partition = model.partitions().get(0);
+        Sampler.Chains chains = new PosteriorSampler().prepare(model, backend, 1, progress -> {});
+        try (Chain chain = chains.open(Target.posterior(0), 0, null);
+                LikelihoodKernel plain = backend.open(partition.patterns(), 4)) {
+            chain.advance(35, true);
+            assertThat(chain.snapshot().arrays()).containsKey("cut mixtures");
+            try (Chain resumed = chains.open(Target.posterior(0), 0, chain.snapshot())) {
+                for (int i = 0; i < 10; i++) {
+                    chain.advance(1, false);
+                    Draw draw = chain.draw();
+                    double whole = plain.logLikelihood(
+                            draw.topology(),
+                            draw.lengths()[0],
+                            partition
+                                    .model()
+                                    .process(model.valuesOf(partition.model().parameters(), draw.values())));
+                    assertThat(draw.logLikelihood()).isCloseTo(whole, within(1e-5));
+                }
+                resumed.advance(10, false);
+                assertSame(resumed.snapshot(), chain.snapshot());
+            }
+        }
+    }
+
+    @Test
+    void theRatesOfFewTaxaAreNotCutDown() {
+        assertThat(Allocations.areFor(ratesAlone(12), new VectorBackend())).isFalse();
     }
 
     private static void assertSame(Snapshot found, Snapshot expected) {

@@ -47,6 +47,11 @@ public final class VectorBackend implements LikelihoodBackend {
     }
 
     @Override
+    public boolean restricts() {
+        return true;
+    }
+
+    @Override
     public Optional<LikelihoodKernel> openRestricted(SitePatterns patterns, double[][] factors) {
         return patterns.alphabet() == Alphabet.STANDARD
                 ? Optional.empty()

@@ -40,6 +40,11 @@ public interface LikelihoodBackend extends Provider {
     /** A kernel for processes with so many components. */
     LikelihoodKernel open(SitePatterns patterns, int categories);
 
+    /** Whether {@link #openRestricted} gives kernels for sequences. */
+    default boolean restricts() {
+        return false;
+    }
+
     /**
      * A kernel for a mixture that is cut down. Each component's likelihood of each pattern is multiplied by a factor, and where that is 0
      * it is not computed. It is empty if this backend has none.
