@@ -54,6 +54,9 @@ class MixtureCalibrationTest {
     private static final int DRAWS = 9;
     private static final int THINNING = LONG ? 12 : 8;
 
+    /** Ranks are uniform only among independent draws. Three free rates beside invariant sites have a long ridge, which 400 replicates would see. */
+    private static final int THINNING_ON_RIDGE = LONG ? 60 : THINNING;
+
     /** About 150 means are compared; a normal score passes this once in 16,000. */
     private static final double CRITICAL = 4;
 
@@ -210,6 +213,7 @@ class MixtureCalibrationTest {
     /** For each quantity, the worse standard score of the ranks' mean and of their spread. */
     private Map<String, Double> scores(Model model, int sites, boolean reversed) {
         Map<String, List<Double>> ranks = new TreeMap<>();
+        int thinning = model.partitions().get(0).model().notation().contains("+I+R") ? THINNING_ON_RIDGE : THINNING;
         try (Chain prior = open(using(model, model.partitions(), SequenceData.Use.IGNORED), 0)) {
             prior.advance(100, true);
             for (int replicate = 1; replicate <= REPLICATES; replicate++) {
@@ -218,9 +222,9 @@ class MixtureCalibrationTest {
                 Map<String, Double> truth = truth(model, drawn);
                 Map<String, Double> below = new HashMap<>();
                 try (Chain chain = open(simulate(model, drawn, truth, sites, reversed), replicate)) {
-                    chain.advance(30 + 5 * THINNING, true);
+                    chain.advance(30 + 5 * thinning, true);
                     for (int i = 0; i < DRAWS; i++) {
-                        chain.advance(THINNING, false);
+                        chain.advance(thinning, false);
                         quantities(model, chain.draw())
                                 .forEach((name, value) ->
                                         below.merge(name, value < truth.get(name) ? 1.0 : 0, Double::sum));
