@@ -3,13 +3,16 @@ package org.varve.inference.chain;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.likelihood.Allocations;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Expansion;
+import org.varve.inference.likelihood.FreeRates;
 import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.WholeTrees;
 import org.varve.inference.moves.Operator;
@@ -38,9 +41,9 @@ final class MixtureSteps {
 
         whole = new WholeTrees(exact);
 
-        List<Operator> operators = Operators.scoring(state, exact);
-        drawsSamples = allocations.restrictsProfiles()
-                && (onHistories || allocations.hasFreeWeights() || !operators.isEmpty());
+        Set<ModelParameter> exactOnly = FreeRates.heldBy(state.model, expansions);
+        List<Operator> operators = Operators.scoring(state, exact, exactOnly);
+        drawsSamples = allocations.restrictsProfiles() && (onHistories || !exactOnly.isEmpty());
         steps = Stream.generate(() -> operators.stream()
                         .map(operator -> new Step(operator, Tuner.ofStep()))
                         .toList())

@@ -17,6 +17,7 @@ import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Route;
 import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
+import org.varve.inference.likelihood.FreeRates;
 import org.varve.inference.reference.LengthReference;
 import org.varve.inference.reference.ParameterReference;
 import org.varve.inference.reference.SurrogateReference;
@@ -50,7 +51,7 @@ public final class SurrogateRoute {
                 model.trees(),
                 model.branches(),
                 new SequenceData.Alignments(data.partitions(), data.shares(), SequenceData.Use.APPROXIMATE)));
-        mixing = model.mixingParameters();
+        mixing = FreeRates.heldBy(model, recipe.expansions());
         ofMixing = ParameterReference.fit(model, posterior, mixing::contains);
         this.settled = settled;
         start = position(FormatOne.upgrade(settled, model));

@@ -118,10 +118,6 @@ public final class Allocations {
         }
     }
 
-    public boolean hasFreeWeights() {
-        return mixtures.keySet().stream().anyMatch(ModelParameter::isFree);
-    }
-
     /** Whether any sites get samples. */
     public boolean restricts() {
         return !sets.isEmpty();

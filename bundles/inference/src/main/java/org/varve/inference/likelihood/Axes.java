@@ -41,6 +41,9 @@ public final class Axes {
     /** The axes of the linked parameters that no other clock's partitions have. */
     final int[] linkedAxes;
 
+    /** The rising indices of the free rates that moves on the surrogate may change. */
+    final int[] followed;
+
     /** The axes of the parameters that no move on the surrogate changes. */
     private final BitSet held = new BitSet();
 
@@ -55,8 +58,15 @@ public final class Axes {
     /** For each parameter that the data see, its axes. */
     private final int[][] axesOfParameter;
 
-    Axes(Model model, ParameterSpace space, int clock, BitSet taxa, IntFunction<LengthScale> scaleOfEdge) {
+    Axes(
+            Model model,
+            ParameterSpace space,
+            int clock,
+            BitSet taxa,
+            IntFunction<LengthScale> scaleOfEdge,
+            int[] followed) {
         this.clock = clock;
+        this.followed = followed;
         edges = new UnrootedEdges(model.topology(), taxa);
         lengthScales = IntStream.range(0, edges.count()).mapToObj(scaleOfEdge).toArray(LengthScale[]::new);
         neighbourhoods = new Neighbourhoods(model.topology(), edges);
@@ -80,7 +90,7 @@ public final class Axes {
                     int end = edges.count() + listed.size();
                     axesOfParameter[index] = IntStream.range(first, end).toArray();
                     linked.set(first, end, links.isLinked(parameter));
-                    held.set(first, end, mixing.contains(parameter));
+                    held.set(first, end, mixing.contains(parameter) && Arrays.binarySearch(followed, index) < 0);
                     within.set(
                             first,
                             end,
@@ -173,11 +183,15 @@ public final class Axes {
 
     /** The axes of alignments, with lengths as their square roots, which makes a Poisson count's curvature constant. */
     static Axes ofAlignments(Model model, ParameterSpace space, int clock) {
+        return ofAlignments(model, space, clock, NONE);
+    }
+
+    static Axes ofAlignments(Model model, ParameterSpace space, int clock, int[] followed) {
         BitSet taxa = new BitSet();
         model.partitions().stream()
                 .filter(partition -> partition.clock() == clock)
                 .forEach(partition -> taxa.or(partition.patterns().observedTaxa()));
-        return new Axes(model, space, clock, taxa, edge -> LengthScale.SQUARE_ROOT);
+        return new Axes(model, space, clock, taxa, edge -> LengthScale.SQUARE_ROOT, followed);
     }
 
     public int clock() {

@@ -15,7 +15,8 @@ final class Concavity {
 
     private Concavity() {}
 
-    static void enforce(Axes axes, double[] centre, double[] slope, Precision precision) {
+    /** Returns what it has added to each parameter's curvature. */
+    static double enforce(Axes axes, double[] centre, double[] slope, Precision precision) {
         int edges = axes.edges.count();
         int count = centre.length;
         penaliseMeanRate(axes, centre, precision);
@@ -39,6 +40,7 @@ final class Concavity {
                 precision.setDiagonal(i, diagonal[i] * (1 + loading));
             }
         }
+        double added = 0;
         for (double ridge = FIRST_RIDGE;
                 count > edges
                         && Double.isFinite(ridge)
@@ -52,7 +54,9 @@ final class Concavity {
             for (int i = edges; i < count; i++) {
                 precision.setDiagonal(i, diagonal[i] + ridge);
             }
+            added = ridge;
         }
+        return added;
     }
 
     /**

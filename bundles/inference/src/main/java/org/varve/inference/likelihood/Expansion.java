@@ -32,6 +32,11 @@ public record Expansion(
         return new Expansion(axes, lengths, centre, value, slope, precision, remainders, Skew.NONE);
     }
 
+    /** The same on axes that hold other parameters. */
+    Expansion on(Axes others) {
+        return new Expansion(others, lengths, centre, value, slope, precision, remainders, skew);
+    }
+
     Expansion with(Skew other) {
         return new Expansion(axes, lengths, centre, value, slope, precision, remainders, other);
     }
@@ -58,7 +63,7 @@ public record Expansion(
         return Math.max(0, precision.get(edge, edge) * rise * rise);
     }
 
-    /** Where a chain is on an axis. Free rates wander far along bent ridges, on which nothing else changes, so they are taken to stay at the centre. */
+    /** Where a chain is on an axis. Loose free rates wander far along bent ridges, on which nothing else changes, so they are taken to stay at the centre. */
     double read(ChainState state, int axis) {
         return axes.isHeld(axis) ? centre[axis] : axes.read(state, axis);
     }
@@ -113,11 +118,17 @@ public record Expansion(
         arrays.put("remainders " + axes.clock, Remainder.save(remainders));
         arrays.put("precision " + axes.clock, precision.save());
         arrays.put("skew " + axes.clock, skew.save());
+        arrays.put(
+                "followed " + axes.clock,
+                Arrays.stream(axes.followed).asDoubleStream().toArray());
     }
 
     public static Expansion load(Model model, ParameterSpace space, int clock, Snapshot snapshot) {
         double[] centre = snapshot.get("centre " + clock);
-        Axes axes = Axes.ofAlignments(model, space, clock);
+        int[] followed = Arrays.stream(snapshot.arrays().getOrDefault("followed " + clock, new double[0]))
+                .mapToInt(index -> (int) index)
+                .toArray();
+        Axes axes = Axes.ofAlignments(model, space, clock, followed);
         Precision precision = axes.emptyPrecision(axes.reach());
         precision.load(snapshot.get("precision " + clock));
         double[] skew = snapshot.arrays().getOrDefault("skew " + clock, new double[0]);

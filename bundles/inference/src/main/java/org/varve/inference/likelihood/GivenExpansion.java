@@ -60,7 +60,7 @@ public final class GivenExpansion {
         Scale[] scales = Arrays.stream(lengths)
                 .mapToObj(best -> scale(data.transform(), data.states(), best))
                 .toArray(Scale[]::new);
-        Axes axes = new Axes(model, space, clock, match.taxa(), edge -> scales[edge].ofLength());
+        Axes axes = new Axes(model, space, clock, match.taxa(), edge -> scales[edge].ofLength(), new int[0]);
         double[] centre = new double[count];
         Arrays.setAll(centre, edge -> axes.onScale(edge, lengths[edge]));
         double[] slope = new double[count];

@@ -31,6 +31,8 @@ public final class LikelihoodFit {
     /** The pull toward the prior's centre that keeps a parameter finite when the data do not bound it. */
     private static final double TETHER = 0.25;
 
+    private final Model model;
+    private final ParameterSpace space;
     private final Axes axes;
     private final int edges;
     private final List<PartitionSurface> surfaces;
@@ -38,6 +40,8 @@ public final class LikelihoodFit {
     private final double[] start;
 
     public LikelihoodFit(Model model, ParameterSpace space, ExactLikelihood exact, int clock) {
+        this.model = model;
+        this.space = space;
         axes = Axes.ofAlignments(model, space, clock);
         edges = axes.edges.count();
         surfaces = Arrays.stream(axes.partitions)
@@ -219,8 +223,9 @@ public final class LikelihoodFit {
         if (thorough) {
             derivatives.measureRemainders(expansion, done -> progress.accept(0.5 + done / 2));
         }
-        Concavity.enforce(axes, centre, expansion.slope(), expansion.precision());
-        return expansion;
+        double ridge = Concavity.enforce(axes, centre, expansion.slope(), expansion.precision());
+        return expansion.on(
+                Axes.ofAlignments(model, space, axes.clock, FreeRates.determined(model, space, expansion, ridge)));
     }
 
     /** Taylor's expansion at the peak itself, with every entry, as a Hessian file needs it. */

@@ -2,6 +2,7 @@ package org.varve.inference.moves;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.inference.likelihood.ExactLikelihood;
@@ -54,10 +55,10 @@ public final class Operators {
     }
 
     /** The moves that follow the exact likelihood's local shape, of the models that have free rates. */
-    public static List<Operator> scoring(ChainState state, ExactLikelihood exact) {
+    public static List<Operator> scoring(ChainState state, ExactLikelihood exact, Set<ModelParameter> exactOnly) {
         Operators list =
                 new Operators(state, new Guides(List.of(), Typical.UNKNOWN, List.of(), List.of(), true, Efforts.EVEN));
-        new SequenceOperators(list).addScoringMoves(exact);
+        new SequenceOperators(list).addScoringMoves(exact, exactOnly);
         return List.copyOf(list.operators);
     }
 

@@ -20,6 +20,7 @@ import org.varve.api.model.Ridge;
 import org.varve.api.model.SiteModel;
 import org.varve.inference.likelihood.ConjugateDirections;
 import org.varve.inference.likelihood.ExactLikelihood;
+import org.varve.inference.likelihood.FreeRates;
 import org.varve.inference.likelihood.LengthResponse;
 import org.varve.inference.likelihood.Links;
 import org.varve.inference.likelihood.Reach;
@@ -40,6 +41,9 @@ final class SequenceOperators {
     private static final double REDRAWS = 0.5;
 
     private static final double WALKS_BESIDE_LIKENESS = 0.12;
+
+    /** The share of the scoring moves that are kept for free rates that the surrogate moves, and that reach its tails. */
+    private static final double SCORING_IN_CASE = 0.05;
 
     private static final String JUMP = "model jump";
 
@@ -65,7 +69,7 @@ final class SequenceOperators {
         space = state.space;
         links = new Links(model);
         efforts = list.guides.efforts();
-        held = list.guides.expansions().isEmpty() ? Set.of() : model.mixingParameters();
+        held = list.guides.expansions().isEmpty() ? Set.of() : FreeRates.heldBy(model, list.guides.expansions());
         if (model.needsBackend()) {
             list.guides
                     .expansions()
@@ -367,7 +371,7 @@ final class SequenceOperators {
     }
 
     /** One for each partition's own parameters, and one for the linked ones of those that lead with them. */
-    void addScoringMoves(ExactLikelihood exact) {
+    void addScoringMoves(ExactLikelihood exact, Set<ModelParameter> exactOnly) {
         for (int index = 0; index < model.partitions().size(); index++) {
             int partition = index;
             SiteModel sites = model.partitions().get(partition).model();
@@ -388,9 +392,17 @@ final class SequenceOperators {
                                 .mapToInt(ModelParameter::size)
                                 .max()
                                 .orElse(0);
-                        addScoring(exact, "free rates by their scores", holders, rates, Math.min(4, categories - 1));
+                        double share =
+                                rates.isEmpty() || rates.stream().anyMatch(exactOnly::contains) ? 1 : SCORING_IN_CASE;
+                        addScoring(
+                                exact,
+                                "free rates by their scores",
+                                holders,
+                                rates,
+                                share * Math.min(4, categories - 1));
                         if (rates.size() < parameters.size()) {
-                            addScoring(exact, "free rates and the matrix by their scores", holders, parameters, 0.5);
+                            addScoring(
+                                    exact, "free rates and the matrix by their scores", holders, parameters, share / 2);
                         }
                     });
         }

@@ -10,9 +10,11 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
@@ -36,7 +38,9 @@ import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Target;
 import org.varve.domain.FixedModels;
 import org.varve.domain.SiteEvolver;
+import org.varve.inference.Fitted;
 import org.varve.inference.PosteriorSampler;
+import org.varve.inference.likelihood.FreeRates;
 import org.varve.likelihood.vector.VectorBackend;
 import org.varve.phylo.Alignment;
 import org.varve.phylo.Alphabet;
@@ -59,6 +63,9 @@ class MixtureCalibrationTest {
 
     /** About 150 means are compared; a normal score passes this once in 16,000. */
     private static final double CRITICAL = 4;
+
+    /** Enough to hold two rates, unless they are nearly equal. */
+    private static final int MANY_SITES = 5000;
 
     private static final String PROFILES = "LG+FMIX{C10pi1,C10pi4,C10pi8}";
 
@@ -243,6 +250,7 @@ class MixtureCalibrationTest {
             value = {
                 "K80+I+R3|400|alignment=1.fasta;tree=t.nwk",
                 "K80+R2|200|alignment=*.fasta;tree=t.nwk;partitions.3.clock=own;model.linked=kappa,rate_weights,free_rates",
+                "K80+R2|" + MANY_SITES + "|alignment=1.fasta;tree=t.nwk",
                 "K80+ASC+R2|100|alignment=1.fasta;tree=t.nwk",
                 PROFILES + "+I|80|alignment=1.fasta;tree=t.nwk"
             })
@@ -252,6 +260,24 @@ class MixtureCalibrationTest {
                 + Collections.max(scores.entrySet(), Map.Entry.comparingByValue()));
         assertThat(scores)
                 .allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
+    }
+
+    /** So the calibration above covers both ways of moving them. */
+    @Test
+    void freeRatesMoveOnTheSurrogateOnlyWhereTheDataHoldThem() {
+        Model model = model("K80+R2", "alignment=1.fasta;tree=t.nwk");
+        try (Chain prior = open(using(model, model.partitions(), SequenceData.Use.IGNORED), 0)) {
+            prior.advance(100, true);
+            Map<String, Double> truth = quantities(model, prior.draw());
+            truth.putAll(
+                    Map.of("rate_weights_1", 0.5, "rate_weights_2", 0.5, "free_rates_1", 0.3, "free_rates_2", 1.7));
+            IntFunction<Set<ModelParameter>> held = sites -> FreeRates.heldBy(
+                    model,
+                    Fitted.recipe(simulate(model, prior.draw(), truth, sites, false))
+                            .expansions());
+            assertThat(held.apply(MANY_SITES)).isEmpty();
+            assertThat(held.apply(30)).isEqualTo(model.mixingParameters()).hasSize(2);
+        }
     }
 
     @Test

@@ -136,7 +136,7 @@ public record Model(TreeSpace trees, Branches branches, SequenceData data) {
                         .allMatch(partition -> partition.model().jump().isEmpty());
     }
 
-    /** The free parameters that only the exact likelihood can move: the free rates and the profiles' weights of every partition that has them. */
+    /** The free parameters that a surrogate may be unable to follow: the free rates and the profiles' weights of every partition that has them. */
     public Set<ModelParameter> mixingParameters() {
         Map<ModelParameter, Boolean> mixing = new HashMap<>();
         partitions().stream()
