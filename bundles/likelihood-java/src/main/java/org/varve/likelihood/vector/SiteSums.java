@@ -150,8 +150,11 @@ final class SiteSums {
         void writeLogs(double[][] logs) {
             for (int component = 0; component < shares.length; component++) {
                 for (int place = 0; place < members.length; place++) {
-                    logs[component][members[place]] =
-                            Math.log(data[values(component) + place]) + VectorMath.LOG_TWO * exponent(component, place);
+                    double value = data[values(component) + place];
+                    // Most terms of a mixture that is cut down are 0, whose log is slow.
+                    logs[component][members[place]] = value == 0
+                            ? Double.NEGATIVE_INFINITY
+                            : Math.log(value) + VectorMath.LOG_TWO * exponent(component, place);
                 }
             }
         }

@@ -80,7 +80,8 @@ public final class PatternLikelihoods {
         }
         double sum = Math.exp(invariant - largest);
         for (int k = 0; k < conditional.length; k++) {
-            sum += Math.exp(term(k, pattern) - largest);
+            double term = term(k, pattern);
+            sum += term == Double.NEGATIVE_INFINITY ? 0 : Math.exp(term - largest);
         }
         return largest + Math.log(sum);
     }
