@@ -21,7 +21,7 @@ final class HistorySweeps {
     /** A draw, with the block that follows it, costs about so many likelihoods. */
     private static final double LIKELIHOODS_PER_DRAW = 10;
 
-    /** With twenty states, pruning is most of a draw. One that is made only in case then costs about so many, with the likelihood after it. */
+    /** With twenty states, pruning is most of a draw. */
     private static final double LIKELIHOODS_PER_PROTEIN_DRAW = 4;
 
     private static final int AMINO_ACIDS = 20;
@@ -70,10 +70,6 @@ final class HistorySweeps {
 
     /** That of a draw. */
     static double cost(Model model) {
-        return LIKELIHOODS_PER_DRAW * exactCost(model);
-    }
-
-    private static double costInCase(Model model) {
         return model.partitions().stream()
                 .mapToDouble(partition -> CorrectedBlock.exactCost(partition)
                         * (partition.patterns().typicalStates() < AMINO_ACIDS
@@ -100,8 +96,7 @@ final class HistorySweeps {
         if ((1 + 2.2 * variance) * correction > 2 * history) {
             return 1;
         }
-        double inCase = FEWEST_PASSES * passCost + costInCase(model);
-        return roughness < SMOOTH ? 0 : MOST_WORK_IN_CASE * Math.min(1, variance) * correction / inCase;
+        return roughness < SMOOTH ? 0 : MOST_WORK_IN_CASE * Math.min(1, variance) * correction / history;
     }
 
     /** Whether a move is better made here. The others change substitution parameters, or all lengths alike, which a history holds tight. */
