@@ -11,6 +11,7 @@ import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
+import org.varve.phylo.Alphabet;
 import org.varve.text.Numbers;
 
 /** Refuses work that cannot fit, before it has begun, and keeps work that fits alone from running out beside other work. */
@@ -83,6 +84,12 @@ public final class Memory {
             double used = (double) categories * Math.min(profiles, LIKELY_PROFILES) / profiles;
             passing =
                     Math.max(passing, Math.min(1 << 24, entries * Math.min(patterns, 2048)) * used * Double.BYTES / 4);
+            // A protein's components that are cut down each have their own repeats.
+            boolean cut = !keepsPartials
+                    && categories > 1
+                    && partition.patterns().alphabet() == Alphabet.PROTEIN
+                    && partition.model().kind() != ProcessKind.SITE_PROFILES;
+            kept += cut ? 2.0 * tips * patterns * used : 0;
             // A mixture has tables of every pattern in every component.
             kept += (double) patterns
                     * Double.BYTES
