@@ -12,6 +12,7 @@ import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
+import org.varve.phylo.Alphabet;
 
 /**
  * Moves of ages and lengths on a drawn history of substitutions, where the surrogate is too rough to carry many at once. Drawing
@@ -23,8 +24,6 @@ final class HistorySweeps {
 
     /** With twenty states, pruning is most of a draw. */
     private static final double LIKELIHOODS_PER_PROTEIN_DRAW = 4;
-
-    private static final int AMINO_ACIDS = 20;
 
     /** A move needs the surrogate from where a history holds so many times the information that the sequences do, and wholly from twice that. */
     private static final double TOO_TIGHT = 3;
@@ -72,9 +71,9 @@ final class HistorySweeps {
     static double cost(Model model) {
         return model.partitions().stream()
                 .mapToDouble(partition -> CorrectedBlock.exactCost(partition)
-                        * (partition.patterns().typicalStates() < AMINO_ACIDS
-                                ? LIKELIHOODS_PER_DRAW
-                                : LIKELIHOODS_PER_PROTEIN_DRAW))
+                        * (partition.patterns().alphabet() == Alphabet.PROTEIN
+                                ? LIKELIHOODS_PER_PROTEIN_DRAW
+                                : LIKELIHOODS_PER_DRAW))
                 .sum();
     }
 

@@ -37,6 +37,7 @@ import org.varve.inference.chain.Recipe;
 import org.varve.inference.chain.StartingState;
 import org.varve.inference.state.ChainState;
 import org.varve.likelihood.vector.VectorBackend;
+import org.varve.phylo.Alphabet;
 import org.varve.statistics.MonteCarlo;
 import org.varve.testkit.LocalJob;
 
@@ -203,7 +204,8 @@ class AllocationsTest {
                         "r.fasta",
                         IntStream.range(0, taxa)
                                 .mapToObj(taxon -> Arrays.stream(states)
-                                        .map(site -> "" + "ARNDCQEGHILKMFPSTWYV".charAt(site[taxon]))
+                                        .map(site ->
+                                                "" + Alphabet.PROTEIN.letters().charAt(site[taxon]))
                                         .collect(Collectors.joining(
                                                 "", ">" + bare.taxa().name(taxon) + "\n", "\n")))
                                 .collect(Collectors.joining()))
