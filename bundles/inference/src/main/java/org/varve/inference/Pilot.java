@@ -61,9 +61,7 @@ final class Pilot {
                     means.add();
                     for (Expansion expansion : recipe.expansions()) {
                         Axes axes = expansion.axes();
-                        double[] point = IntStream.range(0, axes.count())
-                                .mapToDouble(axis -> axes.read(state, axis))
-                                .toArray();
+                        double[] point = axes.read(state);
                         double[] centre =
                                 arrays.computeIfAbsent("centre " + axes.clock(), name -> new double[point.length]);
                         Arrays.setAll(centre, axis -> centre[axis] + point[axis] / PASSES);

@@ -75,7 +75,8 @@ public final class PosteriorSampler implements Sampler {
         private final long seed;
 
         Prepared(Recipe recipe, FoundPeaks peaks, long seed) {
-            this.recipe = recipe.withJumps(peaks.jumps()).withEfforts(peaks.efforts());
+            this.recipe =
+                    recipe.withJumps(peaks.jumps()).withEfforts(recipe.isCheap() ? recipe.efforts() : peaks.efforts());
             this.peaks = peaks;
             this.seed = seed;
         }
@@ -85,8 +86,7 @@ public final class PosteriorSampler implements Sampler {
             // The surrogate and the likenesses are fitted to the posterior, and hold for no other target.
             Recipe own = target.likelihoodPower() == 1 && target.reference() == null
                     ? recipe
-                    : recipe.withExpansions(List.of())
-                            .withEfforts(recipe.efforts().withoutLikenesses());
+                    : recipe.withExpansions(List.of()).withoutLikenesses();
             List<Position> starts = peaks.starts();
             return new MarkovChain(
                     own,

@@ -21,14 +21,20 @@ import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
+import org.varve.inference.chain.Redraws;
 import org.varve.inference.chain.StartingState;
 import org.varve.inference.likelihood.Allocations;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Expansion;
 import org.varve.inference.likelihood.GivenExpansion;
 import org.varve.inference.likelihood.LikelihoodFit;
+import org.varve.inference.moves.Efforts;
+import org.varve.inference.moves.Likenesses;
 import org.varve.inference.moves.Typical;
 import org.varve.inference.peaks.KeptWork;
+import org.varve.inference.peaks.LikenessFit;
+import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Embedding;
 import org.varve.inference.state.Position;
 import org.varve.statistics.Sample;
 import org.varve.statistics.Seeds;
@@ -39,6 +45,7 @@ import org.varve.statistics.Seeds;
  */
 final class SurrogateFit implements AutoCloseable {
     private static final int MOST_FITS = 8;
+    private static final int MOST_RAISED = 2;
 
     /** The fit is kept once it errs by less than this at the posterior's centre, in log likelihood. */
     private static final double GOOD_FIT = 1;
@@ -71,6 +78,9 @@ final class SurrogateFit implements AutoCloseable {
 
     /** One for each clock; none if the expansions are given, or there are no data. */
     private final List<LikelihoodFit> fits = new ArrayList<>();
+
+    /** How often the fit has begun again at higher peaks. */
+    private int raised;
 
     SurrogateFit(Recipe bare, KeptWork kept, Consumer<String> progress) {
         this.kept = kept;
@@ -145,7 +155,34 @@ final class SurrogateFit implements AutoCloseable {
                 skew(expansions, probes, probes(trial.pilot, false, round - 1), trial.errors);
             }
         }
-        return first.withExpansions(expansions).withRoughness(trial.roughness()).withTypical(trial.pilot.typical);
+        Recipe fitted = first.withExpansions(expansions)
+                .withRoughness(trial.roughness())
+                .withTypical(trial.pilot.typical);
+        return exact == null ? fitted : withLikenesses(fitted, exact, trial.pilot, random);
+    }
+
+    /** Saturated partitions have several peaks. If the search for those finds much higher ones, the fit is made again there. */
+    private Recipe withLikenesses(Recipe fitted, ExactLikelihood exact, Pilot pilot, RandomGenerator random) {
+        Model model = bare.model();
+        ChainState last = new ChainState(model, bare.space(), pilot.last);
+        ChainState state = pilot.typical.isWhole() && !Embedding.hasTips(model) ? pilot.typical.stateLike(last) : last;
+        Likenesses likenesses = new LikenessFit(exact, kept, progress)
+                .at(state, partition -> Redraws.serve(model, partition), random.nextLong());
+        if (raised == MOST_RAISED || !likenesses.raise(state)) {
+            return fitted.withEfforts(Efforts.EVEN.withLikenesses(likenesses));
+        }
+        raised++;
+        List<Expansion> higher = byClock(clock -> expansion(
+                0,
+                clock,
+                () -> fits.get(clock)
+                        .expand(fitted.expansions().get(clock).axes().read(state), false, reporter(0, clock))));
+        return atCentre(bare.withExpansions(higher), Optional.of(state.position()), random);
+    }
+
+    /** The name under which a step's result is kept. */
+    private String named(String step) {
+        return "higher, ".repeat(raised) + step;
     }
 
     /** A pilot, and the errors of its expansions at its probes. */
@@ -230,12 +267,12 @@ final class SurrogateFit implements AutoCloseable {
         // A pilot that was kept must leave the stream as one that runs does.
         RandomGenerator own = Seeds.stream(random.nextLong(), name);
         return new Pilot(kept.once(
-                "pilot " + name,
+                named("pilot " + name),
                 () -> Pilot.run(recipe, start, settled, isCostly() ? SWEEPS_IF_COSTLY : 1, own, progress)));
     }
 
     private Expansion expansion(int round, int clock, Supplier<Expansion> fit) {
-        Snapshot saved = kept.once("expansion " + round + " of " + clock, () -> {
+        Snapshot saved = kept.once(named("expansion " + round + " of " + clock), () -> {
             Map<String, double[]> arrays = new LinkedHashMap<>();
             fit.get().save(arrays);
             return new Snapshot(arrays);
@@ -298,6 +335,7 @@ final class SurrogateFit implements AutoCloseable {
     static Snapshot save(Recipe fitted) {
         Map<String, double[]> arrays = new LinkedHashMap<>();
         fitted.typical().save(arrays);
+        fitted.efforts().likenesses().save(arrays);
         arrays.put("roughness", new double[] {fitted.roughness()});
         if (fitted.model().needsBackend()) {
             fitted.expansions().forEach(expansion -> expansion.save(arrays));
@@ -314,7 +352,8 @@ final class SurrogateFit implements AutoCloseable {
                 : given(bare);
         return bare.withExpansions(expansions)
                 .withRoughness(fit.arrays().getOrDefault("roughness", new double[1])[0])
-                .withTypical(Typical.load(fit));
+                .withTypical(Typical.load(fit))
+                .withEfforts(Efforts.EVEN.withLikenesses(Likenesses.load(fit)));
     }
 
     @Override

@@ -29,10 +29,10 @@ final class Corrections {
     /** Where corrections let all moves through, the free ones get at least so many sweeps. */
     private static final int USUAL_FREE_SWEEPS = 4;
 
-    /** With more partitions than this on a clock, each corrects its own substitution parameters. */
-    private static final int MOST_JOINT_PARTITIONS = 3;
+    private static final double MOST_RUNS = 3;
 
     private final Engine engine;
+    private final Redraws redraws;
     private final List<CorrectedBlock> blocks = new ArrayList<>();
     private final int sweepsBesideBlocks;
     private final double historyChance;
@@ -45,6 +45,7 @@ final class Corrections {
             Engine engine,
             List<Step> seen,
             Step[] free,
+            Redraws redraws,
             Surrogates surrogates,
             ExactLikelihood exact,
             double roughness,
@@ -65,6 +66,7 @@ final class Corrections {
                 ? HistorySweeps.chance(model, roughness, localCost + freeCost)
                 : 0;
         boolean rough = historyChance == 1;
+        this.redraws = redraws;
         Map<Reach, List<Step>> byReach = seen.stream()
                 .filter(step -> !rough || !HistorySweeps.takes(step.operator()))
                 .collect(Collectors.groupingBy(
@@ -106,7 +108,7 @@ final class Corrections {
         long sharing = model.partitions().stream()
                 .filter(partition -> own.coversClock(partition.clock()))
                 .count();
-        return own.partition() >= 0 && sharing > MOST_JOINT_PARTITIONS
+        return Redraws.isOneOfMany(model, own.partition())
                 ? own
                 : sharing == model.partitions().size() ? Reach.ALL : Reach.ofClock(own.clock());
     }
@@ -120,6 +122,7 @@ final class Corrections {
 
     void pace(SlowParameters parameters) {
         blocks.forEach(block -> block.pace(parameters));
+        redraws.pace(parameters);
     }
 
     void iterate(RandomGenerator random, boolean tuning) {
@@ -128,10 +131,14 @@ final class Corrections {
         }
         double share = 1;
         for (CorrectedBlock block : blocks) {
-            block.run(random, tuning);
+            // Redraws cost several likelihoods, so a block beside them can afford to make up for its share.
+            double runs = redraws.isEmpty() || !block.movesAges ? 1 : Math.min(MOST_RUNS, 1 / block.part());
+            for (int left = runs == 1 ? 1 : (int) (runs + random.nextDouble()); left > 0; left--) {
+                block.run(random, tuning);
+            }
             share = block.movesAges ? Math.min(share, block.part()) : share;
         }
-        boolean moved = false;
+        boolean moved = redraws.run(random, tuning);
         for (CorrectedBlock block : blocks) {
             moved |= block.runExactly(random, tuning);
         }

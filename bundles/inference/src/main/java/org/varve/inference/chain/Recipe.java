@@ -13,6 +13,7 @@ import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.CalibrationSketch;
 import org.varve.inference.moves.Efforts;
 import org.varve.inference.moves.Guides;
+import org.varve.inference.moves.Likenesses;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Operators;
@@ -81,6 +82,11 @@ public record Recipe(
 
     public Recipe withEfforts(Efforts others) {
         return new Recipe(model, space, backend, expansions, roughness, typical, sketches, jumps, others);
+    }
+
+    /** For another target than the exact posterior. */
+    public Recipe withoutLikenesses() {
+        return withEfforts(efforts.withLikenesses(Likenesses.NONE));
     }
 
     /** The surrogate if there is one, kept partials if the target needs the likelihood, and otherwise a constant. */

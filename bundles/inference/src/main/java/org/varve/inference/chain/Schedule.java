@@ -55,7 +55,9 @@ final class Schedule {
         this.heated = heated;
         steps = Step.of(operators);
         free = steps.stream().filter(step -> !step.operator().reach().isSeen()).toArray(Step[]::new);
-        seen = steps.stream().filter(step -> step.operator().reach().isSeen()).toArray(Step[]::new);
+        seen = steps.stream()
+                .filter(step -> step.operator().reach().isSeen() && !(cheap && Redraws.takes(step)))
+                .toArray(Step[]::new);
         Predicate<Step> toured =
                 step -> engine.likelihood.isCostly() && step.operator().move().followsTour();
         tour = new Tour(
@@ -101,7 +103,15 @@ final class Schedule {
 
     /** Sets up what {@link #iterateCorrected} runs. */
     void correctBy(Engine engine, Surrogates surrogates, ExactLikelihood exact, double roughness) {
-        corrections = new Corrections(engine, List.of(seen), free, surrogates, exact, roughness, trajectories);
+        corrections = new Corrections(
+                engine,
+                List.of(seen),
+                free,
+                new Redraws(engine, exact, steps),
+                surrogates,
+                exact,
+                roughness,
+                trajectories);
     }
 
     /** On a given tree. The further laps may cost as much as all else does. */

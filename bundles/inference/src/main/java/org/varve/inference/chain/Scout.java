@@ -1,9 +1,11 @@
 package org.varve.inference.chain;
 
+import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Target;
+import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
 import org.varve.inference.trajectories.Ascent;
@@ -25,7 +27,13 @@ public final class Scout implements AutoCloseable {
         this.recipe = recipe;
         engine = new Engine(
                 new ChainState(recipe.model(), recipe.space(), start), recipe.likelihood(true), Target.posterior(0));
-        schedule = new Schedule(recipe.operators(engine), engine, recipe, false, recipe::efforts);
+        // Partitions that will have likenesses stay where they are, so that a pilot meets the errors that corrections
+        // will.
+        List<Operator> operators = recipe.operators(engine).stream()
+                .filter(operator -> !recipe.isCheap()
+                        || !Redraws.serve(recipe.model(), operator.reach().partition()))
+                .toList();
+        schedule = new Schedule(operators, engine, recipe, false, recipe::efforts);
     }
 
     /** One sweep of every move, under a power of the likelihood. */

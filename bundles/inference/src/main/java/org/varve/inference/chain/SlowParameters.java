@@ -1,9 +1,13 @@
 package org.varve.inference.chain;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.varve.api.model.Partition;
+import org.varve.api.model.SequenceData;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Probes;
 import org.varve.inference.state.ChainState;
@@ -18,6 +22,12 @@ final class SlowParameters {
     private static final double LEAST_EFFORT = 0.25;
     private static final double MOST_EFFORT = 3;
     private static final int PROBES = 4;
+
+    /** The square of this is the greatest effort of a likeness's walks, and its root that of its draws. */
+    private static final double MOST_WITH_LIKENESS = 16;
+
+    /** Their further tries may cost so many times the usual ones of all partitions. */
+    private static final double BUDGET = 1.5;
 
     private final ChainState state;
     private final double[] byValue;
@@ -41,7 +51,34 @@ final class SlowParameters {
 
     /** Each move by itself, where every try takes a likelihood. */
     void share(List<Step> steps) {
-        ofSubstitution(steps).forEach(step -> set(step.tuner().effort, time(step), aim));
+        ofSubstitution(steps)
+                .filter(step -> !Redraws.takes(step))
+                .forEach(step -> set(step.tuner().effort, time(step), aim));
+        ofLikenesses(steps.stream().filter(Redraws::takes).toList());
+    }
+
+    /** A slow partition mostly sticks where its likeness is too low, and only walks lead out of there. So those gain the more. */
+    void ofLikenesses(List<Step> steps) {
+        double[] further = steps.stream()
+                .mapToDouble(step -> {
+                    double power = step.operator().kind().equals(Operator.WALK) ? 2 : 0.5;
+                    double needed = step.tuner().effort.mean(latest) * Math.pow(slowest(step) / aim, power);
+                    return Math.max(1, Math.min(Math.pow(MOST_WITH_LIKENESS, power), needed)) - 1;
+                })
+                .toArray();
+        double[] costs = steps.stream()
+                .mapToDouble(step -> step.operator().weight() * CorrectedBlock.exactCost(partitionOf(step)))
+                .toArray();
+        double wanted = IntStream.range(0, costs.length)
+                .mapToDouble(k -> costs[k] * further[k])
+                .sum();
+        double share = Math.min(1, BUDGET * Arrays.stream(costs).sum() / wanted);
+        IntStream.range(0, costs.length)
+                .forEach(k -> steps.get(k).tuner().effort.set(1 + share * further[k], latest));
+    }
+
+    private Partition partitionOf(Step step) {
+        return state.model.partitions().get(step.operator().reach().partition());
     }
 
     /** The exact steps of some moves together. They are not a parameter's only moves and may not help it, so they grow only for one that holds the run back. */
@@ -54,6 +91,20 @@ final class SlowParameters {
                 effort,
                 own.orElse(ofLikelihood),
                 own.isPresent() ? Math.max(aim, HOLDING_BACK * longest) : Double.POSITIVE_INFINITY);
+    }
+
+    /** The longest time among the values of a step's partition and its share of the substitutions, or 0. */
+    private double slowest(Step step) {
+        SequenceData data = state.model.data();
+        Partition own = partitionOf(step);
+        return IntStream.concat(
+                        Arrays.stream(state.space.allValuesOf(own.model().parameters())),
+                        Arrays.stream(state.space.valuesOf(
+                                data.sharesOf(own.clock()).stream().toList(),
+                                data.placeOnClock(step.operator().reach().partition()))))
+                .mapToDouble(value -> byValue[value])
+                .filter(Double::isFinite)
+                .reduce(0, Math::max);
     }
 
     private static Stream<Step> ofSubstitution(List<Step> steps) {

@@ -47,10 +47,11 @@ public final class SurrogateRoute {
         Model model = recipe.model();
         SequenceData.Alignments data = (SequenceData.Alignments) model.data();
         exact = recipe;
-        approximate = recipe.withModel(new Model(
-                model.trees(),
-                model.branches(),
-                new SequenceData.Alignments(data.partitions(), data.shares(), SequenceData.Use.APPROXIMATE)));
+        approximate = recipe.withoutLikenesses()
+                .withModel(new Model(
+                        model.trees(),
+                        model.branches(),
+                        new SequenceData.Alignments(data.partitions(), data.shares(), SequenceData.Use.APPROXIMATE)));
         mixing = FreeRates.heldBy(model, recipe.expansions());
         ofMixing = ParameterReference.fit(model, posterior, mixing::contains);
         this.settled = settled;
@@ -137,7 +138,7 @@ public final class SurrogateRoute {
                 new Target(true, power, new SurrogateReference(exact.expansions(), ofMixing), 1 - power, List.of(), 0);
         return power == 1
                 ? open(exact, target, seed, snapshot == null ? settled : snapshot)
-                : open(exact.withExpansions(List.of()), target, seed, snapshot);
+                : open(exact.withExpansions(List.of()).withoutLikenesses(), target, seed, snapshot);
     }
 
     /**

@@ -214,6 +214,12 @@ public final class Axes {
         return firstRate() + (shares < 0 ? 0 : partitions.length);
     }
 
+    public double[] read(ChainState state) {
+        return IntStream.range(0, count())
+                .mapToDouble(axis -> read(state, axis))
+                .toArray();
+    }
+
     /** Where a chain is on one axis. */
     public double read(ChainState state, int axis) {
         if (axis < edges.count()) {

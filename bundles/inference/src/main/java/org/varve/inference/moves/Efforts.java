@@ -24,11 +24,6 @@ public record Efforts(
     private static final String MOVE = "effort of ";
     private static final String CLADES = "efforts of clades";
 
-    /** The effort that a partition's likeness stands for, and the least that is left to each walk beside it. */
-    private static final double RELIEF = 1.3;
-
-    private static final double LEAST_BESIDE_LIKENESS = 0.15;
-
     public Efforts withClades(Map<Long, Double> others) {
         return new Efforts(ofMoves, others, likenesses, known);
     }
@@ -37,15 +32,13 @@ public record Efforts(
         return new Efforts(ofMoves, ofClades, likenesses, other);
     }
 
-    /** For another target than the posterior. */
-    public Efforts withoutLikenesses() {
-        return new Efforts(ofMoves, ofClades, Likenesses.NONE, known);
+    public Efforts withLikenesses(Likenesses others) {
+        return new Efforts(ofMoves, ofClades, others, known);
     }
 
     /** How many times its usual tries a move gets. */
-    double of(String id, boolean besideLikeness) {
-        double effort = ofMoves.getOrDefault(id, 1.0);
-        return besideLikeness ? Math.max(LEAST_BESIDE_LIKENESS, effort - RELIEF) : effort;
+    double of(String id) {
+        return ofMoves.getOrDefault(id, 1.0);
     }
 
     /** Each node's clade of living taxa or, in an unrooted tree, its split. */

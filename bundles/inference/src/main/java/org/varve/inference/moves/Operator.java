@@ -11,6 +11,12 @@ import org.varve.inference.likelihood.Reach;
  * @param rival the id of a move that has the same aim, with steps on the same scale, and needs no likelihood; or empty
  */
 public record Operator(String kind, String place, Move move, Reach reach, double weight, Role role, String rival) {
+    /** The kind that draws a partition's parameters from their likeness. */
+    public static final String REDRAW = "substitution parameters, from their likeness";
+
+    /** The kind that takes random steps along that likeness. */
+    public static final String WALK = "substitution parameters, along their likeness";
+
     public Operator(String kind, String place, Move move, Reach reach, double weight, Role role) {
         this(kind, place, move, reach, weight, role, "");
     }

@@ -70,11 +70,16 @@ public final class Operators {
         operators.add(new Operator(
                 kind,
                 place.toString(),
-                state.whole == null ? move : new FossilOperators.Followed(move),
+                followed(state, move),
                 model.clockCount() == 0 ? Reach.NONE : reach,
                 role == Operator.Role.SUBSTITUTION && waitsForFossils() ? BESIDE_FOSSILS * weight : weight,
                 role,
                 rival));
+    }
+
+    /** A move with what it does to the state's whole tree, if it has one. */
+    static Move followed(ChainState state, Move move) {
+        return state.whole == null ? move : new FossilOperators.Followed(move);
     }
 
     private boolean waitsForFossils() {

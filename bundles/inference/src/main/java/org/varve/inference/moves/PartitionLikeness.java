@@ -1,135 +1,120 @@
 package org.varve.inference.moves;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.math3.linear.EigenDecomposition;
-import org.apache.commons.math3.stat.correlation.Covariance;
+import org.varve.api.model.Ridge;
+import org.varve.inference.likelihood.Likelihood;
+import org.varve.inference.likelihood.Reach;
+import org.varve.inference.outline.Outlines;
+import org.varve.inference.prior.LogPrior;
 import org.varve.inference.state.ChainState;
 
 /**
- * The mean and the principal axes of some draws of a partition's {@link PartitionVariables}. A move draws the scores on a few
- * axes anew, and so does with one likelihood what a random walk does with ten. See "Likenesses" in docs/methods.md.
+ * Outlines of the posterior of a partition's {@link PartitionVariables} on one tree. A draw from them does with one likelihood
+ * what random walks do with some tens. See "Likenesses" in docs/methods.md.
+ *
+ * @param start the variables where the fit began, which set the order of the {@link Sticks}
  */
-final class PartitionLikeness {
-    private static final int LEAST_DRAWS_PER_VARIABLE = 6;
+record PartitionLikeness(double[] start, Outlines outlines) {
+    /** The fit takes several times the square of this in likelihoods. */
+    private static final int MOST_VARIABLES = 32;
 
-    /** Axes that are fitted to few draws are too narrow for others. */
-    private static final double WIDER = 1.1;
+    /** Saturation gives a rate matrix several peaks. The search has a start for each so many substitutions on a mean branch. */
+    private static final double LENGTH_PER_START = 0.01;
 
-    /** An axis with this SD, on the scale of logs, is so skewed that it counts for two in a group. */
-    private static final double SKEWED = 0.35;
+    private static final int MOST_STARTS = 12;
 
-    private static final double LARGEST_GROUP = 4.5;
-
-    private final double[] mean;
-
-    /** From the narrowest on, each as long as its SD. */
-    private final double[][] axes;
-
-    private PartitionLikeness(double[] mean, double[][] axes) {
-        this.mean = mean;
-        this.axes = axes;
-    }
-
-    /** Empty if the draws are too few, or do not vary every way. */
-    static Optional<PartitionLikeness> fit(double[][] draws) {
-        int size = draws[0].length;
-        if (size < 2
-                || draws.length < LEAST_DRAWS_PER_VARIABLE * size
-                || !Arrays.stream(draws).flatMapToDouble(Arrays::stream).allMatch(Double::isFinite)) {
+    /** The state is left as it was. {@code proceed} may stop the work. */
+    static Optional<PartitionLikeness> fit(
+            ChainState state,
+            PartitionVariables variables,
+            Likelihood exact,
+            Reach reach,
+            RandomGenerator random,
+            Runnable proceed) {
+        double[] start = variables.read(state);
+        if (start.length > MOST_VARIABLES) {
             return Optional.empty();
         }
-        EigenDecomposition eigen = new EigenDecomposition(new Covariance(draws).getCovarianceMatrix());
-        double[] mean = IntStream.range(0, size)
-                .mapToDouble(
-                        k -> Arrays.stream(draws).mapToDouble(draw -> draw[k]).sum() / draws.length)
-                .toArray();
-        double[][] axes = IntStream.range(0, size)
-                .map(k -> size - 1 - k)
-                .mapToObj(k -> eigen.getEigenvector(k)
-                        .mapMultiply(WIDER * Math.sqrt(eigen.getRealEigenvalue(k)))
-                        .toArray())
-                .toArray(double[][]::new);
-        return Optional.of(new PartitionLikeness(mean, axes)).filter(any -> eigen.getRealEigenvalue(size - 1) > 1e-12);
+        List<Sticks> sticks = variables.sticks(start);
+        LogPrior prior = new LogPrior(state, List.of());
+        ToDoubleFunction<double[]> logDensity = point -> {
+            proceed.run();
+            double rise = move(state, variables, ratios(point, sticks));
+            rise += rise > Move.REJECT ? prior.update() : 0;
+            rise += rise > Move.REJECT ? exact.rise(state, reach) : 0;
+            state.journal.rollBack(0);
+            return Double.isFinite(rise) ? rise : Move.REJECT;
+        };
+        return Outlines.of(logDensity, odds(start, sticks), starts(state, start, sticks), random)
+                .map(outlines -> new PartitionLikeness(start, outlines));
     }
 
-    /** Where the groups average under two axes, random walks do as well. */
-    boolean isWorthwhile() {
-        return 2 * groups().size() <= axes.length;
+    private static int starts(ChainState state, double[] variables, List<Sticks> sticks) {
+        double meanLength = Math.exp(variables[variables.length - 1]) / state.tree.nodes();
+        return sticks.isEmpty() ? 0 : (int) Math.min(MOST_STARTS, meanLength / LENGTH_PER_START);
     }
 
-    /** One for each group of axes. {@code rate} raises the last variable by its step, and changes no other. */
-    List<Move> moves(PartitionVariables variables, Move rate) {
-        return groups().stream()
-                .<Move>map(group -> (state, step, random) -> redraw(state, group, variables, rate, random))
-                .toList();
+    /** Takes a state to the peak with the greatest mass. */
+    void settle(ChainState state, PartitionVariables variables) {
+        move(state, variables, ratios(outlines.peak(), variables.sticks(start)));
+        state.journal.commit();
     }
 
-    private List<double[][]> groups() {
-        List<double[][]> groups = new ArrayList<>();
-        double load = 0;
-        for (int first = 0, end = 1; end <= axes.length; end++) {
-            load += load(end - 1);
-            if (end == axes.length || load + load(end) > LARGEST_GROUP) {
-                groups.add(Arrays.copyOfRange(axes, first, end));
-                first = end;
-                load = 0;
-            }
-        }
-        return groups;
+    /** Fossils that hang from the tree follow it in the same way each time, so that the density is smooth. */
+    private static double move(ChainState state, PartitionVariables variables, double[] to) {
+        state.changes.clear();
+        return Operators.followed(state, (now, step, any) -> variables.move(now, variables.read(now), to, any))
+                .apply(state, 0, new SplittableRandom(0));
     }
 
-    private double load(int axis) {
-        return 1 + dot(axes[axis], axes[axis]) / (SKEWED * SKEWED);
+    private static double[] odds(double[] variables, List<Sticks> sticks) {
+        double[] point = variables.clone();
+        sticks.forEach(simplex -> simplex.toOdds(point));
+        return point;
     }
 
-    private double redraw(
-            ChainState state, double[][] group, PartitionVariables variables, Move rate, RandomGenerator random) {
-        double[] offset = variables.of(state);
-        Arrays.setAll(offset, k -> offset[k] - mean[k]);
-        double[] shift = new double[mean.length];
-        double scale = HeavyTails.scale(random);
-        double before = 0;
-        double after = 0;
-        for (double[] axis : group) {
-            double old = dot(axis, offset) / dot(axis, axis);
-            double fresh = scale * random.nextGaussian();
-            Arrays.setAll(shift, k -> shift[k] + (fresh - old) * axis[k]);
-            before += old * old;
-            after += fresh * fresh;
-        }
-        return Double.isFinite(before) && new Direction(variables.coordinates, shift).follow(state, 1)
-                ? rate.apply(state, shift[mean.length - 1], random)
-                        + HeavyTails.logDensity(before, group.length)
-                        - HeavyTails.logDensity(after, group.length)
-                : Move.REJECT;
+    private static double[] ratios(double[] point, List<Sticks> sticks) {
+        double[] variables = point.clone();
+        sticks.forEach(simplex -> simplex.toRatios(variables));
+        return variables;
     }
 
-    private static double dot(double[] first, double[] second) {
-        double sum = 0;
-        for (int k = 0; k < first.length; k++) {
-            sum += first[k] * second[k];
-        }
-        return sum;
+    /** The size of its step is the share of an outline's distances that it draws anew. */
+    Move redraw(PartitionVariables variables) {
+        return proposing(variables, (point, step, random) -> outlines.redraw(point, Math.abs(step), random));
+    }
+
+    Move walk(PartitionVariables variables) {
+        return proposing(variables, (point, step, random) -> {
+            outlines.walk(point, step, random);
+            return 0;
+        });
+    }
+
+    private Move proposing(PartitionVariables variables, Ridge.Flow onOdds) {
+        List<Sticks> sticks = variables.sticks(start);
+        return (state, step, random) -> {
+            double[] from = variables.read(state);
+            double[] point = odds(from, sticks);
+            return onOdds.apply(point, step, random) + variables.move(state, from, ratios(point, sticks), random);
+        };
     }
 
     double[] save() {
-        return Stream.concat(Stream.of(mean), Arrays.stream(axes))
+        return Stream.of(new double[] {start.length}, start, outlines.save())
                 .flatMapToDouble(Arrays::stream)
                 .toArray();
     }
 
     static PartitionLikeness load(double[] saved) {
-        int size = (int) Math.sqrt(saved.length);
+        int end = 1 + (int) saved[0];
         return new PartitionLikeness(
-                Arrays.copyOf(saved, size),
-                IntStream.rangeClosed(1, size)
-                        .mapToObj(row -> Arrays.copyOfRange(saved, row * size, (row + 1) * size))
-                        .toArray(double[][]::new));
+                Arrays.copyOfRange(saved, 1, end), Outlines.load(Arrays.copyOfRange(saved, end, saved.length)));
     }
 }

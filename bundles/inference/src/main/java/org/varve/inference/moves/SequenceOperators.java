@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.varve.api.likelihood.ProcessKind;
-import org.varve.api.model.Clocks;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
@@ -42,6 +41,14 @@ final class SequenceOperators {
 
     private static final double WALKS_BESIDE_LIKENESS = 0.12;
 
+    /** The same for a partition. */
+    private static final double PARTITION_REDRAWS = 1.7;
+
+    private static final double PARTITION_WALKS = 0.4;
+
+    /** A tour costs some tens of likelihoods, and the tree moves away from that of the fit. So there are more draws, and far more walks. */
+    private static final double BESIDE_TOUR = 1.8;
+
     /** The share of the scoring moves that are kept for free rates that the surrogate moves, and that reach its tails. */
     private static final double SCORING_IN_CASE = 0.05;
 
@@ -60,8 +67,6 @@ final class SequenceOperators {
     /** One for each clock that has an expansion. */
     private final Map<Integer, ConjugateDirections> directions = new HashMap<>();
 
-    private final Map<Integer, List<Move>> redraws = new HashMap<>();
-
     SequenceOperators(Operators list) {
         this.list = list;
         state = list.state;
@@ -77,28 +82,15 @@ final class SequenceOperators {
         }
     }
 
-    /** All of a clock's lengths, with its mean rate and other coordinates; empty if the lengths cannot all move. */
-    private Optional<Move> allLengths(int clock, Map<Integer, Double> following) {
-        Clocks clocks = model.clocks();
-        boolean freeRate = clocks != null && clocks.rate().isFree();
-        Map<Integer, Double> weights = new TreeMap<>(following);
-        if (clocks != null && freeRate) {
-            weights.putAll(space.raising(clocks.rate(), clock));
-        }
-        return freeRate || state.hasFreeLengths()
-                ? Optional.of(LengthMoves.all(clock, Direction.of(weights)))
-                : Optional.empty();
-    }
-
     void addLengthMoves() {
         for (int index = 0; index < model.clockCount(); index++) {
             int clock = index;
             Reach reach = Reach.ofClock(clock);
-            allLengths(clock, Map.of())
+            RateMoves.allLengths(state, clock, Map.of())
                     .ifPresent(move -> list.add("all lengths", clock, move, reach, 1, Operator.Role.GLOBAL));
             ConjugateDirections conjugate = directions.get(clock);
             if (conjugate != null && !conjugate.alongLengths().isEmpty()) {
-                allLengths(clock, conjugate.alongLengths())
+                RateMoves.allLengths(state, clock, conjugate.alongLengths())
                         .ifPresent(move -> list.add(
                                 "all lengths with substitution parameters",
                                 clock,
@@ -224,9 +216,18 @@ final class SequenceOperators {
 
     void addSubstitutionMoves() {
         for (int partition = 0; partition < model.partitions().size(); partition++) {
-            addParameters(partition);
-            addRate(partition);
-            addRedraws(partition);
+            Optional<PartitionLikeness> likeness = efforts.likenesses().ofPartition(partition);
+            if (likeness.isPresent()) {
+                PartitionVariables variables =
+                        PartitionVariables.of(state, links, partition).orElseThrow();
+                addParameters(partition, variables.parameters);
+                double tries = directions.isEmpty() ? BESIDE_TOUR : 1;
+                add(Operator.REDRAW, "", partition, likeness.get().redraw(variables), tries * PARTITION_REDRAWS);
+                add(Operator.WALK, "", partition, likeness.get().walk(variables), tries * tries * PARTITION_WALKS);
+            } else {
+                addParameters(partition, List.of());
+                addRate(partition);
+            }
         }
         new TreeMap<>(directions).forEach((clock, conjugate) -> {
             List<Map<Integer, Double>> together = conjugate.within(ConjugateDirections.LINKED);
@@ -248,39 +249,7 @@ final class SequenceOperators {
 
     private void add(String kind, String place, int partition, Move move, Reach reach, double weight) {
         String name = model.partitions().get(partition).name() + place;
-        boolean relieved = reach.partition() == partition
-                && !kind.equals(JUMP)
-                && !redraws(partition).isEmpty();
-        list.add(
-                kind,
-                name,
-                move,
-                reach,
-                weight * efforts.of(Operator.id(kind, name), relieved),
-                Operator.Role.SUBSTITUTION);
-    }
-
-    private List<Move> redraws(int partition) {
-        return redraws.computeIfAbsent(
-                partition,
-                key -> efforts.likenesses()
-                        .ofPartition(partition)
-                        .flatMap(likeness -> rateOf(new int[] {partition})
-                                .map(rate -> likeness.moves(new PartitionVariables(state, partition), rate)))
-                        .orElse(List.of()));
-    }
-
-    private void addRedraws(int partition) {
-        int number = 0;
-        for (Move move : redraws(partition)) {
-            list.add(
-                    "substitution parameters, from their likeness",
-                    model.partitions().get(partition).name() + " " + number++,
-                    move,
-                    Reach.ofPartition(model, partition),
-                    1,
-                    Operator.Role.SUBSTITUTION);
-        }
+        list.add(kind, name, move, reach, weight * efforts.of(Operator.id(kind, name)), Operator.Role.SUBSTITUTION);
     }
 
     /** The index among the values of the label of a model that jumps, or -1. */
@@ -288,24 +257,6 @@ final class SequenceOperators {
         return sites.jump()
                 .map(jump -> space.firstValue(space.indexOf(sites.parameters().get(0))) + jump.label())
                 .orElse(-1);
-    }
-
-    /** Raises the rate of some partitions of one clock, and no other's; empty if no move does. */
-    private Optional<Move> rateOf(int[] partitions) {
-        int clock = model.partitions().get(partitions[0]).clock();
-        return Arrays.equals(partitions, model.data().partitionsOf(clock))
-                ? allLengths(clock, Map.of())
-                : model.data()
-                        .sharesOf(clock)
-                        .filter(any -> partitions.length == 1)
-                        .flatMap(shares -> {
-                            int place = model.data().placeOnClock(partitions[0]);
-                            return allLengths(clock, Map.of())
-                                    .map(lengths -> ParameterMoves.partitionRate(
-                                            space.firstValue(space.indexOf(shares)) + place,
-                                            list.raising(shares, place),
-                                            lengths));
-                        });
     }
 
     /** A model's own move, which leaves linked parameters alone, and so reaches one partition. */
@@ -319,8 +270,8 @@ final class SequenceOperators {
                 flow);
     }
 
-    /** An expansion knows the parameters' ridges. Without one, the model's own word is taken. */
-    private void addParameters(int partition) {
+    /** An expansion knows the parameters' ridges. Without one, the model's own word is taken. Those that are {@code redrawn} from a likeness need no walks. */
+    private void addParameters(int partition, List<ModelParameter> redrawn) {
         SiteModel sites = model.partitions().get(partition).model();
         ConjugateDirections conjugate =
                 directions.get(model.partitions().get(partition).clock());
@@ -328,6 +279,7 @@ final class SequenceOperators {
         for (ModelParameter parameter : sites.parameters()) {
             boolean moves = parameter.isFree()
                     && !held.contains(parameter)
+                    && !redrawn.contains(parameter)
                     && links.leads(partition, parameter)
                     && space.firstValue(space.indexOf(parameter)) != label;
             for (int component = 0; moves && component < parameter.size(); component++) {
@@ -349,7 +301,8 @@ final class SequenceOperators {
                         10));
         int number = 0;
         if (conjugate != null) {
-            for (Map<Integer, Double> weights : conjugate.within(partition)) {
+            for (Map<Integer, Double> weights :
+                    redrawn.isEmpty() ? conjugate.within(partition) : List.<Map<Integer, Double>>of()) {
                 add("substitution parameters together", " " + number++, partition, Direction.of(weights), 1);
             }
         } else {
@@ -357,7 +310,7 @@ final class SequenceOperators {
                     .filter(parameter -> links.leads(partition, parameter))
                     .toList();
             for (Ridge ridge : sites.ridges()) {
-                if (!ridge.raisesRate() && !led.isEmpty()) {
+                if (!ridge.raisesRate() && !redrawn.containsAll(led)) {
                     add(
                             ridge.name(),
                             " " + number++,
@@ -417,7 +370,7 @@ final class SequenceOperators {
                                 holder -> model.partitions().get(holder).model().kind() == ProcessKind.MORPHOLOGY)) {
             return;
         }
-        Optional<Move> rate = rateOf(partitions);
+        Optional<Move> rate = RateMoves.ofPartitions(state, partitions);
         int[] coordinates = Arrays.stream(space.indicesOf(parameters))
                 .flatMap(parameter -> Arrays.stream(space.coordinatesOf(parameter)))
                 .toArray();
@@ -435,14 +388,14 @@ final class SequenceOperators {
         ModelParameter shares = model.data().sharesOf(own.clock()).orElse(null);
         if (shares == null) {
             // Alone on its clock, its rate is that of all the clock's lengths.
-            allLengths(own.clock(), Map.of())
+            RateMoves.allLengths(state, own.clock(), Map.of())
                     .filter(any -> own.model().kind() == ProcessKind.MORPHOLOGY && !directions.containsKey(own.clock()))
                     .ifPresent(rate -> addRidgesWithRate(partition, rate));
             return;
         }
         int place = model.data().placeOnClock(partition);
         Direction raising = list.raising(shares, place);
-        Optional<Move> lengths = allLengths(own.clock(), Map.of());
+        Optional<Move> lengths = RateMoves.allLengths(state, own.clock(), Map.of());
         if (lengths.isEmpty()) {
             list.add("partition rate", own.name(), raising, Reach.ALL, 1, Operator.Role.GLOBAL);
             return;

@@ -1,5 +1,7 @@
 package org.varve.inference.peaks;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -9,10 +11,14 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.varve.api.likelihood.ProcessKind;
 import org.varve.api.model.Model;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
+import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.moves.Efforts;
+import org.varve.inference.moves.Likenesses;
+import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Embedding;
 import org.varve.inference.state.Position;
 
@@ -44,9 +50,16 @@ public final class PeakSearch {
     private final Anchors anchors;
     private final Scouts scouts;
 
-    private PeakSearch(Recipe recipe, Scouts scouts) {
+    private final long seed;
+    private final KeptWork kept;
+    private final Consumer<String> progress;
+
+    private PeakSearch(Recipe recipe, long seed, KeptWork kept, Consumer<String> progress) {
         this.recipe = recipe;
-        this.scouts = scouts;
+        this.seed = seed;
+        this.kept = kept;
+        this.progress = progress;
+        scouts = new Scouts(recipe, seed, kept, progress);
         model = recipe.model();
         anchors = new Anchors(recipe);
     }
@@ -56,7 +69,7 @@ public final class PeakSearch {
             Recipe recipe, long seed, @Nullable Snapshot earlier, KeptWork kept, Consumer<String> progress) {
         return Optional.ofNullable(earlier)
                 .flatMap(saved -> FoundPeaks.load(recipe, saved))
-                .orElseGet(() -> new PeakSearch(recipe, new Scouts(recipe, seed, kept, progress)).search());
+                .orElseGet(() -> new PeakSearch(recipe, seed, kept, progress).search());
     }
 
     private FoundPeaks search() {
@@ -68,7 +81,7 @@ public final class PeakSearch {
             return new FoundPeaks(recipe, List.of());
         }
         List<Peak> viable = viable(scatter());
-        Efforts efforts = SlowParts.of(recipe, viable);
+        Efforts efforts = withPartitions(SlowParts.of(recipe, viable), viable.get(0));
         scouts.efforts = efforts;
         // A scout that crossed once would stand for both sides, so it comes after those that stayed.
         List<Peak> distinct = distinct(
@@ -85,6 +98,22 @@ public final class PeakSearch {
         List<Position> starts =
                 (peaks.isEmpty() ? viable : peaks).stream().map(Peak::last).toList();
         return new FoundPeaks(recipe, peaks, scouts.escapable(peaks), starts, efforts);
+    }
+
+    /** Adds the likenesses of the molecular partitions, on the last tree of the highest scout. On a surrogate, its fit makes them. */
+    private Efforts withPartitions(Efforts efforts, Peak highest) {
+        if (recipe.isCheap() || !model.needsBackend()) {
+            return efforts;
+        }
+        try (ExactLikelihood exact = new ExactLikelihood(model, recipe.space(), requireNonNull(recipe.backend()))) {
+            Likenesses fitted = new LikenessFit(exact, kept, progress)
+                    .at(
+                            new ChainState(model, recipe.space(), highest.last()),
+                            partition ->
+                                    model.partitions().get(partition).model().kind() != ProcessKind.MORPHOLOGY,
+                            seed);
+            return efforts.withLikenesses(Likenesses.joined(List.of(efforts.likenesses(), fitted)));
+        }
     }
 
     /** A scout may leave its anchor by a rare chance, so the places that are still unseen get further ones. */

@@ -65,11 +65,7 @@ final class SlowParts {
         KnownClades known = KnownClades.of(parts.state, positions);
         return scouts.size() < FEWEST_SCOUTS
                 ? Efforts.EVEN.withKnown(known)
-                : new Efforts(
-                        parts.ofMoves(),
-                        parts.ofClades(),
-                        Likenesses.fit(parts.state, positions).worthwhile(),
-                        known);
+                : new Efforts(parts.ofMoves(), parts.ofClades(), Likenesses.ofEdges(parts.state, positions), known);
     }
 
     /** The autocorrelation time of a first-order process whose stretches have these means, and this variance about them. It is right within a tenth. */

@@ -93,7 +93,13 @@ class CalibrationTest {
                 new ChainState(model, space, StartingState.draw(new Recipe(model, null), new SplittableRandom(0)));
         KnownPrior.load(truth, state);
         try (ExactLikelihood exact = new ExactLikelihood(model, space, new VectorBackend())) {
-            return quantities(model, state.ages, state.values, exact.of(0, state) + exact.of(1, state));
+            return quantities(
+                    model,
+                    state.ages,
+                    state.values,
+                    IntStream.range(0, model.partitions().size())
+                            .mapToDouble(partition -> exact.of(partition, state))
+                            .sum());
         }
     }
 
@@ -128,6 +134,14 @@ class CalibrationTest {
                 + Collections.max(scores.entrySet(), Map.Entry.comparingByValue()));
         assertThat(scores)
                 .containsKey("likelihood")
+                .allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
+    }
+
+    /** So many on a clock draw their parameters from likenesses. */
+    @Test
+    void theRanksAreUniformWithFourPartitions() {
+        assertThat(scores(new KnownPrior("lognormal", false, "yule", folder).withPartitions(4), REPLICATES, 1))
+                .containsKey("alpha(p3)")
                 .allSatisfy((name, score) -> assertThat(score).as(name).isLessThan(CRITICAL));
     }
 

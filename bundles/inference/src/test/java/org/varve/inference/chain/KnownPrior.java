@@ -45,6 +45,7 @@ final class KnownPrior {
     private final Well19937c forGammas;
     private final LocalJob job;
     private final double highest;
+    private int partitions = 2;
     private boolean ordered;
     private String[] settings = {};
 
@@ -97,6 +98,12 @@ final class KnownPrior {
     KnownPrior withRelativeAge(boolean stated) {
         ordered = true;
         settings = new String[] {"clades.de=D E", stated ? "older=de>x" : "older="};
+        return this;
+    }
+
+    /** On one clock. */
+    KnownPrior withPartitions(int count) {
+        partitions = count;
         return this;
     }
 
@@ -172,8 +179,8 @@ final class KnownPrior {
         double totalRate = clocks * gamma(5, 50);
         double totalVariance = clocks * gamma(2, 10);
         double[][] logRates = new double[clocks][];
-        double[] shares = dirichlet(2, 4);
-        for (int p = 0; p < 2; p++) {
+        double[] shares = dirichlet(partitions, 4);
+        for (int p = 0; p < partitions; p++) {
             String suffix = "(p" + p + ")";
             if (p < clocks) {
                 values.put("clock_rate" + (clocks > 1 ? suffix : ""), totalRate * rateShares[p]);
@@ -244,9 +251,9 @@ final class KnownPrior {
         state.refresh();
     }
 
-    /** The analysis of sequences evolved under a truth, {@code stretch} times as fast as it says. The second partition lacks F. */
+    /** The analysis of sequences evolved under a truth, {@code stretch} times as fast as it says. Every second partition lacks F. */
     Model simulate(Truth truth, int sites, double stretch) {
-        for (int p = 0; p < 2; p++) {
+        for (int p = 0; p < partitions; p++) {
             String suffix = "(p" + p + ")";
             Function<String, Double> value = name -> truth.values().get(name + suffix);
             String notation = "HKY{%s}+F{%s,%s,%s,%s}+I{%s}+G4{%s}"
@@ -263,7 +270,7 @@ final class KnownPrior {
             SiteProcess process = FixedModels.process(FixedModels.siteModel(
                     job, notation, new SitePatterns.Builder(RandomProblems.taxa(2), Alphabet.DNA).build()));
             double[] logRates = truth.logRates()[p % clocks];
-            double relative = stretch * (clocks > 1 ? 1 : 2 * value.apply("substitution_share"));
+            double relative = stretch * (clocks > 1 ? 1 : partitions * value.apply("substitution_share"));
             char[][] letters = evolve(
                     process,
                     branch -> relative
@@ -272,7 +279,7 @@ final class KnownPrior {
                     sites);
             job.with(
                     "p" + p + ".fasta",
-                    IntStream.range(0, 6 - p)
+                    IntStream.range(0, 6 - p % 2)
                             .mapToObj(tip -> ">" + (char) ('A' + tip) + "\n" + new String(letters[tip]) + "\n")
                             .collect(Collectors.joining()));
         }

@@ -28,6 +28,7 @@ import org.varve.api.model.Model;
 import org.varve.api.sampling.Draw;
 import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
+import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
@@ -37,6 +38,7 @@ import org.varve.inference.moves.Likenesses;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.peaks.KeptWork;
+import org.varve.inference.peaks.LikenessFit;
 import org.varve.inference.peaks.PeakSearch;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
@@ -110,6 +112,16 @@ class PosteriorMovesTest {
                 .toArray();
     }
 
+    /** Fitted to sequences of their own, so that they suit no replicate. */
+    private static Likenesses ofPartitions(JointDraws draws, Recipe prior) {
+        ChainState truth = draws.draw(prior.space());
+        Model model = draws.withSequences(truth, prior.space(), 6);
+        try (ExactLikelihood exact = new ExactLikelihood(model, prior.space(), new VectorBackend())) {
+            return new LikenessFit(exact, new KeptWork(null, kept -> {}), doing -> {})
+                    .at(new ChainState(model, prior.space(), truth.position()), partition -> true, 1);
+        }
+    }
+
     /**
      * For each kind of move, the largest standard score of a feature's mean change; NaN if it never changed one. If
      * {@code misled}, the target is the prior, and only the guided moves run, on the sequences of another tree.
@@ -126,7 +138,8 @@ class PosteriorMovesTest {
         new Efforts(
                         Map.of(),
                         Map.of(),
-                        Likenesses.fit(draws.draw(prior.space()), earlier),
+                        Likenesses.joined(List.of(
+                                Likenesses.ofEdges(draws.draw(prior.space()), earlier), ofPartitions(draws, prior))),
                         KnownClades.of(draws.draw(prior.space()), earlier.subList(0, 10)))
                 .save(saved);
         Efforts learnt = Efforts.load(new Snapshot(saved));
