@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.aggregator.ArgumentsAccessor;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.varve.testkit.Prerequisites;
 
 /** The report of a run with fossil tips, the manual's chapter on them, and imports of real analyses. */
@@ -73,18 +75,27 @@ class TipDatingTest {
         assertThat(4.96).isBetween(Tsv.number(pair, "hpd_low"), Tsv.number(pair, "hpd_high"));
     }
 
-    /** The expected files are one chain of MrBayes 3.2.7a, whose own ESS gives its error. */
+    /**
+     * The means and errors pool two chains of 15 million steps of MrBayes 3.2.7a, mended as docs/validation.md says. As released, it makes
+     * fossils ancestors too often, and the living bears too young.
+     */
     @ParameterizedTest
-    @ValueSource(strings = {"fossils-only", "total-evidence"})
+    @CsvSource({
+        "fossils-only, _0, 13.51, 0.064, 10.76, 0.081, 1.459, 0.019",
+        "total-evidence, '', 22.37, 0.48, 11.51, 0.23, 1.022, 0.021"
+    })
     @EnabledIfSystemProperty(named = "varve.long", matches = ".*", disabledReason = LONG)
-    void theBearsImportedFromMrBayesHaveItsAges(String analysis) throws IOException {
-        Path data = Prerequisites.shared("data/bears/" + analysis);
-        Tsv ages = living(dateImport(data.resolve("mrbayes.nex")));
-        for (Map<String, String> theirs :
-                Tsv.read(data.resolve("expected-mrbayes.tsv")).rows()) {
-            Map<String, String> ours = ages.ancestor(theirs.get("taxon_a"), theirs.get("taxon_b"));
+    void theBearsImportedFromMrBayesHaveItsAges(ArgumentsAccessor expected) throws IOException {
+        Tsv ages = living(dateImport(Prerequisites.shared("data/bears/" + expected.getString(0) + "/mrbayes.nex")));
+        String suffix = expected.getString(1);
+        List<String> others = List.of("Ailuropoda_melanoleuca", "Tremarctos_ornatus", "Ursus_maritimus");
+        for (int k = 0; k < others.size(); k++) {
+            Map<String, String> ours = ages.ancestor(others.get(k) + suffix, "Ursus_arctos" + suffix);
             assertThat(Tsv.number(ours, "mean"))
-                    .isCloseTo(Tsv.number(theirs, "mean"), within(4 * Math.hypot(error(ours), error(theirs))));
+                    .as(others.get(k))
+                    .isCloseTo(
+                            expected.getDouble(2 + 2 * k),
+                            within(4 * Math.hypot(error(ours), expected.getDouble(3 + 2 * k))));
         }
     }
 
