@@ -108,7 +108,7 @@ final class Corrections {
         long sharing = model.partitions().stream()
                 .filter(partition -> own.coversClock(partition.clock()))
                 .count();
-        return Redraws.isOneOfMany(model, own.partition())
+        return own.partition() >= 0 && sharing > Redraws.MOST_JOINT_PARTITIONS
                 ? own
                 : sharing == model.partitions().size() ? Reach.ALL : Reach.ofClock(own.clock());
     }

@@ -10,8 +10,8 @@ import org.varve.inference.moves.Operator;
 
 /** The draws of partitions' parameters from their likenesses, in a corrected chain. They need no surrogate, and leave it behind. */
 public final class Redraws {
-    /** With more partitions than this on a clock, none has much hold on the lengths. */
-    private static final int MOST_JOINT_PARTITIONS = 3;
+    /** More partitions than this are best moved each by itself. Fewer are large, and so suit the surrogate, and have much hold on the lengths. */
+    static final int MOST_JOINT_PARTITIONS = 3;
 
     private final Engine engine;
     private final WholeTrees whole;
@@ -23,15 +23,11 @@ public final class Redraws {
         steps = seen.stream().filter(Redraws::takes).toList();
     }
 
-    /** Whether a partition is one of many on its clock, so that its parameters are best moved by themselves. */
-    static boolean isOneOfMany(Model model, int partition) {
-        return partition >= 0
-                && model.data().partitionsOf(model.partitions().get(partition).clock()).length > MOST_JOINT_PARTITIONS;
-    }
-
     /** Whether a corrected chain should have a partition's likeness. */
     public static boolean serve(Model model, int partition) {
-        return model.uses(SequenceData.Use.EXACT) && isOneOfMany(model, partition);
+        return model.uses(SequenceData.Use.EXACT)
+                && partition >= 0
+                && model.partitions().size() > MOST_JOINT_PARTITIONS;
     }
 
     static boolean takes(Step step) {

@@ -89,21 +89,28 @@ final class SequenceOperators {
             RateMoves.allLengths(state, clock, Map.of())
                     .ifPresent(move -> list.add("all lengths", clock, move, reach, 1, Operator.Role.GLOBAL));
             ConjugateDirections conjugate = directions.get(clock);
-            if (conjugate != null && !conjugate.alongLengths().isEmpty()) {
+            int[] partitions = model.data().partitionsOf(clock);
+            // The likeness of a clock's only partition does the work of these moves of its parameters.
+            boolean follows = partitions.length > 1
+                    || Arrays.stream(partitions)
+                            .allMatch(partition ->
+                                    efforts.likenesses().ofPartition(partition).isEmpty());
+            Reach ofParameters = partitions.length == 1 ? Reach.ofPartition(model, partitions[0]) : reach;
+            if (follows && conjugate != null && !conjugate.alongLengths().isEmpty()) {
                 RateMoves.allLengths(state, clock, conjugate.alongLengths())
                         .ifPresent(move -> list.add(
                                 "all lengths with substitution parameters",
                                 clock,
                                 move,
-                                reach,
+                                ofParameters,
                                 1,
                                 Operator.Role.GLOBAL));
             }
             if (GammaMoves.areNeeded(state, clock)) {
                 addGammaMoves(clock);
             }
-            if (state.hasFreeLengths() && conjugate != null) {
-                addResponses(clock);
+            if (follows && state.hasFreeLengths() && conjugate != null) {
+                addResponses(clock, ofParameters);
             }
             if (state.hasFreeLengths() && list.guides.isByNode()) {
                 addByBranch(clock);
@@ -163,7 +170,7 @@ final class SequenceOperators {
                 Operator.Role.LEAP);
     }
 
-    private void addResponses(int clock) {
+    private void addResponses(int clock, Reach reach) {
         int number = 0;
         for (LengthResponse.Joint joint :
                 LengthResponse.of(list.guides.expansions().get(clock), state.tree.nodes())) {
@@ -177,7 +184,7 @@ final class SequenceOperators {
                     "substitution parameters with each length",
                     clock + " " + number++,
                     LengthMoves.weighted(clock, joint.logLengths(), Direction.of(weights)),
-                    Reach.ofClock(clock),
+                    reach,
                     1,
                     Operator.Role.SUBSTITUTION);
         }
