@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,6 +19,7 @@ import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.trajectories.Trajectory;
 
 /** An iteration on a surrogate that keeps the exact posterior: a drawn history where that pays, the corrected blocks, and the free moves. */
 final class Corrections {
@@ -49,7 +52,8 @@ final class Corrections {
             Surrogates surrogates,
             ExactLikelihood exact,
             double roughness,
-            @Nullable Trajectories trajectories) {
+            @Nullable Trajectories trajectories,
+            Supplier<Optional<Trajectory>> another) {
         this.trajectories = trajectories;
         this.engine = engine;
         freeLocal = Arrays.stream(free).filter(Trajectories::replace).toArray(Step[]::new);
@@ -88,7 +92,14 @@ final class Corrections {
         sweepsBesideBlocks =
                 rough ? 0 : (int) Math.max(USUAL_FREE_SWEEPS, Math.min(MOST_FREE_SWEEPS, exactCost / freeCost));
         histories = historyChance > 0
-                ? new HistorySweeps(engine, surrogates, exact, local, free, localCost + freeCost)
+                ? new HistorySweeps(
+                        engine,
+                        surrogates,
+                        exact,
+                        local,
+                        free,
+                        localCost + freeCost,
+                        rough ? another.get() : Optional.empty())
                 : null;
         if (rough) {
             blocks.add(new CorrectedBlock(

@@ -2,9 +2,13 @@ package org.varve.inference.chain;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Model;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Histories;
@@ -12,6 +16,7 @@ import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Metropolis;
+import org.varve.inference.trajectories.Trajectory;
 import org.varve.phylo.Alphabet;
 
 /**
@@ -47,6 +52,7 @@ final class HistorySweeps {
     private final Step[] steps;
     private final Step[] free;
     private final int passes;
+    private final @Nullable Trajectories trajectories;
 
     /** {@code passCost} is that of a sweep of the moves, by a fixed rule. */
     HistorySweeps(
@@ -55,7 +61,8 @@ final class HistorySweeps {
             ExactLikelihood exact,
             List<Step> seen,
             Step[] free,
-            double passCost) {
+            double passCost,
+            Optional<Trajectory> trajectory) {
         Model model = onSurrogate.state.model;
         this.surrogates = surrogates;
         this.exact = exact;
@@ -65,6 +72,11 @@ final class HistorySweeps {
         seen.forEach(step -> twins.put(step, step.twin()));
         steps = seen.stream().map(twins::get).toArray(Step[]::new);
         passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, cost(model) / passCost));
+        trajectory.ifPresent(move -> move.follow(histories));
+        trajectories = trajectory
+                .map(move -> new Trajectories(
+                        move, Stream.of(steps, free).flatMap(Arrays::stream).toList(), passCost))
+                .orElse(null);
     }
 
     /** That of a draw. */
@@ -107,7 +119,9 @@ final class HistorySweeps {
     }
 
     List<Step> steps() {
-        return List.of(steps);
+        return Stream.concat(
+                        Arrays.stream(steps), Stream.ofNullable(trajectories).map(own -> own.step))
+                .toList();
     }
 
     /**
@@ -127,7 +141,10 @@ final class HistorySweeps {
         if (!histories.draw(state, random)) {
             return;
         }
-        for (int pass = 0; pass < passes; pass++) {
+        if (trajectories != null) {
+            trajectories.run(passes, engine, random, tuning);
+        }
+        for (int pass = 0; trajectories == null && pass < passes; pass++) {
             engine.sweep(steps, false, random, tuning);
             engine.sweep(free, false, random, tuning);
         }

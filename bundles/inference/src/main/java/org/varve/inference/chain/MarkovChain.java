@@ -102,7 +102,7 @@ public final class MarkovChain implements Chain {
             schedules.get(0).addTrajectories(cold(), recipe, recipe.typical());
         }
         if (corrected) {
-            schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact(), recipe.roughness());
+            schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact(), recipe);
             evaluateExactly();
         }
         if ((corrected || likelihood.isCostly()) && MixtureSteps.areNeeded(recipe)) {

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -86,23 +87,27 @@ final class Schedule {
 
     /** From now on, trajectories around a typical state take the place of local moves. The engine must run on a recipe's expansions. */
     void addTrajectories(Engine engine, Recipe recipe, Typical typical) {
-        if (!typical.isWhole() || !(engine.likelihood instanceof Surrogates surrogates)) {
-            return;
-        }
-        ChainState centre = typical.stateLike(engine.state);
-        if (Prospects.areGood(centre, recipe.expansions())) {
+        if (engine.likelihood instanceof Surrogates surrogates) {
             List<Step> pass = Stream.concat(
                             Arrays.stream(seen),
                             Collections.nCopies(freeSweeps, free).stream().flatMap(Arrays::stream))
                     .toList();
-            trajectories = Trajectory.around(centre, typical.spreads(), recipe.expansions())
+            trajectories = trajectory(engine, recipe, typical)
                     .map(move -> new Trajectories(move, pass, Step.cost(pass, engine.state, surrogates)))
                     .orElse(null);
         }
     }
 
+    private static Optional<Trajectory> trajectory(Engine engine, Recipe recipe, Typical typical) {
+        return Optional.of(typical)
+                .filter(known -> known.isWhole() && recipe.allowsTrajectories(engine))
+                .map(known -> known.stateLike(engine.state))
+                .filter(centre -> Prospects.areGood(centre, recipe.expansions()))
+                .flatMap(centre -> Trajectory.around(centre, typical.spreads(), recipe.expansions()));
+    }
+
     /** Sets up what {@link #iterateCorrected} runs. */
-    void correctBy(Engine engine, Surrogates surrogates, ExactLikelihood exact, double roughness) {
+    void correctBy(Engine engine, Surrogates surrogates, ExactLikelihood exact, Recipe recipe) {
         corrections = new Corrections(
                 engine,
                 List.of(seen),
@@ -110,8 +115,9 @@ final class Schedule {
                 new Redraws(engine, exact, steps),
                 surrogates,
                 exact,
-                roughness,
-                trajectories);
+                recipe.roughness(),
+                trajectories,
+                () -> trajectory(engine, recipe, recipe.typical()));
     }
 
     /** On a given tree. The further laps may cost as much as all else does. */

@@ -48,6 +48,10 @@ public final class Histories implements Likelihood {
         return true;
     }
 
+    PathCounts of(int clock) {
+        return byClock[clock];
+    }
+
     @Override
     public double rise(ChainState state, Reach reach) {
         double rise = 0;

@@ -1,6 +1,7 @@
 package org.varve.inference.likelihood;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.varve.inference.state.ChainState;
 import org.varve.phylo.UnrootedEdges;
 
@@ -10,6 +11,8 @@ public final class LengthSlopes {
     private final double[] point;
     private final double[] byAxis;
 
+    private @Nullable PathCounts history;
+
     public LengthSlopes(Expansion expansion) {
         this.expansion = expansion;
         point = expansion.centre().clone();
@@ -18,6 +21,11 @@ public final class LengthSlopes {
 
     public UnrootedEdges edges() {
         return expansion.axes().edges;
+    }
+
+    /** From now on the derivatives are those of the history that was drawn last. */
+    public void follow(Histories histories) {
+        history = histories.of(expansion.axes().clock);
     }
 
     /** Takes a state's substitution parameters and relative rates. */
@@ -34,6 +42,10 @@ public final class LengthSlopes {
 
     /** Both are by edge. */
     public void at(double[] lengths, double[] slopes) {
+        if (history != null) {
+            history.writeSlopes(lengths, slopes);
+            return;
+        }
         Axes axes = expansion.axes();
         for (int edge = 0; edge < lengths.length; edge++) {
             point[edge] = axes.onScale(edge, lengths[edge]);
@@ -49,6 +61,8 @@ public final class LengthSlopes {
     public double cost() {
         int[] all = new int[point.length];
         Arrays.setAll(all, axis -> axis);
-        return 20 * all.length + expansion.precision().costOfMoves(all);
+        return history != null
+                ? 20 * all.length
+                : 20 * all.length + expansion.precision().costOfMoves(all);
     }
 }

@@ -177,6 +177,19 @@ final class PathCounts {
         return value;
     }
 
+    /** The derivatives by the logs of any lengths of the edges. */
+    void writeSlopes(double[] ofEdges, double[] slopes) {
+        Arrays.setAll(slopes, edge -> counts[edge] - exposures[edge] * ofEdges[edge]);
+        for (int path = 0; path < paths.length; path++) {
+            if (pathCounts[path] > 0) {
+                double perLength = pathCounts[path] / length(path, ofEdges);
+                for (int edge : paths[path]) {
+                    slopes[edge] += perLength * ofEdges[edge];
+                }
+            }
+        }
+    }
+
     /** The rise from the last accepted lengths, if the move reaches this clock. */
     double propose(ChainState state, boolean reached) {
         for (int i = 0; i < movedEdges.size(); i++) {

@@ -1,5 +1,6 @@
 package org.varve.inference.trajectories;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.varve.api.model.AgeDensity;
@@ -34,6 +35,9 @@ final class Chart {
 
     final int size;
 
+    /** By clock. */
+    final List<LengthSlopes> likelihoods = new ArrayList<>();
+
     private final AgeOdds odds;
     private final ClockValues clocks;
     private final RateLinks links;
@@ -56,6 +60,7 @@ final class Chart {
         for (int clock = 0; clock < rates.length; clock++) {
             LengthSlopes likelihood = new LengthSlopes(expansions.get(clock));
             likelihood.hold(typical);
+            likelihoods.add(likelihood);
             rates[clock] = new RateScores(
                     links, likelihood, typical.logLengths[clock], clocks.logMean(clock), clocks.variance(clock));
         }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.varve.inference.likelihood.Expansion;
+import org.varve.inference.likelihood.Histories;
 import org.varve.inference.moves.Move;
 import org.varve.inference.state.ChainState;
 
@@ -50,6 +51,11 @@ public final class Trajectory implements Move {
         Arrays.fill(position, chart.leading, chart.size, 0);
         return Metric.at(chart, position)
                 .map(metric -> new Trajectory(chart, metric, Prospects.worth(centre, expansions)));
+    }
+
+    /** From now on its force is that of the history that was drawn last. The chart stays the surrogate's. */
+    public void follow(Histories histories) {
+        chart.likelihoods.forEach(likelihood -> likelihood.follow(histories));
     }
 
     private static int strides(double step) {

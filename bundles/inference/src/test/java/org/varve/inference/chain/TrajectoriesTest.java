@@ -62,6 +62,13 @@ class TrajectoriesTest {
         return new Sampler.Saved(new Snapshot(fit), saved.search());
     }
 
+    /** So rough a fit has a history drawn in every iteration. */
+    private static Sampler.Saved rough(Sampler.Saved saved) {
+        Map<String, double[]> fit = new HashMap<>(saved.fit().arrays());
+        fit.put("roughness", new double[] {10});
+        return new Sampler.Saved(new Snapshot(fit), saved.search());
+    }
+
     /** Those of the ages, the parameters, the likelihood and the prior. */
     private static List<MonteCarlo> means(Chain chain) {
         chain.advance(200, true);
@@ -85,18 +92,22 @@ class TrajectoriesTest {
     /** The local moves are checked by {@link CalibrationTest}. Some 120 means are compared; a normal score passes 4.5 once in 150,000. */
     @ParameterizedTest
     @CsvSource({
-        "lognormal, birth-death, EXACT",
-        "autocorrelated, 'conditional(1, 1, 0.1)', EXACT",
-        "autocorrelated, 'conditional(1, 1, 0.1)', APPROXIMATE"
+        "lognormal, birth-death, EXACT, false",
+        "lognormal, birth-death, EXACT, true",
+        "autocorrelated, 'conditional(1, 1, 0.1)', EXACT, false",
+        "autocorrelated, 'conditional(1, 1, 0.1)', APPROXIMATE, false"
     })
-    void trajectoriesAndLocalMovesGiveOnePosterior(String clock, String treePrior, SequenceData.Use use) {
+    void trajectoriesAndLocalMovesGiveOnePosterior(
+            String clock, String treePrior, SequenceData.Use use, boolean onHistories) {
         Model model = model(clock, treePrior, use);
         Sampler.Chains chains = new PosteriorSampler().prepare(model, new VectorBackend(), 1, progress -> {});
-        try (Chain with = chains.open(Target.posterior(0), 0, null);
+        try (Chain with = (onHistories ? reloaded(model, rough(chains.saved())) : chains)
+                        .open(Target.posterior(0), 0, null);
                 Chain without = reloaded(model, withoutLengths(chains.saved())).open(Target.posterior(0), 1, null)) {
             List<MonteCarlo> found = means(with);
             List<MonteCarlo> expected = means(without);
-            assertThat(with.acceptance().get(KIND)).isGreaterThan(0.3);
+            assertThat(with.acceptance().get(onHistories ? KIND + ", on histories" : KIND))
+                    .isGreaterThan(0.3);
             assertThat(without.acceptance()).doesNotContainKey(KIND);
             for (int k = 0; k < found.size(); k++) {
                 double error =
