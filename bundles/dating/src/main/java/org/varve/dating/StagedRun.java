@@ -181,7 +181,11 @@ final class StagedRun implements AutoCloseable {
                     .ifPresent(paces -> chains.forEach(chain -> chain.chain.attendTo(paces)));
         }
         Stage finished = stage;
-        stage = stage.next(verdict, chains.size(), target, drawsPerEss);
+        stage = stage.next(
+                verdict,
+                chains.size(),
+                target,
+                stage.isWarmUp() ? StoppingRule.drawsPerWarmEss(layout.model) : drawsPerEss);
         // The entries into a peak are counted in draws, and such a run soon gives up.
         if (!finished.isWarmUp()
                 && verdict.unweighed().isEmpty()

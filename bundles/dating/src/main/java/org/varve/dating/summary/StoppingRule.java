@@ -228,6 +228,14 @@ public final class StoppingRule {
         return model.trees().fixed() || model.tipTable().fixedBackbone() ? 4 : model.tips() <= 100 ? 40 : 20;
     }
 
+    /** The same by an ESS of warm-up. The slowest among many partitions is there mostly one that stuck by chance, and it then gets further tries. */
+    public static double drawsPerWarmEss(Model model) {
+        return drawsPerEss(model)
+                * (model.trees().fixed()
+                        ? Math.max(1, Math.min(4, model.partitions().size() / 4.0))
+                        : 1);
+    }
+
     /** The draws that a run makes, time permitting, even if fewer meet the rule: a probability of a few percent needs more than a mean does. */
     public static int spareDraws(Draws draws, Verdict verdict, int thinning, int ess) {
         Model model = draws.layout.model;
