@@ -26,11 +26,26 @@ final class Outline {
     private final List<Crest> crests;
     private final double logVolume;
 
+    /** The factor on every distance. */
+    private final double stretch;
+
     Outline(double[] peak, double top, List<Crest> crests) {
+        this(peak, top, crests, 1);
+    }
+
+    private Outline(double[] peak, double top, List<Crest> crests, double stretch) {
+        this.stretch = stretch;
         this.peak = peak;
         this.top = top;
         this.crests = crests;
-        logVolume = crests.stream().mapToDouble(crest -> Math.log(crest.mass())).sum();
+        logVolume = crests.stream()
+                .mapToDouble(crest -> Math.log(stretch * crest.mass()))
+                .sum();
+    }
+
+    /** The same with every distance so many times as long. */
+    Outline stretched(double factor) {
+        return new Outline(peak, top, crests, factor);
     }
 
     /** Roughly that of what it is fitted to. */
@@ -60,7 +75,7 @@ final class Outline {
         double[] distances = distances(point);
         double fall = 0;
         for (int k = 0; k < distances.length; k++) {
-            fall -= crests.get(k).height(distances[k]);
+            fall -= crests.get(k).height(distances[k] / stretch);
         }
         return fall;
     }
@@ -83,7 +98,7 @@ final class Outline {
         for (int k = 0; k < distances.length; k++) {
             if (k == surely || random.nextDouble() < share) {
                 crests.get(k).addTo(point, -1, distances[k]);
-                crests.get(k).addTo(point, 1, crests.get(k).draw(random));
+                crests.get(k).addTo(point, 1, stretch * crests.get(k).draw(random));
             }
         }
     }

@@ -10,6 +10,8 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A mixture of the outlines of a density's peaks. The variables are on the scale of logs, and the last follows all others. */
 public final class Outlines {
@@ -37,10 +39,18 @@ public final class Outlines {
     /** Among several peaks, the share of the draws that choose one anew. */
     private static final double JUMPS = 0.5;
 
+    /** Where several distances are far out at once, a density is often much higher than their product. Wider copies cover that. */
+    private static final double WIDER = 1.6;
+
+    private static final double WIDE_ODDS = 0.15;
+
     /** From the greatest mass down. */
     private final List<Outline> peaks;
 
-    /** Their logs. They are the masses' square roots, since the masses change with what the density is conditioned on. */
+    /** The peaks, and then a wider copy of each. */
+    private final List<Outline> parts;
+
+    /** The parts' logs. They are the masses' square roots, since the masses change with what the density is conditioned on. */
     private final double[] weights;
 
     private final double gain;
@@ -48,8 +58,12 @@ public final class Outlines {
     private Outlines(List<Outline> peaks, double gain) {
         this.gain = gain;
         this.peaks = peaks;
-        weights = peaks.stream()
-                .mapToDouble(peak -> (peak.logMass() - peaks.get(0).logMass()) / 2)
+        parts = Stream.concat(peaks.stream(), peaks.stream().map(peak -> peak.stretched(WIDER)))
+                .toList();
+        weights = IntStream.range(0, parts.size())
+                .mapToDouble(k ->
+                        (peaks.get(k % peaks.size()).logMass() - peaks.get(0).logMass()) / 2
+                                + (k < peaks.size() ? 0 : Math.log(WIDE_ODDS)))
                 .toArray();
     }
 
@@ -112,7 +126,7 @@ public final class Outlines {
     /** The log of each peak's weight times its density at a point. */
     private double[] terms(double[] point) {
         double[] terms = new double[weights.length];
-        Arrays.setAll(terms, k -> weights[k] + peaks.get(k).logDensity(point));
+        Arrays.setAll(terms, k -> weights[k] + parts.get(k).logDensity(point));
         return terms;
     }
 
@@ -130,7 +144,7 @@ public final class Outlines {
         while (k < logs.length - 1 && (left -= Math.exp(logs[k] - total)) > 0) {
             k++;
         }
-        return peaks.get(k);
+        return parts.get(k);
     }
 
     /**
@@ -139,7 +153,7 @@ public final class Outlines {
      */
     public double redraw(double[] point, double share, RandomGenerator random) {
         double[] before = terms(point);
-        boolean jumps = peaks.size() > 1 && random.nextDouble() < JUMPS;
+        boolean jumps = random.nextDouble() < (peaks.size() > 1 ? JUMPS : Math.min(1, share * share));
         pick(jumps ? weights : before, random).redraw(point, jumps ? 1 : share, random);
         return logSum(before) - logSum(terms(point));
     }
