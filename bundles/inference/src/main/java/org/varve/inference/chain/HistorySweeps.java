@@ -143,10 +143,11 @@ final class HistorySweeps {
         }
         if (trajectories != null) {
             trajectories.run(passes, engine, random, tuning);
-        }
-        for (int pass = 0; trajectories == null && pass < passes; pass++) {
-            engine.sweep(steps, false, random, tuning);
-            engine.sweep(free, false, random, tuning);
+        } else {
+            for (int pass = 0; pass < passes; pass++) {
+                engine.sweep(steps, false, random, tuning);
+                engine.sweep(free, false, random, tuning);
+            }
         }
         double running = histories.value(state);
         histories.refresh(state);

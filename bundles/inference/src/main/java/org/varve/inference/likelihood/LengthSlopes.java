@@ -61,8 +61,6 @@ public final class LengthSlopes {
     public double cost() {
         int[] all = new int[point.length];
         Arrays.setAll(all, axis -> axis);
-        return history != null
-                ? 20 * all.length
-                : 20 * all.length + expansion.precision().costOfMoves(all);
+        return 20 * all.length + (history == null ? expansion.precision().costOfMoves(all) : 0);
     }
 }

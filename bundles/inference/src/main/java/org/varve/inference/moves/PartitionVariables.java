@@ -67,9 +67,9 @@ final class PartitionVariables {
         int first = 0;
         for (ModelParameter parameter : parameters) {
             if (parameter.domain() == Domain.SIMPLEX) {
-                sticks.add(Sticks.rising(first--, parameter.size(), variables));
+                sticks.add(Sticks.rising(first, parameter.size(), variables));
             }
-            first += parameter.size();
+            first += parameter.size() - (parameter.domain() == Domain.SIMPLEX ? 1 : 0);
         }
         return sticks;
     }
