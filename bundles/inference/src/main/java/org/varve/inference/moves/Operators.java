@@ -2,9 +2,12 @@ package org.varve.inference.moves;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.varve.api.model.Model;
 import org.varve.api.model.ModelParameter;
+import org.varve.inference.likelihood.ConjugateDirections;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Reach;
 import org.varve.inference.state.ChainState;
@@ -21,20 +24,27 @@ public final class Operators {
     final ChainState state;
     final Model model;
     final Guides guides;
+
+    /** One for each clock that has a fitted expansion. */
+    final Map<Integer, ConjugateDirections> directions = new TreeMap<>();
+
     private final List<Operator> operators = new ArrayList<>();
 
     private Operators(ChainState state, Guides guides) {
         this.state = state;
         this.guides = guides;
         model = state.model;
+        if (model.needsBackend()) {
+            guides.expansions()
+                    .forEach(expansion -> directions.put(expansion.axes().clock(), new ConjugateDirections(expansion)));
+        }
     }
 
     /** The state is any of the model's. */
     public static List<Operator> of(ChainState state, Guides guides) {
         Operators list = new Operators(state, guides);
-        SequenceOperators sequences = new SequenceOperators(list);
-        sequences.addSubstitutionMoves();
-        sequences.addLengthMoves();
+        new SubstitutionOperators(list).addAll();
+        new LengthOperators(list).addAll();
         if (!list.model.trees().fixed()) {
             new TopologyOperators(list).addAll();
         }
@@ -58,7 +68,7 @@ public final class Operators {
     public static List<Operator> scoring(ChainState state, ExactLikelihood exact, Set<ModelParameter> exactOnly) {
         Operators list =
                 new Operators(state, new Guides(List.of(), Typical.UNKNOWN, List.of(), List.of(), true, Efforts.EVEN));
-        new SequenceOperators(list).addScoringMoves(exact, exactOnly);
+        new ScoringOperators(list).addAll(exact, exactOnly);
         return List.copyOf(list.operators);
     }
 
@@ -75,6 +85,12 @@ public final class Operators {
                 role == Operator.Role.SUBSTITUTION && waitsForFossils() ? BESIDE_FOSSILS * weight : weight,
                 role,
                 rival));
+    }
+
+    /** A move of substitution parameters, with the effort that the scouts asked for. */
+    void addForPartition(String kind, String place, int partition, Move move, Reach reach, double weight) {
+        String name = model.partitions().get(partition).name() + place;
+        add(kind, name, move, reach, weight * guides.efforts().of(Operator.id(kind, name)), Operator.Role.SUBSTITUTION);
     }
 
     /** A move with what it does to the state's whole tree, if it has one. */

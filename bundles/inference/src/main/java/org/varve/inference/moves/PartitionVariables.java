@@ -52,7 +52,7 @@ final class PartitionVariables {
     private static boolean followsJump(SiteModel sites, ModelParameter parameter, ParameterSpace space) {
         return sites.jump().isPresent()
                 && (parameter.domain() == Domain.SIMPLEX
-                        || space.firstValue(space.indexOf(parameter)) == SequenceOperators.label(sites, space));
+                        || space.firstValue(space.indexOf(parameter)) == SubstitutionOperators.label(sites, space));
     }
 
     /** Empty if no move raises the partition's rate alone. */
