@@ -71,9 +71,8 @@ record AgeOperators(Operators list) {
                 rivalOf(what, place, scaling.keepsRates()));
     }
 
-    /** Moves that go by node have step sizes that tell which of the two ways is of use there. */
     private String rivalOf(String what, Object place, boolean keepsRates) {
-        return keepsRates && list.guides.isByNode() ? Operator.id(what + keeping(false), place) : "";
+        return keepsRates ? list.rivalOf(what, place) : "";
     }
 
     private void addScalings(boolean keepsRates) {

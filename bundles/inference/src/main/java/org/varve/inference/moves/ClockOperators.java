@@ -24,7 +24,7 @@ record ClockOperators(Operators list, Clocks clocks, int clock) {
         clocks.allParameters().stream()
                 .filter(ModelParameter::isFree)
                 .forEach(parameter -> list.add(
-                        parameter.name() + ", lengths fixed",
+                        parameter.name() + AgeOperators.keeping(false),
                         clock,
                         list.raising(parameter, clock),
                         Reach.NONE,
@@ -41,7 +41,7 @@ record ClockOperators(Operators list, Clocks clocks, int clock) {
                                 ? weight
                                 : list.state.tips.any ? SPREADS_BESIDE_FOSSILS : Math.max(1, Math.min(8, tips / 15.0)),
                         Operator.Role.SPREAD,
-                        byNode ? Operator.id(parameter.name() + ", lengths fixed", clock) : ""));
+                        list.rivalOf(parameter.name(), clock)));
     }
 
     private Move withRates(Direction parameter) {

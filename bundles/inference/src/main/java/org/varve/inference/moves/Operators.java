@@ -87,6 +87,11 @@ public final class Operators {
                 rival));
     }
 
+    /** Moves that go by node have step sizes that tell whether one that needs a likelihood is of use beside its twin with the lengths fixed. */
+    String rivalOf(String what, Object place) {
+        return guides.isByNode() ? Operator.id(what + AgeOperators.keeping(false), place) : "";
+    }
+
     /** A move of substitution parameters, with the effort that the scouts asked for. */
     void addForPartition(String kind, String place, int partition, Move move, Reach reach, double weight) {
         String name = model.partitions().get(partition).name() + place;
