@@ -113,7 +113,7 @@ final class HistorySweeps {
     /** Whether a move is better made here. The others change substitution parameters, or all lengths alike, which a history holds tight. */
     static boolean takes(Operator operator) {
         return switch (operator.role()) {
-            case SUBSTITUTION, GLOBAL, JUMP -> false;
+            case SUBSTITUTION, REDRAW, WALK, GLOBAL, JUMP -> false;
             default -> true;
         };
     }

@@ -6,7 +6,6 @@ import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.WholeTrees;
-import org.varve.inference.moves.Operator;
 
 /** The draws of partitions' parameters from their likenesses, in a corrected chain. They need no surrogate, and leave it behind. */
 public final class Redraws {
@@ -31,8 +30,7 @@ public final class Redraws {
     }
 
     static boolean takes(Step step) {
-        return step.operator().kind().equals(Operator.REDRAW)
-                || step.operator().kind().equals(Operator.WALK);
+        return step.operator().role().followsLikeness();
     }
 
     boolean isEmpty() {

@@ -51,9 +51,7 @@ final class SlowParameters {
 
     /** Each move by itself, where every try takes a likelihood. */
     void share(List<Step> steps) {
-        ofSubstitution(steps)
-                .filter(step -> !Redraws.takes(step))
-                .forEach(step -> set(step.tuner().effort, time(step), aim));
+        ofSubstitution(steps).forEach(step -> set(step.tuner().effort, time(step), aim));
         ofLikenesses(steps.stream().filter(Redraws::takes).toList());
     }
 
@@ -61,7 +59,7 @@ final class SlowParameters {
     void ofLikenesses(List<Step> steps) {
         double[] further = steps.stream()
                 .mapToDouble(step -> {
-                    double power = step.operator().kind().equals(Operator.WALK) ? 2 : 0.5;
+                    double power = step.operator().role() == Operator.Role.WALK ? 2 : 0.5;
                     double needed = step.tuner().effort.mean(latest) * Math.pow(slowest(step) / aim, power);
                     return Math.max(1, Math.min(Math.pow(MOST_WITH_LIKENESS, power), needed)) - 1;
                 })

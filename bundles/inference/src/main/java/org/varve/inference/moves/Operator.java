@@ -11,12 +11,6 @@ import org.varve.inference.likelihood.Reach;
  * @param rival the id of a move that has the same aim, with steps on the same scale, and needs no likelihood; or empty
  */
 public record Operator(String kind, String place, Move move, Reach reach, double weight, Role role, String rival) {
-    /** The kind that draws a partition's parameters from their likeness. */
-    public static final String REDRAW = "substitution parameters, from their likeness";
-
-    /** The kind that takes random steps along that likeness. */
-    public static final String WALK = "substitution parameters, along their likeness";
-
     public Operator(String kind, String place, Move move, Reach reach, double weight, Role role) {
         this(kind, place, move, reach, weight, role, "");
     }
@@ -24,6 +18,11 @@ public record Operator(String kind, String place, Move move, Reach reach, double
     /** What a move is for. A heated chain is there for its far moves, and takes only a share of the others. */
     public enum Role {
         SUBSTITUTION(0.15),
+
+        /** Of a partition's parameters, to a draw from their likeness. */
+        REDRAW(0.15),
+        /** The same, by a random step along that. */
+        WALK(0.15),
         NEIGHBOURS(0.3),
 
         /** Of one node's age. */
@@ -50,7 +49,15 @@ public record Operator(String kind, String place, Move move, Reach reach, double
 
         /** How readily it gives way where a rough surrogate lets few moves take part. A group's moves disturb the most edges. */
         public int deference() {
-            return this == AGE || this == SUBSTITUTION ? 0 : this == GROUP ? 2 : 1;
+            return this == AGE || isOfSubstitution() ? 0 : this == GROUP ? 2 : 1;
+        }
+
+        public boolean followsLikeness() {
+            return this == REDRAW || this == WALK;
+        }
+
+        public boolean isOfSubstitution() {
+            return this == SUBSTITUTION || followsLikeness();
         }
 
         public double heatedShare() {

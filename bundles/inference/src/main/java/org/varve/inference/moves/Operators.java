@@ -82,7 +82,7 @@ public final class Operators {
                 place.toString(),
                 followed(state, move),
                 model.clockCount() == 0 ? Reach.NONE : reach,
-                role == Operator.Role.SUBSTITUTION && waitsForFossils() ? BESIDE_FOSSILS * weight : weight,
+                role.isOfSubstitution() && waitsForFossils() ? BESIDE_FOSSILS * weight : weight,
                 role,
                 rival));
     }
@@ -94,8 +94,13 @@ public final class Operators {
 
     /** A move of substitution parameters, with the effort that the scouts asked for. */
     void addForPartition(String kind, String place, int partition, Move move, Reach reach, double weight) {
+        addForPartition(kind, place, partition, move, reach, weight, Operator.Role.SUBSTITUTION);
+    }
+
+    void addForPartition(
+            String kind, String place, int partition, Move move, Reach reach, double weight, Operator.Role role) {
         String name = model.partitions().get(partition).name() + place;
-        add(kind, name, move, reach, weight * guides.efforts().of(Operator.id(kind, name)), Operator.Role.SUBSTITUTION);
+        add(kind, name, move, reach, weight * guides.efforts().of(Operator.id(kind, name)), role);
     }
 
     /** A move with what it does to the state's whole tree, if it has one. */

@@ -62,9 +62,7 @@ final class SubstitutionOperators {
                 PartitionVariables variables =
                         PartitionVariables.of(state, links, partition).orElseThrow();
                 addParameters(partition, variables.parameters);
-                double tries = directions.isEmpty() ? BESIDE_TOUR : 1;
-                add(Operator.REDRAW, "", partition, likeness.get().redraw(variables), tries * PARTITION_REDRAWS);
-                add(Operator.WALK, "", partition, likeness.get().walk(variables), tries * tries * PARTITION_WALKS);
+                addLikeness(partition, likeness.get(), variables);
             } else {
                 addParameters(partition, List.of());
                 addRate(partition);
@@ -82,6 +80,27 @@ final class SubstitutionOperators {
                         Operator.Role.SUBSTITUTION);
             }
         });
+    }
+
+    private void addLikeness(int partition, PartitionLikeness likeness, PartitionVariables variables) {
+        double tries = directions.isEmpty() ? BESIDE_TOUR : 1;
+        Reach reach = Reach.ofPartition(model, partition);
+        list.addForPartition(
+                "substitution parameters, from their likeness",
+                "",
+                partition,
+                likeness.redraw(variables),
+                reach,
+                tries * PARTITION_REDRAWS,
+                Operator.Role.REDRAW);
+        list.addForPartition(
+                "substitution parameters, along their likeness",
+                "",
+                partition,
+                likeness.walk(variables),
+                reach,
+                tries * tries * PARTITION_WALKS,
+                Operator.Role.WALK);
     }
 
     private void add(String kind, String place, int partition, Move move, double weight) {

@@ -113,7 +113,7 @@ final class SlowParts {
         Map<String, Double> efforts = new LinkedHashMap<>();
         for (Operator operator : recipe.operators(state, true)) {
             Moments effort = new Moments();
-            if (operator.role() == Operator.Role.SUBSTITUTION) {
+            if (operator.role().isOfSubstitution()) {
                 Probes.of(
                         operator.move(),
                         state,

@@ -15,11 +15,12 @@ import org.varve.api.sampling.Snapshot;
 import org.varve.api.sampling.Target;
 import org.varve.inference.BalancedStudy;
 import org.varve.inference.PosteriorSampler;
-import org.varve.inference.moves.Operator;
 import org.varve.likelihood.vector.VectorBackend;
 
 /** Whole chains on four short genes. {@link CalibrationTest} checks the posterior of such chains. */
 class RedrawsTest {
+    private static final String REDRAW = "substitution parameters, from their likeness";
+
     @TempDir
     Path folder;
 
@@ -51,7 +52,7 @@ class RedrawsTest {
     void mostDrawsAreAcceptedOnOneClockAndOnFour() {
         for (String clocks : new String[] {"shared", "per-partition"}) {
             try (Chain chain = run(prepared(model("model.clocks=" + clocks), new Sampler.Saved(null, null)))) {
-                assertThat(chain.acceptance().get(Operator.REDRAW)).as(clocks).isGreaterThan(0.5);
+                assertThat(chain.acceptance().get(REDRAW)).as(clocks).isGreaterThan(0.5);
             }
         }
     }
@@ -61,7 +62,7 @@ class RedrawsTest {
         Model model = model("model.linked=alpha");
         try (Chain chain = run(prepared(model, new Sampler.Saved(null, null)))) {
             assertThat(chain.acceptance().get("alpha")).isPositive();
-            assertThat(chain.acceptance()).containsKey(Operator.REDRAW).doesNotContainKey("frequencies");
+            assertThat(chain.acceptance()).containsKey(REDRAW).doesNotContainKey("frequencies");
         }
     }
 
