@@ -91,12 +91,13 @@ final class SlowParameters {
                 own.isPresent() ? Math.max(aim, HOLDING_BACK * longest) : Double.POSITIVE_INFINITY);
     }
 
-    /** The longest time among the values of a step's partition and its share of the substitutions, or 0. */
+    /** The longest time among the partition's values that a step moves and its share of the substitutions, or 0. */
     private double slowest(Step step) {
         SequenceData data = state.model.data();
         Partition own = partitionOf(step);
         return IntStream.concat(
-                        Arrays.stream(state.space.allValuesOf(own.model().parameters())),
+                        Arrays.stream(state.space.allValuesOf(Probes.moved(
+                                own.model().parameters(), step.operator().move(), state))),
                         Arrays.stream(state.space.valuesOf(
                                 data.sharesOf(own.clock()).stream().toList(),
                                 data.placeOnClock(step.operator().reach().partition()))))

@@ -165,14 +165,11 @@ final class SubstitutionOperators {
                     .filter(parameter -> links.leads(partition, parameter))
                     .toList();
             for (Ridge ridge : sites.ridges()) {
-                if (!ridge.raisesRate() && !redrawn.containsAll(led)) {
+                Move along = ParameterMoves.inValues(space, sites.parameters(), led, ridge.flow());
+                if (!ridge.raisesRate()
+                        && (redrawn.isEmpty() || !redrawn.containsAll(Probes.moved(led, along, state)))) {
                     list.addForPartition(
-                            ridge.name(),
-                            " " + number++,
-                            partition,
-                            ParameterMoves.inValues(space, sites.parameters(), led, ridge.flow()),
-                            links.reach(led),
-                            ridge.weight());
+                            ridge.name(), " " + number++, partition, along, links.reach(led), ridge.weight());
                 }
             }
         }
