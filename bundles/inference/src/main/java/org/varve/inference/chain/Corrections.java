@@ -134,6 +134,9 @@ final class Corrections {
     void pace(SlowParameters parameters) {
         blocks.forEach(block -> block.pace(parameters));
         redraws.pace(parameters);
+        if (histories != null) {
+            histories.slowClocks.pace(parameters);
+        }
     }
 
     void iterate(RandomGenerator random, boolean tuning) {
@@ -172,12 +175,7 @@ final class Corrections {
 
     Stream<Tuned> tuned() {
         return Stream.concat(
-                Stream.ofNullable(histories)
-                        .flatMap(own -> own.steps().stream())
-                        .map(step -> new Tuned(
-                                "step on histories of " + step.operator().id(),
-                                step.operator().kind() + ", on histories",
-                                step.tuner())),
+                Stream.ofNullable(histories).flatMap(HistorySweeps::tuned),
                 blocks.stream()
                         .map(block -> new Tuned("share of block " + block.name, "exact correction", block.share)));
     }

@@ -10,6 +10,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.model.Model;
+import org.varve.api.model.Partition;
 import org.varve.inference.likelihood.ExactLikelihood;
 import org.varve.inference.likelihood.Histories;
 import org.varve.inference.likelihood.Surrogates;
@@ -53,6 +54,7 @@ final class HistorySweeps {
     private final Step[] free;
     private final int passes;
     private final @Nullable Trajectories trajectories;
+    final SlowClocks slowClocks;
 
     /** {@code passCost} is that of a sweep of the moves, by a fixed rule. */
     HistorySweeps(
@@ -72,21 +74,23 @@ final class HistorySweeps {
         seen.forEach(step -> twins.put(step, step.twin()));
         steps = seen.stream().map(twins::get).toArray(Step[]::new);
         passes = (int) Math.max(FEWEST_PASSES, Math.min(MOST_PASSES, cost(model) / passCost));
+        List<Step> pass = Stream.of(steps, free).flatMap(Arrays::stream).toList();
+        slowClocks = new SlowClocks(engine, histories, pass);
         trajectory.ifPresent(move -> move.follow(histories));
-        trajectories = trajectory
-                .map(move -> new Trajectories(
-                        move, Stream.of(steps, free).flatMap(Arrays::stream).toList(), passCost))
-                .orElse(null);
+        trajectories =
+                trajectory.map(move -> new Trajectories(move, pass, passCost)).orElse(null);
     }
 
     /** That of a draw. */
     static double cost(Model model) {
-        return model.partitions().stream()
-                .mapToDouble(partition -> CorrectedBlock.exactCost(partition)
-                        * (partition.patterns().alphabet() == Alphabet.PROTEIN
-                                ? LIKELIHOODS_PER_PROTEIN_DRAW
-                                : LIKELIHOODS_PER_DRAW))
-                .sum();
+        return model.partitions().stream().mapToDouble(HistorySweeps::cost).sum();
+    }
+
+    static double cost(Partition partition) {
+        return CorrectedBlock.exactCost(partition)
+                * (partition.patterns().alphabet() == Alphabet.PROTEIN
+                        ? LIKELIHOODS_PER_PROTEIN_DRAW
+                        : LIKELIHOODS_PER_DRAW);
     }
 
     private static double exactCost(Model model) {
@@ -118,10 +122,16 @@ final class HistorySweeps {
         };
     }
 
-    List<Step> steps() {
+    Stream<Tuned> tuned() {
         return Stream.concat(
-                        Arrays.stream(steps), Stream.ofNullable(trajectories).map(own -> own.step))
-                .toList();
+                Stream.concat(
+                                Arrays.stream(steps),
+                                Stream.ofNullable(trajectories).map(own -> own.step))
+                        .map(step -> new Tuned(
+                                "step on histories of " + step.operator().id(),
+                                step.operator().kind() + ", on histories",
+                                step.tuner())),
+                slowClocks.tuned());
     }
 
     /**
@@ -149,6 +159,7 @@ final class HistorySweeps {
                 engine.sweep(free, false, random, tuning);
             }
         }
+        slowClocks.run(random, tuning);
         double running = histories.value(state);
         histories.refresh(state);
         Metropolis.requireSame("log likelihood of a history", running, histories.value(state), "an iteration");

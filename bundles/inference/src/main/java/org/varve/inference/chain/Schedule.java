@@ -224,11 +224,12 @@ final class Schedule {
     }
 
     Map<String, Double> acceptance() {
-        Map<String, Double> rates = tuned().collect(Collectors.groupingBy(
-                Tuned::kind,
-                LinkedHashMap::new,
-                Collectors.mapping(
-                        Tuned::tuner, Collectors.collectingAndThen(Collectors.toList(), Tuner::acceptance))));
+        Map<String, Double> rates = tuned().filter(one -> !one.kind().isEmpty())
+                .collect(Collectors.groupingBy(
+                        Tuned::kind,
+                        LinkedHashMap::new,
+                        Collectors.mapping(
+                                Tuned::tuner, Collectors.collectingAndThen(Collectors.toList(), Tuner::acceptance))));
         if (corrections != null) {
             corrections.leastShare().ifPresent(share -> rates.put("share of moves per correction", share));
         }

@@ -1,11 +1,14 @@
 package org.varve.inference.chain;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.varve.api.model.Model;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.moves.Operator;
@@ -26,7 +29,9 @@ final class SlowParameters {
     /** The square of this is the greatest effort of a likeness's walks, and its root that of its draws. */
     private static final double MOST_WITH_LIKENESS = 16;
 
-    /** Their further tries may cost so many times the usual ones of all partitions. */
+    private static final double MOST_HISTORIES = 16;
+
+    /** Further tries or histories may cost so many times the usual ones of all partitions. */
     private static final double BUDGET = 1.5;
 
     private final ChainState state;
@@ -67,12 +72,35 @@ final class SlowParameters {
         double[] costs = steps.stream()
                 .mapToDouble(step -> step.operator().weight() * CorrectedBlock.exactCost(partitionOf(step)))
                 .toArray();
+        afford(steps.stream().map(step -> step.tuner().effort).toList(), further, costs);
+    }
+
+    /** The efforts are those of each clock's histories. */
+    void ofClocks(List<Effort> efforts) {
+        Model model = state.model;
+        double[] further = IntStream.range(0, efforts.size())
+                .mapToDouble(clock -> efforts.get(clock).mean(latest)
+                        * longest(Arrays.stream(state.space.valuesOf(
+                                requireNonNull(model.clocks()).allParameters(), clock)))
+                        / aim)
+                .map(needed -> Math.max(1, Math.min(MOST_HISTORIES, needed)) - 1)
+                .toArray();
+        double[] costs = new double[efforts.size()];
+        for (int clock = 0; clock < costs.length; clock++) {
+            for (int partition : model.data().partitionsOf(clock)) {
+                costs[clock] += HistorySweeps.cost(model.partitions().get(partition));
+            }
+        }
+        afford(efforts, further, costs);
+    }
+
+    /** Grants as much of the further efforts as the budget allows. */
+    private void afford(List<Effort> efforts, double[] further, double[] costs) {
         double wanted = IntStream.range(0, costs.length)
                 .mapToDouble(k -> costs[k] * further[k])
                 .sum();
         double share = Math.min(1, BUDGET * Arrays.stream(costs).sum() / wanted);
-        IntStream.range(0, costs.length)
-                .forEach(k -> steps.get(k).tuner().effort.set(1 + share * further[k], latest));
+        IntStream.range(0, costs.length).forEach(k -> efforts.get(k).set(1 + share * further[k], latest));
     }
 
     private Partition partitionOf(Step step) {
@@ -95,13 +123,16 @@ final class SlowParameters {
     private double slowest(Step step) {
         SequenceData data = state.model.data();
         Partition own = partitionOf(step);
-        return IntStream.concat(
-                        Arrays.stream(state.space.allValuesOf(Probes.moved(
-                                own.model().parameters(), step.operator().move(), state))),
-                        Arrays.stream(state.space.valuesOf(
-                                data.sharesOf(own.clock()).stream().toList(),
-                                data.placeOnClock(step.operator().reach().partition()))))
-                .mapToDouble(value -> byValue[value])
+        return longest(IntStream.concat(
+                Arrays.stream(state.space.allValuesOf(
+                        Probes.moved(own.model().parameters(), step.operator().move(), state))),
+                Arrays.stream(state.space.valuesOf(
+                        data.sharesOf(own.clock()).stream().toList(),
+                        data.placeOnClock(step.operator().reach().partition())))));
+    }
+
+    private double longest(IntStream values) {
+        return values.mapToDouble(value -> byValue[value])
                 .filter(Double::isFinite)
                 .reduce(0, Math::max);
     }

@@ -108,20 +108,18 @@ public final class ExactLikelihood implements AutoCloseable {
                         .drawsSubstitutions(processes.get(partition).of(values)));
     }
 
-    /** A history of each partition, in a state with the model's own nodes. */
-    List<SubstitutionCounts> drawSubstitutions(ChainState state, RandomGenerator random) {
-        long[] seeds = random.longs(lengths.length).toArray();
-        SubstitutionCounts[] drawn = new SubstitutionCounts[seeds.length];
-        Parallel.forEach(
-                seeds.length,
-                (long) model.work(),
-                partition -> drawn[partition] = kernels.get(partition)
+    /** A history of each of some partitions, in a state with the model's own nodes. */
+    List<SubstitutionCounts> drawSubstitutions(int[] partitions, ChainState state, RandomGenerator random) {
+        long[] seeds = random.longs(partitions.length).toArray();
+        return Parallel.map(
+                partitions.length,
+                (long) model.work() * partitions.length / lengths.length,
+                i -> kernel(partitions[i])
                         .drawSubstitutions(
                                 model.topology(),
-                                lengthsOf(partition, state, PathCounts.SHORTEST),
-                                processes.get(partition).of(state.values),
-                                seeds[partition]));
-        return List.of(drawn);
+                                lengthsOf(partitions[i], state, PathCounts.SHORTEST),
+                                process(partitions[i], state.values),
+                                seeds[i]));
     }
 
     /** The whole log likelihood of a draw, on any topology. */

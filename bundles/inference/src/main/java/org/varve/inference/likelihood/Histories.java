@@ -3,6 +3,7 @@ package org.varve.inference.likelihood;
 import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.varve.api.likelihood.SubstitutionCounts;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
@@ -19,6 +20,7 @@ public final class Histories implements Likelihood {
     private final ExactLikelihood exact;
     private final SequenceData data;
     private final PathCounts[] byClock;
+    private double longest;
 
     public Histories(Model model, ExactLikelihood exact, List<Axes> axes) {
         this.exact = exact;
@@ -31,18 +33,30 @@ public final class Histories implements Likelihood {
      * so it is not done where an edge is absurdly long, and no move on a history may make one so. False if none is drawn.
      */
     public boolean draw(ChainState state, RandomGenerator random) {
-        double longest = MOST_EVENTS / exact.fastestRate(state.values);
-        if (!Arrays.stream(byClock).allMatch(counts -> counts.limitTo(longest, state))) {
+        longest = MOST_EVENTS / exact.fastestRate(state.values);
+        return draw(
+                state,
+                List.of(byClock),
+                IntStream.range(0, data.partitions().size()).toArray(),
+                random);
+    }
+
+    /** The same again for one clock, within the same limit. The others keep their histories. */
+    public boolean draw(ChainState state, int clock, RandomGenerator random) {
+        return draw(state, List.of(byClock[clock]), data.partitionsOf(clock), random);
+    }
+
+    private boolean draw(ChainState state, List<PathCounts> clocks, int[] partitions, RandomGenerator random) {
+        if (!clocks.stream().allMatch(counts -> counts.limitTo(longest, state))) {
             return false;
         }
-        List<SubstitutionCounts> drawn = exact.drawSubstitutions(state, random);
+        List<SubstitutionCounts> drawn = exact.drawSubstitutions(partitions, state, random);
         if (!drawn.stream().allMatch(own -> Double.isFinite(own.logLikelihood()))) {
             return false;
         }
-
-        for (PathCounts counts : byClock) {
+        for (PathCounts counts : clocks) {
             counts.set(Arrays.stream(data.partitionsOf(counts.clock))
-                    .mapToObj(drawn::get)
+                    .mapToObj(partition -> drawn.get(Arrays.binarySearch(partitions, partition)))
                     .toList());
         }
         return true;
