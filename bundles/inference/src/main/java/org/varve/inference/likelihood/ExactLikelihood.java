@@ -113,7 +113,7 @@ public final class ExactLikelihood implements AutoCloseable {
         long[] seeds = random.longs(partitions.length).toArray();
         return Parallel.map(
                 partitions.length,
-                (long) model.work() * partitions.length / lengths.length,
+                (long) (model.work() * partitions.length / lengths.length),
                 i -> kernel(partitions[i])
                         .drawSubstitutions(
                                 model.topology(),
