@@ -1,7 +1,8 @@
 package org.varve.statistics;
 
+import static org.varve.statistics.Vectors.plus;
+
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -80,12 +81,6 @@ public final class QuasiNewton {
         for (int i = 0; i < a.length; i++) {
             sum += a[i] * b[i];
         }
-        return sum;
-    }
-
-    private static double[] plus(double[] a, double factor, double[] b) {
-        double[] sum = new double[a.length];
-        Arrays.setAll(sum, i -> a[i] + factor * b[i]);
         return sum;
     }
 }

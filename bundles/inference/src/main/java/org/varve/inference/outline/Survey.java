@@ -1,5 +1,7 @@
 package org.varve.inference.outline;
 
+import static org.varve.statistics.Vectors.plus;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -52,12 +54,6 @@ final class Survey {
         double[] unit = new double[size];
         unit[variable] = 1;
         return unit;
-    }
-
-    private static double[] plus(double[] point, double times, double[] direction) {
-        double[] sum = new double[point.length];
-        Arrays.setAll(sum, k -> point[k] + times * direction[k]);
-        return sum;
     }
 
     private double height(double[] offset) {
