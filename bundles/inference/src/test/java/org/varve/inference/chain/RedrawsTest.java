@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.varve.api.model.Model;
@@ -25,11 +28,15 @@ class RedrawsTest {
     Path folder;
 
     private Model model(String... settings) {
+        return onAnyTree(
+                Stream.concat(Stream.of("tree=t.nwk"), Stream.of(settings)).toArray(String[]::new));
+    }
+
+    private Model onAnyTree(String... settings) {
         return BalancedStudy.in(folder, 3, 4, 150)
                 .with("c.tsv", "clade\tdensity\nroot\tuniform(0.9, 1.1)\n")
                 .with("a.toml", """
                         alignment = "*.fasta"
-                        tree = "t.nwk"
                         calibrations = "c.tsv"
                         model = {partitions = "files", substitution = "GTR+G4"}
                         """)
@@ -63,6 +70,24 @@ class RedrawsTest {
         try (Chain chain = run(prepared(model, new Sampler.Saved(null, null)))) {
             assertThat(chain.acceptance().get("alpha")).isPositive();
             assertThat(chain.acceptance()).containsKey(REDRAW).doesNotContainKey("frequencies");
+        }
+    }
+
+    /** On an inferred topology and under a jump between models, the likeness has α and the invariant share, but not the exchange rates. */
+    @Test
+    void aLikenessGetsFurtherTriesOnlyForTheParametersThatItMoves() {
+        Model model = onAnyTree("model.substitution=RJ+I+G4");
+        Sampler.Chains chains = prepared(model, new Sampler.Saved(null, null));
+        try (Chain chain = run(chains)) {
+            assertThat(chain.acceptance())
+                    .containsKey("a frequency and its exchange rates")
+                    .doesNotContainKey("invariant and alpha");
+            chain.attendTo(new Chain.Paces(
+                    List.of(), 0, new double[0], Map.of("exchange_rates_AG(0)", 50.0, "alpha(1)", 50.0)));
+            assertThat(chain.snapshot().get("level 0 step of " + REDRAW + ": 0")[SlowClocksTest.EFFORT])
+                    .isEqualTo(1);
+            assertThat(chain.snapshot().get("level 0 step of " + REDRAW + ": 1")[SlowClocksTest.EFFORT])
+                    .isGreaterThan(1);
         }
     }
 
