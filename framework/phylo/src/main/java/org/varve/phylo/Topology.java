@@ -2,6 +2,7 @@ package org.varve.phylo;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rooted binary tree without lengths. Tips are 0 to n-1, in the order of the taxa; every other node has a higher
@@ -124,5 +125,19 @@ public final class Topology {
             tip = left(tip);
         }
         return tip;
+    }
+
+    /** Equal topologies share their taxa, and number their nodes alike. So what a kernel has planned for one serves the other. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Topology that
+                && taxa.equals(that.taxa)
+                && Arrays.equals(left, that.left)
+                && Arrays.equals(right, that.right);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(parent);
     }
 }

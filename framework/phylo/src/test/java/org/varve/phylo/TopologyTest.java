@@ -36,6 +36,15 @@ class TopologyTest {
     }
 
     @Test
+    void isEqualToOneWithTheSameForks() {
+        assertThat(new Topology(TREE.taxa(), new int[] {0, 3, 2, 5}, new int[] {1, 4, 6, 7}))
+                .isEqualTo(TREE)
+                .hasSameHashCodeAs(TREE);
+        assertThat(new Topology(TREE.taxa(), new int[] {0, 3, 2, 5}, new int[] {4, 1, 6, 7}))
+                .isNotEqualTo(TREE);
+    }
+
+    @Test
     void theRootsTwoBranchesAreOneEdge() {
         assertThat(paths(tips(0, 1, 2, 3, 4))).containsExactly("[0]", "[1]", "[2]", "[3]", "[4]", "[5, 7]", "[6]");
     }
