@@ -54,10 +54,20 @@ public final class StoppingRule {
     /** Whether the chains mix within their peaks, which is all that warm-up asks. So few draws say little of how clades mix. */
     public static Verdict ofWarmUp(Draws draws) {
         Peaks peaks = draws.layout.peaks;
-        Verdict scalars = scalars(
-                draws,
-                column -> peaks.count() == 0 ? draws.roughMixing(column) : Mixing.ofValues(withinPeaks(draws, column)));
-        return scalars.withPeaks(List.of(), separatePeaks(draws, scalars));
+        IntFunction<Mixing> measure =
+                column -> peaks.count() == 0 ? draws.roughMixing(column) : Mixing.ofValues(withinPeaks(draws, column));
+        Verdict all = scalars(draws, measure);
+        Verdict awaited = draws.layout.model.trees().fixed() ? all : scalars(draws, ofTree(draws), measure);
+        return awaited.withPeaks(List.of(), separatePeaks(draws, all));
+    }
+
+    /** Scouts have settled the substitution parameters. Those are many, so in a short stage one of them would mostly seem slow by chance. */
+    private static Map<Integer, String> ofTree(Draws draws) {
+        Map<Integer, String> watched = watched(draws);
+        draws.layout.model.data().parameters().stream()
+                .flatMap(parameter -> parameter.columns().stream())
+                .forEach(name -> watched.remove(draws.layout.parameters.get(name)));
+        return watched;
     }
 
     /** Chains that each mix well, far from each other, are on peaks that the search missed. */
@@ -125,7 +135,10 @@ public final class StoppingRule {
     }
 
     private static Verdict scalars(Draws draws, IntFunction<Mixing> measure) {
-        Map<Integer, String> watched = watched(draws);
+        return scalars(draws, watched(draws), measure);
+    }
+
+    private static Verdict scalars(Draws draws, Map<Integer, String> watched, IntFunction<Mixing> measure) {
         Verdict worst = Verdict.EMPTY;
         Iterator<String> names = watched.values().iterator();
         for (Mixing mixing : draws.ofEach(List.copyOf(watched.keySet()), measure)) {
