@@ -3,7 +3,6 @@ package org.varve.fossilized;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.varve.api.Citation;
 import org.varve.api.model.AgeDensity;
 import org.varve.api.model.Domain;
@@ -143,13 +142,20 @@ record FossilizedProcess(
                 }
             }
         }
-        int last = bound.size() - 1;
-        if (shifts.isEmpty()
-                && sampling.equals(Optional.of(Sampling.RANDOM))
-                && IntStream.of(0, 1, 2, last)
-                        .allMatch(index -> bound.get(index).isFree())) {
-            ridges.add(new Ridge(
-                    "rates with sampling_fraction", 1, false, (values, step, random) -> resample(values, step)));
+        if (shifts.isEmpty() && bound.subList(0, PER_EPOCH).stream().allMatch(ModelParameter::isFree)) {
+            ridges.add(
+                    sampling.equals(Optional.of(Sampling.RANDOM))
+                                    && bound.get(bound.size() - 1).isFree()
+                            ? new Ridge(
+                                    "rates with sampling_fraction",
+                                    1,
+                                    false,
+                                    (values, step, random) -> resample(values, step))
+                            : new Ridge(
+                                    "speciation against fossil sampling",
+                                    1,
+                                    false,
+                                    (values, step, random) -> trade(values, step)));
         }
         return ridges;
     }
@@ -161,8 +167,14 @@ record FossilizedProcess(
         return step - 2 * Math.log(shrink);
     }
 
-    /** The splits see only λρ, λψ and λ - μ - ψ, which this keeps as ρ rises by e^δ. In λ, μ, ψ and ρ its Jacobian is e^δ. */
+    /** The splits see only λρ, λψ and λ - μ - ψ, which this keeps as ρ rises by e^δ. */
     private double resample(double[] values, double step) {
+        values[values.length - 1] *= Math.exp(step);
+        return values[values.length - 1] < 1 ? step + trade(values, step) : Double.NEGATIVE_INFINITY;
+    }
+
+    /** Keeps the last two of those as ψ rises by e^δ, which is enough where few taxa live. In λ, μ and ψ its Jacobian is 1. */
+    private double trade(double[] values, double step) {
         Epoch old = epochs(values).get(0);
         double speciation = old.speciation() * Math.exp(-step);
         double fossilSampling = old.fossilSampling() * Math.exp(step);
@@ -171,10 +183,7 @@ record FossilizedProcess(
         values[0] = net;
         values[1] = 1 - net / speciation;
         values[2] = fossilSampling / (speciation - net + fossilSampling);
-        values[values.length - 1] *= Math.exp(step);
-        return net > 0 && net < speciation && values[values.length - 1] < 1
-                ? step + before - logVolume(values)
-                : Double.NEGATIVE_INFINITY;
+        return net > 0 && net < speciation ? before - logVolume(values) : Double.NEGATIVE_INFINITY;
     }
 
     /** The log of the volume of λ, μ and ψ per volume of d, ε and s. */

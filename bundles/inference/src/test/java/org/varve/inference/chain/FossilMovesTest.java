@@ -241,7 +241,7 @@ class FossilMovesTest {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "characters, origin|a fossil to another age and place;a fossil to or from an ancestor;a fossil onto or off a lineage;a slide of a fossil;guided SPR of a fossil;a fossil to another lineage;all ages above their tips",
+                "characters, origin|a fossil to another age and place;a fossil to or from an ancestor;a fossil onto or off a lineage;a slide of a fossil;guided SPR of a fossil;a fossil to another lineage;all ages above their tips;speciation against fossil sampling",
                 "molecules and morphology|the sequenced taxa's ages with the rates, paths fixed",
                 "white noise on paths|one age, paths fixed;the sequenced taxa's ages with their stem, paths fixed;the rates, paths fixed",
                 "one fossil without molecules|guided SPR of paths;the sequenced taxa's ages past the fossils, paths fixed",
