@@ -57,8 +57,8 @@ public final class Memory {
     }
 
     /**
-     * The bytes of one chain. It has moves for every branch on every clock. It either keeps a partial below every fork and one above
-     * it (with site profiles, each tip's too), or else only which patterns repeat, and one block's partials while it takes a gradient.
+     * The bytes of one chain. It has moves for every branch on every clock. It knows which patterns repeat, and has one block's partials while it takes a
+     * gradient or a history. It may also keep a partial below every fork and one above it (with site profiles, each tip's too).
      */
     public static double ofChain(Model model, boolean keepsPartials) {
         double moves = (2000.0 * model.clockCount() + 1000) * model.topology().nodes();
@@ -77,7 +77,8 @@ public final class Memory {
                             * (partition.model().kind() == ProcessKind.SITE_PROFILES ? 4 : 2)
                             * categories
                             * Double.BYTES
-                    : 2.0 * tips * patterns;
+                    : 0;
+            kept += 2.0 * tips * patterns;
             // About a quarter of a block's partials are distinct.
             int profiles =
                     partition.model().profileWeights().map(ModelParameter::size).orElse(1);
@@ -95,7 +96,7 @@ public final class Memory {
                     * Double.BYTES
                     * (partition.model().kind() == ProcessKind.PLAIN ? 0 : 5 * categories);
         }
-        return moves + kept + (keepsPartials ? 0 : passing);
+        return moves + kept + passing;
     }
 
     /** How many pieces of work of this size can run side by side, with room to spare. It is at least 1. */

@@ -12,6 +12,7 @@ import org.varve.inference.moves.Rooting;
 import org.varve.inference.prior.LogPrior;
 import org.varve.inference.reference.ReferenceTerms;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Embedding;
 import org.varve.inference.state.Metropolis;
 import org.varve.inference.state.Position;
 
@@ -183,6 +184,11 @@ final class Engine {
 
     boolean isOnPosterior() {
         return target.likelihoodPower() == 1 && target.reference() == null;
+    }
+
+    /** Whether it runs on kept partials, for the posterior of a tree whose tips have no ages. */
+    boolean isOnPartialsOfPosterior() {
+        return likelihood.isCostly() && isOnPosterior() && !Embedding.hasTips(state.model);
     }
 
     private boolean replacesRates() {

@@ -16,7 +16,6 @@ import org.varve.inference.likelihood.Histories;
 import org.varve.inference.likelihood.Surrogates;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.state.ChainState;
-import org.varve.inference.state.Metropolis;
 import org.varve.inference.trajectories.Trajectory;
 import org.varve.phylo.Alphabet;
 
@@ -127,11 +126,14 @@ final class HistorySweeps {
                 Stream.concat(
                                 Arrays.stream(steps),
                                 Stream.ofNullable(trajectories).map(own -> own.step))
-                        .map(step -> new Tuned(
-                                "step on histories of " + step.operator().id(),
-                                step.operator().kind() + ", on histories",
-                                step.tuner())),
+                        .map(HistorySweeps::tuned),
                 slowClocks.tuned());
+    }
+
+    static Tuned tuned(Step onHistories) {
+        Operator operator = onHistories.operator();
+        return new Tuned(
+                "step on histories of " + operator.id(), operator.kind() + ", on histories", onHistories.tuner());
     }
 
     /**
@@ -160,9 +162,7 @@ final class HistorySweeps {
             }
         }
         slowClocks.run(random, tuning);
-        double running = histories.value(state);
-        histories.refresh(state);
-        Metropolis.requireSame("log likelihood of a history", running, histories.value(state), "an iteration");
+        histories.audit(state);
         surrogates.refresh(state);
         exact.renew(state);
     }

@@ -105,6 +105,9 @@ public final class MarkovChain implements Chain {
             schedules.get(0).correctBy(cold(), (Surrogates) likelihood, exact(), recipe);
             evaluateExactly();
         }
+        if (model.isDated() && cold().isOnPartialsOfPosterior()) {
+            schedules.get(0).addHistories(cold(), recipe, exact());
+        }
         if ((corrected || likelihood.isCostly()) && MixtureSteps.areNeeded(recipe)) {
             mixtures = new MixtureSteps(
                     cold().state, exact(), recipe.expansions(), schedules.get(0).isOnHistories(), powers.length);
@@ -170,7 +173,7 @@ public final class MarkovChain implements Chain {
         if (paces.ages().length == 0) {
             SlowParameters parameters =
                     new SlowParameters(state, paces.columns(), paces.ofTopology(), attention.latest());
-            schedules.forEach(schedule -> parameters.share(schedule.steps));
+            schedules.forEach(schedule -> schedule.attendTo(parameters));
             heating.attendTo(paces.clades(), !recipe.jumps().isEmpty());
         } else if (likelihood instanceof Surrogates surrogates
                 && recipe.typical().spreads().length > 0) {

@@ -36,6 +36,9 @@ final class Schedule {
 
     private static final int MOST_SWEEPS_BESIDE_PARTIALS = 40;
 
+    /** A history has had those sweeps too, but for the root's moves. */
+    private static final double FREE_AFTER_HISTORY = 0.25;
+
     /** Ages that the likelihood cannot see make room for the next regraft, so they move on the tour too, at so many times their weight. */
     private static final int FREE_TRIES_ON_TOUR = 3;
 
@@ -50,6 +53,7 @@ final class Schedule {
     private final int freeSweeps;
     private @Nullable Corrections corrections;
     private @Nullable Trajectories trajectories;
+    private @Nullable PassingHistories histories;
 
     Schedule(List<Operator> operators, Engine engine, Recipe recipe, boolean heated, Supplier<Efforts> efforts) {
         boolean cheap = recipe.isCheap();
@@ -104,6 +108,21 @@ final class Schedule {
                 .map(known -> known.stateLike(engine.state))
                 .filter(centre -> Prospects.areGood(centre, recipe.expansions()))
                 .flatMap(centre -> Trajectory.around(centre, typical.spreads(), recipe.expansions()));
+    }
+
+    /** From now on, passes also move the ages and lengths on histories, if the kernels draw any. The engine must be on the posterior. */
+    void addHistories(Engine engine, Recipe recipe, ExactLikelihood exact) {
+        if (exact.drawsSubstitutions(engine.state.values)) {
+            histories = new PassingHistories(recipe, engine.state, exact, freeSweeps);
+        }
+    }
+
+    /** Beside kept partials. */
+    void attendTo(SlowParameters parameters) {
+        parameters.share(steps);
+        if (histories != null) {
+            histories.pace(parameters);
+        }
     }
 
     /** Sets up what {@link #iterateCorrected} runs. */
@@ -165,7 +184,8 @@ final class Schedule {
         }
         tour.run(engine, heated, random, tuning);
         engine.sweep(offTour, heated, random, tuning);
-        for (int sweep = 0; sweep < freeSweeps; sweep++) {
+        boolean drew = histories != null && histories.run(engine, random, tuning) > 0;
+        for (int sweep = 0; sweep < (drew ? FREE_AFTER_HISTORY : 1) * freeSweeps; sweep++) {
             engine.sweep(amongFree, 1.0 / freeSweeps, heated, random, tuning);
             engine.sweep(free, heated, random, tuning);
         }
@@ -208,7 +228,9 @@ final class Schedule {
                                 "step of " + step.operator().id(),
                                 step.operator().kind(),
                                 step.tuner())),
-                Stream.ofNullable(corrections).flatMap(Corrections::tuned));
+                Stream.concat(
+                        Stream.ofNullable(corrections).flatMap(Corrections::tuned),
+                        Stream.ofNullable(histories).flatMap(PassingHistories::tuned)));
     }
 
     /** Every tuned size, by its name in a snapshot. */

@@ -9,6 +9,7 @@ import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.varve.api.model.Model;
+import org.varve.api.model.ModelParameter;
 import org.varve.api.model.Partition;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.moves.Operator;
@@ -101,6 +102,12 @@ final class SlowParameters {
                 .sum();
         double share = Math.min(1, BUDGET * Arrays.stream(costs).sum() / wanted);
         IntStream.range(0, costs.length).forEach(k -> efforts.get(k).set(1 + share * further[k], latest));
+    }
+
+    /** Beside kept partials, histories serve the clocks' parameters, and the lengths that the likelihood follows. */
+    void ofHistories(Effort effort) {
+        List<ModelParameter> ofClocks = requireNonNull(state.model.clocks()).allParameters();
+        set(effort, Math.max(ofLikelihood, longest(Arrays.stream(state.space.allValuesOf(ofClocks)))), aim);
     }
 
     private Partition partitionOf(Step step) {

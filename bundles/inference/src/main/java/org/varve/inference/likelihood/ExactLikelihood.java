@@ -18,6 +18,7 @@ import org.varve.api.sampling.Draw;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Derived;
 import org.varve.inference.state.ParameterSpace;
+import org.varve.phylo.Topology;
 
 /** The kernels for whole trees of all partitions, for one chain. Different partitions may be evaluated at once. */
 public final class ExactLikelihood implements AutoCloseable {
@@ -108,15 +109,16 @@ public final class ExactLikelihood implements AutoCloseable {
                         .drawsSubstitutions(processes.get(partition).of(values)));
     }
 
-    /** A history of each of some partitions, in a state with the model's own nodes. */
-    List<SubstitutionCounts> drawSubstitutions(int[] partitions, ChainState state, RandomGenerator random) {
+    /** A history of each of some partitions, in a state with the topology's nodes. */
+    List<SubstitutionCounts> drawSubstitutions(
+            int[] partitions, Topology topology, ChainState state, RandomGenerator random) {
         long[] seeds = random.longs(partitions.length).toArray();
         return Parallel.map(
                 partitions.length,
                 (long) (model.work() * partitions.length / lengths.length),
                 i -> kernel(partitions[i])
                         .drawSubstitutions(
-                                model.topology(),
+                                topology,
                                 lengthsOf(partitions[i], state, PathCounts.SHORTEST),
                                 process(partitions[i], state.values),
                                 seeds[i]));

@@ -2,12 +2,16 @@ package org.varve.inference.likelihood;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.varve.api.likelihood.SubstitutionCounts;
 import org.varve.api.model.Model;
 import org.varve.api.model.SequenceData;
 import org.varve.inference.state.ChainState;
+import org.varve.inference.state.Metropolis;
+import org.varve.phylo.Topology;
+import org.varve.phylo.UnrootedEdges;
 
 /**
  * The likelihood of one drawn history of substitutions, as a function of the lengths. It is a product of Poisson terms, so
@@ -18,14 +22,28 @@ public final class Histories implements Likelihood {
     private static final double MOST_EVENTS = 2000;
 
     private final ExactLikelihood exact;
+    private final Topology topology;
     private final SequenceData data;
     private final PathCounts[] byClock;
     private double longest;
 
+    /** On the model's own topology, with the edges of its surrogates. */
     public Histories(Model model, ExactLikelihood exact, List<Axes> axes) {
+        this(model, exact, model.topology(), clock -> axes.get(clock).edges);
+    }
+
+    /** For states with this topology's nodes. */
+    public Histories(Model model, ExactLikelihood exact, Topology topology) {
+        this(model, exact, topology, clock -> new UnrootedEdges(topology, topology.clade(topology.root())));
+    }
+
+    private Histories(Model model, ExactLikelihood exact, Topology topology, IntFunction<UnrootedEdges> edges) {
         this.exact = exact;
+        this.topology = topology;
         data = model.data();
-        byClock = axes.stream().map(own -> new PathCounts(own.clock, own.edges)).toArray(PathCounts[]::new);
+        byClock = IntStream.range(0, model.clockCount())
+                .mapToObj(clock -> new PathCounts(clock, edges.apply(clock)))
+                .toArray(PathCounts[]::new);
     }
 
     /**
@@ -50,7 +68,7 @@ public final class Histories implements Likelihood {
         if (!clocks.stream().allMatch(counts -> counts.limitTo(longest, state))) {
             return false;
         }
-        List<SubstitutionCounts> drawn = exact.drawSubstitutions(partitions, state, random);
+        List<SubstitutionCounts> drawn = exact.drawSubstitutions(partitions, topology, state, random);
         if (!drawn.stream().allMatch(own -> Double.isFinite(own.logLikelihood()))) {
             return false;
         }
@@ -60,6 +78,13 @@ public final class Histories implements Likelihood {
                     .toList());
         }
         return true;
+    }
+
+    /** Fails if the running value is not that of the state. */
+    public void audit(ChainState state) {
+        double running = value(state);
+        refresh(state);
+        Metropolis.requireSame("log likelihood of a history", running, value(state), "an iteration");
     }
 
     PathCounts of(int clock) {

@@ -64,6 +64,15 @@ public final class Operators {
         return List.copyOf(list.operators);
     }
 
+    /** The moves of a dated tree that keep its topology and its substitution parameters. */
+    public static List<Operator> ofAgesAndLengths(ChainState state, List<CalibrationSketch> sketches) {
+        Operators list =
+                new Operators(state, new Guides(List.of(), Typical.UNKNOWN, sketches, List.of(), false, Efforts.EVEN));
+        new LengthOperators(list).addAll();
+        new AgeOperators(list).addAll();
+        return List.copyOf(list.operators);
+    }
+
     /** The moves that follow the exact likelihood's local shape, of the models that have free rates. */
     public static List<Operator> scoring(ChainState state, ExactLikelihood exact, Set<ModelParameter> exactOnly) {
         Operators list =

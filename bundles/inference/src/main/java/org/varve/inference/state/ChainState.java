@@ -385,6 +385,13 @@ public final class ChainState {
         return draw(lengths, values.clone(), logPrior, logLikelihood, logReference);
     }
 
+    /** Gives the nodes of a tree without fossils the numbers that they have in the topology which is returned. */
+    public Topology renumber() {
+        Draw own = draw(logLengths, values, 0, 0, 0);
+        moveTo(Position.of(own.topology(), own.ages(), own.lengths(), coordinates));
+        return own.topology();
+    }
+
     /** The keys of the clades by their living taxa alone, which no wandering fossil changes. */
     public long[] livingKeys() {
         return tree.cladeKeys(tip -> !tips.isFossil(tip));

@@ -220,7 +220,7 @@ class ChainTest {
     }
 
     /**
-     * Neither is the expected value: they share no code that computes a likelihood's rise, and few moves. One taxon lacks a partition,
+     * Neither is the expected value: they share few moves, and no code that computes a likelihood's rise but that of histories. One taxon lacks a partition,
      * so histories have a path of two edges. Stretched twentyfold, the long edges are saturated.
      */
     @ParameterizedTest
@@ -254,7 +254,7 @@ class ChainTest {
                         .toList());
                 assertThat(chain.acceptance().containsKey("exact correction")).isEqualTo(samples.size() == 1);
                 assertThat(chain.acceptance().containsKey("one age, rates fixed, on histories"))
-                        .isEqualTo(samples.size() == 1 && histories);
+                        .isEqualTo(samples.size() == 2 || histories);
             }
         }
         Function<Draw, double[]> features =

@@ -15,6 +15,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
+import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -191,11 +192,49 @@ class PosteriorMovesTest {
                         .toArray(Step[]::new);
                 Tour tour = new Tour(toured, truth.tree.nodes(), () -> UNEVEN);
                 measure.accept("a tour", () -> tour.run(engine, false, draws.random, false));
+                if (model.isDated() && !misled) {
+                    measure.accept("histories", () -> onHistories(engine, recipe, recipe.model(), draws.random));
+                }
             }
         }
         Map<String, Double> scores = new TreeMap<>();
         moments.forEach((name, sums) -> scores.put(name, largestScore(sums)));
         return scores;
+    }
+
+    /** The histories are drawn for the sequences of the model that is given. */
+    private static void onHistories(Engine engine, Recipe recipe, Model sequences, RandomGenerator random) {
+        try (ExactLikelihood exact = new ExactLikelihood(sequences, recipe.space(), new VectorBackend())) {
+            PassingHistories histories = new PassingHistories(recipe, engine.state, exact, 4);
+            IntStream.range(0, 4).forEach(iteration -> histories.run(engine, random, false));
+        }
+    }
+
+    @Test
+    void historiesOfOtherSequencesAreCaught() {
+        JointDraws draws = new JointDraws("lognormal", "", folder);
+        Recipe prior = new Recipe(draws.model, new VectorBackend());
+        double[][] sums = new double[2][1];
+        for (int replicate = 0; replicate < 500; replicate++) {
+            ChainState state = draws.draw(prior.space());
+            Recipe recipe = prior.withModel(draws.withSequences(state, prior.space(), 12));
+            try (Likelihood likelihood = recipe.likelihood(true)) {
+                Engine engine = new Engine(
+                        new ChainState(recipe.model(), prior.space(), state.position()),
+                        likelihood,
+                        Target.posterior(0));
+                double before = likelihood.value(engine.state);
+                onHistories(
+                        engine,
+                        recipe,
+                        draws.withSequences(draws.draw(prior.space()), prior.space(), 12),
+                        draws.random);
+                double rise = likelihood.value(engine.state) - before;
+                sums[0][0] += rise;
+                sums[1][0] += rise * rise;
+            }
+        }
+        assertThat(largestScore(sums)).isGreaterThan(CRITICAL);
     }
 
     private static Move withoutRatio(Move move) {
