@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.varve.api.sampling.Target;
 import org.varve.inference.likelihood.Likelihood;
 import org.varve.inference.likelihood.Surrogates;
+import org.varve.inference.moves.KnownClades;
 import org.varve.inference.moves.Move;
 import org.varve.inference.moves.Operator;
 import org.varve.inference.moves.Rooting;
@@ -35,6 +36,7 @@ final class Engine {
     private final Target target;
     private final @Nullable ReferenceTerms reference;
     private final double[] logReference = new double[1];
+    private @Nullable CladeScreen cladeScreen;
 
     Engine(ChainState state, Likelihood likelihood, Target target) {
         this.state = state;
@@ -55,6 +57,13 @@ final class Engine {
         reference = null;
         power = other.power;
         this.likelihood = likelihood;
+    }
+
+    /** Screens the next steps by these clades, if the present target is that of which they tell. */
+    void screenBy(KnownClades known) {
+        cladeScreen = isOnPartialsOfPosterior() && power == 1 && target.biases().isEmpty()
+                ? new CladeScreen(known, state)
+                : null;
     }
 
     /** Tries each step as often as its weight says, or as a heated chain should. What is accepted is final. */
@@ -107,10 +116,11 @@ final class Engine {
             logRatio += target.referencePower()
                     * state.journal.replace(logReference, 0, reference.after(seen, logReference[0]));
         }
+        double ofClades = cladeScreen != null && Double.isFinite(logRatio) ? cladeScreen.after(operator) : 0;
         seen &= power > 0;
         if (seen) {
             // A raised prior is there to offset the likelihood, so the bias is judged with that.
-            double logScreen = likelihood.isCostly() ? screen(logRatio) : 0;
+            double logScreen = likelihood.isCostly() ? screen(logRatio) + ofClades : 0;
             logRatio = Metropolis.accepts(logScreen, random)
                     ? logRatio - logScreen + (guided ? power : 0) * likelihood.rise(state, operator.reach())
                     : Move.REJECT;

@@ -211,6 +211,7 @@ public final class MarkovChain implements Chain {
         for (int level = 0; level < (iteration % period == 0 ? powers.length : 1); level++) {
             Engine engine = engines.get(level);
             engine.power = powers[level];
+            engine.screenBy(known);
             if (auditing && level == 0) {
                 schedules.get(0).auditOneOfEach(engine, random);
             }

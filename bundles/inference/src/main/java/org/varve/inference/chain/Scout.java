@@ -36,9 +36,20 @@ public final class Scout implements AutoCloseable {
         schedule = new Schedule(operators, engine, recipe, false, recipe::efforts);
     }
 
+    /** One sweep of every move as a chain makes it, which is wary of the clades that the first scouts seldom had. */
+    public void advanceLikeChain() {
+        engine.power = 1;
+        engine.screenBy(recipe.efforts().known());
+        pass();
+    }
+
     /** One sweep of every move, under a power of the likelihood. */
     public void advance(double power) {
         engine.power = power;
+        pass();
+    }
+
+    private void pass() {
         schedule.pass(engine, random, true);
         engine.refresh(random);
     }

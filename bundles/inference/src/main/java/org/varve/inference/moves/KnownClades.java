@@ -1,12 +1,12 @@
 package org.varve.inference.moves;
 
-import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongDoubleHashMap;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.TreeMap;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.state.ChainState;
 import org.varve.inference.state.Position;
@@ -22,10 +22,12 @@ public final class KnownClades {
     /** A clade with a lower frequency is seldom worth a try. */
     private static final double RARE = 0.002;
 
-    private static final String KNOWN = "known clades";
+    private static final String KNOWN = "weights of known clades";
     private static final String SEEN = "counts of clades";
 
-    private LongHashSet known = new LongHashSet();
+    /** By clade, the log of its frequency over that of a rare one. */
+    private LongDoubleHashMap known = new LongDoubleHashMap();
+
     private int version;
     private final Map<Long, Double> counts = new LinkedHashMap<>();
 
@@ -75,10 +77,10 @@ public final class KnownClades {
     private void learn() {
         // Every tree has the clade of all taxa.
         double least = RARE * counts.values().stream().max(Double::compare).orElse(0.0);
-        known = LongHashSet.from(counts.entrySet().stream()
+        known = new LongDoubleHashMap();
+        counts.entrySet().stream()
                 .filter(entry -> entry.getValue() > least)
-                .mapToLong(Map.Entry::getKey)
-                .toArray());
+                .forEach(entry -> known.put(entry.getKey(), Math.log(entry.getValue() / least)));
         version++;
     }
 
@@ -89,24 +91,30 @@ public final class KnownClades {
 
     /** Whether it knows the taxa with this key, among those with the key {@code all}. */
     boolean has(long clade, long all, ChainState state) {
-        return known.contains(Efforts.keyOf(clade, all, state));
+        return known.containsKey(Efforts.keyOf(clade, all, state));
+    }
+
+    /** The log of the product of a tree's clades' frequencies, but for a constant. An unknown clade counts as a rare one. */
+    public double logFrequency(ChainState state) {
+        long[] keys = state.tree.cladeKeys();
+        double sum = 0;
+        for (int node = state.tree.tips; node < keys.length; node++) {
+            sum += known.get(Efforts.keyOf(keys[node], keys[state.tree.root()], state));
+        }
+        return sum;
     }
 
     public void save(Map<String, double[]> arrays) {
-        arrays.put(
-                KNOWN,
-                Arrays.stream(known.toArray())
-                        .sorted()
-                        .boxed()
-                        .flatMapToDouble(Efforts::halves)
-                        .toArray());
+        Map<Long, Double> sorted = new TreeMap<>();
+        Arrays.stream(known.keys().toArray()).forEach(key -> sorted.put(key, known.get(key)));
+        arrays.put(KNOWN, Efforts.flat(sorted));
         arrays.put(SEEN, Efforts.flat(counts));
     }
 
     public static Optional<KnownClades> load(Snapshot saved) {
-        return Optional.ofNullable(saved.arrays().get(KNOWN)).map(halves -> {
+        return Optional.ofNullable(saved.arrays().get(KNOWN)).map(flat -> {
             KnownClades loaded = new KnownClades();
-            IntStream.range(0, halves.length / 2).forEach(i -> loaded.known.add(Efforts.ofHalves(halves, 2 * i)));
+            Efforts.byClade(flat).forEach(loaded.known::put);
             loaded.counts.putAll(Efforts.byClade(saved.get(SEEN)));
             return loaded;
         });

@@ -131,13 +131,15 @@ final class Scouts {
             if (length == block) {
                 scout.ascend(report);
             }
+            // One that may still be on its way to a new peak must not be drawn to the known ones.
+            Runnable advance = length == block ? () -> scout.advance(1) : scout::advanceLikeChain;
             for (int blocks = 1; ; blocks++) {
                 int spacing = (length + MOST_POSITIONS - 1) / MOST_POSITIONS;
                 List<Position> positions = new ArrayList<>();
                 double[][] terms = new double[2][length / spacing];
                 for (int i = 0; i < terms[0].length; i++) {
                     report.run();
-                    IntStream.range(0, spacing).forEach(pass -> scout.advance(1));
+                    IntStream.range(0, spacing).forEach(pass -> advance.run());
                     positions.add(scout.state().position());
                     terms[0][i] = scout.logDensity();
                     terms[1][i] = scout.draw().logLikelihood();
@@ -178,7 +180,7 @@ final class Scouts {
                     new Scout(moves.withEfforts(efforts), positions.get(positions.size() * trial / trials), random)) {
                 return IntStream.range(0, passes).anyMatch(pass -> {
                     report.run();
-                    scout.advance(1);
+                    scout.advanceLikeChain();
                     return found.nearest(scout.state()) != index;
                 });
             }

@@ -159,6 +159,7 @@ class PosteriorMovesTest {
                 BiConsumer<String, Runnable> measure = (name, moves) -> {
                     engine.moveTo(truth.position());
                     engine.refresh(draws.random);
+                    engine.screenBy(recipe.efforts().known());
                     moves.run();
                     engine.refresh(draws.random);
                     double[] after = features(engine);
