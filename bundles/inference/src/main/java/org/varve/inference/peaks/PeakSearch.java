@@ -89,8 +89,13 @@ public final class PeakSearch {
         for (int round = 1; round <= ROUNDS && distinct.size() > 1; round++) {
             viable = viable(scouts.goOn(distinct, round));
             if (round == ROUND_BEFORE_FURTHER_SCOUTS && differInTopology(distinct(viable))) {
-                viable = viable(
-                        Stream.concat(viable.stream(), furtherScouts().stream()).toList());
+                // Among so many short records, one of a known peak is higher by chance. The longer one tells more of
+                // it.
+                viable = viable(Stream.concat(viable.stream(), furtherScouts().stream())
+                                .toList())
+                        .stream()
+                        .sorted(Comparator.comparingInt(scout -> -scout.positions.size()))
+                        .toList();
             }
             distinct = distinct(viable);
         }
