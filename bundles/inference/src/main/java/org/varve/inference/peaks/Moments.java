@@ -5,10 +5,12 @@ import java.util.stream.Stream;
 
 /** The mean and the standard deviation of a few values, by Welford's rule. */
 final class Moments {
-    /** A smaller shift, in standard deviations, or a smaller ratio of them, is taken for noise. */
-    private static final double LEAST_SHIFT = 0.4;
+    /** About two standard errors, where two values make an effective one. */
+    private static final double NOISE = 2.8;
 
+    /** A smaller ratio of widths is left out of a peak's weight. */
     private static final double LEAST_RATIO = 1.5;
+
     private static final int FEWEST = 4;
 
     int count;
@@ -35,21 +37,35 @@ final class Moments {
         return count < 2 ? 0 : Math.sqrt(squares / (count - 1));
     }
 
+    /** How many times as wide the others are. */
+    double widening(Moments to) {
+        return ratioBeyond(LEAST_RATIO, to);
+    }
+
     /** The slope of {@link #carry}. */
     double stretch(Moments to) {
+        return ratioBeyond(Math.exp(noise(to)), to);
+    }
+
+    private double ratioBeyond(double least, Moments to) {
         double ratio = to.sd() / sd();
         return Math.min(count, to.count) >= FEWEST
                         && ratio > 0
                         && Double.isFinite(ratio)
-                        && Math.max(ratio, 1 / ratio) > LEAST_RATIO
+                        && Math.max(ratio, 1 / ratio) > least
                 ? ratio
                 : 1;
+    }
+
+    /** A smaller shift in SDs, or log ratio of them, may be chance. A jump carries so many values that it must leave those alone. */
+    private double noise(Moments to) {
+        return NOISE * Math.sqrt(1.0 / count + 1.0 / to.count);
     }
 
     /** The value with the same standard score among the others. Their own {@code carry} is its inverse. */
     double carry(double value, Moments to) {
         double stretch = stretch(to);
-        boolean differs = stretch != 1 || Math.abs(to.mean - mean) > LEAST_SHIFT * Math.min(sd(), to.sd());
+        boolean differs = stretch != 1 || Math.abs(to.mean - mean) > noise(to) * Math.min(sd(), to.sd());
         return differs && count > 0 && to.count > 0 ? to.mean + stretch * (value - mean) : value;
     }
 }

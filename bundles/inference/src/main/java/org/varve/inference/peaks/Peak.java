@@ -174,17 +174,17 @@ final class Peak {
      * plus the logs of its widths, and the margin allows for the error of both.
      */
     boolean isNegligibleBeside(Peak other) {
-        double logOdds = other.logDensity.mean - logDensity.mean + logStretch(coordinates, other.coordinates);
+        double logOdds = other.logDensity.mean - logDensity.mean + logWidening(coordinates, other.coordinates);
         for (Map.Entry<Long, Node> entry : nodes.entrySet()) {
             Node theirs = other.nodes.get(entry.getKey());
             if (theirs != null) {
                 // The density is in ages, so a width in their logs grows with the age.
                 logOdds += theirs.logAge.mean
                         - entry.getValue().logAge.mean
-                        + Math.log(entry.getValue().logAge.stretch(theirs.logAge))
+                        + Math.log(entry.getValue().logAge.widening(theirs.logAge))
                         + IntStream.range(0, theirs.logLengths.length)
                                 .mapToDouble(clock ->
-                                        Math.log(entry.getValue().branch(clock).stretch(theirs.branch(clock))))
+                                        Math.log(entry.getValue().branch(clock).widening(theirs.branch(clock))))
                                 .sum();
             }
         }
@@ -200,9 +200,9 @@ final class Peak {
                 .sum();
     }
 
-    private static double logStretch(Moments[] from, Moments[] to) {
+    private static double logWidening(Moments[] from, Moments[] to) {
         return IntStream.range(0, from.length)
-                .mapToDouble(i -> Math.log(from[i].stretch(to[i])))
+                .mapToDouble(i -> Math.log(from[i].widening(to[i])))
                 .sum();
     }
 
