@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.LongPredicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,6 +32,9 @@ import org.varve.inference.state.MutableTree;
  * @param pinned the clades whose own ages are carried, since calibrations hold them; any other keeps its place below its parent
  */
 record Jump(List<Peak> peaks, List<Region> regions, boolean whole, Set<Long> pinned) implements Move {
+    /** A clade whose frequencies differ by more may have to change along with those that tell the peaks apart. */
+    private static final double ALONG = 0.7;
+
     /**
      * One jump for all that differs and, where that lies in several regions, one for each. A jump needs the very resolution that
      * it was made for, so each of the peaks' typical topologies gets its own.
@@ -50,19 +54,24 @@ record Jump(List<Peak> peaks, List<Region> regions, boolean whole, Set<Long> pin
                 Arrays.stream(state.placement.nodes).forEach(node -> pinned.add(keys[node]));
                 states.add(state);
             }
-            List<Region> regions = Region.between(states.get(0), states.get(1)).stream()
-                    .filter(region -> LongStream.concat(region.clades(0), region.clades(1))
-                            .anyMatch(telling::contains))
-                    .toList();
-            jumps.putIfAbsent(
-                    regions.stream().map(Region::key).sorted().toList(),
-                    new Jump(List.of(first, second), regions, true, pinned));
-            regions.stream()
-                    .filter(region -> regions.size() > 1)
-                    .forEach(region -> jumps.putIfAbsent(
-                            List.of(region.key()), new Jump(List.of(first, second), List.of(region), false, pinned)));
+            for (LongPredicate differs : List.<LongPredicate>of(
+                    telling::contains, clade -> Math.abs(first.frequency(clade) - second.frequency(clade)) > ALONG)) {
+                List<Region> regions = Region.between(states.get(0), states.get(1)).stream()
+                        .filter(region -> LongStream.concat(region.clades(0), region.clades(1))
+                                .anyMatch(differs))
+                        .toList();
+                new Jump(List.of(first, second), regions, true, pinned).addWithParts(jumps);
+            }
         }
         return List.copyOf(jumps.values());
+    }
+
+    private void addWithParts(Map<List<Long>, Move> byRegions) {
+        byRegions.putIfAbsent(regions.stream().map(Region::key).sorted().toList(), this);
+        regions.stream()
+                .filter(region -> regions.size() > 1)
+                .forEach(region ->
+                        byRegions.putIfAbsent(List.of(region.key()), new Jump(peaks, List.of(region), false, pinned)));
     }
 
     @Override
