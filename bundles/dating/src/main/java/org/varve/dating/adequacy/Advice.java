@@ -32,7 +32,7 @@ record Advice(Alphabet alphabet, String notation, String partition) {
             case COMPOSITION ->
                 data + "differ in composition among taxa more than the model allows, most in "
                         + String.join(", ", strays)
-                        + ". No model here lets it change along the tree: see whether the ages hold without those taxa (exclude)"
+                        + ". No model here lets it change along the tree: see whether the results hold without those taxa (exclude)"
                         + (alphabet == Alphabet.DNA
                                 ? ", or without third codon positions (partitions = \"codon12\")."
                                 : ".");
