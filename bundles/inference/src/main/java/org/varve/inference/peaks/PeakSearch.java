@@ -89,8 +89,7 @@ public final class PeakSearch {
         for (int round = 1; round <= ROUNDS && distinct.size() > 1; round++) {
             viable = viable(scouts.goOn(distinct, round));
             if (round == ROUND_BEFORE_FURTHER_SCOUTS && differInTopology(distinct(viable))) {
-                // Among so many short records, one of a known peak is higher by chance. The longer one tells more of
-                // it.
+                // Of many short records of a known peak, one is higher by chance. The longer one tells more.
                 viable = viable(Stream.concat(viable.stream(), furtherScouts().stream())
                                 .toList())
                         .stream()
