@@ -2,7 +2,9 @@ package org.varve.inference.peaks;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -12,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.varve.api.sampling.Snapshot;
 import org.varve.inference.chain.Recipe;
 import org.varve.inference.moves.Rooting;
@@ -59,10 +62,15 @@ final class Peak {
     /** A few positions with different topologies, those whose clades were the most frequent first. */
     final List<Position> typical;
 
+    private final Recipe recipe;
     private final double[][] terms;
+
+    /** For each clade, the positions that have it. */
+    private final Map<Long, BitSet> presence = new HashMap<>();
 
     /** {@code terms} are the log densities and the log likelihoods at the positions. */
     Peak(Recipe recipe, List<Position> positions, double[][] terms) {
+        this.recipe = recipe;
         this.positions = positions;
         this.terms = terms;
         logDensity = Moments.of(terms[0]);
@@ -76,8 +84,12 @@ final class Peak {
             state.moveTo(position);
             double[] here = marks.of(state.ofAllTaxa(state.draw(0, 0, 0)));
             IntStream.range(0, here.length).forEach(mark -> landmarks[mark][clades.size()] = here[mark]);
-            clades.add(keys(state));
-            add(state, clades.get(clades.size() - 1));
+            long[] keys = keys(state);
+            Arrays.stream(keys)
+                    .forEach(key ->
+                            presence.computeIfAbsent(key, clade -> new BitSet()).set(clades.size()));
+            clades.add(keys);
+            add(state, keys);
         }
         Set<Long> shapes = new HashSet<>();
         typical = IntStream.range(0, clades.size())
@@ -140,11 +152,36 @@ final class Peak {
         return node == null ? 0 : (double) node.logAge.count / positions.size();
     }
 
+    Stream<Long> firmClades() {
+        return nodes.keySet().stream().filter(clade -> frequency(clade) >= FIRM);
+    }
+
     /** Its firm clades that the other never had. */
     Set<Long> cladesBeyond(Peak other) {
-        return nodes.keySet().stream()
-                .filter(clade -> frequency(clade) >= FIRM && other.frequency(clade) == 0)
+        return firmClades()
+                .filter(clade -> other.frequency(clade) == 0)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The number of separate stretches in which the scout had a clade. */
+    long visits(long clade) {
+        BitSet had = presence.getOrDefault(clade, new BitSet());
+        return had.stream().filter(i -> !had.get(i + 1)).count();
+    }
+
+    boolean has(int position, long clade) {
+        return presence.containsKey(clade) && presence.get(clade).get(position);
+    }
+
+    /** The record of only these positions. */
+    Peak cutTo(int[] rest) {
+        return new Peak(
+                recipe,
+                Arrays.stream(rest).mapToObj(positions::get).toList(),
+                Arrays.stream(terms)
+                        .map(series ->
+                                Arrays.stream(rest).mapToDouble(i -> series[i]).toArray())
+                        .toArray(double[][]::new));
     }
 
     /** Whether the density has stopped rising, and the scout has not gone from one peak of ages to another. */
@@ -162,6 +199,11 @@ final class Peak {
                 && IntStream.range(0, landmarks.length)
                         .allMatch(
                                 mark -> Gaps.isFilled(first.landmarks[mark], second.landmarks[mark], landmarks[mark]));
+    }
+
+    /** Whether its usual density is not below the range of the other's. */
+    boolean isAsHighAs(Peak other) {
+        return logDensity.mean > other.logDensity.mean - 2 * other.logDensity.sd();
     }
 
     /** How far apart the two scouts kept on one landmark. */

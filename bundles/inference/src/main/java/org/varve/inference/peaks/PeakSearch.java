@@ -1,6 +1,8 @@
 package org.varve.inference.peaks;
 
 import static java.util.Objects.requireNonNull;
+import static org.varve.inference.peaks.Survivors.distinct;
+import static org.varve.inference.peaks.Survivors.viable;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,7 +10,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.varve.api.likelihood.ProcessKind;
@@ -28,7 +29,6 @@ import org.varve.inference.state.Position;
  */
 public final class PeakSearch {
     private static final int ROUNDS = 4;
-    private static final int MOST_PEAKS = 12;
 
     /** Twelve random trees all climb the same one of two equal peaks once in two thousand times. Small problems get more. */
     private static final int FEWEST_TOPOLOGY_SCOUTS = 12;
@@ -124,7 +124,7 @@ public final class PeakSearch {
     private List<Peak> scatter() {
         List<Peak> found = new ArrayList<>(scouts.send("first", Collections.nCopies(firstScouts(), Anchor.NONE), true));
         found.addAll(scouts.send("anchored", anchors.beyond(viable(found)), false));
-        for (int trial = 2; trial <= Scouts.TRIALS_AT_GAP; trial++) {
+        for (int trial = 2; trial <= Scouts.STRICT_TRIALS; trial++) {
             found.addAll(scouts.send("anchored (trial " + trial + ")", anchors.stillBeyond(found, trial), false));
         }
         return found;
@@ -148,33 +148,5 @@ public final class PeakSearch {
     private List<Peak> furtherScouts() {
         int count = (int) Math.min(MOST_FURTHER_SCOUTS, FURTHER_WORK / model.likelihoodWork());
         return scouts.send("further", Collections.nCopies(count, Anchor.NONE), true);
-    }
-
-    /** Those that are not negligible beside any other, the highest first. */
-    private static List<Peak> viable(List<Peak> scouts) {
-        List<Peak> sorted = scouts.stream()
-                .sorted(Comparator.comparingDouble(scout -> -scout.logDensity.mean))
-                .toList();
-        List<Peak> viable = sorted.stream()
-                .filter(scout -> sorted.stream().noneMatch(scout::isNegligibleBeside))
-                .toList();
-        return viable.isEmpty() ? sorted.subList(0, 1) : viable;
-    }
-
-    /** Those with ages, or with a firm clade, that no higher one has. Jumps combine the clades of several. */
-    private static List<Peak> distinct(List<Peak> scouts) {
-        List<Peak> kept = new ArrayList<>();
-        for (Peak scout : scouts) {
-            boolean newAges = kept.stream()
-                    .allMatch(other -> IntStream.range(0, scout.landmarks.length)
-                            .anyMatch(mark -> scout.gap(other, mark) > Gaps.APART));
-            boolean newClade = !kept.isEmpty()
-                    && scout.cladesBeyond(kept.get(0)).stream()
-                            .anyMatch(clade -> kept.stream().allMatch(other -> other.frequency(clade) == 0));
-            if ((newAges || newClade) && kept.size() < MOST_PEAKS) {
-                kept.add(scout);
-            }
-        }
-        return kept;
     }
 }

@@ -25,8 +25,11 @@ final class Scouts {
     /** One scout may leave a peak by a chance that a whole run would never have again, so that must happen this often. */
     static final int TRIALS = 3;
 
-    /** Leaps cross a calibration's gap often enough for three such chances in a row, and yet too seldom for a short run to weigh its sides. */
-    static final int TRIALS_AT_GAP = 6;
+    /**
+     * A calibration's gap, or the way between two high topologies, may be crossed often enough for three such chances in a row, and yet
+     * too seldom for a short run to weigh both sides.
+     */
+    static final int STRICT_TRIALS = 6;
 
     /** A small share of even the shortest run. An iteration of a cheap chain has several passes, but it may need few. */
     private static final int PASSES_SOON = 48;
@@ -90,9 +93,12 @@ final class Scouts {
     List<Peak> goOn(List<Peak> peaks, int round) {
         FoundPeaks found = new FoundPeaks(recipe, peaks);
         int soon = recipe.isCheap() ? CHEAP_PASSES_SOON : PASSES_SOON;
-        int trials = recipe.hasGaps() ? TRIALS_AT_GAP : TRIALS;
         return explore("round " + round, "round " + round, peaks.size(), (i, random, report) -> {
             Peak longer = climb(peaks.get(i).last(), false, block << round, random, report);
+            int trials = recipe.hasGaps()
+                            || (found.differInTopology() && peaks.get(i).isAsHighAs(longer))
+                    ? STRICT_TRIALS
+                    : TRIALS;
             return found.visitedBy(longer).allMatch(other -> other == i || longer.joins(peaks.get(i), peaks.get(other)))
                             || peaks.get(i).isNegligibleBeside(longer)
                             || isAlwaysLeft(recipe, found, i, soon, trials, random, report)
